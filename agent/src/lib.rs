@@ -1,0 +1,1 @@
+//! The JVMTI agent that records and replays a run.

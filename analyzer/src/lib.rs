@@ -1,0 +1,1 @@
+//! From a trace to findings and their witnesses.

@@ -1,0 +1,1 @@
+//! Splices code into Java class files.

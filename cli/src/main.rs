@@ -1,0 +1,2 @@
+//! The racewit command.
+fn main() {}

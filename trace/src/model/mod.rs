@@ -1,0 +1,121 @@
+//! A run in memory, as the analyzer sees it, whether it was recorded or written as text.
+
+mod event;
+mod ids;
+mod names;
+
+pub use event::{Event, Mode, Op, Patience, Value};
+pub use ids::*;
+pub use names::Names;
+
+/// The events of a run and the tables that they refer to. The recorded order is itself a feasible schedule.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    events: Vec<Event>,
+    /// Every name that the tables below use.
+    pub names: Names,
+    /// By [`ThreadId`].
+    pub threads: Vec<Thread>,
+    /// By [`VariableId`].
+    pub variables: Vec<Variable>,
+    /// By [`LockId`].
+    pub locks: Vec<NameId>,
+    /// By [`ConditionId`].
+    pub conditions: Vec<NameId>,
+    /// By [`CounterId`]: the count that each starts with.
+    pub counters: Vec<i32>,
+    /// How many [`ChannelId`]s there are.
+    pub channels: u32,
+    /// By [`LocationId`]. Findings with the same kind, variable name and locations are one finding.
+    pub locations: Vec<NameId>,
+    /// The class initialisers that can deadlock.
+    pub standoffs: Vec<Standoff>,
+}
+
+/// What is known of a thread apart from its events.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Thread {
+    /// Its name, which need not be unique in a recorded run.
+    pub name: NameId,
+    /// Whether it ends with its last event. If not, what it does next is unknown.
+    pub ended: bool,
+    /// Whether it may wait for ever without harm: a daemon, or a pool's worker.
+    pub background: bool,
+    /// Whether it is a class initialiser, which runs on whichever thread comes to join it first. That thread's
+    /// locks are then its own.
+    pub initialiser: bool,
+}
+
+/// What is known of a variable apart from its accesses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variable {
+    /// Its name in reports. One field of all objects has one id here.
+    pub name: NameId,
+    /// Its value before the first write.
+    pub initial: Value,
+}
+
+/// Two class initialisers that need each other. They deadlock if two threads can each be about to start one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Standoff {
+    /// The two threads' first uses of the classes, which must both be next.
+    pub events: [EventId; 2],
+    /// The initialisers, of which no event may have run.
+    pub unstarted: Vec<ThreadId>,
+}
+
+/// A prefix, as runs of so many events of one thread.
+pub type Schedule = Vec<(ThreadId, u32)>;
+
+impl Trace {
+    /// Appends an event to the recorded order.
+    pub fn push(&mut self, event: Event) -> EventId {
+        self.events.push(event);
+        EventId(self.events.len() as u32 - 1)
+    }
+
+    /// Replaces an event, for a reader that learns more about it later.
+    pub fn replace(&mut self, id: EventId, event: Event) {
+        self.events[id.index()] = event;
+    }
+
+    /// The event with this id.
+    pub fn event(&self, id: EventId) -> Event {
+        self.events[id.index()]
+    }
+
+    /// Every event, in the recorded order.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = (EventId, Event)> + '_ {
+        self.events.iter().enumerate().map(|(index, event)| (EventId(index as u32), *event))
+    }
+
+    /// The number of events.
+    pub fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    /// Whether there are no events.
+    pub fn is_empty(&self) -> bool {
+        self.events.is_empty()
+    }
+
+    /// A thread's name.
+    pub fn thread_name(&self, id: ThreadId) -> &str {
+        self.names.get(self.threads[id.index()].name)
+    }
+
+    /// A variable's name.
+    pub fn variable_name(&self, id: VariableId) -> &str {
+        self.names.get(self.variables[id.index()].name)
+    }
+
+    /// A lock's name.
+    pub fn lock_name(&self, id: LockId) -> &str {
+        self.names.get(self.locks[id.index()])
+    }
+
+    /// A location as reports show it, such as `Cart.java:41`.
+    pub fn location_name(&self, id: LocationId) -> &str {
+        self.names.get(self.locations[id.index()])
+    }
+}
