@@ -2,6 +2,7 @@
 
 mod kind;
 mod model;
+pub mod text;
 
 pub use kind::Kind;
 pub use model::*;

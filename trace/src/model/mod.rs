@@ -3,15 +3,17 @@
 mod event;
 mod ids;
 mod names;
+mod packed;
 
 pub use event::{Event, Mode, Op, Patience, Value};
 pub use ids::*;
 pub use names::Names;
+pub use packed::MAX_THREADS;
 
 /// The events of a run and the tables that they refer to. The recorded order is itself a feasible schedule.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
-    events: Vec<Event>,
+    events: packed::Packed,
     /// Every name that the tables below use.
     pub names: Names,
     /// By [`ThreadId`].
@@ -30,6 +32,8 @@ pub struct Trace {
     pub locations: Vec<NameId>,
     /// The class initialisers that can deadlock.
     pub standoffs: Vec<Standoff>,
+    /// By [`Value`]: how a text trace writes each. See [`Trace::value_text`].
+    pub values: Vec<NameId>,
 }
 
 /// What is known of a thread apart from its events.
@@ -69,6 +73,7 @@ pub type Schedule = Vec<(ThreadId, u32)>;
 
 impl Trace {
     /// Appends an event to the recorded order.
+    #[inline]
     pub fn push(&mut self, event: Event) -> EventId {
         self.events.push(event);
         EventId(self.events.len() as u32 - 1)
@@ -76,17 +81,24 @@ impl Trace {
 
     /// Replaces an event, for a reader that learns more about it later.
     pub fn replace(&mut self, id: EventId, event: Event) {
-        self.events[id.index()] = event;
+        self.events.set(id.index(), event);
     }
 
     /// The event with this id.
+    #[inline(always)]
     pub fn event(&self, id: EventId) -> Event {
-        self.events[id.index()]
+        self.events.get(id.index())
+    }
+
+    /// The thread of the event with this id.
+    #[inline]
+    pub fn thread_of(&self, id: EventId) -> ThreadId {
+        self.events.thread(id.index())
     }
 
     /// Every event, in the recorded order.
     pub fn events(&self) -> impl ExactSizeIterator<Item = (EventId, Event)> + '_ {
-        self.events.iter().enumerate().map(|(index, event)| (EventId(index as u32), *event))
+        (0..self.len()).map(|index| (EventId(index as u32), self.events.get(index)))
     }
 
     /// The number of events.
@@ -96,7 +108,7 @@ impl Trace {
 
     /// Whether there are no events.
     pub fn is_empty(&self) -> bool {
-        self.events.is_empty()
+        self.len() == 0
     }
 
     /// A thread's name.
@@ -112,6 +124,11 @@ impl Trace {
     /// A lock's name.
     pub fn lock_name(&self, id: LockId) -> &str {
         self.names.get(self.locks[id.index()])
+    }
+
+    /// A value as a text trace writes it. That of a write with no value has no text, nor has any in a recorded run.
+    pub fn value_text(&self, value: Value) -> Option<&str> {
+        self.values.get(value.0 as usize).map(|&name| self.names.get(name))
     }
 
     /// A location as reports show it, such as `Cart.java:41`.

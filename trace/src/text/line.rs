@@ -1,0 +1,95 @@
+//! The syntax of one line.
+
+use super::Problem;
+use crate::Mode;
+
+/// The fields of a line, without the spaces around them.
+pub(super) struct Line<'a> {
+    pub thread: &'a str,
+    pub keyword: Keyword,
+    pub operand: &'a str,
+    pub location: &'a str,
+    pub value: Option<&'a str>,
+}
+
+/// What a line says that its thread did.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Keyword {
+    Read(Mode),
+    Write(Mode),
+    Acquire,
+    Release,
+    Fork,
+    Join,
+    Wait,
+    Wake,
+    Notify,
+    NotifyAll,
+    Marker,
+}
+
+/// Splits a line into its fields; a blank line or a comment has none.
+#[inline]
+pub(super) fn split(text: &str) -> Result<Option<Line<'_>>, Problem> {
+    let text = trim(text);
+    if text.is_empty() || text.starts_with('#') {
+        return Ok(None);
+    }
+    let malformed = || Problem::Malformed(excerpt(text));
+    let (thread, rest) = cut(text, b'|').ok_or_else(malformed)?;
+    let (call, rest) = cut(rest, b'|').ok_or_else(malformed)?;
+    let (location, value) = cut(rest, b'|').unwrap_or((rest, ""));
+    let (word, operand) = call.strip_suffix(')').and_then(|call| cut(call, b'(')).ok_or_else(malformed)?;
+    let keyword = keyword(word)
+        .or_else(|| keyword(&word.to_ascii_lowercase()))
+        .ok_or_else(|| Problem::UnknownOp(excerpt(word)))?;
+    if thread.is_empty() || (operand.is_empty() && keyword != Keyword::Marker) || cut(value, b'|').is_some() {
+        return Err(malformed());
+    }
+    let value = (!value.is_empty()).then_some(value);
+    match (keyword, value) {
+        (_, None) | (Keyword::Read(_) | Keyword::Write(_) | Keyword::Marker, _) => {}
+        (Keyword::Wait, Some(value)) if value.eq_ignore_ascii_case("timed") => {}
+        (_, Some(value)) => return Err(Problem::UnexpectedValue(excerpt(value))),
+    }
+    Ok(Some(Line { thread, keyword, operand, location, value }))
+}
+
+#[inline]
+fn keyword(word: &str) -> Option<Keyword> {
+    Some(match word {
+        "r" => Keyword::Read(Mode::Plain),
+        "w" => Keyword::Write(Mode::Plain),
+        "vr" => Keyword::Read(Mode::Volatile),
+        "vw" => Keyword::Write(Mode::Volatile),
+        "acq" => Keyword::Acquire,
+        "rel" => Keyword::Release,
+        "fork" => Keyword::Fork,
+        "join" => Keyword::Join,
+        "wait" => Keyword::Wait,
+        "wake" => Keyword::Wake,
+        "notify" => Keyword::Notify,
+        "notifyall" => Keyword::NotifyAll,
+        "begin" | "end" | "req" | "branch" => Keyword::Marker,
+        _ => return None,
+    })
+}
+
+/// Fields are a few bytes long, where a plain loop is faster than `split_once`.
+#[inline(always)]
+fn cut(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().position(|byte| byte == separator)?;
+    Some((trim(&text[..at]), trim(&text[at + 1..])))
+}
+
+#[inline(always)]
+fn trim(text: &str) -> &str {
+    match text.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] | [] => text,
+        _ => text.trim(),
+    }
+}
+
+fn excerpt(text: &str) -> String {
+    text.chars().take(80).collect()
+}
