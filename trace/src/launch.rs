@@ -1,0 +1,218 @@
+//! What the command line and the agent tell each other: options in, and a replay's outcome back.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// The keys that the agent itself acts on.
+const KEYS: [&str; 11] =
+    ["out", "include", "exclude", "replay", "order", "hold", "exitcode", "analyze", "detail", "outcome", "run"];
+/// The keys that it hands to `racewit analyze` at exit, as flags of the same name.
+const ANALYSIS_KEYS: [&str; 8] =
+    ["check", "engine", "budget", "time-limit", "only", "suppressions", "baseline", "sources"];
+const CHECKS: [&str; 5] = ["race", "deadlock", "lost-wakeup", "nondeterminism", "final-state"];
+/// Limits the trace file, in megabytes.
+const LIMIT_KEY: &str = "limit";
+
+/// The text after `-agentpath:libracewit.so=`: `key=value` pairs between commas.
+///
+/// In a value, `%2C` stands for a comma and `%25` for a percent sign. A list may also simply go on after a comma,
+/// as in `check=race,deadlock`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AgentOptions {
+    /// The output folder. A replay is recorded only if this is given.
+    pub out: Option<PathBuf>,
+    /// If not empty, only accesses in these packages or classes can be findings.
+    pub include: Vec<String>,
+    /// Accesses in these packages or classes are no findings.
+    pub exclude: Vec<String>,
+    /// The witness to force.
+    pub replay: Option<PathBuf>,
+    /// Which racing access goes first.
+    pub order: Order,
+    /// Leave the finding standing once it is reached.
+    pub hold: bool,
+    /// The JVM's exit status if there are findings.
+    pub exitcode: Option<u8>,
+    /// `analyze=false`: only record.
+    pub record_only: bool,
+    /// `detail=full`: log every access, also at hot places to objects that one thread owns.
+    pub full_detail: bool,
+    /// The size at which recording stops, in megabytes.
+    pub limit: Option<u64>,
+    /// Where to write the [`ReplayOutcome`].
+    pub outcome: Option<PathBuf>,
+    /// Starts the names of this run's traces: `<run>-<process id>.trace`.
+    pub run: Option<String>,
+    /// Flags for the analysis at exit, without their dashes, and their values.
+    pub analysis: Vec<(String, String)>,
+}
+
+/// Which of two racing accesses a replay runs first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    /// As in the recorded run.
+    Recorded,
+    /// The other way round.
+    #[default]
+    Swapped,
+}
+
+/// Why options were refused.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OptionError {
+    /// No such key.
+    #[error("unknown option `{0}`; the options are {keys}, {LIMIT_KEY}, {flags}", keys = KEYS.join(", "), flags = ANALYSIS_KEYS.join(", "))]
+    Unknown(String),
+    /// The key is known, but not this value.
+    #[error("option `{key}` takes {expected}, not `{value}`")]
+    Value {
+        /// The option.
+        key: String,
+        /// What was given.
+        value: String,
+        /// What it takes.
+        expected: String,
+    },
+}
+
+impl FromStr for AgentOptions {
+    type Err = OptionError;
+
+    fn from_str(text: &str) -> Result<Self, OptionError> {
+        let mut pairs: Vec<(&str, String)> = Vec::new();
+        for part in text.split(',').filter(|part| !part.is_empty()) {
+            match (part.split_once('='), pairs.last_mut()) {
+                (Some((key, value)), _) => pairs.push((key.trim(), unescape(value))),
+                (None, Some(("check" | "include" | "exclude" | "only", list))) if part != "hold" => {
+                    *list = format!("{list},{}", unescape(part));
+                }
+                (None, _) => pairs.push((part.trim(), if part == "hold" { "true" } else { "" }.to_owned())),
+            }
+        }
+        let mut options = Self::default();
+        pairs.into_iter().try_for_each(|(key, value)| options.set(key, value))?;
+        Ok(options)
+    }
+}
+
+impl AgentOptions {
+    fn set(&mut self, key: &str, value: String) -> Result<(), OptionError> {
+        let refuse = |expected: &str| OptionError::Value {
+            key: key.to_owned(),
+            value: value.clone(),
+            expected: expected.to_owned(),
+        };
+        let is_second = |first: &str, second: &str| match value.as_str() {
+            word if word == first || word == second => Ok(word == second),
+            _ => Err(refuse(&format!("`{first}` or `{second}`"))),
+        };
+        let patterns = || value.split([',', ':', ';']).map(str::trim).filter(|p| !p.is_empty()).map(str::to_owned);
+        match key {
+            _ if !KEYS.contains(&key) && !ANALYSIS_KEYS.contains(&key) && key != LIMIT_KEY => {
+                return Err(OptionError::Unknown(key.to_owned()));
+            }
+            _ if value.is_empty() => return Err(refuse("a value")),
+            "out" => self.out = Some(value.into()),
+            "include" => self.include.extend(patterns()),
+            "exclude" => self.exclude.extend(patterns()),
+            "replay" => self.replay = Some(value.into()),
+            "order" => self.order = if is_second("recorded", "swapped")? { Order::Swapped } else { Order::Recorded },
+            "hold" => self.hold = is_second("false", "true")?,
+            "exitcode" => self.exitcode = Some(value.parse().map_err(|_| refuse("a number from 0 to 255"))?),
+            "analyze" => self.record_only = is_second("true", "false")?,
+            "detail" => self.full_detail = is_second("auto", "full")?,
+            LIMIT_KEY => self.limit = Some(value.parse().map_err(|_| refuse("a number of megabytes"))?),
+            "outcome" => self.outcome = Some(value.into()),
+            "run" if value.contains('/') => return Err(refuse("a name without slashes")),
+            "run" => self.run = Some(value),
+            "check" if !value.split(',').all(|kind| CHECKS.contains(&kind)) => {
+                return Err(refuse(&format!("a list of {}", CHECKS.join(", "))));
+            }
+            _ => self.analysis.push((key.to_owned(), value)),
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for AgentOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        let list = |list: &[String]| (!list.is_empty()).then(|| list.join(":"));
+        let word = |given: bool, word: &str| given.then(|| word.to_owned());
+        let own = [
+            ("out", path(&self.out)),
+            ("include", list(&self.include)),
+            ("exclude", list(&self.exclude)),
+            ("replay", path(&self.replay)),
+            ("order", word(self.order == Order::Recorded, "recorded")),
+            ("hold", word(self.hold, "true")),
+            ("exitcode", self.exitcode.map(|code| code.to_string())),
+            ("analyze", word(self.record_only, "false")),
+            ("detail", word(self.full_detail, "full")),
+            (LIMIT_KEY, self.limit.map(|limit| limit.to_string())),
+            ("outcome", path(&self.outcome)),
+            ("run", self.run.clone()),
+        ];
+        let pairs: Vec<String> = (own.into_iter().filter_map(|(key, value)| Some((key, value?))))
+            .chain(self.analysis.iter().map(|(key, value)| (key.as_str(), value.clone())))
+            .map(|(key, value)| format!("{key}={}", value.replace('%', "%25").replace(',', "%2C")))
+            .collect();
+        f.write_str(&pairs.join(","))
+    }
+}
+
+fn unescape(value: &str) -> String {
+    value.replace("%2C", ",").replace("%2c", ",").replace("%25", "%")
+}
+
+/// How a replay went. The agent writes it as JSON when that is settled, and again as the JVM ends.
+///
+/// Of several JVMs that share the file, one that reached the finding wins.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReplayOutcome {
+    /// Whether the finding was reached.
+    pub reached: bool,
+    /// What was reached, or where and how the run left the schedule. The agent has printed it too.
+    pub message: String,
+    /// The exceptions that ended a thread, each as `class: message`.
+    #[serde(default)]
+    pub uncaught: Vec<String>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_survive_formatting() {
+        let options = AgentOptions {
+            out: Some("/tmp/a,b %2C ü=".into()),
+            exclude: vec!["org.a".into(), "org.b".into()],
+            order: Order::Recorded,
+            hold: true,
+            analysis: vec![("check".into(), "race,deadlock".into())],
+            ..AgentOptions::default()
+        };
+        assert_eq!(options.to_string().parse(), Ok(options));
+    }
+
+    #[test]
+    fn a_list_goes_on_after_a_comma() {
+        let options: AgentOptions = "check=race,deadlock,exitcode=3".parse().unwrap();
+        assert_eq!(options.analysis, [("check".to_owned(), "race,deadlock".to_owned())]);
+        assert_eq!(options.exitcode, Some(3));
+    }
+
+    #[test]
+    fn refusals_name_the_cause() {
+        let refusal = |text: &str| text.parse::<AgentOptions>().unwrap_err().to_string();
+        assert!(refusal("otu=x").contains("unknown option `otu`; the options are out, include"));
+        assert!(refusal("verbose").contains("unknown option `verbose`"));
+        assert!(refusal("exitcode=many").contains("a number from 0 to 255"));
+        assert!(refusal("check=races").contains("a list of race"));
+        assert!(refusal("out=").contains("takes a value"));
+    }
+}

@@ -1,0 +1,124 @@
+//! The chunks of a trace file, as the agent writes them.
+
+use flatbuffers::FlatBufferBuilder;
+
+use super::{FORMAT, MAGIC, Record, codec, generated as fb};
+
+/// A place in the code: an instrumented instruction, or a frame of a stack.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Frame {
+    /// The binary name, such as `shop.Cart$Line`.
+    pub class: String,
+    /// The method's name.
+    pub method: String,
+    /// The source file's name; empty if the class does not give it.
+    pub file: String,
+    /// 0 if the class does not give it.
+    pub line: u32,
+}
+
+impl Frame {
+    /// `Cart.java:41`, or the class and method where the class file has no such details.
+    pub fn location(&self) -> String {
+        match (self.file.as_str(), self.line) {
+            ("", _) | (_, 0) => format!("{}.{}", self.class, self.method),
+            (file, line) => format!("{file}:{line}"),
+        }
+    }
+}
+
+impl std::fmt::Display for Frame {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { class, method, file, line } = self;
+        match (file.as_str(), line) {
+            ("", _) => write!(f, "{class}.{method}(Unknown Source)"),
+            (_, 0) => write!(f, "{class}.{method}({file})"),
+            _ => write!(f, "{class}.{method}({file}:{line})"),
+        }
+    }
+}
+
+/// One frame of the file. `trace.fbs` explains each.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "the schema documents these")]
+pub enum Chunk {
+    Header { java_version: String, command: String, process: u32 },
+    Records { thread: u32, records: Vec<Record> },
+    Place { id: u32, key: i64, frame: Frame },
+    Name { id: u32, text: String },
+    Stack { id: u32, frames: Vec<u32> },
+    Annotation { target: String, name: String },
+    Omission(String),
+    Epoch { stamp: u64, classes: u32, millis: u64, last: bool },
+}
+
+/// The bytes that a trace file starts with.
+pub fn preamble() -> Vec<u8> {
+    [MAGIC.as_slice(), &FORMAT.to_le_bytes()].concat()
+}
+
+impl Chunk {
+    /// The chunk as it stands in the file, with its length and checksum.
+    pub fn to_frame(&self) -> Vec<u8> {
+        let mut builder = FlatBufferBuilder::new();
+        let args = self.build(&mut builder);
+        let chunk = fb::Chunk::create(&mut builder, &args);
+        builder.finish(chunk, None);
+        let body = builder.finished_data();
+        [&(body.len() as u32).to_le_bytes(), &crc32fast::hash(body).to_le_bytes(), body].concat()
+    }
+
+    fn build(&self, b: &mut FlatBufferBuilder<'_>) -> fb::ChunkArgs {
+        macro_rules! body {
+            ($table:ident, $args:expr) => {{
+                let args = $args;
+                fb::ChunkArgs { body_type: fb::Body::$table, body: Some(fb::$table::create(b, &args).as_union_value()) }
+            }};
+        }
+        let mut string = |text: &str| Some(b.create_string(text));
+        match self {
+            Self::Header { java_version, command, process } => body!(
+                Header,
+                fb::HeaderArgs { java_version: string(java_version), command: string(command), process: *process }
+            ),
+            Self::Records { thread, records } => {
+                let ordered = || records.iter().copied().filter(|record| !record.is_note());
+                let (mut packed, mut notes) = (Vec::with_capacity(records.len() * 8), Vec::new());
+                codec::encode(ordered(), &mut packed);
+                codec::encode(records.iter().copied().filter(Record::is_note), &mut notes);
+                body!(
+                    Records,
+                    fb::RecordsArgs {
+                        thread: *thread,
+                        count: ordered().count() as u32,
+                        first_stamp: ordered().next().map_or(0, |record| record.stamp),
+                        packed: Some(b.create_vector(&lz4_flex::compress_prepend_size(&packed))),
+                        notes: Some(b.create_vector(&notes)),
+                    }
+                )
+            }
+            Self::Place { id, key, frame } => body!(
+                Place,
+                fb::PlaceArgs {
+                    id: *id,
+                    key: *key as u64,
+                    class_name: string(&frame.class),
+                    method: string(&frame.method),
+                    file: string(&frame.file),
+                    line: frame.line,
+                }
+            ),
+            Self::Name { id, text } => body!(Name, fb::NameArgs { id: *id, text: string(text) }),
+            Self::Stack { id, frames } => {
+                body!(Stack, fb::StackArgs { id: *id, frames: Some(b.create_vector(frames)) })
+            }
+            Self::Annotation { target, name } => {
+                body!(Annotation, fb::AnnotationArgs { target: string(target), name: string(name) })
+            }
+            Self::Omission(what) => body!(Omission, fb::OmissionArgs { what: string(what) }),
+            &Self::Epoch { stamp, classes, millis, last } => {
+                body!(Epoch, fb::EpochArgs { stamp, classes, millis, last })
+            }
+        }
+    }
+}

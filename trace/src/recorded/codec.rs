@@ -1,0 +1,120 @@
+//! Packs records small: each field is a variable-length difference from what its place logged last.
+
+use super::{Record, RecordKind};
+
+const REMEMBERED_PLACES: usize = 64;
+
+/// What both ends remember within one chunk.
+struct History {
+    stamp: u64,
+    by_place: [Record; REMEMBERED_PLACES],
+    object: u64,
+}
+
+impl History {
+    fn new() -> Self {
+        Self { stamp: 0, by_place: [Record::default(); REMEMBERED_PLACES], object: 0 }
+    }
+}
+
+/// The differences of a record from the last at its place. Most are 0, and a byte of bits says which are not.
+type Differences = [i64; 8];
+
+fn head(record: &Record) -> i64 {
+    i64::from(record.name) << 16 | i64::from(record.flags) << 8 | record.kind as i64
+}
+
+pub(super) fn encode(records: impl Iterator<Item = Record>, out: &mut Vec<u8>) {
+    let mut history = History::new();
+    for record in records {
+        let last = &mut history.by_place[record.place as usize % REMEMBERED_PLACES];
+        let differences: Differences = [
+            head(&record) ^ head(last),
+            i64::from(record.visit.wrapping_sub(last.visit).wrapping_sub(1) as i32),
+            record.stamp.wrapping_sub(history.stamp) as i64,
+            record.object.wrapping_sub(history.object) as i64,
+            record.slot.wrapping_sub(last.slot),
+            record.value.wrapping_sub(last.value),
+            record.old.wrapping_sub(last.old),
+            0,
+        ];
+        put(out, u64::from(record.place));
+        out.push(differences.iter().rev().fold(0, |bits, &difference| bits << 1 | u8::from(difference != 0)));
+        for difference in differences.into_iter().filter(|&difference| difference != 0) {
+            put(out, (difference << 1 ^ difference >> 63) as u64);
+        }
+        *last = record;
+        (history.stamp, history.object) = (record.stamp, record.object);
+    }
+}
+
+/// Gives `None` if the bytes are not whole records.
+pub(super) fn decode(mut bytes: &[u8], out: &mut Vec<Record>) -> Option<()> {
+    let mut history = History::new();
+    while !bytes.is_empty() {
+        let place = u32::try_from(take(&mut bytes)?).ok()?;
+        let mut bits = *bytes.split_off_first()?;
+        let mut differences: Differences = [0; 8];
+        while bits != 0 {
+            let folded = take(&mut bytes)?;
+            differences[bits.trailing_zeros() as usize] = (folded >> 1) as i64 ^ -((folded & 1) as i64);
+            bits &= bits - 1;
+        }
+        let [changed, visit, stamp, object, slot, value, old, _] = differences;
+        let last = &mut history.by_place[place as usize % REMEMBERED_PLACES];
+        let head = head(last) ^ changed;
+        history.stamp = history.stamp.wrapping_add_signed(stamp);
+        history.object = history.object.wrapping_add_signed(object);
+        *last = Record {
+            kind: *RecordKind::ALL.get(usize::from(head as u8))?,
+            flags: (head >> 8) as u8,
+            name: (head >> 16) as u32,
+            place,
+            visit: last.visit.wrapping_add(1).wrapping_add(visit as u32),
+            stamp: history.stamp,
+            object: history.object,
+            slot: last.slot.wrapping_add(slot),
+            value: last.value.wrapping_add(value),
+            old: last.old.wrapping_add(old),
+        };
+        out.push(*last);
+    }
+    Some(())
+}
+
+fn put(out: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
+
+fn take(bytes: &mut &[u8]) -> Option<u64> {
+    let mut number = 0;
+    for shift in (0..64).step_by(7) {
+        let byte = *bytes.split_off_first()?;
+        number |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(number);
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn extreme_records_survive() {
+        let words = [0, 1, u64::MAX, i64::MIN as u64, i64::MAX as u64, 0x1234_5678_0000_ff03];
+        let records: Vec<Record> =
+            (0..200).map(|n| Record::from_words(std::array::from_fn(|i| words[(n / (i + 1) + i) % 6]))).collect();
+        let (mut bytes, mut decoded) = (Vec::new(), Vec::new());
+        encode(records.iter().copied(), &mut bytes);
+        assert_eq!(decode(&bytes, &mut decoded), Some(()));
+        assert_eq!(decoded, records);
+        assert_eq!(decode(&bytes[..bytes.len() - 1], &mut decoded), None);
+    }
+}

@@ -1,0 +1,200 @@
+//! What reports say of an event. It is fetched from the file again, for the few events that need it.
+
+use rustc_hash::FxHashMap;
+
+use super::merge::Log;
+use super::{Frame, Record, RecordKind, Recording, RecordingError};
+use crate::witness::Origin;
+use crate::{EventId, Op, ThreadId};
+
+/// The program's side of one event.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Details {
+    /// Innermost first; the first frame is the event's own.
+    pub stack: Vec<Frame>,
+    /// Stacks are sampled. If this is false, the callers are those of another visit to the same instruction.
+    pub exact_stack: bool,
+    /// The value read or written, as Java would print it; objects as `object #1f`.
+    pub value: Option<String>,
+    /// For a write, the value that it replaced.
+    pub old_value: Option<String>,
+    /// The test that was running, or that started the thread.
+    pub test: Option<String>,
+    /// Where the task that the thread was running was submitted.
+    pub submitted: Vec<Frame>,
+    /// The `LazyInit` and `AcceptRace` annotations on the field, the method and their classes, by binary name.
+    pub annotations: Vec<String>,
+    /// Whether the variable's declared type is a primitive or a JDK class that cannot change.
+    pub immutable_type: bool,
+}
+
+impl Recording {
+    /// The instruction behind an event.
+    pub fn frame(&self, event: EventId) -> Frame {
+        self.file.frame(self.sources.steps[event.index()].place())
+    }
+
+    /// The event that started a thread.
+    pub fn start_of(&self, thread: ThreadId) -> Option<EventId> {
+        self.sources.forks.get(&thread).copied()
+    }
+
+    /// The test that an event belongs to: the one that ran on its thread, or that started its thread.
+    pub fn test_of(&self, event: EventId) -> Option<&str> {
+        let strands = &self.sources.strands;
+        let test = strands[self.sources.steps[event.index()].strand as usize].test?;
+        match &strands[test as usize].origin {
+            Origin::Test(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The details of each event. One call reads each thread's log once, so ask for all events together.
+    pub fn details(&self, events: &[EventId]) -> Result<Vec<Details>, RecordingError> {
+        let mut wanted: FxHashMap<usize, Wanted> = FxHashMap::default();
+        for (index, event) in events.iter().enumerate() {
+            let step = self.sources.steps[event.index()];
+            let strand = &self.sources.strands[step.strand as usize];
+            wanted
+                .entry(strand.log)
+                .or_default()
+                .entry((strand.ordinal, step.place(), step.visit))
+                .or_default()
+                .push(index);
+        }
+        let mut details: Vec<Details> = events.iter().map(|&event| self.details_from_tables(event)).collect();
+        for (index, log) in Log::all(&self.file).into_iter().enumerate() {
+            if let Some(wanted) = wanted.remove(&index) {
+                self.add_logged_details(log, wanted, events, &mut details)?;
+            }
+        }
+        Ok(details)
+    }
+
+    fn details_from_tables(&self, event: EventId) -> Details {
+        let frame = self.frame(event);
+        let place = self.sources.steps[event.index()].place();
+        let field = self.variable_of(event).map(|variable| self.trace.variable_name(variable));
+        let declaring = field.and_then(|field| Some(field.rsplit_once('.')?.0));
+        let method = format!("{}.{}", frame.class, frame.method);
+        let targets = [field, declaring, Some(&method), Some(&frame.class)].into_iter().flatten();
+        Details {
+            annotations: targets.filter_map(|target| self.file.annotations.get(target)).flatten().cloned().collect(),
+            stack: self.stack_at(place, self.sources.sample_stacks.get(&place).copied()),
+            test: self.test_of(event).map(str::to_owned),
+            ..Details::default()
+        }
+    }
+
+    fn add_logged_details(
+        &self,
+        mut log: Log<'_>,
+        mut wanted: Wanted,
+        events: &[EventId],
+        details: &mut [Details],
+    ) -> Result<(), RecordingError> {
+        let (mut scopes, mut scopes_begun, mut task) = (vec![0], 0, None);
+        let mut stacks: FxHashMap<u32, Record> = FxHashMap::default();
+        while !wanted.is_empty()
+            && let Some(record) = log.take()?
+        {
+            match record.kind {
+                RecordKind::Initialise | RecordKind::Test => {
+                    scopes_begun += 1;
+                    scopes.push(scopes_begun);
+                }
+                RecordKind::Finish if scopes.len() > 1 => drop(scopes.pop()),
+                RecordKind::Task => task = self.sources.submissions.get(&record.value).copied().or(task),
+                RecordKind::Stack => drop(stacks.insert(record.place, record)),
+                _ => {
+                    let key = (scopes[scopes.len() - 1], record.place, record.visit);
+                    let Some(indices) = wanted.get_mut(&key) else { continue };
+                    for index in indices.extract_if(.., |index| self.is_source_of(&record, events[*index])) {
+                        let details = &mut details[index];
+                        if let Some(sample) = stacks.get(&record.place) {
+                            details.stack = self.stack_at(record.place, Some(sample.value as u32));
+                            details.exact_stack = sample.visit == record.visit;
+                        }
+                        details.submitted = task.map(|stack| self.file.stack(stack)).unwrap_or_default();
+                        self.add_values(&record, details);
+                    }
+                    if indices.is_empty() {
+                        wanted.remove(&key);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells apart the records of one step, such as the elements that one `arraycopy` writes.
+    fn is_source_of(&self, record: &Record, event: EventId) -> bool {
+        let is_memory = matches!(record.kind, RecordKind::Read | RecordKind::Write | RecordKind::Update);
+        !is_memory
+            || self.variable_of(event).is_none_or(|v| self.sources.slots[v.index()] == (record.object, record.slot))
+    }
+
+    fn variable_of(&self, event: EventId) -> Option<crate::VariableId> {
+        match self.trace.event(event).op {
+            Op::Read { variable, .. } | Op::Write { variable, .. } | Op::Update { variable, .. } => Some(variable),
+            _ => None,
+        }
+    }
+
+    fn add_values(&self, record: &Record, details: &mut Details) {
+        let (_, descriptor) = split_name(self.file.name(record.name));
+        details.immutable_type = descriptor.len() == 1 || IMMUTABLE.iter().any(|class| descriptor.starts_with(class));
+        details.value = shown_value(record, descriptor);
+        let writes = [RecordKind::Write, RecordKind::Update, RecordKind::KeyWrite, RecordKind::KeyUpdate];
+        details.old_value = writes.contains(&record.kind).then(|| show(record.old, descriptor));
+    }
+
+    fn stack_at(&self, place: u32, sample: Option<u32>) -> Vec<Frame> {
+        let (own, mut stack) = (self.file.frame(place), sample.map(|id| self.file.stack(id)).unwrap_or_default());
+        if stack.first() != Some(&own) {
+            stack.insert(0, own);
+        }
+        stack
+    }
+}
+
+/// By the strand's ordinal on its thread, the place and the visit: the indices of the events asked for.
+type Wanted = FxHashMap<(u32, u32, u32), Vec<usize>>;
+
+const IMMUTABLE: [&str; 9] = [
+    "Ljava/lang/String;",
+    "Ljava/lang/Integer;",
+    "Ljava/lang/Long;",
+    "Ljava/lang/Boolean;",
+    "Ljava/lang/Double;",
+    "Ljava/lang/Class;",
+    "Ljava/math/Big",
+    "Ljava/time/",
+    "Ljava/util/regex/Pattern;",
+];
+
+/// A variable's entry in the table of names is its name, a space and the descriptor of its type.
+pub(super) fn split_name(entry: &str) -> (&str, &str) {
+    entry.rsplit_once(' ').unwrap_or((entry, ""))
+}
+
+pub(super) fn shown_value(record: &Record, descriptor: &str) -> Option<String> {
+    use RecordKind::*;
+    match record.kind {
+        Read | Write | Update | KeyRead | KeyWrite | KeyUpdate => Some(show(record.value, descriptor)),
+        KeyPresent => Some(if record.value == 0 { "absent" } else { "present" }.to_owned()),
+        _ => None,
+    }
+}
+
+fn show(value: i64, descriptor: &str) -> String {
+    match descriptor {
+        "Z" => (value != 0).to_string(),
+        "C" => format!("{:?}", char::from_u32(u32::from(value as u16)).unwrap_or(char::REPLACEMENT_CHARACTER)),
+        "B" | "S" | "I" | "J" => value.to_string(),
+        "F" => format!("{:?}", f32::from_bits(value as u32)),
+        "D" => format!("{:?}", f64::from_bits(value as u64)),
+        _ if value == 0 => "null".to_owned(),
+        _ => format!("object #{:x}", value.unsigned_abs()),
+    }
+}

@@ -1,0 +1,175 @@
+//! A first pass over a trace file: its tables, its notes, and where each thread's records lie.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::{FORMAT, Frame, MAGIC, Record, RecordingError, codec, generated as fb};
+
+/// The agent writes far smaller chunks; a larger length is damage.
+const MAX_CHUNK_BYTES: usize = 16 << 20;
+
+/// Where one chunk of a thread's records lies.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extent {
+    offset: u64,
+    length: u32,
+    pub first_stamp: u64,
+}
+
+/// An open trace file.
+pub(super) struct TraceFile {
+    file: File,
+    pub java_version: String,
+    pub command: String,
+    /// By the number that the agent gave each thread.
+    pub threads: BTreeMap<u32, Vec<Extent>>,
+    pub notes: Vec<Record>,
+    places: FxHashMap<u32, (i64, Frame)>,
+    names: FxHashMap<u32, String>,
+    stacks: FxHashMap<u32, Vec<u32>>,
+    pub annotations: FxHashMap<String, Vec<String>>,
+    pub omissions: BTreeSet<String>,
+    /// Records stamped later than this may depend on some that are missing.
+    pub cut: u64,
+    pub records: u64,
+    pub classes: u32,
+    pub millis: u64,
+    /// Why the file stops before the end of the run, if it does.
+    pub cut_short: Option<String>,
+}
+
+impl TraceFile {
+    pub fn open(path: &Path) -> Result<Self, RecordingError> {
+        let file = File::open(path)?;
+        let mut reader = BufReader::with_capacity(1 << 16, file.try_clone()?);
+        let mut offset = read_preamble(&mut reader)?;
+        let mut this = Self {
+            file,
+            java_version: String::new(),
+            command: String::new(),
+            threads: BTreeMap::new(),
+            notes: Vec::new(),
+            places: FxHashMap::default(),
+            names: FxHashMap::default(),
+            stacks: FxHashMap::default(),
+            annotations: FxHashMap::default(),
+            omissions: BTreeSet::new(),
+            cut: 0,
+            records: 0,
+            classes: 0,
+            millis: 0,
+            cut_short: Some("the trace stops before the end of the run".to_owned()),
+        };
+        let mut body = Vec::new();
+        while this.cut_short.is_some() {
+            let whole = match read_frame(&mut reader, &mut body) {
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => break,
+                whole => whole?,
+            };
+            if !whole || this.add(&body, offset + 8).is_none() {
+                this.cut_short = Some(format!("the trace is damaged at byte {offset}"));
+                break;
+            }
+            offset += 8 + body.len() as u64;
+        }
+        match &this.cut_short {
+            Some(why) if this.cut == 0 => Err(RecordingError::Nothing(why.clone())),
+            _ => Ok(this),
+        }
+    }
+
+    fn add(&mut self, body: &[u8], offset: u64) -> Option<()> {
+        let text = |text: Option<&str>| text.unwrap_or_default().to_owned();
+        let chunk = fb::root_as_chunk(body).ok()?;
+        if let Some(records) = chunk.body_as_records() {
+            codec::decode(records.notes()?.bytes(), &mut self.notes)?;
+            if records.count() > 0 {
+                self.records += u64::from(records.count());
+                let extent = Extent { offset, length: body.len() as u32, first_stamp: records.first_stamp() };
+                self.threads.entry(records.thread()).or_default().push(extent);
+            }
+        } else if let Some(place) = chunk.body_as_place() {
+            let (class, method, file) = (text(place.class_name()), text(place.method()), text(place.file()));
+            self.places.insert(place.id(), (place.key() as i64, Frame { class, method, file, line: place.line() }));
+        } else if let Some(name) = chunk.body_as_name() {
+            self.names.insert(name.id(), text(name.text()));
+        } else if let Some(stack) = chunk.body_as_stack() {
+            self.stacks.insert(stack.id(), stack.frames()?.iter().collect());
+        } else if let Some(annotation) = chunk.body_as_annotation() {
+            self.annotations.entry(text(annotation.target())).or_default().push(text(annotation.name()));
+        } else if let Some(omission) = chunk.body_as_omission() {
+            self.omissions.insert(text(omission.what()));
+        } else if let Some(header) = chunk.body_as_header() {
+            (self.java_version, self.command) = (text(header.java_version()), text(header.command()));
+        } else if let Some(epoch) = chunk.body_as_epoch() {
+            (self.cut, self.classes, self.millis) = (epoch.stamp(), epoch.classes(), epoch.millis());
+            self.cut_short.take_if(|_| epoch.last());
+        }
+        Some(())
+    }
+
+    /// Replaces `records` with those of one chunk.
+    pub fn unpack(&self, extent: Extent, records: &mut Vec<Record>) -> Result<(), RecordingError> {
+        let mut body = vec![0; extent.length as usize];
+        self.file.read_exact_at(&mut body, extent.offset)?;
+        records.clear();
+        let mut unpack = || {
+            let packed = fb::root_as_chunk(&body).ok()?.body_as_records()?.packed()?.bytes();
+            let (size, block) = lz4_flex::block::uncompressed_size(packed).ok()?;
+            let bytes = (size <= MAX_CHUNK_BYTES).then(|| lz4_flex::decompress(block, size).ok())??;
+            codec::decode(&bytes, records)
+        };
+        unpack().ok_or(RecordingError::Damaged(extent.offset))
+    }
+
+    pub fn name(&self, id: u32) -> &str {
+        self.names.get(&id).map_or("?", String::as_str)
+    }
+
+    pub fn frame(&self, place: u32) -> Frame {
+        self.places.get(&place).map(|(_, frame)| frame.clone()).unwrap_or_default()
+    }
+
+    pub fn key(&self, place: u32) -> i64 {
+        self.places.get(&place).map_or(0, |(key, _)| *key)
+    }
+
+    pub fn stack(&self, id: u32) -> Vec<Frame> {
+        self.stacks.get(&id).into_iter().flatten().map(|&place| self.frame(place)).collect()
+    }
+}
+
+/// Gives the offset of the first frame.
+fn read_preamble(reader: &mut impl Read) -> Result<u64, RecordingError> {
+    let mut preamble = Vec::new();
+    reader.take(12).read_to_end(&mut preamble)?;
+    let (magic, version) = preamble.split_at(preamble.len().min(MAGIC.len()));
+    if !MAGIC.starts_with(magic) {
+        return Err(RecordingError::NotATrace);
+    }
+    match version.try_into().map(u32::from_le_bytes) {
+        Err(_) => Err(RecordingError::Nothing("the file is empty or stops in its first bytes".to_owned())),
+        Ok(version) if version > FORMAT => Err(RecordingError::TooNew(version)),
+        Ok(_) => Ok(preamble.len() as u64),
+    }
+}
+
+/// Gives whether the frame is whole.
+fn read_frame(reader: &mut impl Read, body: &mut Vec<u8>) -> io::Result<bool> {
+    let mut word = || {
+        let mut bytes = [0; 4];
+        reader.read_exact(&mut bytes).map(|()| u32::from_le_bytes(bytes))
+    };
+    let (length, checksum) = (word()? as usize, word()?);
+    if length > MAX_CHUNK_BYTES {
+        return Ok(false);
+    }
+    body.resize(length, 0);
+    reader.read_exact(body)?;
+    Ok(crc32fast::hash(body) == checksum)
+}

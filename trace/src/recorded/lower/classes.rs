@@ -1,0 +1,168 @@
+//! Class initialisation.
+//!
+//! The initialiser of a class that several threads use is a thread of its own in the trace. Each first use says
+//! that the class is wanted and then joins that thread, so that in another order another use may set it off.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{At, Lowering};
+use crate::witness::Origin;
+use crate::{EventId, Mode, Op, Standoff, ThreadId, VariableId};
+
+/// How many first uses of each class are paired in the search for a deadlock.
+const USES_PAIRED: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Classes {
+    by_object: FxHashMap<u64, Class>,
+    /// By strand: the class that it initialises.
+    initialising: FxHashMap<u32, u64>,
+    /// By strand: the uses that it has announced and not yet got past.
+    pending: FxHashMap<u32, Vec<At>>,
+    /// Pairs of classes: the first one's initialiser uses the second, which needs the first.
+    cycles: FxHashSet<(u64, u64)>,
+}
+
+#[derive(Default)]
+struct Class {
+    wanted: Option<VariableId>,
+    /// The initialiser's own thread, if it has one.
+    thread: Option<ThreadId>,
+    /// The log that ran the initialiser, and the initialiser's last event once it has finished.
+    host: Option<usize>,
+    finished: Option<EventId>,
+    /// The use by the host that set it off.
+    trigger: Option<EventId>,
+    /// First uses by threads that were in no initialiser.
+    uses: Vec<EventId>,
+    used_before: bool,
+}
+
+impl Lowering<'_> {
+    pub(super) fn use_class(&mut self, at: &At) {
+        let (object, target) = (at.record.object, at.record.value as u64);
+        let enclosing = |strand: &u32| self.classes.initialising.get(strand).copied();
+        let running: Vec<u64> = self.threads.scopes(at.log).iter().filter_map(enclosing).collect();
+        if running.contains(&object) {
+            let first_use = !self.classes.by_object.get(&target).is_some_and(|class| class.used_before);
+            let inner = if target != object && first_use { target } else { running[running.len() - 1] };
+            self.classes.cycles.extend((inner != object).then_some((object, inner)));
+            return;
+        }
+        if self.classes.by_object.get(&object).is_some_and(|class| class.host.is_some())
+            || self.shared.contains(&object)
+        {
+            self.classes.pending.entry(at.strand).or_default().push(at.stepless());
+        }
+        if self.shared.contains(&object) {
+            let wanted = self.wanted(at);
+            let first_of_step =
+                self.classes.pending[&at.strand].iter().filter(|used| used.record.value as u64 == target).count() == 1;
+            self.write(at, wanted, 1, Mode::Silent);
+            let event = EventId(self.trace.len() as u32 - 1);
+            let class = self.classes.by_object.entry(object).or_default();
+            class.trigger = Some(event);
+            let target = self.classes.by_object.entry(target).or_default();
+            if running.is_empty() && first_of_step && target.uses.len() < USES_PAIRED {
+                target.uses.push(event);
+            }
+        }
+        self.classes.by_object.entry(target).or_default().used_before |= running.is_empty();
+    }
+
+    /// Orders a strand after the initialisers of the classes that it has just used for the first time.
+    pub(super) fn await_initialisers(&mut self, at: &At) {
+        if self.classes.pending.is_empty() {
+            return;
+        }
+        for used in self.classes.pending.remove(&at.strand).unwrap_or_default() {
+            match self.classes.by_object.get(&used.record.object) {
+                Some(&Class { thread: Some(child), finished: Some(_), .. }) => {
+                    self.emit(&used, Op::Join { child });
+                }
+                Some(&Class { finished: Some(last), .. }) => self.emit_after(&used, last),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn begin_initialiser(&mut self, at: &At) {
+        let (object, name) = (at.record.object, self.file.name(at.record.name));
+        let own_thread = self.shared.contains(&object).then(|| {
+            // Reflection and method handles set off initialisers with no use that the agent sees.
+            let announced = self
+                .classes
+                .pending
+                .get(&at.strand)
+                .is_some_and(|uses| uses.iter().any(|used| used.record.object == object));
+            let wanted = self.wanted(at);
+            if !announced {
+                self.await_initialisers(at);
+                self.write(&at.stepless(), wanted, 1, Mode::Silent);
+                self.classes.by_object.entry(object).or_default().trigger = Some(EventId(self.trace.len() as u32 - 1));
+                self.classes.pending.entry(at.strand).or_default().push(at.stepless());
+            }
+            (self.add_thread(&format!("initialiser of {name}"), true), wanted)
+        });
+        let thread = own_thread.map_or(at.thread, |(thread, _)| thread);
+        let test = self.sources.strands[at.strand as usize].test;
+        let strand = self.begin_scope(at.log, Origin::Initialiser(name.to_owned()), thread, test);
+        self.classes.initialising.insert(strand, object);
+        let class = self.classes.by_object.entry(object).or_default();
+        (class.host, class.thread) = (Some(at.log), own_thread.map(|(thread, _)| thread));
+        if let Some((thread, wanted)) = own_thread {
+            let inside = At { thread, strand, ..at.stepless() };
+            self.read(&inside, wanted, 1, Mode::Silent);
+            // The superclasses of this use were initialised first.
+            for used in self.classes.pending.get(&at.strand).cloned().unwrap_or_default() {
+                if let Some(last) = self.classes.by_object.get(&used.record.object).and_then(|class| class.finished) {
+                    self.emit_after(&inside, last);
+                }
+            }
+        }
+    }
+
+    pub(super) fn finish_initialiser(&mut self, at: &At) {
+        let Some(object) = self.classes.initialising.remove(&at.strand) else { return };
+        let last = self.emit(at, Op::Mark);
+        let class = self.classes.by_object.entry(object).or_default();
+        class.finished = Some(last);
+        if let Some(thread) = class.thread {
+            self.trace.threads[thread.index()].ended = true;
+        }
+    }
+
+    /// The initialiser relies on a lock that its host holds, so it can run only where it did.
+    pub(super) fn tie_initialiser_to_host(&mut self, at: &At) {
+        let classes = self.threads.scopes(at.log).iter().filter_map(|strand| self.classes.initialising.get(strand));
+        let triggers: Vec<EventId> = classes.filter_map(|object| self.classes.by_object[object].trigger).collect();
+        for trigger in triggers {
+            self.emit_after(at, trigger);
+        }
+    }
+
+    pub(super) fn add_standoffs(&mut self) {
+        let mut cycles: Vec<_> = self.classes.cycles.iter().collect();
+        cycles.sort();
+        for (outer, inner) in cycles {
+            let (Some(outer), Some(inner)) = (self.classes.by_object.get(outer), self.classes.by_object.get(inner))
+            else {
+                continue;
+            };
+            let unstarted: Vec<ThreadId> = outer.thread.into_iter().chain(inner.thread).collect();
+            let pairs = outer.uses.iter().flat_map(|&first| inner.uses.iter().map(move |&second| [first, second]));
+            for events in pairs {
+                if self.trace.event(events[0]).thread != self.trace.event(events[1]).thread {
+                    self.trace.standoffs.push(Standoff { events, unstarted: unstarted.clone() });
+                }
+            }
+        }
+    }
+
+    fn wanted(&mut self, at: &At) -> VariableId {
+        let known = self.classes.by_object.get(&at.record.object).and_then(|class| class.wanted);
+        let wanted = known.unwrap_or_else(|| self.add_variable(at, super::UNORDERED, 0));
+        self.classes.by_object.entry(at.record.object).or_default().wanted = Some(wanted);
+        wanted
+    }
+}

@@ -1,0 +1,215 @@
+//! Monitors, `java.util.concurrent` locks, and their wait sets.
+
+use rustc_hash::FxHashMap;
+
+use super::{At, Lowering};
+use crate::recorded::{Record, RecordKind, RecordingError, flag};
+use crate::{ConditionId, Event, EventId, LockId, Op, Patience, ThreadId};
+
+/// [`Record::old`] of a wake-up that the program knows to come from a signal, and from none.
+const SIGNALLED: i64 = 1;
+const NOT_SIGNALLED: i64 = 2;
+
+#[derive(Default)]
+pub(super) struct Locks {
+    ids: FxHashMap<(u64, i64), LockId>,
+    /// By lock: an entry for each hold, so several for a thread that re-entered.
+    holds: Vec<Vec<Hold>>,
+    conditions: FxHashMap<i64, ConditionId>,
+    /// By condition: the signals so far, and for a `notify` whether a wake-up has used it.
+    signals: Vec<Signals>,
+    /// By log: the wait that it is in, and the holds that it will get back.
+    waits: FxHashMap<usize, (EventId, Vec<Hold>)>,
+}
+
+#[derive(Clone, Copy)]
+struct Hold {
+    log: usize,
+    thread: ThreadId,
+    strand: u32,
+    shared: bool,
+    /// An initialiser re-enters its host's lock, though the trace has them as two threads. That is left out.
+    borrowed: bool,
+}
+
+#[derive(Default)]
+struct Signals {
+    last_for_all: Option<EventId>,
+    unused: std::collections::BTreeSet<EventId>,
+}
+
+impl Lowering<'_> {
+    pub(super) fn acquire(&mut self, at: &At) -> Result<(), RecordingError> {
+        let record = &at.record;
+        // A section on a private lock matters only as "held at" for the events in it.
+        if !self.shared.contains(&record.object) && self.is_empty_section(at) {
+            self.merge.logs[at.log].take()?;
+            return Ok(());
+        }
+        self.acquire_lock(at)
+    }
+
+    fn is_empty_section(&self, at: &At) -> bool {
+        let closes = |next: &Record| next.kind == RecordKind::Release && next.object == at.record.object;
+        self.merge.logs[at.log].peek().is_some_and(closes)
+    }
+
+    pub(super) fn acquire_lock(&mut self, at: &At) -> Result<(), RecordingError> {
+        let (mut lock, shared) = (self.lock(at), at.record.has(flag::SHARED));
+        if self.blocker(at, lock, shared).is_some() {
+            self.make_way(at, lock, shared)?;
+            lock = self.lock(at);
+        }
+        let holds = &mut self.locks.holds[lock.index()];
+        let borrowed = holds.iter().any(|hold| hold.log == at.log && hold.thread != at.thread);
+        holds.push(Hold { log: at.log, thread: at.thread, strand: at.strand, shared, borrowed });
+        if borrowed {
+            self.tie_initialiser_to_host(at);
+        } else {
+            self.emit(at, Op::Acquire { lock, shared, blocking: !at.record.has(flag::TRY) });
+        }
+        Ok(())
+    }
+
+    /// Ends the sections that stand in the way: with their own records, if those come next, or else in their place.
+    fn make_way(&mut self, at: &At, lock: LockId, shared: bool) -> Result<(), RecordingError> {
+        while let Some(index) = self.blocker(at, lock, shared) {
+            let hold = self.locks.holds[lock.index()][index];
+            let finishing = self.merge.logs[hold.log].peek().is_some_and(|next| {
+                next.object == at.record.object && (next.kind == RecordKind::Release || next.has(flag::LOOSE))
+            });
+            if !(finishing && self.pinned(at, |this| this.advance(hold.log))?) {
+                self.release_hold(&at.stepless(), lock, index);
+            }
+        }
+        Ok(())
+    }
+
+    fn blocker(&self, at: &At, lock: LockId, shared: bool) -> Option<usize> {
+        self.locks.holds[lock.index()].iter().rposition(|hold| hold.log != at.log && !(shared && hold.shared))
+    }
+
+    pub(super) fn release(&mut self, at: &At) {
+        let lock = self.lock(at);
+        let (holds, shared) = (&self.locks.holds[lock.index()], at.record.has(flag::SHARED));
+        if let Some(own) = holds.iter().rposition(|hold| hold.log == at.log && hold.shared == shared) {
+            self.release_hold(at, lock, own);
+        } else if let Some(other) = holds.iter().rposition(|hold| hold.shared == shared && at.record.has(flag::TRY)) {
+            // A StampedLock can be unlocked by another thread. Its holder lets go once that thread is here.
+            let (hold, here) = (holds[other], self.emit(at, Op::Mark));
+            let holder = At { log: hold.log, thread: hold.thread, strand: hold.strand, ..at.stepless() };
+            if self.can_act(&hold) {
+                self.emit_after(&holder, here);
+            }
+            self.release_hold(&holder, lock, other);
+        }
+    }
+
+    fn release_hold(&mut self, at: &At, lock: LockId, index: usize) {
+        let hold @ Hold { log, thread, strand, shared, borrowed } = self.locks.holds[lock.index()].remove(index);
+        if borrowed {
+            return;
+        }
+        if self.can_act(&hold) {
+            let holder = if at.thread == thread { *at } else { At { log, thread, strand, ..at.stepless() } };
+            self.emit(&holder, Op::Release { lock, shared });
+        } else {
+            // It holds this id for good, so the lock goes on under another.
+            self.locks.holds[lock.index()].clear();
+            self.locks.ids.retain(|_, known| *known != lock);
+        }
+    }
+
+    /// Nothing may come between a wait and its wake-up, or after a thread's end.
+    fn can_act(&self, hold: &Hold) -> bool {
+        !self.trace.threads[hold.thread.index()].ended && !self.is_waiting(hold.log)
+    }
+
+    pub(super) fn busy(&mut self, at: &At) -> Result<(), RecordingError> {
+        let (lock, shared, object) = (self.lock(at), at.record.has(flag::SHARED), at.record.object);
+        if self.blocker(at, lock, shared).is_none() {
+            let takes =
+                |next: &Record| matches!(next.kind, RecordKind::Acquire | RecordKind::Wake) && next.object == object;
+            self.pinned(at, |this| this.hoist(at, takes))?;
+        }
+        let op = self.blocker(at, lock, shared).map_or(Op::Mark, |_| Op::Busy { lock, shared });
+        self.emit(at, op);
+        Ok(())
+    }
+
+    pub(super) fn wait(&mut self, at: &At) {
+        let (lock, condition) = (self.lock(at), self.condition(at));
+        let holds = &mut self.locks.holds[lock.index()];
+        if holds.is_empty() || holds.iter().any(|hold| hold.thread != at.thread || hold.shared) {
+            return;
+        }
+        let holds = std::mem::take(holds);
+        let patience = if at.record.has(flag::TRY) { Patience::Timed } else { Patience::Forever };
+        let wait = self.emit(at, Op::Wait { lock, condition, patience });
+        self.locks.waits.insert(at.log, (wait, holds));
+    }
+
+    pub(super) fn wake(&mut self, at: &At) -> Result<(), RecordingError> {
+        let Some((wait, holds)) = self.locks.waits.remove(&at.log) else { return Ok(()) };
+        let event = self.trace.event(wait);
+        let Op::Wait { lock, condition, patience } = event.op else { return Ok(()) };
+        self.make_way(at, lock, false)?;
+        let signals = &mut self.locks.signals[condition.index()];
+        let needs_signal =
+            at.record.old != NOT_SIGNALLED && (patience == Patience::Forever || at.record.old == SIGNALLED);
+        let signalled = needs_signal
+            && (signals.last_for_all > Some(wait)
+                || signals.unused.range(wait..).next().copied().is_some_and(|signal| signals.unused.remove(&signal)));
+        let patience = match patience {
+            _ if !signalled => Patience::Timed,
+            Patience::Forever => Patience::Forever,
+            _ => Patience::Signalled,
+        };
+        self.trace.replace(wait, Event { op: Op::Wait { lock, condition, patience }, ..event });
+        self.locks.holds[lock.index()] = holds;
+        self.emit(at, Op::Wake { lock, condition });
+        Ok(())
+    }
+
+    pub(super) fn notify(&mut self, at: &At) {
+        let condition = self.condition(at);
+        if at.record.kind == RecordKind::NotifyAll {
+            let signal = self.emit(at, Op::NotifyAll { condition });
+            self.locks.signals[condition.index()].last_for_all = Some(signal);
+        } else {
+            let signal = self.emit(at, Op::Notify { condition });
+            if !self.locks.waits.is_empty() {
+                self.locks.signals[condition.index()].unused.insert(signal);
+            }
+        }
+    }
+
+    /// Whether the log is between a wait and its wake-up.
+    pub(super) fn is_waiting(&self, log: usize) -> bool {
+        !self.locks.waits.is_empty() && self.locks.waits.contains_key(&log)
+    }
+
+    pub(super) fn known_lock(&self, object: u64, slot: i64) -> Option<LockId> {
+        self.locks.ids.get(&(object, slot)).copied()
+    }
+
+    fn lock(&mut self, at: &At) -> LockId {
+        let Record { object, slot, name, .. } = at.record;
+        self.known_lock(object, slot).unwrap_or_else(|| {
+            let (lock, name) = (LockId(self.trace.locks.len() as u32), self.name(name));
+            self.trace.locks.push(name);
+            self.locks.holds.push(Vec::new());
+            self.locks.ids.insert((object, slot), lock);
+            lock
+        })
+    }
+
+    fn condition(&mut self, at: &At) -> ConditionId {
+        let name = self.name(at.record.name);
+        *self.locks.conditions.entry(at.record.value).or_insert_with(|| {
+            self.trace.conditions.push(name);
+            self.locks.signals.push(Signals::default());
+            ConditionId(self.trace.conditions.len() as u32 - 1)
+        })
+    }
+}

@@ -1,0 +1,152 @@
+//! Fields, array elements and the state of unsynchronised JDK objects.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{At, Lowering};
+use crate::recorded::{Record, RecordKind, flag};
+use crate::{EventId, Mode, Op, ThreadId, Value, Variable, VariableId};
+
+/// The slot of a JDK object's one variable, which counts its changes.
+const VERSION: i64 = -1;
+
+#[derive(Default)]
+pub(super) struct Memory {
+    variables: FxHashMap<(u64, i64), VariableId>,
+    /// By variable: its value now.
+    values: Vec<i64>,
+    /// By object: its first thread's last unlogged access.
+    summarised: FxHashMap<u64, EventId>,
+    /// The threads that have been ordered after that access.
+    taken_over: FxHashSet<(u64, ThreadId)>,
+}
+
+/// Small numbers stand for themselves, and the rest are mixed so that two are all but never taken for one.
+fn fold(value: i64) -> Value {
+    Value(
+        i32::try_from(value)
+            .map_or((value as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) as u32, |n| n as u32),
+    )
+}
+
+pub(super) fn mode(record: &Record) -> Mode {
+    match (record.has(flag::SILENT), record.has(flag::VOLATILE)) {
+        (true, _) => Mode::Silent,
+        (_, true) => Mode::Volatile,
+        _ => Mode::Plain,
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn access(&mut self, at: &At) {
+        let Record { kind, object, slot, value, old, .. } = at.record;
+        let mode = mode(&at.record);
+        match kind {
+            RecordKind::Query | RecordKind::Mutate => {
+                let unchanged = self.merge.logs[at.log].peek().is_some_and(|next| next.kind == RecordKind::Unchanged);
+                self.access_version(at, kind == RecordKind::Mutate && !unchanged);
+            }
+            RecordKind::Read => {
+                let variable = self.variable(at, (object, slot), value);
+                self.read(at, variable, value, mode);
+            }
+            RecordKind::Write => {
+                let variable = self.variable(at, (object, slot), old);
+                self.write(at, variable, value, mode);
+            }
+            _ => {
+                let variable = self.variable(at, (object, slot), old);
+                self.update(at, variable, (old, value), mode);
+            }
+        }
+        // The access itself can race with the last unlogged one. What follows it may depend on any of them.
+        if !self.memory.summarised.is_empty()
+            && let Some(&last) = self.memory.summarised.get(&object)
+            && self.memory.taken_over.insert((object, at.thread))
+        {
+            self.emit_after(at, last);
+        }
+    }
+
+    pub(super) fn skipped_access(&mut self, at: &At) {
+        let Record { kind, object, slot, value, old, .. } = at.record;
+        let writes = kind == RecordKind::SkippedWrite;
+        if old & 1 == 1 {
+            self.access_version(at, writes);
+        } else if writes {
+            // What it overwrote is unknown, so that must equal nothing that is read.
+            let variable = self.variable(at, (object, slot), i64::MIN);
+            self.write(at, variable, value, mode(&at.record));
+        } else {
+            let variable = self.variable(at, (object, slot), value);
+            self.read(at, variable, self.value_of(variable), mode(&at.record));
+        }
+        self.memory.summarised.insert(object, EventId(self.trace.len() as u32 - 1));
+    }
+
+    pub(super) fn disclose_summarised_objects(&mut self) {
+        if !self.memory.summarised.is_empty() {
+            self.summary.skipped.push(format!(
+                "for {} object(s) used in hot code before a second thread touched them, only the first thread's last \
+                 read and write there were checked (agent option detail=full checks all)",
+                self.memory.summarised.len()
+            ));
+        }
+    }
+
+    fn access_version(&mut self, at: &At, changes: bool) {
+        let variable = self.variable(at, (at.record.object, VERSION), 0);
+        let version = self.value_of(variable);
+        if changes {
+            self.update(at, variable, (version, version + 1), mode(&at.record));
+        } else {
+            self.read(at, variable, version, mode(&at.record));
+        }
+    }
+
+    /// The variable in this slot; if it is new, `initial` is what it has held so far.
+    pub(super) fn variable(&mut self, at: &At, slot: (u64, i64), initial: i64) -> VariableId {
+        if let Some(&variable) = self.memory.variables.get(&slot) {
+            return variable;
+        }
+        let variable = self.add_variable(at, slot, initial);
+        self.memory.variables.insert(slot, variable);
+        variable
+    }
+
+    pub(super) fn add_variable(&mut self, at: &At, slot: (u64, i64), initial: i64) -> VariableId {
+        let name = self.name(at.record.name);
+        self.trace.variables.push(Variable { name, initial: fold(initial) });
+        self.sources.slots.push(slot);
+        self.memory.values.push(initial);
+        VariableId(self.memory.values.len() as u32 - 1)
+    }
+
+    pub(super) fn value_of(&self, variable: VariableId) -> i64 {
+        self.memory.values[variable.index()]
+    }
+
+    pub(super) fn read(&mut self, at: &At, variable: VariableId, value: i64, mode: Mode) {
+        self.explain(at, variable, value);
+        self.emit(at, Op::Read { variable, value: fold(value), mode });
+    }
+
+    pub(super) fn write(&mut self, at: &At, variable: VariableId, value: i64, mode: Mode) {
+        self.memory.values[variable.index()] = value;
+        self.emit(at, Op::Write { variable, value: fold(value), mode });
+    }
+
+    pub(super) fn update(&mut self, at: &At, variable: VariableId, (from, to): (i64, i64), mode: Mode) {
+        self.explain(at, variable, from);
+        self.memory.values[variable.index()] = to;
+        self.emit(at, Op::Update { variable, from: fold(from), to: fold(to), mode });
+    }
+
+    /// Code that is not instrumented writes too. Such a write is put just before the read that shows it, and after
+    /// the last write that was seen.
+    fn explain(&mut self, at: &At, variable: VariableId, value: i64) {
+        let known = std::mem::replace(&mut self.memory.values[variable.index()], value);
+        if known != value {
+            self.emit(at, Op::Update { variable, from: fold(known), to: fold(value), mode: Mode::Silent });
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! Lowers records onto the analyzer's primitives.
+//!
+//! The result must itself be a feasible schedule, whatever the agent missed. Where a record cannot run as it stands,
+//! the record that enables it is taken out of turn; failing that, the gap is filled in the way that orders most.
+
+mod channels;
+mod classes;
+mod counters;
+mod locks;
+mod maps;
+mod memory;
+mod queues;
+mod threads;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::details::split_name;
+use super::file::TraceFile;
+use super::merge::Merge;
+use super::{Record, RecordKind, RecordingError, Summary, flag};
+use crate::witness::Origin;
+use crate::{Event, EventId, LocationId, NameId, Op, ThreadId, Trace};
+
+/// The slot of variables that only the analyzer needs. The JVM keeps their order by itself.
+pub(super) const UNORDERED: (u64, i64) = (0, 0);
+const MAX_EVENTS: usize = 1 << 31;
+/// How deep records taken out of turn may call for others.
+const MAX_HOISTS: u32 = 16;
+
+/// The way back from a trace's events to the steps of the run.
+#[derive(Default)]
+pub(super) struct Sources {
+    /// By [`EventId`].
+    pub steps: Vec<Step>,
+    pub strands: Vec<Strand>,
+    /// By variable: its object and slot.
+    pub slots: Vec<(u64, i64)>,
+    pub forks: FxHashMap<ThreadId, EventId>,
+    /// By place: the first stack that was taken there.
+    pub sample_stacks: FxHashMap<u32, u32>,
+    /// By task: the stack that submitted it.
+    pub submissions: FxHashMap<i64, u32>,
+}
+
+/// A strand's so-manieth visit to a place. Visit 0 is no step: replay cannot tell when such an event happens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Step {
+    pub strand: u32,
+    place_and_late: u32,
+    pub visit: u32,
+}
+
+impl Step {
+    pub fn place(self) -> u32 {
+        self.place_and_late >> 1
+    }
+
+    /// See [`flag::LATE`].
+    pub fn is_late(self) -> bool {
+        self.place_and_late & 1 == 1
+    }
+
+    pub fn is_same(self, other: Self) -> bool {
+        (self.strand, self.place(), self.visit) == (other.strand, other.place(), other.visit)
+    }
+}
+
+/// A thread, or a class initialiser or test on one.
+pub(super) struct Strand {
+    /// A parent is an index into [`Sources::strands`].
+    pub origin: Origin,
+    /// The thread of the trace that has its events.
+    pub thread: ThreadId,
+    /// The log that has its records, and how many strands began there before it.
+    pub log: usize,
+    pub ordinal: u32,
+    /// The test's strand, if it is part of one.
+    pub test: Option<u32>,
+    /// Each with the number of the trace's events before it.
+    pub inputs: Vec<(u32, Record)>,
+}
+
+/// The record being lowered, and who logged it.
+#[derive(Clone, Copy)]
+struct At {
+    log: usize,
+    thread: ThreadId,
+    strand: u32,
+    record: Record,
+}
+
+impl At {
+    /// For events that are made up to stand beside the record.
+    fn stepless(&self) -> Self {
+        Self { record: Record { visit: 0, ..self.record }, ..*self }
+    }
+}
+
+struct Lowering<'a> {
+    file: &'a TraceFile,
+    merge: Merge<'a>,
+    hoists: u32,
+    trace: Trace,
+    sources: Sources,
+    summary: Summary,
+    /// The objects that several threads touched. Records on all others are dropped.
+    shared: FxHashSet<u64>,
+    names: FxHashMap<u32, NameId>,
+    names_by_text: FxHashMap<String, NameId>,
+    locations: FxHashMap<u32, LocationId>,
+    locations_by_line: FxHashMap<(String, String), LocationId>,
+    threads: threads::Threads,
+    memory: memory::Memory,
+    locks: locks::Locks,
+    counters: counters::Counters,
+    channels: channels::Channels,
+    queues: queues::Queues,
+    maps: maps::Maps,
+    classes: classes::Classes,
+}
+
+pub(super) fn lower(file: &TraceFile) -> Result<(Trace, Sources, Summary), RecordingError> {
+    let merge = Merge::new(file);
+    let mut lowering = Lowering {
+        file,
+        hoists: 0,
+        trace: Trace::default(),
+        sources: Sources::default(),
+        summary: Summary::default(),
+        shared: file.notes.iter().filter(|note| note.kind == RecordKind::Shared).map(|note| note.object).collect(),
+        names: FxHashMap::default(),
+        names_by_text: FxHashMap::default(),
+        locations: FxHashMap::default(),
+        locations_by_line: FxHashMap::default(),
+        threads: threads::Threads::new(&merge),
+        memory: memory::Memory::default(),
+        locks: locks::Locks::default(),
+        counters: counters::Counters::default(),
+        channels: channels::Channels::default(),
+        queues: queues::Queues::default(),
+        maps: maps::Maps::new(&file.notes),
+        classes: classes::Classes::default(),
+        merge,
+    };
+    while let Some((log, record)) = lowering.merge.next()? {
+        lowering.lower(log, record)?;
+        if lowering.trace.len() > MAX_EVENTS {
+            return Err(RecordingError::TooLong(MAX_EVENTS));
+        }
+    }
+    lowering.add_standoffs();
+    lowering.disclose_summarised_objects();
+    Ok((lowering.trace, lowering.sources, lowering.summary))
+}
+
+impl Lowering<'_> {
+    fn lower(&mut self, log: usize, record: Record) -> Result<(), RecordingError> {
+        use RecordKind::*;
+        let Some(at) = &self.locate(log, record) else { return Ok(()) };
+        if record.kind != Wake && record.kind != Stack && self.is_waiting(log) {
+            self.wake(&at.stepless())?;
+        }
+        if record.kind != Initialise && record.kind != Use && record.kind != Stack {
+            self.await_initialisers(at);
+        }
+        match record.kind {
+            Start | Stuck | Unchanged | Task | Shared | Asked => {}
+            Mark => _ = self.emit(at, Op::Mark),
+            Acquire => self.acquire(at)?,
+            Release => self.release(at),
+            Busy => self.busy(at)?,
+            Wait => self.wait(at),
+            Wake => self.wake(at)?,
+            Notify | NotifyAll => self.notify(at),
+            Fork => self.fork(at),
+            Join => self.join(at),
+            Alive => self.alive(at),
+            End => self.end(at),
+            Test => self.begin_test(at),
+            Use => self.use_class(at),
+            Initialise => self.begin_initialiser(at),
+            Finish => self.finish_scope(at),
+            Input => self.sources.strands[at.strand as usize].inputs.push((self.trace.len() as u32, record)),
+            Stack => drop(self.sources.sample_stacks.entry(record.place).or_insert(record.value as u32)),
+            Submit => {
+                if let Some(&stack) = self.sources.sample_stacks.get(&record.place) {
+                    self.sources.submissions.insert(record.value, stack);
+                }
+            }
+            Uncaught => self.summary.uncaught.push(self.file.name(record.name).to_owned()),
+            _ if !self.shared.contains(&record.object) => {}
+            Read | Write | Update | Query | Mutate => self.access(at),
+            SkippedRead | SkippedWrite => self.skipped_access(at),
+            Counter | Count | Below => self.count(at),
+            Publish => _ = self.publish(at, (record.object, record.slot)),
+            Observe => self.observe(at, (record.object, record.slot)),
+            Put => self.put(at),
+            Take => self.take(at),
+            KeyRead | KeyPresent | KeyWrite | KeyUpdate => self.access_key(at)?,
+        }
+        Ok(())
+    }
+
+    /// Lowers another log's next record out of turn, if one is as wanted. Gives whether it did.
+    fn hoist(&mut self, at: &At, wanted: impl Fn(&Record) -> bool) -> Result<bool, RecordingError> {
+        self.merge.find(at.log, wanted).map_or(Ok(false), |log| self.advance(log))
+    }
+
+    /// Lowers this log's next record out of turn. Gives whether it did.
+    fn advance(&mut self, log: usize) -> Result<bool, RecordingError> {
+        if self.hoists == MAX_HOISTS || self.threads.is_pinned(log) {
+            return Ok(false);
+        }
+        let Some(record) = self.merge.logs[log].take()? else { return Ok(false) };
+        self.hoists += 1;
+        let lowered = self.lower(log, record);
+        self.hoists -= 1;
+        lowered.map(|()| true)
+    }
+
+    fn emit(&mut self, at: &At, op: Op) -> EventId {
+        let Record { place, visit, .. } = at.record;
+        let location = self.location(place);
+        let place_and_late = place << 1 | u32::from(at.record.has(flag::LATE));
+        self.sources.steps.push(Step { strand: at.strand, place_and_late, visit });
+        self.trace.push(Event { thread: at.thread, op, location })
+    }
+
+    /// Orders what follows after an event, unless program order does.
+    fn emit_after(&mut self, at: &At, event: EventId) {
+        if self.trace.event(event).thread != at.thread {
+            self.emit(at, Op::After { event, blocking: at.record.has(flag::BLOCKING) });
+        }
+    }
+
+    fn location(&mut self, place: u32) -> LocationId {
+        if let Some(&location) = self.locations.get(&place) {
+            return location;
+        }
+        let frame = self.file.frame(place);
+        let package = frame.class.rsplit_once('.').map_or("", |(package, _)| package).to_owned();
+        let location = *self.locations_by_line.entry((package, frame.location())).or_insert_with_key(|(_, line)| {
+            self.trace.locations.push(self.trace.names.add(line));
+            LocationId(self.trace.locations.len() as u32 - 1)
+        });
+        self.locations.insert(place, location);
+        location
+    }
+
+    /// The trace's id for an entry of the file's table of names.
+    fn name(&mut self, name: u32) -> NameId {
+        *self.names.entry(name).or_insert_with(|| {
+            let (text, _) = split_name(self.file.name(name));
+            *self.names_by_text.entry(text.to_owned()).or_insert_with(|| self.trace.names.add(text))
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! Threads, and the strands that run on them.
+
+use rustc_hash::FxHashMap;
+
+use super::{At, Lowering, Strand};
+use crate::recorded::merge::Merge;
+use crate::recorded::{Record, RecordKind};
+use crate::witness::Origin;
+use crate::{ChannelId, Op, Thread, ThreadId};
+
+pub(super) struct Threads {
+    /// By log.
+    states: Vec<State>,
+    /// By the agent's number for a thread.
+    logs: FxHashMap<u32, usize>,
+    /// The test that began last, if it is still running. Threads that no test started work for it.
+    running_test: Option<u32>,
+}
+
+#[derive(Default)]
+struct State {
+    /// The strands that have begun and not finished, innermost last.
+    scopes: Vec<u32>,
+    scopes_begun: u32,
+    ended: bool,
+    /// Whether one of its records is being lowered, so that the next must not be.
+    pinned: bool,
+    /// Keeps its end after the steps that saw it alive.
+    seen_alive: Option<ChannelId>,
+}
+
+impl Threads {
+    pub fn new(merge: &Merge<'_>) -> Self {
+        Self {
+            states: merge.logs.iter().map(|_| State::default()).collect(),
+            logs: merge.logs.iter().enumerate().map(|(index, log)| (log.thread, index)).collect(),
+            running_test: None,
+        }
+    }
+
+    pub fn is_pinned(&self, log: usize) -> bool {
+        self.states[log].pinned
+    }
+
+    pub fn scopes(&self, log: usize) -> &[u32] {
+        &self.states[log].scopes
+    }
+}
+
+impl Lowering<'_> {
+    /// Who logged a record; nobody, if the thread has ended.
+    pub(super) fn locate(&mut self, log: usize, record: Record) -> Option<At> {
+        if self.threads.states[log].scopes.is_empty() {
+            let name = self.file.name(record.name).to_owned();
+            let thread = self.add_thread("", false);
+            self.begin_scope(log, Origin::Thread(name), thread, None);
+        }
+        let state = &self.threads.states[log];
+        let strand = *state.scopes.last().filter(|_| !state.ended)?;
+        let thread = self.sources.strands[strand as usize].thread;
+        if record.kind == RecordKind::Start {
+            let name = self.trace.names.add(self.file.name(record.name));
+            let known = &mut self.trace.threads[thread.index()];
+            (known.name, known.background) = (name, record.value == 1);
+        }
+        Some(At { log, thread, strand, record })
+    }
+
+    /// Runs `enable`, which may lower other logs' records out of turn, but none of this one's.
+    pub(super) fn pinned<T>(&mut self, at: &At, enable: impl FnOnce(&mut Self) -> T) -> T {
+        let was = std::mem::replace(&mut self.threads.states[at.log].pinned, true);
+        let result = enable(self);
+        self.threads.states[at.log].pinned = was;
+        result
+    }
+
+    pub(super) fn add_thread(&mut self, name: &str, initialiser: bool) -> ThreadId {
+        let name = self.trace.names.add(name);
+        self.trace.threads.push(Thread { name, ended: false, background: false, initialiser });
+        ThreadId(self.trace.threads.len() as u32 - 1)
+    }
+
+    pub(super) fn begin_scope(&mut self, log: usize, origin: Origin, thread: ThreadId, test: Option<u32>) -> u32 {
+        let (strand, state) = (self.sources.strands.len() as u32, &mut self.threads.states[log]);
+        self.sources.strands.push(Strand {
+            origin,
+            thread,
+            log,
+            ordinal: state.scopes_begun,
+            test,
+            inputs: Vec::new(),
+        });
+        state.scopes.push(strand);
+        state.scopes_begun += 1;
+        strand
+    }
+
+    pub(super) fn begin_test(&mut self, at: &At) {
+        let (id, strand) = (self.file.name(at.record.name).to_owned(), self.sources.strands.len() as u32);
+        self.summary.tests.push(id.clone());
+        self.begin_scope(at.log, Origin::Test(id), at.thread, Some(strand));
+        self.threads.running_test = Some(strand);
+    }
+
+    pub(super) fn finish_scope(&mut self, at: &At) {
+        if self.threads.states[at.log].scopes.len() > 1 {
+            self.threads.running_test.take_if(|test| *test == at.strand);
+            self.finish_initialiser(at);
+            self.threads.states[at.log].scopes.pop();
+        }
+    }
+
+    pub(super) fn fork(&mut self, at: &At) {
+        let Some(log) = self.log_of_target(at).filter(|&log| self.threads.states[log].scopes.is_empty()) else {
+            self.emit(at, Op::Mark);
+            return;
+        };
+        let child = self.add_thread("", false);
+        let origin = Origin::Child { parent: at.strand, ordinal: at.record.slot as u32 };
+        let test = self.sources.strands[at.strand as usize].test.or(self.threads.running_test);
+        self.begin_scope(log, origin, child, test);
+        let fork = self.emit(at, Op::Fork { child });
+        self.sources.forks.insert(child, fork);
+    }
+
+    pub(super) fn join(&mut self, at: &At) {
+        let Some(log) = self.log_of_target(at).filter(|&log| log != at.log) else { return };
+        let state = &self.threads.states[log];
+        if let Some(&strand) = state.scopes.first().filter(|_| state.ended) {
+            self.emit(at, Op::Join { child: self.sources.strands[strand as usize].thread });
+        }
+    }
+
+    pub(super) fn alive(&mut self, at: &At) {
+        let Some(log) = self.log_of_target(at).filter(|&log| !self.threads.states[log].ended) else { return };
+        let started =
+            self.threads.states[log].scopes.first().map(|&strand| self.sources.strands[strand as usize].thread);
+        if let Some(fork) = started.and_then(|thread| self.sources.forks.get(&thread).copied()) {
+            self.emit_after(at, fork);
+        }
+        let channel = self.threads.states[log].seen_alive.unwrap_or_else(|| self.add_channel());
+        self.threads.states[log].seen_alive = Some(channel);
+        self.emit(at, Op::InOrder { channel, exclusive: false });
+    }
+
+    pub(super) fn end(&mut self, at: &At) {
+        let state = &mut self.threads.states[at.log];
+        state.ended = true;
+        let op = state.seen_alive.map_or(Op::Mark, |channel| Op::InOrder { channel, exclusive: true });
+        self.emit(at, op);
+        self.trace.threads[at.thread.index()].ended = true;
+    }
+
+    fn log_of_target(&self, at: &At) -> Option<usize> {
+        self.threads.logs.get(&(at.record.value as u32)).copied()
+    }
+}

@@ -1,0 +1,117 @@
+//! The trace file that the agent records: how it is written, and how it becomes a [`Trace`] again.
+
+mod chunk;
+mod codec;
+mod details;
+mod dump;
+mod file;
+#[rustfmt::skip]
+#[allow(warnings, missing_docs, unsafe_code, clippy::all, clippy::undocumented_unsafe_blocks, reason = "flatc wrote it")]
+mod generated;
+mod lower;
+mod merge;
+mod plan;
+mod record;
+
+use std::io;
+use std::path::Path;
+use std::sync::OnceLock;
+
+pub use chunk::{Chunk, Frame, preamble};
+pub use details::Details;
+pub use dump::dump;
+use file::TraceFile;
+use lower::Sources;
+pub use record::{Record, RecordKind, flag};
+
+use crate::{EventId, Trace};
+
+/// The version that this release writes, and the newest that it reads.
+pub const FORMAT: u32 = 1;
+const MAGIC: &[u8; 8] = b"RACEWIT\0";
+
+/// A recorded run: its events for the analyzer, and the way back from them to the program.
+pub struct Recording {
+    /// The events on what threads share. Those on objects that only one thread touched are left out.
+    pub trace: Trace,
+    /// What was observed, and what was not.
+    pub summary: Summary,
+    file: TraceFile,
+    sources: Sources,
+    events_by_thread: OnceLock<Vec<Vec<EventId>>>,
+}
+
+/// What a recording covers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    /// The JVM's `java.version`.
+    pub java_version: String,
+    /// Its main class or jar, and the arguments.
+    pub command: String,
+    /// How many of the program's classes were instrumented.
+    pub classes: u32,
+    /// How many threads were recorded.
+    pub threads: u32,
+    /// How many events were logged, private ones included.
+    pub events: u64,
+    /// How long the run took.
+    pub millis: u64,
+    /// The ids of the tests that ran.
+    pub tests: Vec<String>,
+    /// The exceptions that ended a thread, each as `class: message`.
+    pub uncaught: Vec<String>,
+    /// Whatever was not observed, a sentence each.
+    pub skipped: Vec<String>,
+    /// Why the trace stops before the end of the run, if it does.
+    pub cut_short: Option<String>,
+}
+
+/// Why a trace file cannot be read.
+#[derive(Debug, thiserror::Error)]
+pub enum RecordingError {
+    /// The file cannot be read.
+    #[error("it cannot be read: {0}")]
+    Io(#[from] io::Error),
+    /// The file is something else.
+    #[error("it is not a recorded trace")]
+    NotATrace,
+    /// A later release wrote it.
+    #[error("it has format {0}, and this racewit reads up to format {FORMAT}; upgrade racewit")]
+    TooNew(u32),
+    /// The file stops before its first epoch.
+    #[error("nothing was recorded: {0}")]
+    Nothing(String),
+    /// A chunk has the right checksum but makes no sense.
+    #[error("it is damaged at byte {0}")]
+    Damaged(u64),
+    /// The run is past the analyzer's limit.
+    #[error("it has more than {0} events on shared data; record a part of the run")]
+    TooLong(usize),
+}
+
+/// Whether a file starts as a recorded trace does.
+pub fn is_recording(path: &Path) -> bool {
+    let mut magic = [0; MAGIC.len()];
+    std::fs::File::open(path).and_then(|mut file| io::Read::read_exact(&mut file, &mut magic)).is_ok()
+        && magic == *MAGIC
+}
+
+impl Recording {
+    /// Reads a trace file up to its last whole epoch. The JVM may still be writing it.
+    pub fn open(path: &Path) -> Result<Self, RecordingError> {
+        let file = TraceFile::open(path)?;
+        let (trace, sources, found) = lower::lower(&file)?;
+        let summary = Summary {
+            java_version: file.java_version.clone(),
+            command: file.command.clone(),
+            classes: file.classes,
+            threads: file.threads.len() as u32,
+            events: file.records,
+            millis: file.millis,
+            skipped: file.omissions.iter().cloned().chain(found.skipped).collect(),
+            cut_short: file.cut_short.clone(),
+            ..found
+        };
+        Ok(Self { trace, summary, file, sources, events_by_thread: OnceLock::new() })
+    }
+}

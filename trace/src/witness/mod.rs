@@ -1,0 +1,114 @@
+//! The witness file: a schedule that leads to one finding.
+
+mod plan;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+pub use plan::{Action, Checkpoint, Input, Origin, Phase, Plan, PlannedPlace, Strand};
+use serde::{Deserialize, Serialize};
+
+use crate::{Kind, Schedule, Trace};
+
+/// The version that this release writes, and the newest that it reads.
+pub const FORMAT: u32 = 1;
+/// Larger files are refused unread.
+const MAX_BYTES: u64 = 1 << 31;
+
+/// A witness stands alone: replay needs no trace beside it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Witness {
+    /// See [`FORMAT`].
+    pub format: u32,
+    /// The kind of finding.
+    pub kind: Kind,
+    /// The finding's variable, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variable: Option<String>,
+    /// The locations of the finding's events.
+    #[serde(default)]
+    pub locations: Vec<String>,
+    /// For a text trace: the prefix, as runs of so many events of one thread.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<Vec<(String, u32)>>,
+    /// For a recorded run: what the agent forces.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<Plan>,
+}
+
+/// Why a witness cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum WitnessError {
+    /// The file cannot be read.
+    #[error("it cannot be read: {0}")]
+    Io(#[from] io::Error),
+    /// The file is past the limit.
+    #[error("it is larger than {} MB", MAX_BYTES >> 20)]
+    TooLarge,
+    /// The file is empty, cut short, or something else.
+    #[error("it is not a whole witness: {0}")]
+    Syntax(#[from] serde_json::Error),
+    /// A later release wrote it.
+    #[error("it has format {0}, and this racewit reads up to format {FORMAT}; upgrade racewit")]
+    TooNew(u32),
+    /// Its parts do not fit together.
+    #[error("it is damaged: {0}")]
+    Damaged(&'static str),
+}
+
+impl Witness {
+    /// A witness with neither a schedule nor a plan yet.
+    pub fn new(kind: Kind, variable: Option<String>, locations: Vec<String>) -> Self {
+        Self { format: FORMAT, kind, variable, locations, schedule: None, plan: None }
+    }
+
+    /// Adds the schedule of a text trace.
+    pub fn with_schedule(self, trace: &Trace, schedule: &Schedule) -> Self {
+        let runs = schedule.iter().map(|&(thread, count)| (trace.thread_name(thread).to_owned(), count));
+        Self { schedule: Some(runs.collect()), ..self }
+    }
+
+    /// Adds the plan of a recorded run.
+    pub fn with_plan(self, plan: Plan) -> Self {
+        Self { plan: Some(plan), ..self }
+    }
+
+    /// Reads and checks a witness file.
+    pub fn read(path: &Path) -> Result<Self, WitnessError> {
+        let file = File::open(path)?;
+        if file.metadata()?.len() > MAX_BYTES {
+            return Err(WitnessError::TooLarge);
+        }
+        let mut bytes = Vec::new();
+        file.take(MAX_BYTES).read_to_end(&mut bytes)?;
+        Self::parse(&bytes)
+    }
+
+    /// Checks the contents of a witness file.
+    pub fn parse(bytes: &[u8]) -> Result<Self, WitnessError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let Versioned { format } = serde_json::from_slice(bytes)?;
+        if format > FORMAT {
+            return Err(WitnessError::TooNew(format));
+        }
+        let witness: Self = serde_json::from_slice(bytes)?;
+        match &witness.plan {
+            Some(plan) => plan.validate().map_err(WitnessError::Damaged)?,
+            None if witness.schedule.is_none() => return Err(WitnessError::Damaged("it has no schedule")),
+            None => {}
+        }
+        Ok(witness)
+    }
+
+    /// The contents of the witness file.
+    pub fn to_json(&self) -> Vec<u8> {
+        let mut json = serde_json::to_vec(self).expect("a witness has only string keys");
+        json.push(b'\n');
+        json
+    }
+}

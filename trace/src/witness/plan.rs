@@ -1,0 +1,119 @@
+//! A schedule in terms that hold in a fresh JVM.
+
+use serde::{Deserialize, Serialize};
+
+/// What the agent forces: for each strand, the checkpoints at which it waits for others.
+///
+/// A strand is a thread, a class initialiser or a test. A step is the so-manieth visit of a strand to a place.
+/// Neither name depends on the schedule, on addresses or on what the recorder chose to log.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plan {
+    /// The `java.version` that was recorded.
+    pub java: String,
+    /// How long the recorded run took, which bounds how long a replay waits for a busy thread.
+    pub millis: u64,
+    /// The places that checkpoints and inputs refer to.
+    pub places: Vec<PlannedPlace>,
+    /// Parents come before their children.
+    pub strands: Vec<Strand>,
+    /// The strands that meet in the finding, in the order of its events.
+    pub goal: Vec<u32>,
+}
+
+/// An instrumented instruction.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlannedPlace {
+    /// Made from the class, the method and the member that the instruction uses, so that moved lines keep it.
+    pub key: i64,
+    /// For people: `Class.method(File.java:12)`.
+    pub at: String,
+}
+
+/// One strand's part in a plan.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Strand {
+    /// For people: the name that its thread had.
+    pub name: String,
+    /// How to recognise it.
+    pub origin: Origin,
+    /// In program order.
+    pub checkpoints: Vec<Checkpoint>,
+    /// The clock readings, random numbers and identity hashes to feed back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<Input>,
+}
+
+/// Where a strand comes from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    /// A thread that no recorded thread started, such as `main`, by its name.
+    Thread(String),
+    /// The so-manieth thread that another strand started.
+    Child {
+        /// The strand that started it.
+        parent: u32,
+        /// Counts from 0.
+        ordinal: u32,
+    },
+    /// The initialiser of this class.
+    Initialiser(String),
+    /// The test with this id.
+    Test(String),
+}
+
+/// A step's place and visit, which side of it, what happens there, and the checkpoints to wait for first: each a
+/// strand and how many of its checkpoints it must have passed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checkpoint(pub u32, pub u32, pub Phase, pub Action, pub Vec<(u32, u32)>);
+
+/// A side of a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    /// It has not begun.
+    Before,
+    /// It has taken effect.
+    After,
+}
+
+/// What a strand does at a checkpoint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    /// It goes on.
+    Go,
+    /// It goes on with a wake-up that needs a signal. A `notify` picks the waiter whose number is lowest.
+    Wake(u32),
+    /// Its part of the prefix is over; it stays until the finding is reached.
+    Stop,
+    /// Its next step is one of the finding's events.
+    Goal,
+}
+
+/// A place, a visit and the value seen there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Input(pub u32, pub u32, pub i64);
+
+impl Plan {
+    /// Checks that every index is in range, so that the agent need not.
+    pub(super) fn validate(&self) -> Result<(), &'static str> {
+        let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
+        let is_place = |place: u32| (place as usize) < self.places.len();
+        let reaches = |&(strand, passed): &(u32, u32)| {
+            self.strands.get(strand as usize).is_some_and(|strand| passed as usize <= strand.checkpoints.len())
+        };
+        require(self.goal.iter().all(|&strand| reaches(&(strand, 0))), "its finding is on a thread that it lacks")?;
+        for (index, strand) in self.strands.iter().enumerate() {
+            if let Origin::Child { parent, .. } = strand.origin {
+                require((parent as usize) < index, "a thread comes before the one that starts it")?;
+            }
+            require(strand.inputs.iter().all(|input| is_place(input.0)), "an input is at a place that it lacks")?;
+            for Checkpoint(place, _, _, _, waits) in &strand.checkpoints {
+                require(is_place(*place), "a step is at a place that it lacks")?;
+                require(waits.iter().all(reaches), "a step waits for one that it lacks")?;
+            }
+        }
+        Ok(())
+    }
+}
