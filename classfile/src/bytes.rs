@@ -22,6 +22,7 @@ impl<'a> Reader<'a> {
         self.position
     }
 
+    #[inline]
     pub fn take(&mut self, length: usize) -> Result<&'a [u8], Error> {
         let Some(taken) = self.bytes.get(self.position..self.position.saturating_add(length)) else {
             return Err(Error::Truncated);
@@ -30,14 +31,17 @@ impl<'a> Reader<'a> {
         Ok(taken)
     }
 
+    #[inline]
     pub fn u8(&mut self) -> Result<u8, Error> {
         Ok(self.take(1)?[0])
     }
 
+    #[inline]
     pub fn u16(&mut self) -> Result<u16, Error> {
         self.take(2).map(|b| u16::from_be_bytes([b[0], b[1]]))
     }
 
+    #[inline]
     pub fn u32(&mut self) -> Result<u32, Error> {
         self.take(4).map(|b| u32::from_be_bytes([b[0], b[1], b[2], b[3]]))
     }

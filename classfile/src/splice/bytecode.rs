@@ -1,7 +1,7 @@
 //! Writes the new instructions.
 
-use super::layout::{Branch, Edits, Form, Layout, Trampolines};
-use super::{Edit, Place};
+use super::edit::{Edit, Edits, Place};
+use super::layout::{Branch, Form, Layout, Trampolines};
 use crate::bytes::Put;
 use crate::instruction::{Switch, Word};
 use crate::opcode::*;
@@ -39,7 +39,15 @@ impl Writer<'_> {
         let code = self.layout.code;
         let mut edits = Edits(&self.layout.splice.edits);
         let mut branches = self.layout.branches.iter().peekable();
+        // Most instructions stay as they are, and are copied in runs.
+        let mut copied = 0;
         for (index, &instruction) in code.instructions().iter().enumerate() {
+            if edits.is_untouched(index, instruction) {
+                continue;
+            }
+            self.out.extend_from_slice(&code.bytecode()[copied..code.offset(index)]);
+            copied = code.offset(index + 1);
+
             self.snippets(edits.take(index, Place::Before))?;
             if let Some(branch) = branches.next_if(|branch| branch.index == index) {
                 self.branch(instruction.opcode, branch)?;
@@ -47,13 +55,14 @@ impl Writer<'_> {
                 self.switch(instruction)?;
             } else {
                 match edits.take(index, Place::Instead) {
-                    [] => self.out.extend_from_slice(&code.bytecode()[code.offset(index)..code.offset(index + 1)]),
+                    [] => self.out.extend_from_slice(&code.bytecode()[code.offset(index)..copied]),
                     replacement => self.snippets(replacement)?,
                 }
             }
             self.snippets(edits.take(index, Place::After))?;
             self.snippets(edits.take(index, Place::AfterInNextRange))?;
         }
+        self.out.extend_from_slice(&code.bytecode()[copied..]);
         Ok(())
     }
 

@@ -9,7 +9,8 @@
 //! shares the frame of its target. Code is at most 64 KB long: a branch that overflows forwards is
 //! always in reach of the head, and one that overflows backwards is in reach of the tail.
 
-use super::{Edit, Place, Splice};
+use super::Splice;
+use super::edit::{Edits, Place, length};
 use crate::attribute::{Attribute, Kind};
 use crate::bytes::method_limit;
 use crate::instruction::Switch;
@@ -119,12 +120,18 @@ impl<'a> Layout<'a> {
         let mut boundary = offset;
         self.spots.clear();
         for (index, instruction) in code.instructions().iter().enumerate() {
-            let label = offset;
-            offset += length(edits.take(index, Place::Before));
-            self.spots.push(Spot { boundary: boundary as u16, label: label as u16, own: offset as u16 });
-
             let old_offset = instruction.offset as usize;
             let old_length = code.offset(index + 1) - old_offset;
+            let label = offset;
+            if edits.is_untouched(index, *instruction) {
+                self.spots.push(Spot { boundary: boundary as u16, label: label as u16, own: label as u16 });
+                offset += old_length;
+                boundary = offset;
+                continue;
+            }
+
+            offset += length(edits.take(index, Place::Before));
+            self.spots.push(Spot { boundary: boundary as u16, label: label as u16, own: offset as u16 });
             offset += if let Some(branch) = branches.next_if(|branch| branch.index == index) {
                 branch.form.length()
             } else if instruction.is_switch() {
@@ -203,20 +210,4 @@ impl Trampolines {
     fn end(&self) -> usize {
         self.start + WIDE_BRANCH * self.targets.len()
     }
-}
-
-/// The edits that a walk through the code has yet to meet.
-pub(super) struct Edits<'a>(pub &'a [Edit]);
-
-impl<'a> Edits<'a> {
-    pub fn take(&mut self, index: usize, place: Place) -> &'a [Edit] {
-        let count = self.0.iter().take_while(|edit| edit.index == index && edit.place == place).count();
-        let (taken, rest) = self.0.split_at(count);
-        self.0 = rest;
-        taken
-    }
-}
-
-fn length(edits: &[Edit]) -> usize {
-    edits.iter().map(|edit| edit.snippet.length()).sum()
 }

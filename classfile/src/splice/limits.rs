@@ -1,6 +1,7 @@
 //! The stack and the locals that spliced code needs.
 
-use super::{Place, Splice};
+use super::Splice;
+use super::edit::Place;
 use crate::bytes::method_limit;
 use crate::pool::Pool;
 use crate::stack::Effect;

@@ -4,6 +4,7 @@
 //! [`frames`] are written to match it.
 
 mod bytecode;
+mod edit;
 mod frames;
 mod layout;
 mod limits;
@@ -13,6 +14,7 @@ use crate::attribute::Attribute;
 use crate::bytes::Put;
 use crate::opcode::{NEW, NOP};
 use crate::{ClassFile, Code, Error, Snippet};
+use edit::{Edit, Place};
 use layout::Layout;
 
 const FIRST_VERSION_WITH_CLASS_CONSTANTS: u16 = 49;
@@ -26,22 +28,6 @@ pub struct Splice {
     edits: Vec<Edit>,
     /// Each added handler's first covered instruction, and its code.
     catchers: Vec<(usize, Snippet)>,
-}
-
-#[derive(Clone, Debug)]
-struct Edit {
-    index: usize,
-    place: Place,
-    snippet: Snippet,
-}
-
-/// The places around an instruction, in the order of the code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
-    Before,
-    Instead,
-    After,
-    AfterInNextRange,
 }
 
 impl Splice {
@@ -133,7 +119,10 @@ impl ClassFile<'_> {
             .ok_or(Error::ForeignCode(method_index))?;
         let (name, extent) = (original.name, original.extent());
         splice.check(code, self.major_version())?;
-        splice.edits.sort_by_key(|edit| (edit.index, edit.place));
+        // Edits usually come in order, and sorting would allocate even then.
+        if !splice.edits.is_sorted_by_key(Edit::order) {
+            splice.edits.sort_by_key(Edit::order);
+        }
 
         let layout = Layout::new(code, &splice)?;
         let mut out = Vec::with_capacity(extent.len() + layout.length + 64 - code.length());
