@@ -2,6 +2,7 @@
 
 use crate::attribute::{Attribute, Kind};
 use crate::bytes::Reader;
+use crate::pool::TextBudget;
 use crate::{ClassFile, Error, Member};
 
 /// Bounds the recursion through nested element values.
@@ -22,11 +23,12 @@ impl ClassFile<'_> {
 
     fn annotation_types(&self, attributes: &[Attribute]) -> Vec<String> {
         let mut types = Vec::new();
+        let mut budget = TextBudget::new();
         for attribute in attributes.iter().filter(|attribute| attribute.kind == Kind::Annotations) {
             let mut reader = attribute.reader(self.bytes);
             let count = reader.u16().unwrap_or(0);
-            let next = |_| self.pool.text(read_annotation(&mut reader, 0).ok()?).ok();
-            types.extend((0..count).map_while(next).map(String::from));
+            let next = |_| budget.own(self.pool.text(read_annotation(&mut reader, 0)?)?);
+            types.extend((0..count).map(next).map_while(Result::ok));
         }
         types
     }

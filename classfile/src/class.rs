@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::attribute::{Attribute, Kind};
 use crate::bytes::{Put, Reader};
-use crate::pool::{POOL_START, Pool};
+use crate::pool::{POOL_START, Pool, TextBudget};
 use crate::symbol::Symbols;
 use crate::{Code, DynamicRef, Error, Member, MemberRef, descriptor};
 
@@ -37,17 +37,18 @@ impl<'a> ClassFile<'a> {
     /// Reads the class's outline. Constants and code are decoded, and checked, only on demand.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
         let pool = Pool::parse(bytes)?;
-        let class_name = |index| pool.class(index).map(String::from);
+        let mut budget = TextBudget::new();
+        let mut class_name = |index| budget.own(pool.class(index)?);
         let mut reader = Reader::at(bytes, pool.end());
         let access = reader.u16()?;
         let this_class = reader.u16()?;
         let name = class_name(this_class)?;
-        let super_name = Some(reader.u16()?).filter(|&index| index != 0).map(class_name).transpose()?;
+        let super_name = Some(reader.u16()?).filter(|&index| index != 0).map(&mut class_name).transpose()?;
         let interfaces = reader.list(|reader| class_name(reader.u16()?))?;
         let fields_start = reader.position();
-        let fields = Member::parse_all(&mut reader, &pool)?;
+        let fields = Member::parse_all(&mut reader, &pool, &mut budget)?;
         let methods_start = reader.position();
-        let methods = Member::parse_all(&mut reader, &pool)?;
+        let methods = Member::parse_all(&mut reader, &pool, &mut budget)?;
         let attributes = Attribute::parse_all(&mut reader, &pool)?;
         let source_file = Attribute::find(&attributes, Kind::SourceFile)
             .and_then(|attribute| pool.text(attribute.reader(bytes).u16().ok()?).ok())

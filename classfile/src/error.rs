@@ -18,6 +18,9 @@ pub enum Error {
     /// The name at this pool index is not modified UTF-8, or has an unpaired surrogate.
     #[error("constant {0} is not well-formed text")]
     BadText(u16),
+    /// The class's names and descriptors add up to far more than any compiler writes.
+    #[error("the class declares too much text")]
+    TooMuchText,
     /// A field or method descriptor does not parse.
     #[error("malformed descriptor {0:?}")]
     BadDescriptor(String),

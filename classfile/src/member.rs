@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::attribute::Attribute;
 use crate::bytes::Reader;
-use crate::pool::Pool;
+use crate::pool::{Pool, TextBudget};
 
 /// A field or method that a class declares.
 #[derive(Clone, Debug)]
@@ -18,12 +18,12 @@ pub struct Member {
 }
 
 impl Member {
-    pub(crate) fn parse_all(reader: &mut Reader, pool: &Pool) -> Result<Vec<Self>, Error> {
+    pub(crate) fn parse_all(reader: &mut Reader, pool: &Pool, budget: &mut TextBudget) -> Result<Vec<Self>, Error> {
         reader.list(|reader| {
             Ok(Self {
                 access: reader.u16()?,
-                name: pool.text(reader.u16()?)?.into_owned(),
-                descriptor: pool.text(reader.u16()?)?.into_owned(),
+                name: budget.own(pool.text(reader.u16()?)?)?,
+                descriptor: budget.own(pool.text(reader.u16()?)?)?,
                 attributes: Attribute::parse_all(reader, pool)?,
             })
         })

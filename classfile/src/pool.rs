@@ -145,3 +145,18 @@ impl<'a> Pool<'a> {
         }
     }
 }
+
+/// Bounds the text that is copied out of a pool. Many names can share one long constant, so a small
+/// file could otherwise ask for gigabytes.
+pub(crate) struct TextBudget(usize);
+
+impl TextBudget {
+    pub fn new() -> Self {
+        Self(64 << 20)
+    }
+
+    pub fn own(&mut self, text: Cow<str>) -> Result<String, Error> {
+        self.0 = self.0.checked_sub(text.len()).ok_or(Error::TooMuchText)?;
+        Ok(text.into_owned())
+    }
+}

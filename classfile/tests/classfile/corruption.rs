@@ -79,3 +79,12 @@ fn every_truncation_is_refused() {
         assert_eq!(ClassFile::parse(&program.main_class()[..length]).err(), Some(expected));
     }
 }
+
+#[test]
+fn a_long_name_cannot_be_multiplied_without_bound() {
+    let header = b"\xca\xfe\xba\xbe\0\0\0\x34\0\x03\x07\0\x02\x01\xff\xff".as_slice();
+    let access_this_super_and_count = [0, 0, 0, 1, 0, 1, 0xff, 0xff];
+    let interfaces = [0, 1].repeat(0xffff);
+    let bytes = [header, &[b'x'; 0xffff], &access_this_super_and_count, &interfaces, &[0; 6]].concat();
+    assert_eq!(ClassFile::parse(&bytes).err(), Some(Error::TooMuchText));
+}
