@@ -1,1 +1,20 @@
-//! Findings as text, JSON, SARIF and HTML.
+//! Findings for people and for CI.
+//!
+//! [`describe`] turns an analysis into a [`Report`], which from then on needs no trace: it can be saved, merged with
+//! others, held against the [`Rules`] that accept findings, and written in any [`Format`].
+
+mod accept;
+mod describe;
+mod identity;
+mod merge;
+mod model;
+mod rank;
+mod render;
+mod sources;
+mod wording;
+
+pub use accept::{Baseline, Rules, Suppressions};
+pub use describe::{Subject, describe, funnel};
+pub use identity::Key;
+pub use model::*;
+pub use render::{Format, printable};

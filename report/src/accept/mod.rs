@@ -1,0 +1,65 @@
+//! Findings that a team knows of and lives with.
+
+mod annotations;
+mod baseline;
+mod suppressions;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use encoding_rs::UTF_8;
+
+pub(crate) use annotations::accept_by_annotation;
+pub use baseline::Baseline;
+pub use suppressions::Suppressions;
+
+use crate::{Acceptor, Report};
+
+/// The longest suppression file or baseline, in bytes.
+const MAX_FILE: u64 = 64 << 20;
+
+/// The files that accept findings. Each one given replaces what its kind accepted in a saved report.
+#[derive(Debug, Default)]
+pub struct Rules {
+    /// Patterns, each with a reason.
+    pub suppressions: Option<Suppressions>,
+    /// The findings that were there before.
+    pub baseline: Option<Baseline>,
+}
+
+impl Rules {
+    /// Moves the findings that these rules accept to the report's `accepted`.
+    pub fn apply(&self, report: &mut Report) {
+        report.findings.append(&mut report.accepted);
+        for finding in &mut report.findings {
+            finding.acceptance.take_if(|acceptance| match acceptance.by {
+                Acceptor::Annotation => false,
+                Acceptor::Suppression => self.suppressions.is_some(),
+                Acceptor::Baseline => self.baseline.is_some(),
+            });
+        }
+        if let Some(suppressions) = &self.suppressions {
+            report.unused_suppressions = suppressions.apply(&mut report.findings);
+        }
+        if let Some(baseline) = &self.baseline {
+            baseline.apply(&mut report.findings);
+        }
+        report.arrange();
+    }
+}
+
+/// Reads a file that a person may have saved with any editor: UTF-8, or whatever its byte-order mark says.
+fn read_text(path: &Path) -> Result<String> {
+    let context = || format!("cannot read {}", path.display());
+    if fs::metadata(path).with_context(context)?.len() > MAX_FILE {
+        bail!("{} is larger than {} MB", path.display(), MAX_FILE >> 20);
+    }
+    let bytes = fs::read(path).with_context(context)?;
+    let (text, _, malformed) = UTF_8.decode(&bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    match text.lines().position(|line| line.contains('\0') || malformed && line.contains(char::REPLACEMENT_CHARACTER)) {
+        Some(index) => bail!("{}:{}: this is not UTF-8 text; save the file as UTF-8", path.display(), index + 1),
+        None => Ok(text),
+    }
+}

@@ -1,0 +1,97 @@
+//! The cures that a trace suggests.
+
+use racewit_analyzer::Want;
+use racewit_trace::{Kind, Op};
+
+use super::Narrator;
+use crate::wording::count;
+use crate::{Action, Finding};
+
+const THREAD_SAFE_KIN: [(&str, &str); 8] = [
+    ("java.util.HashMap", "ConcurrentHashMap"),
+    ("java.util.TreeMap", "ConcurrentSkipListMap"),
+    ("java.util.HashSet", "ConcurrentHashMap.newKeySet()"),
+    ("java.util.TreeSet", "ConcurrentSkipListSet"),
+    ("java.util.ArrayList", "CopyOnWriteArrayList"),
+    ("java.util.ArrayDeque", "ConcurrentLinkedDeque"),
+    ("java.util.PriorityQueue", "PriorityBlockingQueue"),
+    ("java.text.SimpleDateFormat", "DateTimeFormatter"),
+];
+
+impl Narrator<'_> {
+    pub(super) fn hints(&self, proved: &racewit_analyzer::Finding, finding: &Finding) -> Vec<String> {
+        let hint = match proved.kind {
+            Kind::Race => self
+                .missing_lock(proved, finding)
+                .or_else(|| thread_safe_kin(finding))
+                .or_else(|| self.volatile_or_atomic(proved, finding)),
+            Kind::Deadlock => self.lock_order(proved, finding),
+            _ => None,
+        };
+        hint.into_iter().collect()
+    }
+
+    fn missing_lock(&self, proved: &racewit_analyzer::Finding, finding: &Finding) -> Option<String> {
+        let ([first, second], [first_held, second_held]) = (&finding.events[..], &proved.held[..]) else { return None };
+        if let Some(shared) = first_held.iter().find(|hold| second_held.iter().any(|other| other.lock == hold.lock)) {
+            let (lock, writer) =
+                (self.trace.lock_name(shared.lock), if first.op == Action::Write { first } else { second });
+            return Some(format!(
+                "Both threads hold {lock} only for reading. Take its write lock at {}.",
+                writer.location
+            ));
+        }
+        let (lock, who) = match (proved.usual_lock, &first_held[..], &second_held[..]) {
+            (Some(lock), ..) => (lock, "Most accesses hold"),
+            (None, [.., hold], []) | (None, [], [.., hold]) => (hold.lock, "The other access holds"),
+            _ => return None,
+        };
+        let without = [(first, first_held), (second, second_held)];
+        let without = without.iter().filter(|(_, held)| held.iter().all(|hold| hold.lock != lock));
+        let mut locations: Vec<_> = without.map(|(event, _)| event.location.as_str()).collect();
+        locations.dedup();
+        Some(format!("{who} {}. Hold it at {} too.", self.trace.lock_name(lock), locations.join(" and ")))
+    }
+
+    fn volatile_or_atomic(&self, proved: &racewit_analyzer::Finding, finding: &Finding) -> Option<String> {
+        let (variable, name) = (proved.variable?, finding.variable.as_deref()?);
+        let usage = self.survey.usage(variable)?;
+        let is_field = !name.ends_with("[]") && !name.starts_with("java.");
+        let reads_first = |&write: &racewit_trace::EventId| {
+            let mut before = self.survey.around(self.trace, write).0.iter().rev().take(4);
+            before.any(|&it| matches!(self.trace.event(it).op, Op::Read { variable: read, .. } if read == variable))
+        };
+        if !is_field {
+            None
+        } else if usage.writes.iter().any(reads_first) {
+            let text = "Threads read it and then write it, so `volatile` is not enough. Use a lock or an atomic class.";
+            usage.several_writers.then(|| text.into())
+        } else {
+            let text = "One thread sets it and others only read it, like a flag. Declare it `volatile`.";
+            (!usage.several_writers).then(|| text.into())
+        }
+    }
+
+    /// Of the orders in which the cycle's threads take two locks, the one that the fewest places use is the mistake.
+    fn lock_order(&self, proved: &racewit_analyzer::Finding, finding: &Finding) -> Option<String> {
+        let lock = |want: &Want| if let Want::Lock(lock) = *want { Some(lock) } else { None };
+        let wanted: Vec<_> = proved.wants.iter().map(lock).collect::<Option<_>>()?;
+        let [a, b] = wanted[..] else {
+            return (wanted.len() > 2).then(|| "Take these locks in one order everywhere.".into());
+        };
+        let (b_first, a_first) = (self.survey.places_nesting(b, a), self.survey.places_nesting(a, b));
+        let (outer, inner, places, odd) = if b_first > a_first { (b, a, b_first, 1) } else { (a, b, a_first, 0) };
+        let (outer, inner) = (self.trace.lock_name(outer), self.trace.lock_name(inner));
+        Some(if a_first == b_first {
+            format!("Take {outer} and {inner} in one order everywhere.")
+        } else {
+            let (places, location) = (count(places as u64, "place"), &finding.events[odd].location);
+            format!("Elsewhere, {outer} is taken before {inner} ({places}). Use that order at {location} too.")
+        })
+    }
+}
+
+fn thread_safe_kin(finding: &Finding) -> Option<String> {
+    let (class, kin) = THREAD_SAFE_KIN.iter().find(|(class, _)| finding.variable.as_deref() == Some(class))?;
+    Some(format!("{class} is not thread-safe. Guard it with one lock, or use {kin}."))
+}

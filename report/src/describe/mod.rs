@@ -1,0 +1,114 @@
+//! From the analyzer's event ids to findings that stand without the trace.
+
+mod excerpt;
+mod funnel;
+mod hints;
+mod lazy_init;
+mod narrator;
+mod picture;
+mod survey;
+
+use racewit_analyzer::{Analysis, Want};
+use racewit_trace::recorded::{Recording, RecordingError};
+use racewit_trace::{EventId, Kind, Trace};
+
+use excerpt::Excerpt;
+pub use funnel::funnel;
+use narrator::Narrator;
+use survey::Survey;
+
+use crate::accept::accept_by_annotation;
+use crate::{Action, Event, Finding, Report, Undecided, Variation};
+
+/// What was analysed.
+pub enum Subject {
+    /// A text trace, which has nothing but its events.
+    Text(Box<Trace>),
+    /// A recorded run.
+    Recorded(Box<Recording>),
+}
+
+impl Subject {
+    /// Its events.
+    pub fn trace(&self) -> &Trace {
+        match self {
+            Self::Text(trace) => trace,
+            Self::Recorded(recording) => &recording.trace,
+        }
+    }
+}
+
+/// Describes an analysis. The report's findings are in the order of the analysis's, until it is arranged.
+pub fn describe(subject: &Subject, analysis: &Analysis) -> Result<Report, RecordingError> {
+    let trace = subject.trace();
+    let survey = Survey::new(trace, &analysis.findings);
+    let excerpts: Vec<_> = analysis.findings.iter().map(|finding| Excerpt::new(trace, &survey, finding)).collect();
+    let mut narrator = Narrator { trace, survey: &survey, details: Default::default() };
+    if let Subject::Recorded(recording) = subject {
+        let events = mentioned(analysis, &survey, &excerpts);
+        narrator.details = events.iter().copied().zip(recording.details(&events)?).collect();
+    }
+    Ok(Report {
+        findings: analysis.findings.iter().zip(&excerpts).map(|(it, excerpt)| narrator.finding(it, excerpt)).collect(),
+        undecided: analysis.undecided.iter().map(|candidate| narrator.undecided(candidate)).collect(),
+        ..Report::default()
+    })
+}
+
+/// The events whose details the report needs. They are fetched together, since each fetch reads the trace file.
+fn mentioned(analysis: &Analysis, survey: &Survey, excerpts: &[Excerpt]) -> Vec<EventId> {
+    let usages = analysis.findings.iter().filter_map(|finding| survey.usage(finding.variable?));
+    let writes = usages.filter(|usage| usage.has_all_writes()).flat_map(|usage| &usage.writes);
+    let undecided = analysis.undecided.iter().flat_map(|candidate| &candidate.events);
+    let mut events: Vec<_> =
+        excerpts.iter().flat_map(|it| &it.events).chain(writes).chain(undecided).copied().collect();
+    events.sort_unstable();
+    events.dedup();
+    events
+}
+
+impl Narrator<'_> {
+    fn finding(&self, proved: &racewit_analyzer::Finding, excerpt: &Excerpt) -> Finding {
+        let variable = proved.variable.map(|variable| self.trace.variable_name(variable).to_owned());
+        let events = (0..proved.events.len()).map(|index| self.critical_event(proved, index)).collect();
+        let mut finding = Finding::new(proved.kind, variable, events);
+        finding.variation = proved.writes.map(|writes| Variation {
+            recorded: writes.recorded.map(|write| self.event(write)),
+            witness: writes.other.map(|write| self.event(write)),
+        });
+        finding.switches = self.switches(excerpt);
+        finding.picture = Some(self.picture(proved, excerpt));
+        finding.benign = self.lazy_initialisation(proved);
+        if finding.benign.is_none() {
+            finding.hints = self.hints(proved, &finding);
+        }
+        if proved.kind != Kind::Deadlock && proved.kind != Kind::LostWakeup {
+            let details = proved.events.iter().filter_map(|event| self.details.get(event));
+            finding.acceptance = accept_by_annotation(details.flat_map(|detail| &detail.annotations));
+        }
+        finding
+    }
+
+    fn critical_event(&self, proved: &racewit_analyzer::Finding, index: usize) -> Event {
+        let id = proved.events[index];
+        let mut event = self.event(id);
+        event.started = self.start_of(self.trace.thread_of(id));
+        event.locks = proved.held.get(index).into_iter().flatten().map(|hold| self.held_lock(hold)).collect();
+        event.waits_for = (proved.kind == Kind::Deadlock).then(|| (index + 1) % proved.events.len());
+        match proved.wants.get(index) {
+            Some(Want::Lock(_)) => event.op = Action::Acquire,
+            Some(Want::Signal) => event.op = Action::Wait,
+            _ => {}
+        }
+        event
+    }
+
+    fn undecided(&self, candidate: &racewit_analyzer::Undecided) -> Undecided {
+        Undecided {
+            kind: candidate.kind,
+            variable: candidate.variable.map(|variable| self.trace.variable_name(variable).to_owned()),
+            events: candidate.events.iter().map(|&event| self.event(event)).collect(),
+            reason: candidate.why.to_string(),
+        }
+    }
+}

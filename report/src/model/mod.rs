@@ -1,0 +1,121 @@
+//! `report.json`: everything that any format shows, so that saved results need no trace.
+
+mod event;
+mod finding;
+mod frame;
+mod observed;
+mod picture;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+
+pub use event::*;
+pub use finding::*;
+pub use frame::Frame;
+pub use observed::{Figure, Observed};
+pub use picture::*;
+
+/// The version of `report.json` that this crate reads and writes.
+pub const FORMAT: u32 = 1;
+
+/// The results of analysing any number of traces.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// Always [`FORMAT`].
+    pub format: u32,
+    /// The program that wrote the report.
+    #[serde(default)]
+    pub generator: String,
+    /// What was proved and is not accepted, most urgent first.
+    pub findings: Vec<Finding>,
+    /// Candidates that were neither proved nor refuted.
+    #[serde(default)]
+    pub undecided: Vec<Undecided>,
+    /// What was proved, and accepted by a suppression, an annotation or the baseline.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted: Vec<Finding>,
+    /// The entries of suppression files that matched nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unused_suppressions: Vec<UnusedSuppression>,
+    /// What each trace holds, and what it lacks.
+    #[serde(default)]
+    pub traces: Vec<Observed>,
+    /// The source lines that findings refer to, by [`Frame::source_key`].
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sources: BTreeMap<String, Source>,
+}
+
+/// Some lines of a source file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    /// Relative to the working folder, if the file is below it.
+    pub path: String,
+    /// By line number, from 1.
+    pub lines: BTreeMap<u32, String>,
+}
+
+/// An entry of a suppression file that no finding needed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnusedSuppression {
+    /// Its file and line.
+    pub at: String,
+    /// Its kind and patterns.
+    pub entry: String,
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            generator: "racewit".into(),
+            findings: Vec::new(),
+            undecided: Vec::new(),
+            accepted: Vec::new(),
+            unused_suppressions: Vec::new(),
+            traces: Vec::new(),
+            sources: BTreeMap::new(),
+        }
+    }
+}
+
+impl Report {
+    /// Reads a saved report.
+    pub fn load(path: &Path) -> Result<Self> {
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        Self::parse(&bytes).with_context(|| format!("cannot use {} as a report", path.display()))
+    }
+
+    /// Reads the contents of a `report.json`.
+    pub fn parse(json: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let Version { format } = serde_json::from_slice(json)?;
+        if format != FORMAT {
+            bail!("it has format {format}, and this racewit reads format {FORMAT}");
+        }
+        let report: Self = serde_json::from_slice(json)?;
+        report.findings.iter().chain(&report.accepted).try_for_each(Finding::validate)?;
+        Ok(report)
+    }
+
+    /// Whether something was observed, and all of it was analysed. Only then does "no findings" mean anything.
+    pub fn is_complete(&self) -> bool {
+        self.traces.iter().any(|trace| trace.events > 0) && self.traces.iter().all(|trace| trace.incomplete.is_none())
+    }
+
+    /// The source file that a frame is in, if it was found.
+    pub fn source(&self, frame: &Frame) -> Option<&Source> {
+        self.sources.get(&frame.source_key()?)
+    }
+
+    /// The text of a frame's line, if its source was found.
+    pub fn source_line(&self, frame: &Frame) -> Option<&str> {
+        self.source(frame)?.lines.get(&frame.line?).map(|line| line.trim())
+    }
+}

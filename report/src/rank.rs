@@ -1,0 +1,87 @@
+//! The order of findings: failures, then the user's own code, then dependencies, and the harmless last.
+
+use std::mem;
+
+use racewit_trace::Kind;
+use rustc_hash::FxHashMap;
+
+use crate::identity::assign_ids;
+use crate::{Finding, Report, Status};
+
+/// Where a finding stands in a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rank {
+    Failure,
+    OwnCode,
+    Dependency,
+    Benign,
+}
+
+impl Report {
+    /// Separates the accepted findings from the rest, gives all their ids, and puts them in order. The findings on
+    /// one variable stay together, at the rank of the most urgent.
+    pub fn arrange(&mut self) {
+        let mut all = mem::take(&mut self.findings);
+        all.append(&mut self.accepted);
+        assign_ids(all.iter_mut());
+        let (accepted, findings) = all.into_iter().partition(|finding| finding.acceptance.is_some());
+        self.findings = self.sorted(findings);
+        self.accepted = self.sorted(accepted);
+        self.undecided.sort_by_cached_key(|candidate| candidate.key());
+    }
+
+    /// The findings, in runs that share a variable.
+    pub(crate) fn groups(&self) -> impl Iterator<Item = &[Finding]> {
+        self.findings.chunk_by(|a, b| a.variable.is_some() && a.variable == b.variable)
+    }
+
+    /// Code is the user's own if its source was found. With no sources at all, nothing tells the two apart.
+    pub(crate) fn rank(&self, finding: &Finding) -> Rank {
+        let mut sites = finding.events.iter().filter_map(|event| event.site());
+        if finding.status == Some(Status::Fails) || finding.kind == Kind::Failure {
+            Rank::Failure
+        } else if finding.benign.is_some() || finding.is_harmless_variation() {
+            Rank::Benign
+        } else if self.sources.is_empty() || sites.any(|frame| self.source(frame).is_some()) {
+            Rank::OwnCode
+        } else {
+            Rank::Dependency
+        }
+    }
+
+    fn sorted(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
+        let urgency = |finding: &Finding| (self.rank(finding), finding.status, kind_order(finding.kind));
+        let mut of_variable = FxHashMap::default();
+        for finding in &findings {
+            if let Some(variable) = &finding.variable {
+                let most = of_variable.entry(variable.clone()).or_insert(urgency(finding));
+                *most = urgency(finding).min(*most);
+            }
+        }
+        findings.sort_by_cached_key(|finding| {
+            let own = urgency(finding);
+            let group = finding.variable.as_ref().map_or(own, |variable| of_variable[variable]);
+            (group, finding.variable.clone(), own, finding.line_order(), finding.key())
+        });
+        findings
+    }
+}
+
+impl Finding {
+    /// Whether it is a varying value with which the program was seen to pass.
+    pub(crate) fn is_harmless_variation(&self) -> bool {
+        matches!(self.kind, Kind::Nondeterminism | Kind::FinalState) && self.status == Some(Status::Reproduced)
+    }
+}
+
+/// A program that hangs is worse off than one that races.
+fn kind_order(kind: Kind) -> u8 {
+    match kind {
+        Kind::Failure => 0,
+        Kind::Deadlock => 1,
+        Kind::LostWakeup => 2,
+        Kind::Race => 3,
+        Kind::Nondeterminism => 4,
+        Kind::FinalState => 5,
+    }
+}

@@ -1,0 +1,264 @@
+//! The sentences that every format shares.
+
+use racewit_trace::Kind;
+
+use crate::{Acceptor, Action, Event, Finding, Report, Status, Switch, Undecided};
+
+impl Finding {
+    /// Such as `Data race on shop.Cart.count`.
+    pub fn title(&self) -> String {
+        title(self.kind, self.variable.as_deref(), &self.events)
+    }
+
+    /// The command that replays this finding from a report in `folder`.
+    pub fn replay_command(&self, folder: &std::path::Path) -> Option<String> {
+        let witness = folder.join(&self.witness);
+        let mut words = vec!["racewit", "replay", witness.to_str()?];
+        if let Some(order) = self.confirmation.as_ref().and_then(|confirmation| confirmation.order.as_deref()) {
+            words.extend(["--order", order]);
+        }
+        words.push("--");
+        words.extend(self.command.iter().map(String::as_str));
+        (!self.command.is_empty()).then(|| words.into_iter().map(shell_word).collect::<Vec<_>>().join(" "))
+    }
+
+    /// What an event's thread is doing at the end of the witness, such as `Write of 3 by thread "main"`.
+    pub(crate) fn heading(&self, event: &Event) -> String {
+        let thread = &event.thread;
+        if matches!(self.kind, Kind::Deadlock | Kind::LostWakeup) {
+            let holder = event.waits_for.map(|other| &self.events[other].thread);
+            return format!("Thread \"{thread}\" {}", blocked(event, holder));
+        }
+        let value = event.value.as_ref().map_or(String::new(), |value| format!(" of {value}"));
+        let access = match (self.kind, event.op) {
+            (Kind::Failure, _) => return format!("Thread \"{thread}\" fails"),
+            (Kind::FinalState, _) => "Last write",
+            (_, Action::Read) => "Read",
+            _ => "Write",
+        };
+        format!("{access}{value} by thread \"{thread}\"")
+    }
+
+    /// The finding in a sentence or two, for formats with little room.
+    pub(crate) fn synopsis(&self) -> String {
+        let events = self.events.iter().map(|event| format!("{} at {}", self.heading(event), event.location));
+        format!("{}. {}.", self.title(), events.collect::<Vec<_>>().join(". "))
+    }
+
+    /// What the recorded order and the witness each put in the variable: a sentence, and the write if there is one.
+    pub(crate) fn variations(&self) -> Vec<(String, Option<&Event>)> {
+        let Some(variation) = &self.variation else { return Vec::new() };
+        let verb = if self.kind == Kind::FinalState { ["ended with", "can end with"] } else { ["saw", "can see"] };
+        let orders = [("In the recorded run", &variation.recorded), ("In another order", &variation.witness)];
+        let sentences = orders.into_iter().zip(verb).map(|((order, write), verb)| {
+            let source = write.as_ref().map_or("the initial value".into(), |write| {
+                let value = write.value.as_ref().map_or("the value".into(), |value| format!("{value},"));
+                format!("{value} written by thread \"{}\"", write.thread)
+            });
+            (format!("{order} it {verb} {source}"), write.as_ref())
+        });
+        sentences.collect()
+    }
+}
+
+impl Undecided {
+    /// The candidate and why it has no answer, in a line.
+    pub(crate) fn synopsis(&self) -> String {
+        let locations: Vec<_> = self.events.iter().map(|event| event.location.as_str()).collect();
+        let title = title(self.kind, self.variable.as_deref(), &self.events);
+        format!("{title} at {}: {}", locations.join(" and "), self.reason)
+    }
+}
+
+impl Switch {
+    /// Such as `"main" takes 4 steps, the last: release lock (Cart.java:40)`.
+    pub(crate) fn sentence(&self) -> String {
+        let Self { thread, location, .. } = self;
+        let (steps, last) = (count(self.steps, "step"), step(self.op, self.target.as_deref()));
+        format!("\"{thread}\" runs {steps}, up to {last} at {location}")
+    }
+}
+
+impl Report {
+    /// The outcome in a line. It says that nothing was found only if everything was observed and decided.
+    pub fn verdict(&self) -> String {
+        let mut kinds: Vec<_> = self.findings.iter().map(|finding| finding.kind).collect();
+        kinds.sort();
+        let found = kinds.chunk_by(PartialEq::eq).map(|same| count(same.len() as u64, noun(same[0])));
+        let mut verdict = match self.findings.len() {
+            0 if !self.is_complete() => "Inconclusive: the run was not observed in full".to_owned(),
+            0 if !self.undecided.is_empty() => "Nothing proved".to_owned(),
+            0 if !self.accepted.is_empty() => "No new findings".to_owned(),
+            0 => format!("No {}{}", self.sought(), self.scope()),
+            _ => format!("Found {}", found.collect::<Vec<_>>().join(", ")),
+        };
+        let failing = self.findings.iter().filter(|finding| finding.status == Some(Status::Fails)).count();
+        let notes =
+            [(failing, "shown to fail"), (self.undecided.len(), "undecided"), (self.accepted.len(), "accepted")];
+        for (number, note) in notes.into_iter().filter(|&(number, _)| number > 0) {
+            verdict += &format!("; {} {note}", digits(number as u64));
+        }
+        verdict + "."
+    }
+
+    /// How much was observed, in a line.
+    pub fn coverage(&self) -> String {
+        let total = |figure: fn(&crate::Observed) -> u64| self.traces.iter().map(figure).fold(0, u64::saturating_add);
+        let mut parts = vec![count(total(|it| it.threads), "thread"), count(total(|it| it.events), "event")];
+        if self.traces.iter().any(|trace| trace.classes.is_some()) {
+            parts.insert(0, count(total(|trace| trace.classes.unwrap_or(0)), "class"));
+        }
+        let traces = match self.traces.len() {
+            1 => String::new(),
+            several => format!(" in {}", count(several as u64, "trace")),
+        };
+        let skipped = match self.skipped().len() {
+            0 => "nothing skipped".to_owned(),
+            some => format!("{} skipped", digits(some as u64)),
+        };
+        format!("Observed {}{traces}; {skipped}.", parts.join(", "))
+    }
+
+    /// Each reason why a trace or its analysis is incomplete.
+    pub(crate) fn gaps(&self) -> Vec<String> {
+        let gaps =
+            self.traces.iter().filter_map(|trace| Some(format!("{}: {}", trace.name, trace.incomplete.as_ref()?)));
+        let mut gaps: Vec<_> = gaps.collect();
+        if self.traces.iter().all(|trace| trace.events == 0) {
+            gaps.push("no event was recorded".into());
+        }
+        gaps
+    }
+
+    /// The code that some trace could not observe.
+    pub(crate) fn skipped(&self) -> Vec<&str> {
+        let mut skipped: Vec<_> = self.traces.iter().flat_map(|trace| &trace.skipped).map(String::as_str).collect();
+        skipped.sort_unstable();
+        skipped.dedup();
+        skipped
+    }
+
+    fn scope(&self) -> String {
+        let only = self.traces.iter().map(|trace| &trace.only).find(|only| !only.is_empty());
+        only.map_or(String::new(), |only| format!(" at {}", only.join(" and ")))
+    }
+
+    fn sought(&self) -> String {
+        let mut kinds: Vec<_> = self.traces.iter().flat_map(|trace| trace.checked.iter().copied()).collect();
+        kinds.sort();
+        kinds.dedup();
+        let nouns: Vec<_> = kinds.into_iter().map(|kind| format!("{}s", noun(kind))).collect();
+        match nouns.split_last() {
+            None => "findings".into(),
+            Some((only, [])) => only.clone(),
+            Some((last, rest)) => format!("{} or {last}", rest.join(", ")),
+        }
+    }
+}
+
+impl Status {
+    /// The word that `report.json` has for it.
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Fails => "fails",
+            Self::Reproduced => "reproduced",
+            Self::Predicted => "predicted",
+        }
+    }
+}
+
+impl Acceptor {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Annotation => "annotation",
+            Self::Suppression => "suppression",
+            Self::Baseline => "baseline",
+        }
+    }
+}
+
+/// What a kind of finding is called in a sentence.
+pub(crate) fn noun(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Race => "data race",
+        Kind::Deadlock => "deadlock",
+        Kind::LostWakeup => "lost wake-up",
+        Kind::Nondeterminism => "varying read",
+        Kind::FinalState => "varying final value",
+        Kind::Failure => "failure",
+    }
+}
+
+/// A step as an order to its thread, such as `acquire lock`.
+pub(crate) fn step(op: Action, target: Option<&str>) -> String {
+    let verb = match op {
+        Action::Read => "read",
+        Action::Write => "write",
+        Action::Acquire => "acquire",
+        Action::Release => "release",
+        Action::FailToAcquire => "fail to acquire",
+        Action::Wait => "wait on",
+        Action::Wake => "wake on",
+        Action::Notify => "notify",
+        Action::NotifyAll => "notify all on",
+        Action::Fork => "start",
+        Action::Join => "join",
+        Action::Initialise => "initialise",
+        Action::Signal => "signal",
+        Action::Await => "await",
+        Action::Step => "step",
+    };
+    target.map_or(verb.into(), |target| format!("{verb} {target}"))
+}
+
+/// Such as `1 thread` or `12,000 events`.
+pub(crate) fn count(number: u64, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", digits(number))
+}
+
+/// A number with commas between its thousands.
+pub(crate) fn digits(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", digits(thousands), number % 1000),
+    }
+}
+
+fn title(kind: Kind, variable: Option<&str>, events: &[Event]) -> String {
+    let variable = variable.unwrap_or("a variable");
+    match kind {
+        Kind::Race => format!("Data race on {variable}"),
+        Kind::Deadlock => format!("Deadlock of {}", count(events.len() as u64, "thread")),
+        Kind::LostWakeup => "Lost wake-up".into(),
+        Kind::Nondeterminism => format!("Varying read of {variable}"),
+        Kind::FinalState => format!("Varying final value of {variable}"),
+        Kind::Failure => "Failure".into(),
+    }
+}
+
+fn blocked(event: &Event, other: Option<&String>) -> String {
+    let target = event.target.as_deref();
+    match (event.op, target, other) {
+        (Action::Acquire, Some(lock), Some(other)) => format!("wants {lock}, which \"{other}\" holds"),
+        (Action::Acquire, Some(lock), None) => format!("wants {lock}"),
+        (Action::Wait, Some(lock), _) => format!("waits on {lock} for a signal that never comes"),
+        (Action::Join, Some(thread), _) => format!("waits for thread \"{thread}\" to end"),
+        (Action::Initialise, _, Some(other)) => format!("needs a class that \"{other}\" is initialising"),
+        (_, _, Some(other)) => format!("waits for \"{other}\""),
+        _ => "waits for a signal that never comes".into(),
+    }
+}
+
+fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_=+/.,:@%".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
