@@ -1,0 +1,166 @@
+//! From trace files to a report and its witnesses.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+use racewit_analyzer::{Analysis, Control, Options, Progress};
+use racewit_report::{Finding, Observed, Report, Subject};
+use racewit_trace::Trace;
+use racewit_trace::recorded::{RecordingError, Summary};
+use racewit_trace::witness::Witness;
+
+use crate::folder::{Workspace, recorded_command};
+use crate::options::Checks;
+use crate::{inputs, interrupt, progress};
+
+const INTERRUPTED: &str = "the analysis was interrupted";
+
+/// Analyses traces, and leaves their witnesses in a workspace.
+pub struct Analyst<'a> {
+    pub checks: &'a Checks,
+    pub workspace: &'a Workspace,
+}
+
+/// What some traces show.
+#[derive(Default)]
+pub struct Results {
+    pub report: Report,
+    /// The exceptions that ended a thread.
+    pub uncaught: Vec<String>,
+    /// The variables and lines of `--only` that some trace has.
+    matched: Vec<String>,
+}
+
+impl Analyst<'_> {
+    /// Takes the traces one after the other, since each analysis uses every core. After Ctrl-C, the report has the
+    /// findings so far.
+    pub fn analyse(&self, traces: &[PathBuf]) -> Result<Results> {
+        let (mut all, mut reports) = (Results::default(), Vec::new());
+        for path in traces {
+            let Results { report, uncaught, matched } = self.analyse_one(path)?;
+            reports.push(report);
+            all.uncaught.extend(uncaught);
+            all.matched.extend(matched);
+        }
+        all.report = Report::merge(reports);
+        let unmatched = self.checks.only().find(|&only| !all.matched.iter().any(|matched| matched == only));
+        match unmatched {
+            Some(only) if all.report.is_complete() => {
+                bail!("--only {only}: no shared variable has this name, and no event on one is at this line")
+            }
+            _ => Ok(all),
+        }
+    }
+
+    fn analyse_one(&self, path: &Path) -> Result<Results> {
+        let (name, started) = (inputs::name(path), Instant::now());
+        if interrupt::stopped_work() {
+            return Ok(Results::unanalysed(name, INTERRUPTED.into()));
+        }
+        let subject = match progress::show(|| format!("Reading {name}"), || inputs::open(path)) {
+            Ok(subject) => subject,
+            Err(error) => match error.downcast_ref() {
+                Some(empty @ RecordingError::Nothing(_)) => return Ok(Results::unanalysed(name, empty.to_string())),
+                _ => return Err(error),
+            },
+        };
+        let (trace, reading) = (subject.trace(), started.elapsed());
+        let options =
+            self.checks.options(|only| only.contains(':') && !has_variable(trace, only) || has_line(trace, only));
+        let analysis = watch(&name, trace, &options);
+        let mut report = self.describe(path, &subject, &analysis)?;
+        let mut observed = Observed {
+            name,
+            checked: options.kinds,
+            only: self.checks.only().map(str::to_owned).collect(),
+            threads: analysis.stats.threads,
+            events: analysis.stats.events,
+            incomplete: interrupt::stopped_work().then(|| INTERRUPTED.into()),
+            stats: if self.checks.stats { racewit_report::funnel(&analysis.stats, reading) } else { Vec::new() },
+            ..Observed::default()
+        };
+        let matched = observed.only.iter().filter(|only| has_line(trace, only) || has_variable(trace, only));
+        let (matched, mut uncaught) = (matched.cloned().collect(), Vec::new());
+        if let Subject::Recorded(recording) = &subject {
+            observed = with_summary(observed, &recording.summary);
+            uncaught.clone_from(&recording.summary.uncaught);
+        }
+        report.traces.push(observed);
+        Ok(Results { report, uncaught, matched })
+    }
+
+    fn describe(&self, path: &Path, subject: &Subject, analysis: &Analysis) -> Result<Report> {
+        let mut report = racewit_report::describe(subject, analysis)
+            .with_context(|| format!("cannot use {} as a trace", path.display()))?;
+        let command = match subject {
+            Subject::Text(_) => Vec::new(),
+            Subject::Recorded(recording) => recorded_command(path).unwrap_or_else(|| guess_command(&recording.summary)),
+        };
+        for (finding, proved) in report.findings.iter_mut().zip(&analysis.findings) {
+            finding.command.clone_from(&command);
+            self.workspace.save_witness(finding, &witness(subject, finding, proved))?;
+        }
+        Ok(report)
+    }
+}
+
+impl Results {
+    fn unanalysed(name: String, why: String) -> Self {
+        let traces = vec![Observed { name, incomplete: Some(why), ..Observed::default() }];
+        Self { report: Report { traces, ..Report::default() }, ..Self::default() }
+    }
+}
+
+/// Runs the analyzer, with its progress on the terminal, until it is done or interrupted.
+fn watch(name: &str, trace: &Trace, options: &Options) -> Analysis {
+    let control = Arc::new(Control::default());
+    let status = || match control.progress() {
+        Progress { candidates: 0, .. } => format!("Indexing {name}"),
+        Progress { candidates, finished, findings } => {
+            format!("Analysing {name}: {finished} of {candidates} candidates, {findings} proved (Ctrl-C keeps these)")
+        }
+    };
+    let stopper = Arc::clone(&control);
+    let analyse = || progress::show(status, || racewit_analyzer::analyze(trace, options, &control));
+    interrupt::stoppable(move || stopper.cancel(), analyse)
+}
+
+fn witness(subject: &Subject, finding: &Finding, proved: &racewit_analyzer::Finding) -> Witness {
+    let locations = finding.events.iter().map(|event| event.location.clone()).collect();
+    let witness = Witness::new(finding.kind, finding.variable.clone(), locations);
+    match subject {
+        Subject::Text(trace) => witness.with_schedule(trace, &proved.schedule),
+        Subject::Recorded(recording) => {
+            witness.with_plan(recording.plan(proved.kind, &proved.events, &proved.schedule))
+        }
+    }
+}
+
+fn with_summary(observed: Observed, summary: &Summary) -> Observed {
+    Observed {
+        classes: Some(summary.classes.into()),
+        threads: summary.threads.into(),
+        events: summary.events,
+        skipped: summary.skipped.clone(),
+        incomplete: summary.cut_short.as_ref().map(|why| format!("cut short: {why}")).or(observed.incomplete),
+        ..observed
+    }
+}
+
+/// A trace has the JVM's main class or jar and its arguments, but not its flags.
+fn guess_command(summary: &Summary) -> Vec<String> {
+    let is_jar = summary.command.split(' ').next().is_some_and(|main| main.ends_with(".jar"));
+    let java = if is_jar { "java -jar" } else { "java -cp CLASSPATH" };
+    java.split(' ').chain(summary.command.split_whitespace()).map(str::to_owned).collect()
+}
+
+fn has_line(trace: &Trace, location: &str) -> bool {
+    trace.locations.iter().any(|&name| trace.names.get(name) == location)
+}
+
+fn has_variable(trace: &Trace, name: &str) -> bool {
+    let mut rests = trace.variables.iter().filter_map(|variable| trace.names.get(variable.name).strip_suffix(name));
+    rests.any(|rest| rest.is_empty() || rest.ends_with(['.', '$']))
+}

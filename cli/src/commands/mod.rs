@@ -1,0 +1,46 @@
+//! One file for each command.
+
+mod analyze;
+mod baseline;
+mod dump;
+mod record;
+mod replay;
+mod report;
+mod run;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Record a program, and report what can go wrong in it
+    Run(run::Run),
+    /// Record a program, to analyse it later
+    Record(record::Record),
+    /// Find what can go wrong in recorded or text traces
+    #[command(alias = "analyse")]
+    Analyze(analyze::Analyze),
+    /// Force a witness's schedule on a program
+    Replay(replay::Replay),
+    /// Print a recorded trace
+    Dump(dump::Dump),
+    /// Merge saved results, and write them in any format
+    Report(report::Render),
+    /// Accept the findings in saved results, so that only new ones count
+    Baseline(baseline::WriteBaseline),
+}
+
+impl Command {
+    /// Runs the command, and returns its exit status.
+    pub fn execute(self) -> Result<u8> {
+        match self {
+            Self::Run(command) => command.execute(),
+            Self::Record(command) => command.execute(),
+            Self::Analyze(command) => command.execute(),
+            Self::Replay(command) => command.execute(),
+            Self::Dump(command) => command.execute(),
+            Self::Report(command) => command.execute(),
+            Self::Baseline(command) => command.execute(),
+        }
+    }
+}

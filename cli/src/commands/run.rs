@@ -1,0 +1,56 @@
+//! `racewit run`.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+use racewit_report::Format;
+
+use crate::analysis::{Analyst, Results};
+use crate::confirm::{Confirmer, Usual};
+use crate::console::{self, Stream};
+use crate::folder::Folder;
+use crate::options::{Checks, Judging, Output, Scope, duration};
+use crate::program::Program;
+use crate::{exit, recording};
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    program: Program,
+    /// Replay every finding, and rank first those that make the program fail
+    #[arg(long)]
+    confirm: bool,
+    /// A replay that takes longer hangs [default: 10s more than five times the recorded run]
+    #[arg(long, value_name = "TIME", value_parser = duration, requires = "confirm")]
+    hang_after: Option<Duration>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    scope: Scope,
+    #[command(flatten)]
+    checks: Checks,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<u8> {
+        let Self { program, scope, output, .. } = &self;
+        let judge = &self.judging.load()?;
+        let folder = Folder::open(&output.out, &output.formats)?;
+        let workspace = &folder.workspace()?;
+        let recorded = recording::record(program, scope, &folder, workspace)?;
+        let analyst = &Analyst { checks: &self.checks, workspace };
+        let Results { mut report, uncaught, .. } = analyst.analyse(&recorded.traces)?;
+        judge.judge(&mut report);
+        if self.confirm {
+            let usual = Usual { status: recorded.status, uncaught };
+            let limit = self.hang_after.unwrap_or(5 * recorded.time + Duration::from_secs(10));
+            report = Confirmer { program, scope, analyst, judge, usual, limit }.confirm(report)?;
+        }
+        folder.contribute(&mut report, &recorded.traces, judge, &output.formats)?;
+        console::print(&report, Format::Text, folder.path(), Stream::Error)?;
+        Ok(exit::unless_failed(recorded.status, exit::of_report(&report)))
+    }
+}

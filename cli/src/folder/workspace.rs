@@ -1,0 +1,65 @@
+//! One command's unfinished files.
+
+use std::cell::Cell;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use racewit_report::Finding;
+use racewit_trace::witness::Witness;
+use rustix::fs::{FlockOperation, flock};
+use tempfile::TempDir;
+
+const PREFIX: &str = "work-";
+
+/// A private folder that is removed when it is dropped. It is locked meanwhile, which tells others that its command
+/// still runs.
+pub struct Workspace {
+    folder: TempDir,
+    _lock: File,
+    names_given: Cell<u64>,
+}
+
+impl Workspace {
+    /// Makes a workspace in `state`, and removes those of commands that were killed.
+    pub(super) fn create(state: &Path) -> io::Result<Self> {
+        for abandoned in all_in(state)?.into_iter().filter(|path| !is_in_use(path)) {
+            // Its owner may be removing it too, and one that stays does no harm.
+            let _ = fs::remove_dir_all(abandoned);
+        }
+        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(state)?;
+        let lock = File::create(folder.path().join("lock"))?;
+        flock(&lock, FlockOperation::NonBlockingLockExclusive)?;
+        Ok(Self { folder, _lock: lock, names_given: Cell::new(0) })
+    }
+
+    /// Whether another command is at work in the same output folder.
+    pub(super) fn has_neighbours(&self) -> bool {
+        let all = self.folder.path().parent().and_then(|state| all_in(state).ok()).unwrap_or_default();
+        all.iter().any(|other| other.file_name() != self.folder.path().file_name() && is_in_use(other))
+    }
+
+    /// A path in the workspace that nothing has yet.
+    pub fn fresh_path(&self, ending: &str) -> PathBuf {
+        let number = self.names_given.replace(self.names_given.get() + 1);
+        self.folder.path().join(format!("{number}{ending}"))
+    }
+
+    /// Writes a finding's witness, and points the finding at it.
+    pub fn save_witness(&self, finding: &mut Finding, witness: &Witness) -> Result<()> {
+        let path = self.fresh_path(".json");
+        finding.witness = path.to_string_lossy().into_owned();
+        fs::write(&path, witness.to_json()).with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+fn all_in(state: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut entries = fs::read_dir(state)?.collect::<io::Result<Vec<_>>>()?;
+    entries.retain(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX));
+    Ok(entries.iter().map(|entry| entry.path()).collect())
+}
+
+fn is_in_use(workspace: &Path) -> bool {
+    File::open(workspace.join("lock")).is_ok_and(|lock| flock(&lock, FlockOperation::NonBlockingLockShared).is_err())
+}

@@ -1,0 +1,190 @@
+//! The options that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+use racewit_analyzer::{Only, Options};
+use racewit_report::{Baseline, Format, Report, Rules, Suppressions};
+use racewit_trace::Kind;
+use racewit_trace::launch::AgentOptions;
+
+/// The output folder when none is named.
+pub const DEFAULT_OUT: &str = "racewit-out";
+
+/// What to look for, and for how long.
+#[derive(Args)]
+#[command(next_help_heading = "Analysis")]
+pub struct Checks {
+    /// What to look for, separated by commas
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', ignore_case = true, default_value = "race,deadlock")]
+    check: Vec<Check>,
+    /// Decide only the candidates on this variable or at this line, such as Cart.count or Cart.java:41
+    #[arg(long, value_name = "VARIABLE|LINE", value_delimiter = ',')]
+    only: Vec<String>,
+    /// What decides the candidates that survive pruning
+    #[arg(long, ignore_case = true, default_value = "auto")]
+    engine: Engine,
+    /// Leave a candidate undecided after this long, such as 500ms or 2m [default: 5s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    budget: Option<Duration>,
+    /// Leave the rest of a trace's candidates undecided after this long
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    time_limit: Option<Duration>,
+    /// Print the funnel from events to witnesses
+    #[arg(long)]
+    pub stats: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Check {
+    /// Data races
+    Race,
+    /// Deadlocks and lost wake-ups
+    #[value(alias = "lost-wakeup")]
+    Deadlock,
+    /// Reads that can see another value
+    Nondeterminism,
+    /// Variables that can end with another value
+    FinalState,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Engine {
+    /// The cheapest method that can
+    Auto,
+    /// Z3 alone, which finds the same more slowly
+    Smt,
+}
+
+impl Checks {
+    /// The analyzer's options. Whether an `--only` is a line or a variable depends on the trace.
+    pub fn options(&self, is_location: impl Fn(&str) -> bool) -> Options {
+        let kinds = self.check.iter().map(|check| match check {
+            Check::Race => Kind::Race,
+            Check::Deadlock => Kind::Deadlock,
+            Check::Nondeterminism => Kind::Nondeterminism,
+            Check::FinalState => Kind::FinalState,
+        });
+        let mut kinds: Vec<_> = kinds.collect();
+        kinds.sort();
+        kinds.dedup();
+        let (locations, variables) = self.only().map(str::to_owned).partition(|only| is_location(only));
+        let defaults = Options::default();
+        Options {
+            kinds,
+            engine: match self.engine {
+                Engine::Auto => racewit_analyzer::Engine::Auto,
+                Engine::Smt => racewit_analyzer::Engine::Smt,
+            },
+            budget: self.budget.unwrap_or(defaults.budget),
+            time_limit: self.time_limit,
+            only: Only { variables, locations },
+        }
+    }
+
+    /// The variables and lines that the analysis is narrowed to.
+    pub fn only(&self) -> impl Iterator<Item = &str> {
+        self.only.iter().map(|only| only.trim())
+    }
+}
+
+/// Which findings count, and where their sources are.
+#[derive(Args)]
+#[command(next_help_heading = "Findings")]
+pub struct Judging {
+    /// Accept the findings that this file's patterns match
+    #[arg(long, value_name = "FILE")]
+    suppressions: Vec<PathBuf>,
+    /// Accept the findings in this file, which `racewit baseline` writes
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Look for source files below this folder [default: the working folder]
+    #[arg(long, value_name = "DIR")]
+    sources: Vec<PathBuf>,
+}
+
+/// [`Judging`], with its files read.
+pub struct Judge {
+    rules: Rules,
+    sources: Vec<PathBuf>,
+}
+
+impl Judging {
+    /// Reads the files, so that a mistake in one shows before any long work.
+    pub fn load(&self) -> Result<Judge> {
+        for folder in &self.sources {
+            ensure!(folder.exists(), "--sources: {} does not exist", folder.display());
+        }
+        let suppressions = (!self.suppressions.is_empty()).then(|| Suppressions::load(&self.suppressions));
+        let baseline = self.baseline.as_deref().map(Baseline::load);
+        Ok(Judge {
+            rules: Rules { suppressions: suppressions.transpose()?, baseline: baseline.transpose()? },
+            sources: if self.sources.is_empty() { vec![".".into()] } else { self.sources.clone() },
+        })
+    }
+}
+
+impl Judge {
+    /// Finds the report's sources, sets aside what is accepted, and ranks the rest.
+    pub fn judge(&self, report: &mut Report) {
+        report.add_sources(&self.sources);
+        self.rules.apply(report);
+    }
+}
+
+/// What the agent records.
+#[derive(Args)]
+#[command(next_help_heading = "Recording")]
+pub struct Scope {
+    /// Report only accesses in these packages or classes
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    include: Vec<String>,
+    /// Report no accesses in these packages or classes; their synchronisation still counts
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    exclude: Vec<String>,
+    /// Stop recording when a trace reaches this size
+    #[arg(long, value_name = "MEGABYTES")]
+    limit: Option<u64>,
+    /// Log every access, also at hot places to objects that one thread owns
+    #[arg(long)]
+    full_detail: bool,
+}
+
+impl Scope {
+    /// Options with which the agent records this much, and leaves the analysis to its caller.
+    pub fn agent_options(&self) -> AgentOptions {
+        AgentOptions {
+            include: self.include.clone(),
+            exclude: self.exclude.clone(),
+            limit: self.limit,
+            full_detail: self.full_detail,
+            record_only: true,
+            ..AgentOptions::default()
+        }
+    }
+}
+
+/// Where results go.
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// The folder for traces, reports and witnesses
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
+    pub out: PathBuf,
+    /// The reports to write beside report.json: any of html, sarif, junit, markdown and text
+    #[arg(long = "format", value_name = "FORMATS", value_delimiter = ',', default_value = "html")]
+    pub formats: Vec<Format>,
+}
+
+/// Reads a time such as `500ms` or `2m`. A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let time = match text.trim().parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text.trim()).ok(),
+    };
+    // Anything longer means "never", and would overflow a deadline.
+    let year = Duration::from_secs(365 * 24 * 3600);
+    time.map(|time| time.min(year)).ok_or_else(|| "expected a time such as 500ms, 10s or 2m".into())
+}

@@ -1,0 +1,102 @@
+//! Starting the user's command with the agent in its JVMs.
+
+use std::env;
+use std::ffi::OsString;
+use std::fs::File;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use racewit_trace::launch::AgentOptions;
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use crate::{agent, exit, interrupt};
+
+/// Every JVM reads this variable, however it is started.
+const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
+const POLL: Duration = Duration::from_millis(5);
+
+/// A command that starts one JVM or several.
+#[derive(Args)]
+pub struct Program {
+    /// The program, such as `java -cp classes Main` or `mvn test`
+    #[arg(value_name = "COMMAND", last = true, required = true)]
+    words: Vec<OsString>,
+}
+
+impl Program {
+    /// The command as it was given.
+    pub fn words(&self) -> Vec<String> {
+        self.words.iter().map(|word| word.to_string_lossy().into_owned()).collect()
+    }
+
+    /// Runs it with racewit's own input and output, and returns its status. Signals are passed on, so that racewit
+    /// outlives it.
+    pub fn run(&self, options: &AgentOptions) -> Result<u8> {
+        let mut child = self.spawn(&mut self.command(options)?)?;
+        let process = Pid::from_child(&child);
+        let pass_on = move |signal| _ = Signal::from_named_raw(signal).map(|signal| kill_process(process, signal));
+        Ok(exit::of_program(interrupt::during(pass_on, || child.wait())?))
+    }
+
+    /// Runs it with no input and its output in a file. There is no status if it had to be ended, because it outlasted
+    /// the limit or racewit was interrupted.
+    pub fn run_unattended(&self, options: &AgentOptions, output: &Path, limit: Duration) -> Result<Option<u8>> {
+        let output = File::create(output).with_context(|| format!("cannot write {}", output.display()))?;
+        let mut command = self.command(options)?;
+        command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output).process_group(0);
+        let (mut child, started) = (self.spawn(&mut command)?, Instant::now());
+        let group = Pid::from_child(&child);
+        // The group is gone if the program has just ended by itself.
+        let end = move || _ = kill_process_group(group, Signal::KILL);
+        interrupt::stoppable(end, || {
+            while started.elapsed() < limit {
+                if let Some(status) = child.try_wait()? {
+                    return Ok((!interrupt::stopped_work()).then(|| exit::of_program(status)));
+                }
+                sleep(POLL);
+            }
+            end();
+            child.wait()?;
+            Ok(None)
+        })
+    }
+
+    fn command(&self, options: &AgentOptions) -> Result<Command> {
+        let library = agent::locate()?;
+        let library = library.to_str().filter(|path| !path.contains('=')).with_context(|| {
+            format!("a JVM cannot load an agent from {}; install racewit under a plainer path", library.display())
+        })?;
+        let mut paths = [&options.out, &options.replay, &options.outcome].into_iter().flatten();
+        ensure!(paths.all(|path| path.to_str().is_some()), "the agent can only be given paths that are valid UTF-8");
+        let flag = format!("-agentpath:{library}={options}");
+        let mut command = Command::new(&self.words[0]);
+        if Path::new(&self.words[0]).file_name().is_some_and(|name| name == "java") {
+            command.arg(flag);
+        } else {
+            // The first agent sees classes before the others change them, as it does on a `java` command.
+            let mut flags = OsString::from(quoted(&flag));
+            flags.extend(env::var_os(TOOL_OPTIONS).into_iter().flat_map(|theirs| [" ".into(), theirs]));
+            command.env(TOOL_OPTIONS, flags);
+        }
+        command.args(&self.words[1..]);
+        Ok(command)
+    }
+
+    fn spawn(&self, command: &mut Command) -> Result<Child> {
+        command.spawn().with_context(|| format!("cannot run {}", self.words[0].display()))
+    }
+}
+
+/// The JVM splits its variable at spaces outside quotes, and knows no escapes.
+fn quoted(flag: &str) -> String {
+    if flag.contains(|c: char| c.is_whitespace() || c == '"' || c == '\'') {
+        format!("\"{}\"", flag.replace('"', r#""'"'""#))
+    } else {
+        flag.to_owned()
+    }
+}
