@@ -42,4 +42,13 @@ impl Control {
             findings: self.findings.load(Relaxed),
         }
     }
+
+    pub(crate) fn expect(&self, candidates: usize) {
+        self.candidates.fetch_add(candidates as u64, Relaxed);
+    }
+
+    pub(crate) fn finish(&self, proved: bool) {
+        self.finished.fetch_add(1, Relaxed);
+        self.findings.fetch_add(proved.into(), Relaxed);
+    }
 }

@@ -1,17 +1,70 @@
 //! From a trace to findings and their witnesses.
+//!
+//! The trace is indexed, and its `candidates` are pruned by locks and by must-happen-before (`order`). Each
+//! remaining instance is a `goal`, which passes through the `tiers`: a `witness` constructed from the recorded order,
+//! a search over order `graph`s, and Z3 (`smt`). The `checker` runs every witness. `docs/analysis.md` explains why.
 
+mod agenda;
 mod analysis;
+mod budget;
+mod candidates;
+mod case;
+mod checker;
 mod control;
+mod describe;
+mod goal;
+mod graph;
+mod index;
+mod machine;
 mod options;
+mod order;
+mod point;
+mod smt;
 mod stats;
+mod tiers;
+mod witness;
+
+use std::time::Instant;
 
 pub use analysis::{Analysis, Finding, Hold, Undecided, Want, Why, Writes};
+use budget::Budget;
+use candidates::Scope;
+use case::{Case, Outcome};
 pub use control::{Control, Progress};
+use index::Index;
 pub use options::{Engine, Only, Options};
 use racewit_trace::Trace;
 pub use stats::{Funnel, Stats};
 
-/// Finds what can go wrong in the feasible prefixes of a trace.
-pub fn analyze(trace: &Trace, _options: &Options, _control: &Control) -> Analysis {
-    Analysis { stats: Stats { events: trace.len() as u64, ..Stats::default() }, ..Analysis::default() }
+/// Finds what can go wrong in the feasible prefixes of a trace, whose recorded order must itself be feasible.
+pub fn analyze(trace: &Trace, options: &Options, control: &Control) -> Analysis {
+    let start = Instant::now();
+    let budget = Budget::new(control, options.time_limit);
+    let index = Index::new(trace);
+    let scope = Scope::new(trace, &options.only);
+    let mut analysis = Analysis { stats: Stats::of(&index, start.elapsed()), ..Analysis::default() };
+
+    let mut cases = Vec::new();
+    for kind in options.checked_kinds() {
+        let start = Instant::now();
+        let survivors = candidates::find(&index, &scope, kind, budget.part(options.budget));
+        analysis.stats.funnels.push(Funnel::after_pruning(kind, &survivors, start.elapsed()));
+        control.expect(survivors.candidates.len());
+        cases.extend(survivors.candidates.into_iter().map(Case::new));
+    }
+    for (outcome, work) in agenda::settle(&index, cases, options, control, budget) {
+        analysis.stats.count(&work, &outcome);
+        match outcome {
+            Outcome::Proved(finding) => analysis.findings.push(finding),
+            Outcome::Refuted => {}
+            Outcome::Undecided(goal, why) => {
+                let (kind, variable, events) = (goal.kind(), goal.variable(trace), goal.events(trace).to_vec());
+                analysis.undecided.push(Undecided { kind, variable, events, why });
+            }
+        }
+    }
+    analysis.findings.sort_by(|one, other| (one.kind, &one.events).cmp(&(other.kind, &other.events)));
+    analysis.undecided.sort_by(|one, other| (one.kind, &one.events).cmp(&(other.kind, &other.events)));
+    analysis.stats.time = start.elapsed();
+    analysis
 }

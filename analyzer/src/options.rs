@@ -31,6 +31,17 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// The kinds that an analysis looks for, each once.
+    pub(crate) fn checked_kinds(&self) -> impl Iterator<Item = Kind> {
+        let asks =
+            |kind| self.kinds.contains(&kind) || (kind == Kind::LostWakeup && self.kinds.contains(&Kind::Deadlock));
+        [Kind::Race, Kind::Deadlock, Kind::LostWakeup, Kind::Nondeterminism, Kind::FinalState]
+            .into_iter()
+            .filter(move |&kind| asks(kind))
+    }
+}
+
 /// What decides the candidates that survive pruning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Engine {

@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use racewit_trace::Kind;
+use racewit_trace::{Kind, Op};
+
+use crate::candidates::Survivors;
+use crate::case::Outcome;
+use crate::index::Index;
 
 /// How much each step of an analysis had to do.
 #[derive(Clone, Debug, Default)]
@@ -31,9 +35,9 @@ pub struct Stats {
 pub struct Funnel {
     /// Their kind.
     pub kind: Kind,
-    /// Candidates before any pruning.
+    /// Candidates before any pruning. Deadlock cycles are pruned as they are found, so only survivors count.
     pub candidates: u64,
-    /// Those left after locksets and lock acquisition histories.
+    /// Those left after locksets.
     pub after_locks: u64,
     /// Those left after must-happen-before as well.
     pub after_ordering: u64,
@@ -51,13 +55,108 @@ pub struct Funnel {
     pub witnesses: u64,
     /// Candidates that were given up.
     pub undecided: u64,
-    /// The time spent on this kind.
+    /// The time spent on this kind, summed over the cores that decided its candidates.
     pub time: Duration,
 }
 
+impl Stats {
+    pub(crate) fn of(index: &Index, index_time: Duration) -> Self {
+        let mut counts = [0; EVENT_KINDS.len()];
+        index.trace.events().for_each(|(_, event)| counts[event_kind(event.op)] += 1);
+        Self {
+            threads: index.threads.all().count() as u64,
+            events: index.trace.len() as u64,
+            events_by_kind: EVENT_KINDS.into_iter().zip(counts).filter(|&(_, count)| count > 0).collect(),
+            variables: index.trace.variables.len() as u64,
+            shared_variables: index.variables.shared().count() as u64,
+            index_time,
+            ..Self::default()
+        }
+    }
+
+    /// Adds one candidate's work to the funnel of its kind.
+    pub(crate) fn count(&mut self, work: &Funnel, outcome: &Outcome) {
+        for funnel in self.funnels.iter_mut().filter(|funnel| funnel.kind == work.kind) {
+            funnel.instances += work.instances;
+            funnel.by_construction += work.by_construction;
+            funnel.by_graph += work.by_graph;
+            funnel.graphs += work.graphs;
+            funnel.by_solver += work.by_solver;
+            funnel.witnesses += u64::from(matches!(outcome, Outcome::Proved(_)));
+            funnel.undecided += u64::from(matches!(outcome, Outcome::Undecided(..)));
+            funnel.time += work.time;
+        }
+    }
+}
+
 impl Funnel {
+    /// A funnel of no candidates.
+    pub fn new(kind: Kind) -> Self {
+        Self {
+            kind,
+            candidates: 0,
+            after_locks: 0,
+            after_ordering: 0,
+            instances: 0,
+            by_construction: 0,
+            by_graph: 0,
+            graphs: 0,
+            by_solver: 0,
+            witnesses: 0,
+            undecided: 0,
+            time: Duration::ZERO,
+        }
+    }
+
+    pub(crate) fn after_pruning(kind: Kind, survivors: &Survivors, time: Duration) -> Self {
+        Self {
+            candidates: survivors.before_pruning,
+            after_locks: survivors.after_locks,
+            after_ordering: survivors.candidates.len() as u64,
+            time,
+            ..Self::new(kind)
+        }
+    }
+
     /// The mean number of order graphs examined for a candidate that survived pruning.
     pub fn graphs_per_candidate(&self) -> f64 {
         self.graphs as f64 / self.after_ordering.max(1) as f64
+    }
+}
+
+const EVENT_KINDS: [&str; 14] = [
+    "read",
+    "write",
+    "update",
+    "acquire",
+    "release",
+    "failed try-lock",
+    "wait",
+    "wake",
+    "notify",
+    "fork",
+    "join",
+    "count",
+    "hand-over",
+    "mark",
+];
+
+/// An index into [`EVENT_KINDS`].
+fn event_kind(op: Op) -> usize {
+    match op {
+        Op::Read { .. } => 0,
+        Op::Write { .. } => 1,
+        Op::Update { .. } => 2,
+        Op::Acquire { .. } => 3,
+        Op::Release { .. } => 4,
+        Op::Busy { .. } => 5,
+        Op::Wait { .. } => 6,
+        Op::Wake { .. } => 7,
+        Op::Notify { .. } | Op::NotifyAll { .. } => 8,
+        Op::Fork { .. } => 9,
+        Op::Join { .. } => 10,
+        Op::Count { .. } | Op::Below { .. } => 11,
+        Op::After { .. } | Op::InOrder { .. } => 12,
+        Op::Mark => 13,
     }
 }

@@ -1,0 +1,73 @@
+//! Candidates for a deadlock: cycles of threads in which each wants what the next has.
+
+mod cycles;
+mod instances;
+mod requests;
+
+use std::sync::Arc;
+
+use instances::Instances;
+use itertools::Itertools;
+use racewit_trace::{EventId, LocationId};
+use requests::Request;
+use rustc_hash::FxHashMap;
+
+use super::{Candidate, Scope, Survivors};
+use crate::budget::Budget;
+use crate::goal::Goal;
+use crate::index::Index;
+
+/// How many cycles of requests one candidate keeps.
+const MAX_CYCLES: usize = 1 << 14;
+
+type Cycle = Vec<Arc<Request>>;
+
+/// The ways to deadlock at one set of places.
+#[derive(Default)]
+struct Ways {
+    standoffs: Vec<usize>,
+    cycles: Vec<Cycle>,
+    /// A cycle, or the start of one, that stands for others that are not listed.
+    unlisted: Option<Goal>,
+}
+
+pub fn find<'a>(index: &'a Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
+    if !scope.has_variable(None) {
+        return Survivors::default();
+    }
+    let places = |events: &[EventId]| events.iter().map(|&event| scope.place(event)).sorted_unstable().collect_vec();
+    let mut ways = FxHashMap::<Vec<LocationId>, Ways>::default();
+    for (number, standoff) in index.trace.standoffs.iter().enumerate() {
+        ways.entry(places(&standoff.events)).or_default().standoffs.push(number);
+    }
+    for knot in requests::knots(index, scope) {
+        let abandoned = cycles::search(index, &knot, budget, |cycle| {
+            let ways = ways.entry(places(&first_events(&cycle))).or_default();
+            if ways.cycles.len() < MAX_CYCLES {
+                ways.cycles.push(cycle);
+            } else {
+                ways.unlisted.get_or_insert_with(|| Goal::Deadlock(first_events(&cycle)));
+            }
+        });
+        if let Some(events) = abandoned.as_ref().map(first_events) {
+            let ways = ways.entry(places(&events)).or_default();
+            ways.unlisted = Some(Goal::Deadlock(events));
+        }
+    }
+    ways.retain(|places, _| scope.has_places(places));
+    Survivors::new(ways.len(), ways.into_values().filter_map(|ways| candidate(index, ways)))
+}
+
+fn candidate<'a>(index: &'a Index, Ways { standoffs, mut cycles, unlisted }: Ways) -> Option<Candidate<'a>> {
+    cycles.sort_by_cached_key(|cycle| first_events(cycle).into_iter().max());
+    let is_exhaustive = unlisted.is_none();
+    let first_cycle = cycles.first().map(|cycle| Goal::Deadlock(first_events(cycle)));
+    let example = standoffs.first().map(|&number| Goal::Standoff(number)).or(first_cycle).or(unlisted)?;
+    let standoffs = standoffs.into_iter().map(|number| Some(Goal::Standoff(number)));
+    let instances = standoffs.chain(cycles.into_iter().flat_map(|cycle| Instances::new(index, cycle)));
+    Some(Candidate { example, instances: Box::new(instances), is_exhaustive })
+}
+
+fn first_events(cycle: &Cycle) -> Vec<EventId> {
+    cycle.iter().map(|request| request.events[0]).collect()
+}

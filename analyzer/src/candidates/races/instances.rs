@@ -1,0 +1,100 @@
+//! The unordered pairs of accesses behind a lead, one at a time.
+
+use std::collections::BinaryHeap;
+
+use racewit_trace::{EventId, LocationId, ThreadId};
+use rustc_hash::FxHashMap;
+
+use super::Lead;
+use crate::candidates::Scope;
+use crate::goal::Goal;
+use crate::index::{Index, LocksetId};
+
+/// Goes through the later accesses in recorded order, and for each through the earlier ones, nearest first.
+pub struct Instances<'a> {
+    index: &'a Index<'a>,
+    scope: &'a Scope<'a>,
+    lead: Lead,
+    places: [LocationId; 2],
+    ahead: std::slice::Iter<'a, (EventId, LocksetId)>,
+    /// The accesses so far.
+    seen: Vec<(Kin, Vec<EventId>)>,
+    numbers: FxHashMap<Kin, usize>,
+    later: EventId,
+    /// For each list with partners of `later` left: the nearest, the list, and the range of the others in it.
+    partners: BinaryHeap<(EventId, usize, usize, usize)>,
+}
+
+/// Accesses that only their time tells apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Kin {
+    thread: ThreadId,
+    place: LocationId,
+    writes: bool,
+    lockset: LocksetId,
+}
+
+impl<'a> Instances<'a> {
+    pub fn new(index: &'a Index, scope: &'a Scope, lead: Lead) -> Self {
+        Self {
+            index,
+            scope,
+            lead,
+            places: lead.pair.map(|access| scope.place(access)),
+            ahead: index.plain_accesses().row(lead.variable.index()).iter(),
+            seen: Vec::new(),
+            numbers: FxHashMap::default(),
+            later: lead.pair[1],
+            partners: BinaryHeap::new(),
+        }
+    }
+
+    /// Moves to the next access that may have partners.
+    fn advance(&mut self) -> Option<()> {
+        loop {
+            let &(event, lockset) = self.ahead.next()?;
+            let (step, place) = (self.index.step(event), self.scope.place(event));
+            if !self.places.contains(&place) {
+                continue;
+            }
+            let kin = Kin { thread: step.thread, place, writes: self.index.written(step).is_some(), lockset };
+            let number = *self.numbers.entry(kin).or_insert(self.seen.len());
+            self.seen.extend((number == self.seen.len()).then(|| (kin, Vec::new())));
+            self.seen[number].1.push(event);
+            if event < self.lead.pair[1] {
+                continue;
+            }
+            let past = self.index.order.before(step);
+            for (list, (other, events)) in self.seen.iter().enumerate() {
+                if self.can_race(kin, *other) {
+                    let start = events.partition_point(|&earlier| earlier < past.bound(other.thread));
+                    self.partners
+                        .extend(events[start..].last().map(|&nearest| (nearest, list, start, events.len() - 1)));
+                }
+            }
+            self.later = event;
+            return Some(());
+        }
+    }
+
+    fn can_race(&self, one: Kin, other: Kin) -> bool {
+        one.thread != other.thread
+            && usize::from(one.writes) + usize::from(other.writes) == 1 + usize::from(self.lead.both_write)
+            && ([one.place, other.place] == self.places || [other.place, one.place] == self.places)
+            && !self.index.sections.locksets.exclude(one.lockset, other.lockset)
+    }
+}
+
+impl Iterator for Instances<'_> {
+    type Item = Option<Goal>;
+
+    fn next(&mut self) -> Option<Option<Goal>> {
+        if self.partners.is_empty() {
+            self.advance()?;
+        }
+        Some(self.partners.pop().map(|(earlier, list, start, end)| {
+            self.partners.extend(self.seen[list].1[start..end].last().map(|&next| (next, list, start, end - 1)));
+            Goal::Race([earlier, self.later])
+        }))
+    }
+}

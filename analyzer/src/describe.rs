@@ -1,0 +1,41 @@
+//! What a report needs to know of a finding.
+
+use racewit_trace::{EventId, Schedule};
+
+use crate::candidates::usual_lock;
+use crate::checker::Ending;
+use crate::goal::Goal;
+use crate::index::Index;
+use crate::{Finding, Hold, Writes};
+
+pub fn finding(index: &Index, goal: &Goal, schedule: Schedule, ending: Ending) -> Finding {
+    let trace = index.trace;
+    let (blocked, wants): (Vec<_>, _) = ending.blocked.into_iter().unzip();
+    let events = if blocked.is_empty() { goal.events(trace).to_vec() } else { blocked };
+    let held: Vec<_> = events.iter().map(|&event| held(index, event)).collect();
+    let variable = goal.variable(trace);
+    let writes = goal.forbidden_value(trace).map(|(variable, _)| {
+        let bound = if goal.runs_everything() { index.end() } else { events[0] };
+        Writes {
+            recorded: index.variables.last_write(variable, bound).map(|write| write.event),
+            other: ending.last_write,
+        }
+    });
+    let usual_lock =
+        variable.filter(|_| matches!(goal, Goal::Race(_))).and_then(|variable| usual_lock(index, variable));
+    let usual_lock = usual_lock.filter(|&lock| {
+        lock.index() < trace.locks.len() && !held.iter().all(|holds| holds.iter().any(|hold| hold.lock == lock))
+    });
+    Finding { kind: goal.kind(), variable, events, schedule, held, wants, writes, usual_lock }
+}
+
+/// The trace's own locks that are held just before the event, outermost first.
+fn held(index: &Index, event: EventId) -> Vec<Hold> {
+    let open = index.sections.open(index.trace.thread_of(event), event);
+    let mut holds: Vec<_> = open
+        .filter(|section| section.grip.lock.index() < index.trace.locks.len())
+        .map(|section| Hold { lock: section.grip.lock, shared: section.grip.shared, acquire: section.acquire.event })
+        .collect();
+    holds.reverse();
+    holds
+}

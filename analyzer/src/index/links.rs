@@ -1,0 +1,65 @@
+//! What events take from other threads in one particular order.
+
+use std::ops::Range;
+
+use racewit_trace::{EventId, Op, ThreadId};
+
+use super::{Grip, Index};
+
+/// An event ran as it did because of an event of another thread.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub event: EventId,
+    pub source: EventId,
+}
+
+impl Link {
+    /// The links, sorted by event, of the events in the range.
+    pub fn within(links: &[Link], range: Range<EventId>) -> impl Iterator<Item = EventId> {
+        let links = links[links.partition_point(|link| link.event < range.start)..].iter();
+        links.take_while(move |link| link.event < range.end).map(|link| link.source)
+    }
+}
+
+/// Each thread's links. A part of the order that has the sources of its events, and the forks of its threads, is
+/// feasible except for its locks.
+#[derive(Default)]
+pub struct Links(Vec<Vec<Link>>);
+
+impl Links {
+    pub fn recorded(index: &Index) -> Self {
+        let trace = index.trace;
+        let mut links = vec![Vec::new(); trace.threads.len()];
+        let mut last_writes = vec![None; trace.variables.len()];
+        let mut last_changes = vec![None; trace.counters.len()];
+        for (id, event) in trace.events() {
+            let step = index.step(id);
+            let source = match event.op {
+                Op::Read { variable, .. } => last_writes[variable.index()],
+                Op::Update { variable, .. } => last_writes[variable.index()].replace(step),
+                Op::Write { variable, .. } => {
+                    last_writes[variable.index()] = Some(step);
+                    None
+                }
+                Op::Count { counter, delta: 0, .. } | Op::Below { counter, .. } => last_changes[counter.index()],
+                Op::Count { counter, .. } => last_changes[counter.index()].replace(step),
+                Op::Wake { .. } => index.conditions.wakeup(id).and_then(|wakeup| wakeup.signal),
+                Op::Join { child } => index.threads.last(child),
+                Op::After { event, .. } => Some(index.step(event)),
+                Op::Busy { lock, shared } => (index.sections.holders(lock, id))
+                    .find(|holder| holder.acquire.thread != step.thread && holder.grip.excludes(Grip { lock, shared }))
+                    .map(|holder| holder.acquire),
+                _ => None,
+            };
+            if let Some(source) = source.filter(|source| source.thread != step.thread) {
+                links[step.thread.index()].push(Link { event: id, source: source.event });
+            }
+        }
+        Self(links)
+    }
+
+    /// The sources of the thread's events in the range.
+    pub fn sources(&self, thread: ThreadId, range: Range<EventId>) -> impl Iterator<Item = EventId> {
+        Link::within(&self.0[thread.index()], range)
+    }
+}

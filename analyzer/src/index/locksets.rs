@@ -1,0 +1,68 @@
+//! Sets of held locks, each stored once.
+
+use racewit_trace::{LockId, Op};
+use rustc_hash::FxHashMap;
+
+/// The locks that a thread holds, in the order in which it took them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LocksetId(u32);
+
+impl LocksetId {
+    pub const EMPTY: Self = Self(0);
+}
+
+/// A lock, and the mode in which it is held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Grip {
+    pub lock: LockId,
+    pub shared: bool,
+}
+
+impl Grip {
+    /// What the operation blocks for.
+    pub fn wanted_by(op: Op) -> Option<Self> {
+        match op {
+            Op::Acquire { lock, shared, blocking: true } => Some(Self { lock, shared }),
+            Op::Wake { lock, .. } => Some(Self { lock, shared: false }),
+            _ => None,
+        }
+    }
+
+    /// Whether two threads cannot have these at once.
+    #[inline]
+    pub fn excludes(self, other: Self) -> bool {
+        self.lock == other.lock && !(self.shared && other.shared)
+    }
+}
+
+/// A tree in which each lockset is its parent plus one lock.
+#[derive(Default)]
+pub struct Locksets {
+    nodes: Vec<(LocksetId, Grip)>,
+    ids: FxHashMap<(LocksetId, Grip), LocksetId>,
+}
+
+impl Locksets {
+    pub fn with(&mut self, outer: LocksetId, grip: Grip) -> LocksetId {
+        *self.ids.entry((outer, grip)).or_insert_with(|| {
+            self.nodes.push((outer, grip));
+            LocksetId(self.nodes.len() as u32)
+        })
+    }
+
+    /// The members, innermost first.
+    #[inline]
+    pub fn grips(&self, mut lockset: LocksetId) -> impl Iterator<Item = Grip> + Clone {
+        std::iter::from_fn(move || {
+            let grip;
+            (lockset, grip) = self.nodes[lockset.0.checked_sub(1)? as usize];
+            Some(grip)
+        })
+    }
+
+    /// Whether two threads cannot hold these at once.
+    #[inline]
+    pub fn exclude(&self, one: LocksetId, other: LocksetId) -> bool {
+        self.grips(one).any(|grip| self.grips(other).any(|other| grip.excludes(other)))
+    }
+}

@@ -1,0 +1,190 @@
+//! Critical sections.
+
+use std::ops::Range;
+
+use racewit_trace::{EventId, LockId, Op, ThreadId, Trace};
+
+use super::locksets::Locksets;
+use super::mutexes::Transition;
+use super::{Grip, Lane, LocksetId, Step, Table, lanes};
+
+/// An outermost critical section. A wait ends one, and its wake starts another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Section {
+    pub grip: Grip,
+    pub acquire: Step,
+    /// `None` if the lock is still held when the trace ends.
+    pub release: Option<Step>,
+}
+
+impl Section {
+    /// Whether the two cannot overlap because of their lock.
+    pub fn excludes(&self, other: &Self) -> bool {
+        self.acquire.thread != other.acquire.thread && self.grip.excludes(other.grip)
+    }
+
+    /// Whether the lock is held once its thread has run its events below the bound.
+    pub fn is_open_at(&self, bound: EventId) -> bool {
+        self.acquire.event < bound && self.release.is_none_or(|release| release.event >= bound)
+    }
+}
+
+/// Every critical section, by thread and by lock.
+pub struct Sections {
+    pub locksets: Locksets,
+    by_thread: Vec<Timeline>,
+    acquires: Table<Step>,
+}
+
+#[derive(Default)]
+struct Timeline {
+    spans: Vec<Span>,
+    /// Each event that changes what the thread holds, and what it holds then.
+    changes: Vec<(EventId, LocksetId)>,
+    /// While building: the locks held, outermost first.
+    stack: Vec<Frame>,
+    /// While building: the depth at which the last wait gave up its lock.
+    suspended: u32,
+}
+
+/// A section in half the space.
+struct Span {
+    grip: Grip,
+    acquire: EventId,
+    release: EventId,
+}
+
+const NEVER: EventId = EventId(u32::MAX);
+
+struct Frame {
+    grip: Grip,
+    depth: u32,
+    span: usize,
+    lockset: LocksetId,
+}
+
+impl Sections {
+    /// `mutexes`, in recorded order, adds the sections of locks that the program built from other things.
+    pub fn new(trace: &Trace, mutexes: &[Transition]) -> Self {
+        let mut locksets = Locksets::default();
+        let mut by_thread: Vec<_> = trace.threads.iter().map(|_| Timeline::default()).collect();
+        let locks = mutexes.iter().map(|transition| transition.lock.index() + 1).fold(trace.locks.len(), usize::max);
+        let mut mutexes = mutexes.iter().peekable();
+        let exclusive = |lock| Grip { lock, shared: false };
+        for (id, event) in trace.events() {
+            let timeline = &mut by_thread[event.thread.index()];
+            match event.op {
+                Op::Acquire { lock, shared, .. } => timeline.enter(id, Grip { lock, shared }, 1, &mut locksets),
+                Op::Release { lock, shared } => timeline.leave(id, Grip { lock, shared }, 1, &mut locksets),
+                Op::Wait { lock, .. } => timeline.leave(id, exclusive(lock), u32::MAX, &mut locksets),
+                Op::Wake { lock, .. } => timeline.enter(id, exclusive(lock), timeline.suspended, &mut locksets),
+                _ => match mutexes.next_if(|transition| transition.event == id) {
+                    Some(change) if change.takes => timeline.enter(id, exclusive(change.lock), 1, &mut locksets),
+                    Some(change) => timeline.leave(id, exclusive(change.lock), 1, &mut locksets),
+                    None => {}
+                },
+            }
+        }
+        let acquires = Table::new(locks, || {
+            (0..).map(ThreadId).zip(&by_thread).flat_map(|(thread, timeline)| {
+                timeline.spans.iter().map(move |span| (span.grip.lock.index(), Step { thread, event: span.acquire }))
+            })
+        });
+        Self { locksets, by_thread, acquires }
+    }
+
+    /// The events that start the lock's sections, sorted.
+    pub fn acquires(&self, lock: LockId) -> &[Step] {
+        self.acquires.row(lock.index())
+    }
+
+    /// The section that this event starts. A re-entrant acquire starts none.
+    pub fn started_by(&self, step: Step) -> Option<Section> {
+        self.within(step.thread, step.event..step.bound()).next()
+    }
+
+    /// The sections that these events start.
+    pub fn of(&self, acquires: &[Step]) -> impl DoubleEndedIterator<Item = Section> {
+        acquires.iter().filter_map(|&acquire| self.started_by(acquire))
+    }
+
+    /// The thread's sections that start in the range.
+    pub fn within(&self, thread: ThreadId, range: Range<EventId>) -> impl Iterator<Item = Section> {
+        let spans = &self.by_thread[thread.index()].spans;
+        let spans = spans[spans.partition_point(|span| span.acquire < range.start)..].iter();
+        spans.take_while(move |span| span.acquire < range.end).map(move |span| Section {
+            grip: span.grip,
+            acquire: Step { thread, event: span.acquire },
+            release: (span.release != NEVER).then_some(Step { thread, event: span.release }),
+        })
+    }
+
+    /// Each event that changes what the thread holds, and what it holds then.
+    pub fn changes(&self, thread: ThreadId) -> &[(EventId, LocksetId)] {
+        &self.by_thread[thread.index()].changes
+    }
+
+    /// What the thread holds once it has run its events below the bound.
+    pub fn lockset(&self, thread: ThreadId, bound: EventId) -> LocksetId {
+        let changes = self.changes(thread);
+        changes[..changes.partition_point(|change| change.0 < bound)].last().map_or(LocksetId::EMPTY, |change| change.1)
+    }
+
+    /// The sections that the thread is in once it has run its events below the bound, innermost first.
+    pub fn open(&self, thread: ThreadId, bound: EventId) -> impl Iterator<Item = Section> {
+        self.locksets.grips(self.lockset(thread, bound)).filter_map(move |grip| {
+            let (earlier, _) = Lane::of(self.acquires(grip.lock), thread).split(bound);
+            self.of(earlier).rfind(|section| section.grip == grip)
+        })
+    }
+
+    /// The lock's sections that are open at this point of the recorded order.
+    pub fn holders(&self, lock: LockId, bound: EventId) -> impl Iterator<Item = Section> {
+        let users = lanes(self.acquires(lock)).filter(move |lane| lane.steps[0].event < bound);
+        users.flat_map(move |lane| self.open(lane.thread, bound)).filter(move |section| section.grip.lock == lock)
+    }
+
+    /// A way to learn the locksets of events in recorded order, without a search for each.
+    pub fn cursor(&self) -> impl FnMut(Step) -> LocksetId {
+        let mut ahead: Vec<_> = self.by_thread.iter().map(|line| (LocksetId::EMPTY, &line.changes[..])).collect();
+        move |step| {
+            let (lockset, changes) = &mut ahead[step.thread.index()];
+            while let [change, rest @ ..] = *changes
+                && change.0 < step.event
+            {
+                (*lockset, *changes) = (change.1, rest);
+            }
+            *lockset
+        }
+    }
+}
+
+impl Timeline {
+    fn enter(&mut self, event: EventId, grip: Grip, depth: u32, locksets: &mut Locksets) {
+        if let Some(frame) = self.stack.iter_mut().rfind(|frame| frame.grip == grip) {
+            frame.depth += depth;
+            return;
+        }
+        let lockset = locksets.with(self.stack.last().map_or(LocksetId::EMPTY, |frame| frame.lockset), grip);
+        self.stack.push(Frame { grip, depth, span: self.spans.len(), lockset });
+        self.spans.push(Span { grip, acquire: event, release: NEVER });
+        self.changes.push((event, lockset));
+    }
+
+    fn leave(&mut self, event: EventId, grip: Grip, depth: u32, locksets: &mut Locksets) {
+        let Some(at) = self.stack.iter().rposition(|frame| frame.grip == grip) else { return };
+        if self.stack[at].depth > depth {
+            self.stack[at].depth -= depth;
+            return;
+        }
+        let frame = self.stack.remove(at);
+        self.suspended = frame.depth;
+        self.spans[frame.span].release = event;
+        let mut lockset = self.stack[..at].last().map_or(LocksetId::EMPTY, |frame| frame.lockset);
+        for inner in &mut self.stack[at..] {
+            lockset = locksets.with(lockset, inner.grip);
+            inner.lockset = lockset;
+        }
+        self.changes.push((event, lockset));
+    }
+}

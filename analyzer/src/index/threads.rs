@@ -1,0 +1,65 @@
+//! Program order.
+
+use racewit_trace::{EventId, Op, ThreadId, Trace};
+
+use super::{Step, Table};
+
+/// Each thread's events, and the fork that starts it.
+pub struct Threads {
+    events: Table<EventId>,
+    forks: Vec<Option<Step>>,
+}
+
+impl Threads {
+    pub fn new(trace: &Trace) -> Self {
+        let mut forks = vec![None; trace.threads.len()];
+        let mut lengths = vec![0; trace.threads.len()];
+        for (id, event) in trace.events() {
+            lengths[event.thread.index()] += 1;
+            if let Op::Fork { child } = event.op {
+                forks[child.index()] = Some(Step { thread: event.thread, event: id });
+            }
+        }
+        let events = Table::with_lengths(lengths, trace.events().map(|(id, event)| (event.thread.index(), id)));
+        Self { events, forks }
+    }
+
+    /// Every thread that has an event.
+    pub fn all(&self) -> impl Iterator<Item = ThreadId> {
+        (0..self.forks.len() as u32).map(ThreadId).filter(|&thread| !self.events(thread).is_empty())
+    }
+
+    #[inline]
+    pub fn events(&self, thread: ThreadId) -> &[EventId] {
+        self.events.row(thread.index())
+    }
+
+    /// The thread's events that are not below the bound.
+    pub fn events_from(&self, thread: ThreadId, bound: EventId) -> &[EventId] {
+        let events = self.events(thread);
+        &events[events.partition_point(|&event| event < bound)..]
+    }
+
+    pub fn fork(&self, thread: ThreadId) -> Option<Step> {
+        self.forks[thread.index()]
+    }
+
+    pub fn first(&self, thread: ThreadId) -> Option<Step> {
+        self.events(thread).first().map(|&event| Step { thread, event })
+    }
+
+    pub fn last(&self, thread: ThreadId) -> Option<Step> {
+        self.events(thread).last().map(|&event| Step { thread, event })
+    }
+
+    pub fn next(&self, step: Step) -> Option<Step> {
+        self.events_from(step.thread, step.bound()).first().map(|&event| Step { event, ..step })
+    }
+
+    /// The event after which this one is next: the one before it in its thread, or else the thread's fork.
+    pub fn previous(&self, step: Step) -> Option<Step> {
+        let events = self.events(step.thread);
+        let before = &events[..events.partition_point(|&event| event < step.event)];
+        before.last().map(|&event| Step { event, ..step }).or(self.fork(step.thread))
+    }
+}

@@ -1,0 +1,145 @@
+//! The pass that finds must-happen-before.
+
+use racewit_trace::{CounterId, EventId, Op, ThreadId, Value, VariableId};
+use rustc_hash::FxHashMap;
+
+use super::clock::Clocks;
+use super::{History, Order, sources};
+use crate::index::{Access, Grip, Index, Link, LocksetId, Step};
+
+pub fn build(index: &Index) -> Order {
+    let trace = index.trace;
+    let mut builder = Builder {
+        index,
+        order: Order {
+            clocks: Clocks::new(&index.threads, trace.threads.len()),
+            histories: trace.threads.iter().map(|_| History::default()).collect(),
+        },
+        last_writes: vec![None; trace.variables.len()],
+        last_accesses: FxHashMap::default(),
+        last_sections: vec![LastSection::default(); trace.locks.len()],
+        givers: FxHashMap::default(),
+    };
+    for (id, event) in trace.events() {
+        builder.visit(Step { thread: event.thread, event: id }, event.op);
+    }
+    builder.order
+}
+
+struct Builder<'a> {
+    index: &'a Index<'a>,
+    order: Order,
+    /// By variable.
+    last_writes: Vec<Option<Step>>,
+    /// For variables that repeat values: each thread's last access, and the value that it left or saw.
+    last_accesses: FxHashMap<(VariableId, ThreadId), (Step, Value)>,
+    /// By lock.
+    last_sections: Vec<LastSection>,
+    givers: FxHashMap<CounterId, sources::Givers>,
+}
+
+/// The outermost acquire of a lock's latest exclusive section, and that thread's last release.
+#[derive(Clone, Copy, Default)]
+struct LastSection {
+    acquire: Option<Step>,
+    depth: u32,
+    release: EventId,
+}
+
+impl Builder<'_> {
+    #[inline]
+    fn visit(&mut self, step: Step, op: Op) {
+        let index = self.index;
+        if let Some(access) = Access::of(op) {
+            if index.variables.is_shared(access.variable) {
+                self.access(step, access);
+            }
+            return;
+        }
+        match op {
+            Op::Fork { child } => self.link(Step { thread: child, event: step.event }, step),
+            Op::Join { child } => self.follow_all(step, index.threads.last(child)),
+            Op::After { event, .. } => self.follow(step, index.step(event)),
+            Op::Acquire { lock, shared, .. } => self.acquire(step, Grip { lock, shared }),
+            Op::Wake { lock, condition } => {
+                self.acquire(step, Grip { lock, shared: false });
+                self.follow_all(step, sources::of_wake(index, &self.order, step, condition));
+            }
+            Op::Release { lock, shared: false } | Op::Wait { lock, .. } => {
+                let last = &mut self.last_sections[lock.index()];
+                last.depth = if matches!(op, Op::Wait { .. }) { 0 } else { last.depth.saturating_sub(1) };
+                last.release = step.event;
+            }
+            Op::Count { counter, at_least, .. } if index.counters.can_lack(counter, at_least) => {
+                let givers = self.givers.entry(counter).or_insert_with(|| sources::Givers::new(index, counter));
+                let needed = givers.needed_by(index, step, at_least);
+                self.follow_all(step, needed);
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn access(&mut self, step: Step, Access { variable, reads, writes, .. }: Access) {
+        let recorded = self.last_writes[variable.index()];
+        if writes.is_some() {
+            self.last_writes[variable.index()] = Some(step);
+        }
+        let repeats = self.index.variables.repeats_values(variable);
+        let left = writes.or(reads).filter(|_| repeats);
+        let own = left.and_then(|value| self.last_accesses.insert((variable, step.thread), (step, value)));
+        if let (Some(value), Some(recorded)) = (reads, recorded)
+            && !self.order.before(step).contains(recorded)
+        {
+            let source = match repeats {
+                true => sources::of_read(self.index, &self.order, step, variable, value, own),
+                false => Some(recorded),
+            };
+            self.follow_all(step, source);
+        }
+    }
+
+    /// A thread that knows another to have entered a section gets the lock only after that section.
+    #[inline]
+    fn acquire(&mut self, step: Step, grip: Grip) {
+        let last = &mut self.last_sections[grip.lock.index()];
+        let LastSection { acquire, depth, release } = *last;
+        if !grip.shared {
+            last.acquire = if depth == 0 { Some(step) } else { acquire };
+            last.depth += 1;
+        }
+        if let Some(acquire) = acquire.filter(|acquire| acquire.thread != step.thread)
+            && self.order.before(step).contains(acquire)
+        {
+            self.follow(step, Step { event: release, ..acquire }.max(acquire));
+        }
+    }
+
+    fn follow_all(&mut self, step: Step, sources: impl IntoIterator<Item = Step>) {
+        sources.into_iter().for_each(|source| self.follow(step, source));
+    }
+
+    /// Orders `source` before `step`, and with it the rest of each section around it whose lock `step` holds.
+    fn follow(&mut self, step: Step, mut source: Step) {
+        if self.order.through(step).contains(source) {
+            return;
+        }
+        let sections = &self.index.sections;
+        let held = sections.lockset(step.thread, step.bound());
+        if held != LocksetId::EMPTY {
+            let releases = (sections.open(source.thread, source.bound()))
+                .filter(|section| sections.locksets.grips(held).any(|grip| grip.excludes(section.grip)))
+                .filter_map(|section| section.release.filter(|release| release.event < step.event));
+            source = releases.fold(source, Step::max);
+        }
+        self.link(step, source);
+    }
+
+    fn link(&mut self, step: Step, source: Step) {
+        let clock_of = |step| self.order.through(step).clock.copied().unwrap_or_default();
+        let (own, other) = (clock_of(step), clock_of(source));
+        let history = &mut self.order.histories[step.thread.index()];
+        history.links.push(Link { event: step.event, source: source.event });
+        history.clocks.push(self.order.clocks.join(&own, &other, source.thread, source.bound()));
+    }
+}

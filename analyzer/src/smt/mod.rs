@@ -1,0 +1,109 @@
+//! The Z3 tier: an integer for each event that matters and one for the end, in difference logic.
+//!
+//! It solves a slice around the goal and widens it until it has a witness. Only the whole trace can refute.
+
+mod feasible;
+mod formula;
+mod goals;
+mod signals;
+mod slice;
+mod solver;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use racewit_trace::EventId;
+use slice::Slice;
+use solver::{Model, Solver};
+
+use crate::Why;
+use crate::budget::Budget;
+use crate::goal::Goal;
+use crate::index::{Index, Step};
+use crate::machine::Machine;
+use crate::tiers::Verdict;
+use crate::witness::{self, Witness};
+
+/// How many events the first slice has on either side of the goal, and by what factor each further one has more.
+const FIRST_MARGIN: u32 = 256;
+const GROWTH: u32 = 4;
+
+/// A longer slice is not even scanned.
+const MAX_SLICE: u32 = 1 << 20;
+
+/// Decides goals, and keeps the last slice's solver for the next.
+#[derive(Default)]
+pub struct Smt {
+    last: Option<Encoded>,
+}
+
+struct Encoded {
+    range: Range<EventId>,
+    solver: Solver,
+    /// The events that have a variable.
+    ordered: BTreeSet<Step>,
+}
+
+impl Smt {
+    pub fn decide(&mut self, index: &Index, goal: &Goal, budget: Budget) -> Verdict {
+        let events = goal.events(index.trace).iter().map(|event| event.0);
+        let (first, last) = (events.clone().min().unwrap_or(0), events.max().unwrap_or(0));
+        let last = if goal.runs_everything() { index.end().0 } else { last };
+        let mut margin = FIRST_MARGIN;
+        loop {
+            let range = EventId(first.saturating_sub(margin))..EventId(last.saturating_add(margin)).min(index.end());
+            match self.solve(&Slice::new(index, range.clone()), goal, budget) {
+                Ok(Some(model)) => return Verdict::Reached(witness(index, range.start, goal, model)),
+                Ok(None) if range == (EventId(0)..index.end()) => return Verdict::Refuted,
+                Ok(None) => margin = margin.saturating_mul(GROWTH),
+                Err(why) => return Verdict::Unknown(why),
+            }
+        }
+    }
+
+    fn solve(&mut self, slice: &Slice, goal: &Goal, budget: Budget) -> Result<Option<Model>, Why> {
+        budget.check()?;
+        let encoded = match self.last.take().filter(|last| last.range == slice.range) {
+            Some(last) => last,
+            None => Encoded::new(slice)?,
+        };
+        let mut parts = vec![goals::formula(slice, goal)];
+        if slice.is_overfull() {
+            return Err(Why::Solver);
+        }
+        parts.extend(slice.program_order(&parts, &mut encoded.ordered.clone()));
+        let model = encoded.solver.solve(formula::all(parts), budget)?;
+        self.last = Some(encoded);
+        Ok(model)
+    }
+}
+
+impl Encoded {
+    fn new(slice: &Slice) -> Result<Self, Why> {
+        if slice.range.end.0 - slice.range.start.0 > MAX_SLICE {
+            return Err(Why::Solver);
+        }
+        let (mut constraints, preferences) = (feasible::constraints(slice), feasible::preferences(slice));
+        if slice.is_overfull() {
+            return Err(Why::Solver);
+        }
+        let mut ordered = BTreeSet::new();
+        constraints.extend(slice.program_order(&constraints, &mut ordered));
+        constraints.extend(slice.program_order(&preferences, &mut ordered));
+        Ok(Self { range: slice.range.clone(), solver: Solver::new(constraints, preferences)?, ordered })
+    }
+}
+
+/// Runs the model's events, each after those before it in its thread, and keeps what the goal needs.
+fn witness(index: &Index, floor: EventId, goal: &Goal, model: Model) -> Witness {
+    let mut machine = Machine::new(index, floor);
+    for last in model.run.into_iter().map(|event| index.step(event)) {
+        let events = index.threads.events_from(last.thread, machine.bound(last.thread));
+        events.iter().take_while(|&&event| event <= last.event).for_each(|&event| machine.run(Step { event, ..last }));
+    }
+    let mut witness = Witness::trim(&witness::tidy(&machine, goal), goal);
+    if matches!(goal, Goal::LostWakeup(_)) {
+        witness.woken.extend(model.wakes.into_iter().map(|(notify, wait)| (notify, index.trace.thread_of(wait))));
+    }
+    witness
+}

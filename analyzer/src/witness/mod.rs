@@ -1,0 +1,80 @@
+//! From an order of events to the smallest schedule that reaches a goal in that order.
+
+mod closure;
+mod cut;
+mod tidy;
+
+pub use closure::OpenSections;
+pub use cut::Cut;
+use racewit_trace::{EventId, Schedule, ThreadId};
+use rustc_hash::FxHashMap;
+pub use tidy::tidy;
+
+use crate::goal::Goal;
+use crate::index::{Index, Step};
+use crate::machine::Machine;
+
+/// A prefix that is claimed to reach a goal.
+pub struct Witness {
+    pub schedule: Schedule,
+    /// Whom each notify wakes, where that may differ from the recording.
+    pub woken: FxHashMap<EventId, ThreadId>,
+}
+
+impl Witness {
+    /// The constructing tier: the part of the recorded order that the goal's stops need, unless it passes one.
+    pub fn construct(index: &Index, goal: &Goal) -> Option<Self> {
+        let stops: Vec<_> = goal.stops(index.trace).iter().map(|&stop| index.step(stop)).collect();
+        let unstarted = goal.unstarted(index.trace).iter().filter_map(|&thread| index.threads.first(thread));
+        let forbidden: Vec<_> = stops.iter().copied().chain(unstarted).collect();
+        let recorded = Machine::new(index, index.end());
+        // Most failures lie between the stops, where they are found without a look at the rest of the trace.
+        let earliest = forbidden.iter().map(|step| step.event).min()?;
+        closure::close(&recorded, earliest, &stops, &forbidden)?;
+        let cut = closure::close(&recorded, EventId(0), &stops, &forbidden)?;
+        Some(Self { schedule: schedule(&recorded, &cut), woken: FxHashMap::default() })
+    }
+
+    /// What the goal needs of the events that a machine has run, which reach it.
+    pub fn trim(machine: &Machine, goal: &Goal) -> Self {
+        Self { schedule: schedule(machine, &needed(machine, goal)), woken: machine.woken().collect() }
+    }
+}
+
+/// The events that the goal needs, of those that the machine has run.
+fn needed(machine: &Machine, goal: &Goal) -> Cut {
+    let index = machine.index;
+    let where_it_is = |thread| Step { thread, event: machine.bound(thread) };
+    let mut stops: Vec<_> = goal.stops(index.trace).iter().map(|&stop| index.step(stop)).collect();
+    match goal {
+        Goal::FinalState(_) => stops.extend(index.threads.all().map(where_it_is)),
+        Goal::LostWakeup(wake) => {
+            let involved = index.stalls().involved(index, &crate::index::Stalls::partners(index, *wake));
+            let forked = |&thread: &ThreadId| index.threads.fork(thread).is_none_or(|fork| machine.has_run(fork));
+            stops.extend(involved.into_iter().filter(forked).map(where_it_is));
+        }
+        _ => {}
+    }
+    let other_write = goal.forbidden_value(index.trace).and_then(|(variable, _)| machine.last_write(variable));
+    stops.extend(other_write.map(|write| Step { event: write.bound(), ..write }));
+    closure::close(machine, EventId(0), &stops, &[]).expect("only a forbidden event makes a closure fail")
+}
+
+/// The cut's events, in the order in which the machine ran them.
+fn schedule(machine: &Machine, cut: &Cut) -> Schedule {
+    let trace = machine.index.trace;
+    let mut bounds = vec![EventId(0); trace.threads.len()];
+    cut.bounds().for_each(|(thread, bound)| bounds[thread.index()] = bound);
+    let settled = cut.bounds().map(|(_, bound)| bound).max().unwrap_or_default().min(machine.floor);
+    let mut schedule = Schedule::new();
+    for event in (0..settled.0).map(EventId).chain(machine.sequence().iter().map(|step| step.event)) {
+        let thread = trace.thread_of(event);
+        match schedule.last_mut() {
+            _ if event >= bounds[thread.index()] => {}
+            Some((last, count)) if *last == thread => *count += 1,
+            _ => schedule.push((thread, 1)),
+        }
+    }
+    schedule.shrink_to_fit();
+    schedule
+}
