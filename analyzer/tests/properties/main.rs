@@ -1,0 +1,85 @@
+//! The analyzer against an exhaustive search, and its engines against each other, on seeded random traces.
+//!
+//! `RACEWIT_SEEDS=100 cargo test --release -p racewit-analyzer` runs a hundred times as many.
+
+mod exhaustive;
+mod generator;
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use exhaustive::{Key, Search};
+use generator::{Shape, generate};
+use racewit_analyzer::{Analysis, Control, Engine, Finding, Options, analyze};
+use racewit_trace::{Kind, Trace};
+
+#[test]
+fn auto_finds_what_an_exhaustive_search_finds() {
+    for seed in seeds(1500) {
+        compare_with_search(seed, Shape::small(seed), Engine::Auto);
+    }
+}
+
+#[test]
+fn smt_finds_what_an_exhaustive_search_finds() {
+    for seed in seeds(100) {
+        compare_with_search(seed, Shape::small(seed), Engine::Smt);
+    }
+}
+
+#[test]
+fn the_engines_agree_on_longer_traces() {
+    for seed in seeds(16) {
+        let trace = generate(seed, Shape { events: 90, threads: 3 + seed as usize % 12, ..Shape::small(seed) });
+        let [auto, smt] = [Engine::Auto, Engine::Smt].map(|engine| keys(&trace, &run(seed, &trace, engine)));
+        assert_same(seed, &trace, &auto, &smt);
+    }
+}
+
+fn compare_with_search(seed: u64, shape: Shape, engine: Engine) {
+    let trace = generate(seed, shape);
+    let analysis = run(seed, &trace, engine);
+    let search = Search::new(&trace);
+    assert_same(seed, &trace, &keys(&trace, &analysis), &search.findings());
+    for finding in &analysis.findings {
+        assert!(
+            search.proves(&finding.schedule, &key(&trace, finding)),
+            "seed {seed}: {finding:?}\n{}",
+            listing(&trace)
+        );
+    }
+}
+
+fn run(seed: u64, trace: &Trace, engine: Engine) -> Analysis {
+    let kinds = vec![Kind::Race, Kind::Deadlock, Kind::Nondeterminism, Kind::FinalState];
+    let options = Options { kinds, engine, budget: Duration::MAX, ..Options::default() };
+    let analysis = analyze(trace, &options, &Control::default());
+    assert!(analysis.undecided.is_empty(), "seed {seed}: {:?}\n{}", analysis.undecided, listing(trace));
+    assert_eq!(keys(trace, &analysis).len(), analysis.findings.len(), "seed {seed}: one finding is reported twice");
+    analysis
+}
+
+fn assert_same(seed: u64, trace: &Trace, found: &BTreeSet<Key>, expected: &BTreeSet<Key>) {
+    let (missed, extra) = (expected - found, found - expected);
+    assert!(found == expected, "seed {seed}: missed {missed:?}, extra {extra:?}\n{}", listing(trace));
+}
+
+fn keys(trace: &Trace, analysis: &Analysis) -> BTreeSet<Key> {
+    analysis.findings.iter().map(|finding| key(trace, finding)).collect()
+}
+
+fn key(trace: &Trace, finding: &Finding) -> Key {
+    let events = if finding.kind == Kind::LostWakeup { &finding.events[..1] } else { &finding.events };
+    Key::new(trace, finding.kind, finding.variable, events.iter().copied())
+}
+
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("RACEWIT_SEEDS").map_or(1, |factor| factor.parse().expect("RACEWIT_SEEDS is a number"))
+}
+
+fn listing(trace: &Trace) -> String {
+    let events = trace
+        .events()
+        .map(|(id, event)| format!("{} T{} @{} {:?}\n", id.0, event.thread.0, event.location.0, event.op));
+    format!("{:?}\n{:?} {:?}\n{}", trace.threads, trace.counters, trace.standoffs, events.collect::<String>())
+}
