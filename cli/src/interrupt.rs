@@ -8,7 +8,7 @@ use std::{process, thread};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use crate::exit;
+use crate::{console, exit};
 
 type Reaction = Box<dyn Fn(i32) + Send>;
 
@@ -24,20 +24,36 @@ pub fn during<T>(reaction: impl Fn(i32) + Send + 'static, work: impl FnOnce() ->
     result
 }
 
-/// Runs `work`, which the first signal stops through `stop`, keeping its results. The second ends racewit.
-pub fn stoppable<T>(stop: impl Fn() + Send + 'static, work: impl FnOnce() -> T) -> T {
-    let reaction = move |_| {
-        if STOPPED_WORK.swap(true, SeqCst) {
-            process::exit(exit::INTERRUPTED.into());
+/// From now on, the first signal only asks for work to stop, so that its results are kept. The second ends racewit.
+pub fn keep_results() {
+    listen();
+    *reaction() = Some(Box::new(stopping(|| {})));
+}
+
+/// As [`keep_results`], for `work` that `stop` can cut short.
+pub fn stoppable<T>(stop: impl Fn() + Clone + Send + 'static, work: impl FnOnce() -> T) -> T {
+    during(stopping(stop.clone()), || {
+        if stopped_work() {
+            stop();
         }
-        stop();
-    };
-    during(reaction, work)
+        work()
+    })
 }
 
 /// Whether a signal has stopped some work, so that no more should start.
 pub fn stopped_work() -> bool {
     STOPPED_WORK.load(SeqCst)
+}
+
+fn stopping(stop: impl Fn()) -> impl Fn(i32) {
+    move |_| {
+        let again = STOPPED_WORK.swap(true, SeqCst);
+        stop();
+        if again {
+            process::exit(exit::INTERRUPTED.into());
+        }
+        console::note("Stopping with the findings so far. Ctrl-C again quits at once.");
+    }
 }
 
 fn listen() {

@@ -10,7 +10,7 @@ use crate::analysis::Analyst;
 use crate::console::{self, Stream};
 use crate::folder::Folder;
 use crate::options::{Checks, Judging, Output};
-use crate::{exit, inputs};
+use crate::{exit, inputs, interrupt};
 
 #[derive(Args)]
 pub struct Analyze {
@@ -33,6 +33,7 @@ impl Analyze {
         let (traces, judge) = (inputs::expand(&self.inputs)?, self.judging.load()?);
         let folder = Folder::open(&self.output.out, &self.output.formats)?;
         let workspace = folder.workspace()?;
+        interrupt::keep_results();
         if !self.merge {
             folder.withdraw_reports()?;
         }

@@ -12,7 +12,7 @@ use crate::console::{self, Stream};
 use crate::folder::Folder;
 use crate::options::{Checks, Judging, Output, Scope, duration};
 use crate::program::Program;
-use crate::{exit, recording};
+use crate::{exit, interrupt, recording};
 
 #[derive(Args)]
 pub struct Run {
@@ -40,6 +40,7 @@ impl Run {
         let judge = &self.judging.load()?;
         let folder = Folder::open(&output.out, &output.formats)?;
         let workspace = &folder.workspace()?;
+        interrupt::keep_results();
         let recorded = recording::record(program, scope, &folder, workspace)?;
         let analyst = &Analyst { checks: &self.checks, workspace };
         let Results { mut report, uncaught, .. } = analyst.analyse(&recorded.traces)?;

@@ -1,0 +1,7 @@
+//! The `racewit` command, run as a user runs it.
+
+mod accepting;
+mod analyze;
+mod folder;
+mod launch;
+mod support;
