@@ -100,7 +100,7 @@ impl Analyst<'_> {
         };
         for (finding, proved) in report.findings.iter_mut().zip(&analysis.findings) {
             finding.command.clone_from(&command);
-            self.workspace.save_witness(finding, &witness(subject, finding, proved))?;
+            self.workspace.save_witness(finding, &witness_json(subject, finding, proved))?;
         }
         Ok(report)
     }
@@ -127,13 +127,13 @@ fn watch(name: &str, trace: &Trace, options: &Options) -> Analysis {
     interrupt::stoppable(move || stopper.cancel(), analyse)
 }
 
-fn witness(subject: &Subject, finding: &Finding, proved: &racewit_analyzer::Finding) -> Witness {
+fn witness_json(subject: &Subject, finding: &Finding, proved: &racewit_analyzer::Finding) -> Vec<u8> {
     let locations = finding.events.iter().map(|event| event.location.clone()).collect();
     let witness = Witness::new(finding.kind, finding.variable.clone(), locations);
     match subject {
-        Subject::Text(trace) => witness.with_schedule(trace, &proved.schedule),
+        Subject::Text(trace) => witness.to_json_with_schedule(trace, &proved.schedule),
         Subject::Recorded(recording) => {
-            witness.with_plan(recording.plan(proved.kind, &proved.events, &proved.schedule))
+            witness.with_plan(recording.plan(proved.kind, &proved.events, &proved.schedule)).to_json()
         }
     }
 }

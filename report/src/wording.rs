@@ -71,7 +71,7 @@ impl Undecided {
 }
 
 impl Switch {
-    /// Such as `"main" takes 4 steps, the last: release lock (Cart.java:40)`.
+    /// Such as `"main" runs 4 steps, up to release lock at Cart.java:40`.
     pub(crate) fn sentence(&self) -> String {
         let Self { thread, location, .. } = self;
         let (steps, last) = (count(self.steps, "step"), step(self.op, self.target.as_deref()));

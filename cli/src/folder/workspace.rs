@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use racewit_report::Finding;
-use racewit_trace::witness::Witness;
 use rustix::fs::{FlockOperation, flock};
 use tempfile::TempDir;
 
@@ -47,10 +46,10 @@ impl Workspace {
     }
 
     /// Writes a finding's witness, and points the finding at it.
-    pub fn save_witness(&self, finding: &mut Finding, witness: &Witness) -> Result<()> {
+    pub fn save_witness(&self, finding: &mut Finding, json: &[u8]) -> Result<()> {
         let path = self.fresh_path(".json");
         finding.witness = path.to_string_lossy().into_owned();
-        fs::write(&path, witness.to_json()).with_context(|| format!("cannot write {}", path.display()))
+        fs::write(&path, json).with_context(|| format!("cannot write {}", path.display()))
     }
 }
 

@@ -1,9 +1,10 @@
 //! Choosing the few steps of a witness that a reader needs to see.
 
 use std::collections::BTreeSet;
+use std::mem;
 
 use racewit_analyzer::Finding;
-use racewit_trace::{EventId, Op, ThreadId, Trace};
+use racewit_trace::{EventId, LockId, Mode, Op, ThreadId, Trace};
 use rustc_hash::FxHashMap;
 
 use super::survey::Survey;
@@ -14,7 +15,7 @@ const REACH: usize = 256;
 const LAST_STEPS: usize = 2;
 const LAST_SYNCHRONISATIONS: usize = 4;
 /// How many of the witness's last turns are shown.
-const TURNS: usize = 5;
+const TURNS: usize = 4;
 
 /// The events that a picture shows.
 pub(super) struct Excerpt {
@@ -28,20 +29,27 @@ pub(super) struct Excerpt {
     pub turns: Vec<Turn>,
 }
 
-/// Consecutive steps of one thread.
+/// Steps of one thread, with none of another shown thread between them.
 pub(super) struct Turn {
-    /// The number of steps before it.
-    pub after: u64,
+    thread: ThreadId,
+    /// How many of the thread's events have run at its end.
+    done: usize,
     pub steps: u64,
-    pub last: EventId,
+    /// The steps since the turn before that belong to no shown turn.
+    pub unshown: u64,
+}
+
+impl Turn {
+    pub fn last(&self, survey: &Survey) -> EventId {
+        survey.timeline(self.thread)[self.done - 1]
+    }
 }
 
 impl Excerpt {
     pub fn new(trace: &Trace, survey: &Survey, finding: &Finding) -> Self {
-        let turns = last_turns(survey, finding);
-        let mut chosen: BTreeSet<_> = turns.iter().map(|turn| turn.last).collect();
-        let writes = finding.writes.iter().flat_map(|writes| [writes.recorded, writes.other]).flatten();
-        for event in finding.events.iter().copied().chain(writes) {
+        let turns = last_turns(trace, finding);
+        let mut chosen: BTreeSet<_> = turns.iter().map(|turn| turn.last(survey)).collect();
+        for event in principal_events(finding) {
             let (before, from) = survey.around(trace, event);
             chosen.insert(event);
             chosen.extend(before.iter().rev().take(LAST_STEPS));
@@ -64,7 +72,7 @@ impl Excerpt {
 fn synchronises(trace: &Trace, finding: &Finding, event: EventId) -> bool {
     match trace.event(event).op {
         Op::Read { variable, mode, .. } | Op::Write { variable, mode, .. } | Op::Update { variable, mode, .. } => {
-            mode == racewit_trace::Mode::Volatile || finding.variable == Some(variable)
+            mode == Mode::Volatile || finding.variable == Some(variable)
         }
         Op::Mark | Op::InOrder { .. } => false,
         _ => true,
@@ -86,7 +94,7 @@ fn other_end(trace: &Trace, survey: &Survey, event: EventId) -> Option<EventId> 
 /// The first of some events at which a lock's depth comes to zero.
 fn balance<'a>(
     trace: &Trace,
-    wanted: racewit_trace::LockId,
+    wanted: LockId,
     mut depth: i32,
     events: impl Iterator<Item = &'a EventId>,
 ) -> Option<EventId> {
@@ -101,26 +109,37 @@ fn balance<'a>(
     })
 }
 
-fn last_turns(survey: &Survey, finding: &Finding) -> Vec<Turn> {
-    let (earlier, last) = finding.schedule.split_at(finding.schedule.len().saturating_sub(TURNS));
-    let mut done: Vec<(ThreadId, usize)> = last.iter().map(|&(thread, _)| (thread, 0)).collect();
-    let mut advance = |thread: ThreadId, steps: u32| {
-        let (_, done) = done.iter_mut().find(|(other, _)| *other == thread)?;
-        *done += steps as usize;
-        Some(*done)
-    };
-    let mut after = 0;
-    for &(thread, steps) in earlier {
-        advance(thread, steps);
-        after += u64::from(steps);
+/// In a long witness, the last switches of all are mostly between threads that have no part in the finding. There,
+/// only the turns of those that do are kept.
+fn last_turns(trace: &Trace, finding: &Finding) -> Vec<Turn> {
+    let mut done: Vec<(ThreadId, usize)> = principal_events(finding).map(|it| (trace.thread_of(it), 0)).collect();
+    if finding.schedule.len() <= TURNS {
+        done.extend(finding.schedule.iter().map(|&(thread, _)| (thread, 0)));
     }
-    let turns = last.iter().filter_map(|&(thread, steps)| {
-        let last = *survey.timeline(thread).get(advance(thread, steps)?.checked_sub(1)?)?;
-        let turn = Turn { after, steps: steps.into(), last };
-        after += turn.steps;
-        Some(turn)
-    });
-    turns.collect()
+    let (mut turns, mut unshown) = (Vec::<Turn>::new(), 0);
+    for &(thread, steps) in finding.schedule.iter().filter(|&&(_, steps)| steps > 0) {
+        let Some((_, done)) = done.iter_mut().find(|(other, _)| *other == thread) else {
+            unshown += u64::from(steps);
+            continue;
+        };
+        *done += steps as usize;
+        let mut turn = Turn { thread, unshown: mem::take(&mut unshown), steps: steps.into(), done: *done };
+        if let Some(same) = turns.pop_if(|last| last.thread == thread) {
+            turn = Turn { unshown: same.unshown + turn.unshown, steps: same.steps + turn.steps, ..turn };
+        }
+        turns.push(turn);
+        if turns.len() > TURNS {
+            let oldest = turns.remove(0);
+            turns[0].unshown += oldest.unshown + oldest.steps;
+        }
+    }
+    turns
+}
+
+/// The finding's events, and the writes that it compares.
+fn principal_events(finding: &Finding) -> impl Iterator<Item = EventId> {
+    let writes = finding.writes.iter().flat_map(|writes| [writes.recorded, writes.other]).flatten();
+    finding.events.iter().copied().chain(writes)
 }
 
 fn place_in_witness(

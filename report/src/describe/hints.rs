@@ -1,7 +1,7 @@
 //! The cures that a trace suggests.
 
 use racewit_analyzer::Want;
-use racewit_trace::{Kind, Op};
+use racewit_trace::{EventId, Kind, Op};
 
 use super::Narrator;
 use crate::wording::count;
@@ -57,7 +57,7 @@ impl Narrator<'_> {
         let (variable, name) = (proved.variable?, finding.variable.as_deref()?);
         let usage = self.survey.usage(variable)?;
         let is_field = !name.ends_with("[]") && !name.starts_with("java.");
-        let reads_first = |&write: &racewit_trace::EventId| {
+        let reads_first = |&write: &EventId| {
             let mut before = self.survey.around(self.trace, write).0.iter().rev().take(4);
             before.any(|&it| matches!(self.trace.event(it).op, Op::Read { variable: read, .. } if read == variable))
         };

@@ -2,7 +2,7 @@
 
 use racewit_analyzer::Hold;
 use racewit_trace::recorded::{self, Details};
-use racewit_trace::{EventId, Op, ThreadId, Trace};
+use racewit_trace::{ConditionId, EventId, Op, ThreadId, Trace};
 use rustc_hash::FxHashMap;
 
 use super::survey::Survey;
@@ -52,7 +52,7 @@ impl Narrator<'_> {
 
     fn action(&self, op: Op) -> (Action, Option<&str>) {
         let trace = self.trace;
-        let condition_name = |id: racewit_trace::ConditionId| trace.names.get(trace.conditions[id.index()]);
+        let condition_name = |id: ConditionId| trace.names.get(trace.conditions[id.index()]);
         let (action, target) = match op {
             Op::Read { variable, .. } => (Action::Read, trace.variable_name(variable)),
             Op::Write { variable, .. } | Op::Update { variable, .. } => (Action::Write, trace.variable_name(variable)),

@@ -1,7 +1,7 @@
 //! Laying out an excerpt: lanes, folds, bars for locks and arrows for hand-offs.
 
 use racewit_analyzer::Finding;
-use racewit_trace::{Event, EventId, Op, ThreadId, Trace};
+use racewit_trace::{Event, EventId, Op, ThreadId, Trace, Value, VariableId};
 
 use super::Narrator;
 use super::excerpt::Excerpt;
@@ -39,8 +39,8 @@ impl Narrator<'_> {
 
     pub(super) fn switches(&self, excerpt: &Excerpt) -> Vec<Switch> {
         let switches = excerpt.turns.iter().map(|turn| {
-            let crate::Event { thread, op, target, location, .. } = self.event(turn.last);
-            Switch { thread, after: turn.after, steps: turn.steps, op, target, location }
+            let crate::Event { thread, op, target, location, .. } = self.event(turn.last(self.survey));
+            Switch { thread, unshown: turn.unshown, steps: turn.steps, op, target, location }
         });
         switches.collect()
     }
@@ -110,7 +110,7 @@ fn giver(earlier: &[(EventId, Event)], taker: Event) -> Option<usize> {
     })
 }
 
-fn seen(op: Op) -> Option<(racewit_trace::VariableId, racewit_trace::Value)> {
+fn seen(op: Op) -> Option<(VariableId, Value)> {
     match op {
         Op::Read { variable, value, .. } | Op::Update { variable, from: value, .. } => Some((variable, value)),
         _ => None,

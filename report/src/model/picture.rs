@@ -9,8 +9,8 @@ use super::{Action, Frame};
 pub struct Switch {
     /// The thread's name.
     pub thread: String,
-    /// How many steps of any thread come before this turn.
-    pub after: u64,
+    /// How many steps are left out since the turn before, or since the start.
+    pub unshown: u64,
     /// How many steps it takes.
     pub steps: u64,
     /// What its last step does.

@@ -131,13 +131,18 @@ impl Page<'_> {
     }
 
     fn switches(&mut self, finding: &Finding) -> io::Result<()> {
-        let Some(first) = finding.switches.first() else { return Ok(()) };
+        if finding.switches.is_empty() {
+            return Ok(());
+        }
         self.blank()?;
         self.line(1, PLAIN, "The schedule that leads there:")?;
-        if first.after > 0 {
-            self.line(2, FAINT, &format!("after {},", count(first.after, "earlier step")))?;
+        for switch in &finding.switches {
+            if switch.unshown > 0 {
+                self.line(2, FAINT, &format!("({})", count(switch.unshown, "other step")))?;
+            }
+            self.line(2, PLAIN, &switch.sentence())?;
         }
-        finding.switches.iter().try_for_each(|switch| self.line(2, PLAIN, &switch.sentence()))
+        Ok(())
     }
 
     fn advice(&mut self, finding: &Finding) -> io::Result<()> {

@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 pub use plan::{Action, Checkpoint, Input, Origin, Phase, Plan, PlannedPlace, Strand};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{Kind, Schedule, Trace};
 
@@ -63,10 +63,20 @@ impl Witness {
         Self { format: FORMAT, kind, variable, locations, schedule: None, plan: None }
     }
 
-    /// Adds the schedule of a text trace.
-    pub fn with_schedule(self, trace: &Trace, schedule: &Schedule) -> Self {
-        let runs = schedule.iter().map(|&(thread, count)| (trace.thread_name(thread).to_owned(), count));
-        Self { schedule: Some(runs.collect()), ..self }
+    /// The contents of the witness file, with the schedule of a text trace. That can have millions of runs, so they
+    /// are written straight from their ids.
+    pub fn to_json_with_schedule(&self, trace: &Trace, schedule: &Schedule) -> Vec<u8> {
+        #[derive(Serialize)]
+        struct Scheduled<'a> {
+            #[serde(flatten)]
+            rest: &'a Witness,
+            #[serde(serialize_with = "runs")]
+            schedule: (&'a Trace, &'a Schedule),
+        }
+        fn runs<S: Serializer>((trace, schedule): &(&Trace, &Schedule), to: S) -> Result<S::Ok, S::Error> {
+            to.collect_seq(schedule.iter().map(|&(thread, count)| (trace.thread_name(thread), count)))
+        }
+        json_line(&Scheduled { rest: self, schedule: (trace, schedule) })
     }
 
     /// Adds the plan of a recorded run.
@@ -107,8 +117,12 @@ impl Witness {
 
     /// The contents of the witness file.
     pub fn to_json(&self) -> Vec<u8> {
-        let mut json = serde_json::to_vec(self).expect("a witness has only string keys");
-        json.push(b'\n');
-        json
+        json_line(self)
     }
+}
+
+fn json_line(witness: &impl Serialize) -> Vec<u8> {
+    let mut json = serde_json::to_vec(witness).expect("a witness has only string keys");
+    json.push(b'\n');
+    json
 }
