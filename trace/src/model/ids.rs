@@ -8,6 +8,7 @@ macro_rules! ids {
 
         impl $name {
             /// The id as an index into its table.
+            #[inline(always)]
             pub const fn index(self) -> usize {
                 self.0 as usize
             }

@@ -97,11 +97,13 @@ impl Trace {
     }
 
     /// Every event, in the recorded order.
+    #[inline]
     pub fn events(&self) -> impl ExactSizeIterator<Item = (EventId, Event)> + '_ {
-        (0..self.len()).map(|index| (EventId(index as u32), self.events.get(index)))
+        self.events.iter()
     }
 
     /// The number of events.
+    #[inline]
     pub fn len(&self) -> usize {
         self.events.len()
     }

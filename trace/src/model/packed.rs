@@ -1,5 +1,7 @@
 //! Events in sixteen bytes each.
 
+use std::ops::Range;
+
 use super::{
     ChannelId, ConditionId, CounterId, Event, EventId, LocationId, LockId, Mode, Op, Patience, ThreadId, Value,
     VariableId,
@@ -43,6 +45,7 @@ const IN_ORDER: u32 = 15;
 const MARK: u32 = 16;
 
 impl Packed {
+    #[inline]
     pub(super) fn len(&self) -> usize {
         self.rows.len()
     }
@@ -60,6 +63,11 @@ impl Packed {
     #[inline]
     pub(super) fn thread(&self, index: usize) -> ThreadId {
         ThreadId(self.rows[index].head >> 8)
+    }
+
+    #[inline]
+    pub(super) fn iter(&self) -> Events<'_> {
+        Events { packed: self, ids: 0..self.len() }
     }
 
     #[inline(always)]
@@ -138,3 +146,25 @@ impl Packed {
         Row { head: thread.0 << 8 | tag << 2 | flags, location, operands }
     }
 }
+
+/// Unpacks events within the caller's loop, where the compiler drops the fields that it does not use.
+pub(super) struct Events<'a> {
+    packed: &'a Packed,
+    ids: Range<usize>,
+}
+
+impl Iterator for Events<'_> {
+    type Item = (EventId, Event);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let index = self.ids.next()?;
+        Some((EventId(index as u32), self.packed.get(index)))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.ids.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Events<'_> {}
