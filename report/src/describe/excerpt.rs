@@ -4,16 +4,18 @@ use std::collections::BTreeSet;
 use std::mem;
 
 use racewit_analyzer::Finding;
-use racewit_trace::{EventId, LockId, Mode, Op, ThreadId, Trace};
-use rustc_hash::FxHashMap;
+use racewit_trace::{ConditionId, CounterId, EventId, LockId, Mode, Op, ThreadId, Trace, VariableId};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::survey::Survey;
 
 /// How far from a critical event its thread is searched for steps to show.
 const REACH: usize = 256;
-/// How many of the steps before a critical event are shown whatever they do, and how many synchronising ones.
+/// How many of the steps before a critical event are shown whatever they do.
 const LAST_STEPS: usize = 2;
-const LAST_SYNCHRONISATIONS: usize = 4;
+/// How many steps on what the finding's threads have in common are shown before it, and how many after it.
+const CONTACTS_BEFORE: usize = 3;
+const CONTACTS_AFTER: usize = 1;
 /// How many of the witness's last turns are shown.
 const TURNS: usize = 4;
 
@@ -49,14 +51,15 @@ impl Excerpt {
     pub fn new(trace: &Trace, survey: &Survey, finding: &Finding) -> Self {
         let turns = last_turns(trace, finding);
         let mut chosen: BTreeSet<_> = turns.iter().map(|turn| turn.last(survey)).collect();
+        let common = common_ground(trace, survey, finding);
+        let is_contact = |&&event: &&EventId| ground(trace, finding, event).is_some_and(|it| common.contains(&it));
         for event in principal_events(finding) {
             let (before, from) = survey.around(trace, event);
             chosen.insert(event);
             chosen.extend(before.iter().rev().take(LAST_STEPS));
-            let synchronising = before.iter().rev().take(REACH).filter(|&&it| synchronises(trace, finding, it));
-            chosen.extend(synchronising.take(LAST_SYNCHRONISATIONS));
-            chosen.extend(from.iter().skip(1).take(LAST_STEPS).find(|&&it| synchronises(trace, finding, it)));
-            chosen.extend(survey.fork_of(trace.thread_of(event)));
+            chosen.extend(before.iter().rev().take(REACH).filter(is_contact).take(CONTACTS_BEFORE));
+            chosen.extend(from.iter().skip(1).take(REACH).filter(is_contact).take(CONTACTS_AFTER));
+            chosen.extend(survey.fork_of(trace.thread_of(event)).filter(|_| before.len() < REACH));
         }
         chosen.extend(finding.held.iter().flatten().map(|hold| hold.acquire));
         let other_ends: Vec<_> = chosen.iter().filter_map(|&event| other_end(trace, survey, event)).collect();
@@ -68,14 +71,38 @@ impl Excerpt {
     }
 }
 
-/// Whether an event can order threads, or touches the finding's variable.
-fn synchronises(trace: &Trace, finding: &Finding, event: EventId) -> bool {
+/// Something through which two threads can meet.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Ground {
+    Variable(VariableId),
+    Lock(LockId),
+    Condition(ConditionId),
+    Counter(CounterId),
+}
+
+/// What more than one of the finding's threads uses near its event.
+fn common_ground(trace: &Trace, survey: &Survey, finding: &Finding) -> FxHashSet<Ground> {
+    let (mut first_users, mut common) = (FxHashMap::default(), FxHashSet::default());
+    for event in principal_events(finding) {
+        let ((before, from), thread) = (survey.around(trace, event), trace.thread_of(event));
+        let near = before.iter().rev().take(REACH).chain(from.iter().take(REACH));
+        let grounds = near.filter_map(|&event| ground(trace, finding, event));
+        common.extend(grounds.filter(|&ground| *first_users.entry(ground).or_insert(thread) != thread));
+    }
+    common
+}
+
+/// Plain variables other than the finding's are too many to show.
+fn ground(trace: &Trace, finding: &Finding, event: EventId) -> Option<Ground> {
     match trace.event(event).op {
         Op::Read { variable, mode, .. } | Op::Write { variable, mode, .. } | Op::Update { variable, mode, .. } => {
-            mode == Mode::Volatile || finding.variable == Some(variable)
+            (mode == Mode::Volatile || finding.variable == Some(variable)).then_some(Ground::Variable(variable))
         }
-        Op::Mark | Op::InOrder { .. } => false,
-        _ => true,
+        Op::Acquire { lock, .. } | Op::Release { lock, .. } | Op::Busy { lock, .. } => Some(Ground::Lock(lock)),
+        Op::Wait { condition, .. } | Op::Wake { condition, .. } => Some(Ground::Condition(condition)),
+        Op::Notify { condition } | Op::NotifyAll { condition } => Some(Ground::Condition(condition)),
+        Op::Count { counter, .. } | Op::Below { counter, .. } => Some(Ground::Counter(counter)),
+        Op::Fork { .. } | Op::Join { .. } | Op::After { .. } | Op::InOrder { .. } | Op::Mark => None,
     }
 }
 

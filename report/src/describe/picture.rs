@@ -9,13 +9,16 @@ use crate::{Bar, Order, Picture, Step, Switch};
 
 impl Narrator<'_> {
     pub(super) fn picture(&self, finding: &Finding, excerpt: &Excerpt) -> Picture {
-        let mut threads: Vec<ThreadId> = excerpt.events.iter().map(|&event| self.trace.thread_of(event)).collect();
-        threads.sort();
-        threads.dedup();
+        let mut threads = Vec::<ThreadId>::new();
+        for thread in excerpt.events.iter().map(|&event| self.trace.thread_of(event)) {
+            if !threads.contains(&thread) {
+                threads.push(thread);
+            }
+        }
         let step = |&id: &EventId| {
             let event = self.event(id);
             Step {
-                lane: threads.partition_point(|&thread| thread < self.trace.thread_of(id)),
+                lane: threads.iter().take_while(|&&thread| thread != self.trace.thread_of(id)).count(),
                 frame: event.site().cloned(),
                 op: event.op,
                 target: event.target,

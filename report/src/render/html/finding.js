@@ -15,7 +15,7 @@ function viewFinding(finding, sources) {
     cycle.length > 0 && html("figure", {}, html("figcaption", {}, "The cycle"), drawCycle(cycle)),
     html("div", { class: "cards" }, finding.events.map(event => viewEvent(event, sources))),
     finding.hints.map(hint => note("", "Hint:", hint)),
-    note("", finding.replay ? "Replay:" : "Witness:", html("pre", { class: "command" }, finding.replay ?? finding.witness)),
+    note("", finding.replay ? "Replay:" : "Witness:", html("code", { class: "command" }, finding.replay ?? finding.witness)),
     stepper?.elements,
   ];
   return { stepper, elements: elements.flat().filter(element => element) };
@@ -44,7 +44,8 @@ class Stepper {
   constructor(picture, sources) {
     this.picture = picture;
     this.sources = sources;
-    this.orders = [picture.recorded, picture.witness].map(order => ({ order, ...drawOrder(picture, order) }));
+    const room = document.getElementById("detail").clientWidth / 2 - 64;
+    this.orders = [picture.recorded, picture.witness].map(order => ({ order, ...drawOrder(picture, order, room) }));
     this.orders.forEach(({ rows }, side) =>
       rows.forEach((element, row) => element.addEventListener("click", () => this.select(side, row))));
     const captions = [["Recorded order", "what ran"], ["Witness", "what can run; the red steps are next"]];

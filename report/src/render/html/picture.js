@@ -1,21 +1,28 @@
 // Drawing an order of steps, and the cycle of a deadlock.
 
-const LANE = 236, ROW = 36, FOLD = 20, HEAD = 28, MARGIN = 22, CHARACTERS = 26;
+const LABEL = 250, ROW = 36, FOLD = 18, NAME = 16, MARGIN = 24, CHARACTER = 7.3, CHARACTERS = 31;
 
-/** Draws one order of a picture. Returns the drawing, and the element of each row. */
-function drawOrder(picture, order) {
+/**
+ * Draws one order of a picture, in about this width. Returns the drawing, and the element of each row.
+ * A row has one step, so its label may lie over the lanes to its right; only the threads' names need to be staggered.
+ */
+function drawOrder(picture, order, room) {
   const steps = order.rows.map(([step]) => picture.steps[step]);
-  const x = lane => MARGIN + lane * LANE;
-  const width = picture.lanes.length * LANE;
+  const gaps = picture.lanes.length - 1;
+  const spacing = Math.min(Math.max((room - MARGIN - LABEL) / gaps, 44), LABEL + MARGIN);
+  const x = lane => MARGIN + lane * spacing;
+  const width = x(gaps) + LABEL;
+  const staggered = picture.lanes.slice(0, -1).some(thread => thread.length * CHARACTER > spacing - 8);
+  const nameY = lane => NAME * (staggered ? lane + 1 : 1);
   const folds = [], ys = [];
-  let height = HEAD;
+  let height = nameY(gaps) + 8;
   for (const [, folded] of order.rows) {
     if (folded) folds.push(drawFold(folded, !ys.length, (height += FOLD) - FOLD / 2, width));
     ys.push((height += ROW) - ROW / 2);
   }
   const lanes = picture.lanes.map((thread, lane) => [
-    svg("text", { class: "thread", x: x(lane) - 6, y: 16 }, shorten(thread, CHARACTERS + 2), svg("title", {}, thread)),
-    svg("line", { class: "lane", x1: x(lane), x2: x(lane), y1: HEAD - 4, y2: height }),
+    svg("text", { class: "thread", x: x(lane) - 4, y: nameY(lane) }, shorten(thread, CHARACTERS), svg("title", {}, thread)),
+    svg("line", { class: "lane", x1: x(lane), x2: x(lane), y1: nameY(lane) + 5, y2: height }),
   ]);
   const bars = (order.bars ?? []).map(({ from, to }, index, all) => {
     const encloses = bar => steps[bar.from].lane === steps[from].lane && (bar.to ?? Infinity) > from;
@@ -26,13 +33,13 @@ function drawOrder(picture, order) {
   const arrows = (order.arrows ?? []).map(([from, to]) =>
     drawHandOff(x(steps[from].lane), ys[from], x(steps[to].lane), ys[to]));
   const rows = steps.map((step, row) => drawStep(step, x(step.lane), ys[row]));
-  return { rows, drawing: svg("svg", { width, height: height + 2 }, lanes, folds, rows, bars, arrows) };
+  return { rows, drawing: svg("svg", { width, height: height + 2 }, lanes, folds, bars, arrows, rows) };
 }
 
 function drawFold(folded, isPrefix, y, width) {
   const label = `${folded.toLocaleString("en")} ${isPrefix ? "earlier" : "more"} step${folded === 1 ? "" : "s"}`;
   return [
-    svg("line", { class: "fold", x1: 0, x2: width - 7 * label.length - 6, y1: y, y2: y }),
+    svg("line", { class: "fold", x1: 0, x2: width - CHARACTER * label.length, y1: y, y2: y }),
     svg("text", { class: "faint", x: width, y: y + 4, "text-anchor": "end" }, label),
   ];
 }
@@ -41,12 +48,13 @@ function drawStep(step, x, y) {
   const value = step.value == null ? "" : ` = ${shorten(unqualified(step.value), 10)}`;
   const room = Math.max(CHARACTERS - step.verb.length - value.length, 6);
   const target = step.target == null ? "" : " " + shorten(unqualified(step.target), room);
+  const action = step.verb + target + value, location = shorten(step.location, CHARACTERS);
   return svg("g", { class: step.critical ? "step critical" : "step" },
     svg("title", {}, describeStep(step)),
-    svg("rect", { x: x + 7, y: y - ROW / 2 + 2, width: LANE - MARGIN - 9, height: ROW - 4, rx: 5 }),
+    svg("rect", { x: x + 7, y: y - ROW / 2 + 2, width: 12 + CHARACTER * Math.max(action.length, location.length), height: ROW - 4, rx: 5 }),
     svg("circle", { cx: x, cy: y, r: step.critical ? 5 : 3.5 }),
-    svg("text", { class: "action", x: x + 13, y: y - 2 }, step.verb + target + value),
-    svg("text", { class: "faint", x: x + 13, y: y + 11 }, shorten(step.location, CHARACTERS + 3)));
+    svg("text", { class: "action", x: x + 13, y: y - 2 }, action),
+    svg("text", { class: "faint", x: x + 13, y: y + 11 }, location));
 }
 
 function describeStep(step) {
