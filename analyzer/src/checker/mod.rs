@@ -29,7 +29,7 @@ pub fn check(index: &Index, goal: &Goal, witness: &Witness) -> Option<Ending> {
     let mut state = State::new(trace, &index.threads);
     let woken = |notify| witness.woken.get(&notify).copied().or_else(|| Some(index.conditions.taker(notify)?.thread));
     for &(thread, count) in &witness.schedule {
-        (0..count).try_for_each(|_| state.step(thread, woken))?;
+        state.run(thread, count as usize, woken)?;
     }
     require(goal.stops(trace).iter().all(|&stop| state.next(trace.thread_of(stop)) == Some(stop)))?;
     let blocked = |blocked| Ending { blocked, last_write: None };

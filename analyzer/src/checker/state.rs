@@ -54,10 +54,16 @@ impl<'a> State<'a> {
         }
     }
 
-    /// Runs the thread's next event, if it can run. `woken` suggests whom a notify wakes.
+    /// Runs the thread's next events, if they can run. `woken` suggests whom a notify wakes.
     #[inline]
-    pub fn step(&mut self, thread: ThreadId, woken: impl Fn(EventId) -> Option<ThreadId>) -> Option<()> {
-        let id = self.next(thread)?;
+    pub fn run(&mut self, thread: ThreadId, count: usize, woken: impl Fn(EventId) -> Option<ThreadId>) -> Option<()> {
+        require(self.has_started(thread) || self.is_forked(thread))?;
+        let events = self.threads.events(thread)[self.done[thread.index()] as usize..].get(..count)?;
+        events.iter().try_for_each(|&id| self.step(thread, id, &woken))
+    }
+
+    #[inline(always)]
+    fn step(&mut self, thread: ThreadId, id: EventId, woken: impl Fn(EventId) -> Option<ThreadId>) -> Option<()> {
         match self.trace.event(id).op {
             Op::Read { variable, value, .. } => require(self.value(variable) == value)?,
             Op::Write { variable, value, .. } => self.memory[variable.index()] = (id.0 + 1, value.0),
@@ -104,9 +110,8 @@ impl<'a> State<'a> {
     }
 
     /// The event that the thread is about to run, if it was forked and has not finished.
-    #[inline]
     pub fn next(&self, thread: ThreadId) -> Option<EventId> {
-        require(self.has_started(thread) || self.is_forked(thread))?;
+        require(self.is_forked(thread))?;
         self.threads.events(thread).get(self.done[thread.index()] as usize).copied()
     }
 

@@ -66,7 +66,8 @@ fn schedule(machine: &Machine, cut: &Cut) -> Schedule {
     let mut bounds = vec![EventId(0); trace.threads.len()];
     cut.bounds().for_each(|(thread, bound)| bounds[thread.index()] = bound);
     let settled = cut.bounds().map(|(_, bound)| bound).max().unwrap_or_default().min(machine.floor);
-    let mut schedule = Schedule::new();
+    // Room that is never touched costs nothing, while growing would leave copies behind.
+    let mut schedule = Schedule::with_capacity(settled.index() + machine.sequence().len());
     for event in (0..settled.0).map(EventId).chain(machine.sequence().iter().map(|step| step.event)) {
         let thread = trace.thread_of(event);
         match schedule.last_mut() {

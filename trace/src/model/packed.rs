@@ -115,7 +115,7 @@ impl Packed {
         Event { thread: ThreadId(head >> 8), op, location }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pack(&mut self, Event { thread, op, location }: Event) -> Row {
         assert!(thread.index() < MAX_THREADS, "a trace has at most {MAX_THREADS} threads");
         let mut pair = |pair| {

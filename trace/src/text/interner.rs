@@ -39,12 +39,17 @@ impl Interner {
     }
 }
 
-/// Up to nine ASCII characters, seven bits each, after a leading one bit.
+/// Up to seven bytes, below their number. Overlapping loads spare a loop whose length is hard to predict.
 #[inline(always)]
 fn as_word(name: &str) -> Option<u64> {
-    if name.len() > 9 {
-        return None;
-    }
-    let (word, bits) = name.bytes().fold((1, 0), |(word, bits), byte| (word << 7 | u64::from(byte), bits | byte));
-    bits.is_ascii().then_some(word)
+    let (bytes, len) = (name.as_bytes(), name.len());
+    let packed = match (bytes.first_chunk(), bytes.last_chunk()) {
+        _ if len >= 8 => return None,
+        (Some(&low), Some(&high)) => {
+            u64::from(u32::from_le_bytes(low)) | u64::from(u32::from_le_bytes(high)) << (8 * (len - 4))
+        }
+        _ if len == 0 => 0,
+        _ => u64::from(u32::from_le_bytes([bytes[0], bytes[len / 2], bytes[len - 1], 0])),
+    };
+    Some(packed | (len as u64) << 56)
 }

@@ -36,14 +36,12 @@ pub(super) fn split(text: &str) -> Result<Option<Line<'_>>, Problem> {
         return Ok(None);
     }
     let malformed = || Problem::Malformed(excerpt(text));
-    let (thread, rest) = cut(text, b'|').ok_or_else(malformed)?;
-    let (call, rest) = cut(rest, b'|').ok_or_else(malformed)?;
-    let (location, value) = cut(rest, b'|').unwrap_or((rest, ""));
-    let (word, operand) = call.strip_suffix(')').and_then(|call| cut(call, b'(')).ok_or_else(malformed)?;
+    let [thread, call, location, value] = fields(text).ok_or_else(malformed)?;
+    let (word, operand) = call.strip_suffix(')').and_then(at_parenthesis).ok_or_else(malformed)?;
     let keyword = keyword(word)
         .or_else(|| keyword(&word.to_ascii_lowercase()))
         .ok_or_else(|| Problem::UnknownOp(excerpt(word)))?;
-    if thread.is_empty() || (operand.is_empty() && keyword != Keyword::Marker) || cut(value, b'|').is_some() {
+    if thread.is_empty() || (operand.is_empty() && keyword != Keyword::Marker) {
         return Err(malformed());
     }
     let value = (!value.is_empty()).then_some(value);
@@ -75,17 +73,32 @@ fn keyword(word: &str) -> Option<Keyword> {
     })
 }
 
-/// Fields are a few bytes long, where a plain loop is faster than `split_once`.
+/// The three or four fields. They are a few bytes each, so one loop without branches beats a search for each bar.
 #[inline(always)]
-fn cut(text: &str, separator: u8) -> Option<(&str, &str)> {
-    let at = text.bytes().position(|byte| byte == separator)?;
-    Some((trim(&text[..at]), trim(&text[at + 1..])))
+fn fields(text: &str) -> Option<[&str; 4]> {
+    let (mut bars, mut count) = ([0; 4], 0);
+    for (at, byte) in text.bytes().enumerate() {
+        bars[count % 4] = at;
+        count += usize::from(byte == b'|');
+    }
+    let (end, value) = match count {
+        2 => (text.len(), ""),
+        3 => (bars[2], &text[bars[2] + 1..]),
+        _ => return None,
+    };
+    Some([trim(&text[..bars[0]]), trim(&text[bars[0] + 1..bars[1]]), trim(&text[bars[1] + 1..end]), trim(value)])
+}
+
+#[inline(always)]
+fn at_parenthesis(call: &str) -> Option<(&str, &str)> {
+    let at = call.bytes().position(|byte| byte == b'(')?;
+    Some((trim(&call[..at]), trim(&call[at + 1..])))
 }
 
 #[inline(always)]
 fn trim(text: &str) -> &str {
-    match text.as_bytes() {
-        [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] | [] => text,
+    match (text.as_bytes().first(), text.as_bytes().last()) {
+        (Some(b'!'..=b'~'), Some(b'!'..=b'~')) | (None, _) => text,
         _ => text.trim(),
     }
 }

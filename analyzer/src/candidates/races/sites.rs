@@ -1,6 +1,7 @@
 //! One pass over a variable's accesses, which finds the pairs of sites that have any unordered instance.
 
-use racewit_trace::{LocationId, LockId, ThreadId, VariableId};
+use itertools::Itertools;
+use racewit_trace::{EventId, LocationId, LockId, ThreadId, VariableId};
 use rustc_hash::FxHashMap;
 
 use super::{Lead, Tally, usual_lock};
@@ -49,13 +50,17 @@ pub fn survey(index: &Index, scope: &Scope, variable: VariableId, tally: &mut Ta
     let key = |one: Site, other: Site| (scope.name(variable), [one.place.min(other.place), one.place.max(other.place)]);
     let mut numbers = FxHashMap::default();
     let mut histories = Vec::<History>::new();
-    for &(event, lockset) in accesses {
+    // The accesses lie far apart in the trace. Fetching a batch at once lets their cache misses overlap.
+    let fetch = |&(event, lockset): &(EventId, LocksetId)| {
         let step = index.step(event);
+        (step, scope.place(event), index.written(step).is_some(), lockset)
+    };
+    for (step, place, writes, lockset) in accesses.chunks(256).flat_map(|batch| batch.iter().map(fetch).collect_vec()) {
         let holds =
             |&lock: &LockId| index.sections.locksets.grips(lockset).any(|grip| grip == Grip { lock, shared: false });
         let locks = Cover::Locks(if histories.len() < MAX_SITES { lockset } else { LocksetId::EMPTY });
         let cover = usual.filter(holds).map_or(locks, Cover::Usual);
-        let site = Site { place: scope.place(event), writes: index.written(step).is_some(), cover };
+        let site = Site { place, writes, cover };
         let own = *numbers.entry(site).or_insert_with(|| add(index, &mut histories, site, step.thread));
 
         let mut past = None;
@@ -68,7 +73,8 @@ pub fn survey(index: &Index, scope: &Scope, variable: VariableId, tally: &mut Ta
             let Some(earlier) = history.unordered(step, past.get_or_insert_with(|| index.order.before(step))) else {
                 return true;
             };
-            let lead = Lead { variable, pair: [earlier.event, event], both_write: site.writes && history.site.writes };
+            let lead =
+                Lead { variable, pair: [earlier.event, step.event], both_write: site.writes && history.site.writes };
             tally.entry(key(site, history.site)).or_default().leads.push(lead);
             false
         });
