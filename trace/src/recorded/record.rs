@@ -142,6 +142,8 @@ kinds! {
     Stuck,
     /// The exception `name` ended the thread.
     Uncaught,
+    /// Is in code whose accesses are not instrumented.
+    Unseen,
     /// Note: a second thread has touched `object`.
     Shared,
     /// Note: the map `object` is asked for keys' presence (`value` is 1), or looked at as a whole (2).

@@ -83,7 +83,7 @@ pub enum Phase {
 pub enum Action {
     /// It goes on.
     Go,
-    /// It goes on with a wake-up that needs a signal. A `notify` picks the waiter whose number is lowest.
+    /// It goes on with a wake-up. A `notify` picks the waiter whose number is lowest.
     Wake(u32),
     /// Its part of the prefix is over; it stays until the finding is reached.
     Stop,

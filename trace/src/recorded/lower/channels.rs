@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{At, Lowering};
+use crate::recorded::flag;
 use crate::{ChannelId, EventId, Op, ThreadId};
 
 /// An object, and which of its channels.
@@ -23,9 +24,10 @@ struct Channel {
 }
 
 impl Lowering<'_> {
+    /// Publications keep their order among themselves, and observations do not. [`flag::SHARED`] turns that round.
     pub(super) fn publish(&mut self, at: &At, key: Key) -> EventId {
         let id = self.channel(key).id;
-        let event = self.emit(at, Op::InOrder { channel: id, exclusive: true });
+        let event = self.emit(at, Op::InOrder { channel: id, exclusive: !at.record.has(flag::SHARED) });
         let observed = self.channels.observed.get(&(id, at.thread)).copied().unwrap_or(0);
         let channel = self.channel(key);
         channel.first_needed = channel.first_needed.max(observed);
@@ -36,7 +38,7 @@ impl Lowering<'_> {
     pub(super) fn observe(&mut self, at: &At, key: Key) {
         self.follow_publications(at, key);
         let channel = self.channel(key).id;
-        self.emit(at, Op::InOrder { channel, exclusive: false });
+        self.emit(at, Op::InOrder { channel, exclusive: at.record.has(flag::SHARED) });
     }
 
     /// Orders what follows after each thread's last publication, but lets later ones come sooner.

@@ -10,11 +10,16 @@ use crate::{ConditionId, Event, EventId, LockId, Op, Patience, ThreadId};
 const SIGNALLED: i64 = 1;
 const NOT_SIGNALLED: i64 = 2;
 
+const RELEASES_KEPT: usize = 16;
+
 #[derive(Default)]
 pub(super) struct Locks {
     ids: FxHashMap<(u64, i64), LockId>,
     /// By lock: an entry for each hold, so several for a thread that re-entered.
     holds: Vec<Vec<Hold>>,
+    /// By lock: the last release by each of the latest threads, and the last section with unseen accesses.
+    last_releases: Vec<Vec<(ThreadId, EventId)>>,
+    unseen: FxHashMap<LockId, EventId>,
     conditions: FxHashMap<i64, ConditionId>,
     /// By condition: the signals so far, and for a `notify` whether a wake-up has used it.
     signals: Vec<Signals>,
@@ -66,6 +71,9 @@ impl Lowering<'_> {
         if borrowed {
             self.tie_initialiser_to_host(at);
         } else {
+            if let Some(&unseen) = self.locks.unseen.get(&lock) {
+                self.emit_after(at, unseen);
+            }
             self.emit(at, Op::Acquire { lock, shared, blocking: !at.record.has(flag::TRY) });
         }
         Ok(())
@@ -112,7 +120,13 @@ impl Lowering<'_> {
         }
         if self.can_act(&hold) {
             let holder = if at.thread == thread { *at } else { At { log, thread, strand, ..at.stepless() } };
-            self.emit(&holder, Op::Release { lock, shared });
+            let release = self.emit(&holder, Op::Release { lock, shared });
+            let latest = &mut self.locks.last_releases[lock.index()];
+            match latest.iter().position(|(other, _)| *other == thread) {
+                Some(known) => latest[known].1 = release,
+                None if latest.len() < RELEASES_KEPT => latest.push((thread, release)),
+                None => latest[release.index() % RELEASES_KEPT] = (thread, release),
+            }
         } else {
             // It holds this id for good, so the lock goes on under another.
             self.locks.holds[lock.index()].clear();
@@ -144,7 +158,12 @@ impl Lowering<'_> {
             return;
         }
         let holds = std::mem::take(holds);
-        let patience = if at.record.has(flag::TRY) { Patience::Timed } else { Patience::Forever };
+        let patience = match (at.record.has(flag::TRY), at.record.has(flag::SILENT)) {
+            (true, _) => Patience::Timed,
+            // The JDK's own waits, such as an idle timer's, are no lost wake-ups.
+            (_, true) => Patience::Signalled,
+            _ => Patience::Forever,
+        };
         let wait = self.emit(at, Op::Wait { lock, condition, patience });
         self.locks.waits.insert(at.log, (wait, holds));
     }
@@ -156,7 +175,7 @@ impl Lowering<'_> {
         self.make_way(at, lock, false)?;
         let signals = &mut self.locks.signals[condition.index()];
         let needs_signal =
-            at.record.old != NOT_SIGNALLED && (patience == Patience::Forever || at.record.old == SIGNALLED);
+            at.record.old != NOT_SIGNALLED && (patience != Patience::Timed || at.record.old == SIGNALLED);
         let signalled = needs_signal
             && (signals.last_for_all > Some(wait)
                 || signals.unused.range(wait..).next().copied().is_some_and(|signal| signals.unused.remove(&signal)));
@@ -184,6 +203,19 @@ impl Lowering<'_> {
         }
     }
 
+    /// Keeps the recorded order of a section whose accesses are missing, among all sections of its lock.
+    pub(super) fn pass_unseen(&mut self, at: &At) {
+        let held = |holds: &Vec<Hold>| holds.iter().any(|hold| hold.log == at.log);
+        let locks: Vec<usize> = (0..self.locks.holds.len()).filter(|&lock| held(&self.locks.holds[lock])).collect();
+        for lock in locks {
+            for release in self.locks.last_releases[lock].clone() {
+                self.emit_after(at, release.1);
+            }
+            let mark = self.emit(at, Op::Mark);
+            self.locks.unseen.insert(LockId(lock as u32), mark);
+        }
+    }
+
     /// Whether the log is between a wait and its wake-up.
     pub(super) fn is_waiting(&self, log: usize) -> bool {
         !self.locks.waits.is_empty() && self.locks.waits.contains_key(&log)
@@ -199,6 +231,7 @@ impl Lowering<'_> {
             let (lock, name) = (LockId(self.trace.locks.len() as u32), self.name(name));
             self.trace.locks.push(name);
             self.locks.holds.push(Vec::new());
+            self.locks.last_releases.push(Vec::new());
             self.locks.ids.insert((object, slot), lock);
             lock
         })

@@ -172,6 +172,7 @@ impl Lowering<'_> {
             Wait => self.wait(at),
             Wake => self.wake(at)?,
             Notify | NotifyAll => self.notify(at),
+            Unseen => self.pass_unseen(at),
             Fork => self.fork(at),
             Join => self.join(at),
             Alive => self.alive(at),

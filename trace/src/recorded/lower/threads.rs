@@ -8,6 +8,9 @@ use crate::recorded::{Record, RecordKind};
 use crate::witness::Origin;
 use crate::{ChannelId, Op, Thread, ThreadId};
 
+/// What the thread that runs the shutdown hooks joins: all that kept the JVM alive.
+const EVERY_THREAD: i64 = 0;
+
 pub(super) struct Threads {
     /// By log.
     states: Vec<State>,
@@ -124,6 +127,14 @@ impl Lowering<'_> {
     }
 
     pub(super) fn join(&mut self, at: &At) {
+        if at.record.value == EVERY_THREAD {
+            let joined = |thread: &Thread| thread.ended && !thread.background && !thread.initialiser;
+            for child in (0..self.trace.threads.len() as u32).map(ThreadId) {
+                if joined(&self.trace.threads[child.index()]) {
+                    self.emit(at, Op::Join { child });
+                }
+            }
+        }
         let Some(log) = self.log_of_target(at).filter(|&log| log != at.log) else { return };
         let state = &self.threads.states[log];
         if let Some(&strand) = state.scopes.first().filter(|_| state.ended) {

@@ -106,11 +106,10 @@ impl<'a> Prefix<'a> {
             Op::After { event, .. } => waits.extend(self.stride_of_event(event)),
             _ => self.conflicts.add(op, stride, &mut waits),
         }
-        if let Op::Wake { .. } = op
-            && let Some(&wait) = position.checked_sub(1).and_then(|before| events.get(before))
-            && !matches!(trace.event(wait).op, Op::Wait { patience: Patience::Timed, .. })
-        {
-            self.strides[stride as usize].action = Action::Wake(stride);
+        if let Op::Wake { .. } = op {
+            let wait = position.checked_sub(1).map(|before| trace.event(events[before]).op);
+            let timed = matches!(wait, Some(Op::Wait { patience: Patience::Timed, .. }));
+            self.strides[stride as usize].action = Action::Wake(if timed { u32::MAX } else { stride });
         }
         let thread_of = |other: &u32| sources.strands[self.strides[*other as usize].step.strand as usize].thread;
         waits.retain(|other| thread_of(other) != thread);

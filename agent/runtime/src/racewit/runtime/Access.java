@@ -1,0 +1,150 @@
+package racewit.runtime;
+
+import java.lang.reflect.Array;
+
+/** The field or array access that a thread is making. The shadow stays locked until the instruction has run. */
+final class Access {
+    private static final int CACHED_ARRAYS = 64;
+
+    private final Actor actor;
+    /** By site: the array that was there last. */
+    private Shadows.Entry[] arrays;
+
+    /** Null between accesses. */
+    private Site site;
+    private int visit;
+    private Shadow shadow;
+    private Object base;
+    private long offset;
+    private char type;
+    private int head;
+    private int name;
+    private long slot;
+    private long old;
+
+    Access(Actor actor) {
+        this.actor = actor;
+    }
+
+    /** Begins an access to a field of an object, or to a static field. Gives null if nothing is left to do after it. */
+    static Access field(Object object, int id) {
+        Actor actor = Actor.at(id);
+        if (actor == null) {
+            return null;
+        }
+        Site site = Sites.get(id);
+        Field field = site.resolveField(actor);
+        if (field == null || field.isFinal || field.isStatic != site.is(Site.STATIC)) {
+            site.ignored = field != null;
+            return null;
+        }
+        int visit = actor.step(site);
+        Object base = field.isStatic ? field.declaring.type() : object;
+        if (base == null) {
+            return null;
+        }
+        Shadow shadow = field.isStatic ? field.declaring.statics() : Shadows.of(base);
+        if (!field.isVolatile && site.credit <= 0 && site.shadowOffset == 0 && !field.isStatic) {
+            site.shadowOffset = field.declaring.shadowOffset;
+        }
+        Access access = actor.access;
+        if (!access.admit(site, visit, shadow, base, field.offset, !field.isVolatile)) {
+            return access.inReplay();
+        }
+        return access.begin(field.isVolatile ? Records.VOLATILE : 0, field.nameId(), field.offset, field.type);
+    }
+
+    /** Begins an access to an element. */
+    static Access element(Object array, int index, int id) {
+        Actor actor = Actor.at(id);
+        if (actor == null) {
+            return null;
+        }
+        Site site = Sites.get(id);
+        int visit = actor.step(site);
+        if (array == null || index < 0 || index >= Array.getLength(array)) {
+            return null;
+        }
+        Access access = actor.access;
+        if (!access.admit(site, visit, access.shadowOfArray(array, id), array, index, true)) {
+            return access.inReplay();
+        }
+        ClassInfo info = ClassInfo.of(array.getClass());
+        return access.begin(0, info.nameId(), info.elementBase + index * info.elementSize, info.elementType);
+    }
+
+    /** The array's shadow, if the site had this array last. */
+    Shadow cachedShadow(Object array, int id) {
+        Shadows.Entry[] cache = arrays;
+        Shadows.Entry entry = cache == null ? null : cache[id & CACHED_ARRAYS - 1];
+        return entry != null && entry.refersTo(array) ? entry.shadow : null;
+    }
+
+    private Shadow shadowOfArray(Object array, int id) {
+        Shadow cached = cachedShadow(array, id);
+        if (cached != null) {
+            return cached;
+        }
+        if (arrays == null) {
+            arrays = new Shadows.Entry[CACHED_ARRAYS];
+        }
+        Shadows.Entry entry = Shadows.entry(array);
+        arrays[id & CACHED_ARRAYS - 1] = entry;
+        return entry.shadow;
+    }
+
+    /** Waits for the step's turn, and gives whether the access is to be logged. */
+    private boolean admit(Site at, int number, Shadow subject, Object object, long part, boolean plain) {
+        actor.strand.before(at, number, subject, part);
+        subject.touch(actor, object);
+        boolean logs = Agent.recording
+                && !(plain && Ownership.skip(actor, at, number, subject, (int) part, at.is(Site.WRITES)));
+        if (logs || actor.strand.role != null) {
+            site = at;
+            visit = number;
+            shadow = logs ? subject : null;
+            base = logs ? object : null;
+            slot = part;
+        }
+        return logs;
+    }
+
+    private Access inReplay() {
+        return site == null ? null : this;
+    }
+
+    private Access begin(int flags, int nameId, long address, char valueType) {
+        head = flags | actor.flagsAt(site) | (site.is(Site.WRITES) ? Records.WRITE : Records.READ);
+        name = nameId;
+        offset = address;
+        type = valueType;
+        shadow.lock(actor);
+        old = site.is(Site.WRITES) ? Memory.read(base, offset, type) : 0;
+        return this;
+    }
+
+    /** The instruction has run. */
+    void end() {
+        Site ended = site;
+        if (ended == null) {
+            return;
+        }
+        if (shadow != null) {
+            actor.log.access(head, ended, visit, shadow, name, slot, Memory.read(base, offset, type), old);
+        }
+        abandon();
+        actor.strand.after(ended, visit);
+    }
+
+    /** Lets go of an access, if there is one, as when its instruction has thrown. */
+    void abandon() {
+        if (site != null) {
+            if (shadow != null) {
+                shadow.unlock(actor);
+            }
+            site = null;
+            shadow = null;
+            base = null;
+        }
+    }
+}

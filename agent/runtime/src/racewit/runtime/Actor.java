@@ -1,0 +1,149 @@
+package racewit.runtime;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import racewit.stubs.ThreadFields;
+
+/** The agent's state for one thread of the program. Only that thread changes it. */
+final class Actor {
+    private static final AtomicInteger NUMBERS = new AtomicInteger();
+    private static final int IDS_RESERVED = 256;
+
+    final Thread thread;
+    final int number = NUMBERS.incrementAndGet();
+    final Log log = new Log(this);
+    final Access access = new Access(this);
+    final Monitors monitors = new Monitors(this);
+    /** {@link Records#SILENT} if nobody saw the thread start, so that its accesses cannot be ordered. */
+    final int silence;
+    Strand strand;
+    /** Null unless the strand is a class initialiser or a test. */
+    Scopes.Scope scope;
+    /** The innermost modelled call that is running. */
+    Call call;
+    /** Whether an access to an owned object needs only to be counted. */
+    boolean quick;
+    /** Whether the thread has taken its last step. */
+    boolean hasEnded;
+    /** How many locks it holds. */
+    int locks;
+    /** In a replay: whether it waits for its turn, and whether it has been let go into a deadlock. */
+    volatile boolean gated;
+    volatile boolean unleashed;
+
+    /** How deep it is in class loading, linking or the agent's own work, none of which is the program's behaviour. */
+    private int hidden;
+    private long nextId;
+    private long idLimit;
+
+    Actor(Thread thread, Strand strand, boolean unseen) {
+        this.thread = thread;
+        this.strand = strand;
+        silence = unseen ? Records.SILENT : 0;
+        ((ThreadFields) (Object) thread).racewit$state = this;
+        refresh();
+    }
+
+    /** The current thread's actor, or null. */
+    static Actor current() {
+        return of(Thread.currentThread());
+    }
+
+    static Actor of(Thread thread) {
+        return (Actor) ((ThreadFields) (Object) thread).racewit$state;
+    }
+
+    /** The current thread's actor if what it does is the program's behaviour, else null. */
+    static Actor visible() {
+        Actor actor = current();
+        return actor != null && actor.hidden == 0 ? actor : null;
+    }
+
+    /** Like {@link #visible}, but a thread that the JVM started gets an actor once it runs the program's code. */
+    static Actor at(int site) {
+        Actor actor = current();
+        if (actor == null && Agent.live && !Sites.get(site).is(Site.LIBRARY)) {
+            actor = adopt(Thread.currentThread(), true);
+        }
+        return actor != null && actor.hidden == 0 ? actor : null;
+    }
+
+    /** Makes an actor for a thread that no actor started. */
+    static Actor adopt(Thread thread, boolean unseen) {
+        Actor actor = new Actor(thread, new Strand(), unseen);
+        if (unseen) {
+            Native.omit("the JVM or native code started thread \"" + actor.name() + "\": its accesses were not checked");
+        }
+        Replay.cast(actor, Role.THREAD, actor.name());
+        return actor;
+    }
+
+    String name() {
+        String name = thread.getName();
+        return name.isEmpty() ? "virtual-" + number : name;
+    }
+
+    /** Counts a step. If a modelled call is running, that call has called back into instrumented code. */
+    int step(Site site) {
+        interruptCall();
+        return strand.visit(site);
+    }
+
+    void interruptCall() {
+        access.abandon();
+        if (call != null && !call.calledBack) {
+            call.callBack();
+        }
+    }
+
+    boolean isCalledBack() {
+        Call running = call;
+        return running != null && running.calledBack;
+    }
+
+    /** The flags of an access that this thread makes at a site. */
+    int flagsAt(Site site) {
+        return site.is(Site.SILENT) ? Records.SILENT : silence;
+    }
+
+    void hide() {
+        hidden++;
+        quick = false;
+    }
+
+    void show() {
+        if (hidden > 0) {
+            hidden--;
+        }
+        refresh();
+    }
+
+    /** Sets how deep it is hidden, and gives how deep it was. */
+    int swapHidden(int depth) {
+        int before = hidden;
+        hidden = depth;
+        refresh();
+        return before;
+    }
+
+    void refresh() {
+        quick = hidden == 0 && strand.role == null && (call == null || call.calledBack);
+    }
+
+    /** Another thread's state. A subclass's or a virtual thread's way to tell it is no behaviour of this one. */
+    Thread.State stateOf(Actor other) {
+        hide();
+        try {
+            return other.thread.getState();
+        } finally {
+            show();
+        }
+    }
+
+    long nextObjectId() {
+        if (nextId == idLimit) {
+            nextId = Shadow.reserveIds(IDS_RESERVED);
+            idLimit = nextId + IDS_RESERVED;
+        }
+        return nextId++;
+    }
+}

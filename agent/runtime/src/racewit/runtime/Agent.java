@@ -1,0 +1,47 @@
+package racewit.runtime;
+
+import jdk.internal.misc.Unsafe;
+
+/** What the Rust side starts, and the settings that it starts with. */
+final class Agent {
+    /** False while the JVM boots. Until then, no hook may initialise a class. */
+    static boolean live;
+    /** False in a replay that is not recorded. */
+    static boolean recording;
+    /** Whether hot sites may leave owned objects' accesses out of the log. */
+    static boolean summarising;
+    /** Whether any replay has begun in this JVM. From then on, waits are emulated. */
+    static boolean replaying;
+    /** The address of the counter that stamps records. */
+    static long clock;
+
+    private Agent() {
+    }
+
+    /** Called on the main thread, once the JVM is up. */
+    static void start(long clockAddress, boolean record, boolean fullDetail) {
+        Native.link();
+        clock = clockAddress;
+        recording = record;
+        summarising = !fullDetail;
+        // A class that a hook initialises could be half done when the next hook needs it.
+        Class<?>[] eager = {
+            Memory.class, Actor.class, Shadow.class, ClassInfo.class, Shadows.class, Sites.class, Models.class,
+            Offsets.class, Threads.class, Inputs.class,
+        };
+        for (Class<?> type : eager) {
+            Unsafe.getUnsafe().ensureClassInitialized(type);
+        }
+        Actor.adopt(Thread.currentThread(), false);
+        live = true;
+    }
+
+    /** Called as the JVM ends. */
+    static void stop() {
+        Actor actor = Actor.current();
+        if (actor != null) {
+            actor.hide();
+        }
+        Replay.abandon("the JVM ended");
+    }
+}

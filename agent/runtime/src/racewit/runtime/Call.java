@@ -1,0 +1,187 @@
+package racewit.runtime;
+
+/** One running call to a modelled method. */
+final class Call {
+    final Actor actor;
+    final Site site;
+    final Binding binding;
+    final Object receiver;
+    /** Among its arguments: the first reference, the second (for replace, the last), and the first int or long. */
+    final Object first;
+    final Object second;
+    final long number;
+
+    /** The opening step; the closing one is the next. */
+    int visit;
+    boolean calledBack;
+    /** The primitive that it returned. */
+    long result;
+
+    /** What it is about: the object, its shadow, its name in the trace, and the part of it. */
+    Object base;
+    Shadow shadow;
+    int name;
+    long slot;
+    /** The operation's own notes. */
+    long old;
+    boolean reached;
+    Object state;
+    /** The monitor that the JDK has taken for it. */
+    Object monitor;
+
+    private Call outer;
+    private boolean locked;
+
+    Call(Actor actor, Site site, Binding binding, Object receiver, Object first, Object second, long number) {
+        this.actor = actor;
+        this.site = site;
+        this.binding = binding;
+        this.receiver = receiver;
+        this.first = first;
+        this.second = second;
+        this.number = number;
+    }
+
+    /** Begins a call, and gives null if it is not modelled. */
+    static Call begin(Object receiver, Object first, Object second, long number, int id) {
+        Actor actor = Actor.at(id);
+        if (actor == null) {
+            return null;
+        }
+        Site site = Sites.get(id);
+        Binding binding = Binding.of(actor, site, receiver);
+        if (binding == null || binding.operation == null) {
+            return null;
+        }
+        return new Call(actor, site, binding, receiver, first, second, number).open();
+    }
+
+    Call open() {
+        Operation operation = binding.operation;
+        if (!operation.locate(this)) {
+            return null;
+        }
+        actor.interruptCall();
+        visit = actor.strand.visitTwice(site);
+        actor.strand.before(site, visit, shadow, operation instanceof MemoryOperation ? slot : Role.ANY_SLOT);
+        if (shadow != null) {
+            shadow.touch(actor, base);
+        }
+        outer = actor.call;
+        actor.call = this;
+        actor.quick = false;
+        operation.before(this);
+        if (actor.strand.role != null && operation.opens()) {
+            actor.strand.role.announce(site, visit);
+        }
+        return this;
+    }
+
+    void callBack() {
+        calledBack = true;
+        binding.operation.calledBack(this);
+        actor.strand.after(site, visit);
+        actor.refresh();
+    }
+
+    void returned(Object reference) {
+        if (unwindTo(actor, this)) {
+            try {
+                binding.operation.after(this, reference);
+            } finally {
+                close();
+            }
+        }
+    }
+
+    /** An exception has reached a handler in this method, or its end: the method's running call has thrown. */
+    static void thrown(Actor actor, int method, Object exception) {
+        while (actor.call != null && actor.call.site.method == method) {
+            Call call = actor.call;
+            try {
+                call.binding.operation.failed(call);
+                if (exception instanceof InterruptedException && call.binding.interruptible) {
+                    Threads.unblocked(actor, call.lateness(), call.site, call.closingVisit(), true);
+                }
+            } finally {
+                call.close();
+            }
+            // A recursive method may have an earlier call that is still running.
+            if (actor.call == null || actor.call.site.id != call.site.id - 1) {
+                break;
+            }
+        }
+    }
+
+    /** Drops the calls above this one, whose ends were missed. Gives false if this one has been dropped itself. */
+    private static boolean unwindTo(Actor actor, Call call) {
+        Call running = actor.call;
+        while (running != null && running != call) {
+            running = running.outer;
+        }
+        while (running != null && actor.call != call) {
+            actor.call.close();
+        }
+        return running != null;
+    }
+
+    private void close() {
+        unlock();
+        actor.call = outer;
+        actor.refresh();
+        actor.strand.after(site, calledBack ? visit + 1 : visit);
+    }
+
+    /** The object behind the receiver: a view's collection, or a lock's synchroniser. */
+    Object target() {
+        return Models.behind(receiver);
+    }
+
+    void about(Object object) {
+        ClassInfo info = ClassInfo.of(object.getClass());
+        base = object;
+        shadow = Shadows.of(object, info);
+        name = info.nameId();
+    }
+
+    /** Keeps other threads' records on the object out until the call ends or calls back. */
+    void lock() {
+        if (!locked) {
+            shadow.lock(actor);
+            locked = true;
+        }
+    }
+
+    void unlock() {
+        if (locked) {
+            locked = false;
+            shadow.unlock(actor);
+        }
+    }
+
+    int closingVisit() {
+        return calledBack ? visit + 1 : visit;
+    }
+
+    int lateness() {
+        return calledBack ? Records.LATE : 0;
+    }
+
+    /** Logs a record on the object, now, as part of the step that the call is in. */
+    void log(int head, long part, long value, long bound) {
+        actor.log.now().sampleStack(site, closingVisit(), false)
+                .add(head | lateness(), site, closingVisit(), shadow.id, name, part, value, bound);
+    }
+
+    void log(int head, long part) {
+        log(head, part, 0, 0);
+    }
+
+    /** Logs that a blocking call has returned without an interrupt. */
+    void unblocked() {
+        unlock();
+        if (binding.interruptible) {
+            Threads.unblocked(actor, lateness(), site, closingVisit(), false);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+package racewit.runtime;
+
+import java.lang.ref.WeakReference;
+import java.util.concurrent.atomic.AtomicInteger;
+import racewit.stubs.ClassFields;
+
+/** What the agent knows of a class. It does not keep the class from being unloaded. */
+final class ClassInfo {
+    /** The field that the agent adds to classes, to hold each object's shadow. */
+    static final String SHADOW_FIELD = "racewit$shadow";
+    private static final long STATE = Memory.UNSAFE.objectFieldOffset(Class.class, "racewit$state");
+    private static final AtomicInteger INITIALISERS = new AtomicInteger();
+    private static final Field[] NO_FIELDS = {};
+
+    final String name;
+    final ClassInfo parent;
+    final boolean isJdk;
+    /** Where instances keep their shadow; 0 if it is in the table. */
+    final long shadowOffset;
+    /** For an array class: its elements' type as a descriptor letter, or else 0, and their layout. */
+    final char elementType;
+    final long elementBase;
+    final long elementSize;
+    /** How calls on instances are modelled. {@link Models} sets it. */
+    Binding.Table operations;
+
+    private final WeakReference<Class<?>> type;
+    private final Shadow statics = new Shadow(null);
+    private Field[] fields;
+    private int nameId;
+    private int monitorNameId;
+    private int useIndex;
+    /** 1 if by identity, -1 if not, 0 until that is known. */
+    private int hashing;
+
+    private ClassInfo(Class<?> type) {
+        this.type = new WeakReference<>(type);
+        name = type.getTypeName();
+        parent = type.getSuperclass() == null ? null : of(type.getSuperclass());
+        ClassLoader loader = type.getClassLoader();
+        isJdk = loader == null || loader == jdk.internal.loader.ClassLoaders.platformClassLoader();
+        boolean inherits = parent != null && parent.shadowOffset > 0;
+        shadowOffset = inherits ? parent.shadowOffset : ownShadowOffset(type);
+        elementType = type.isArray() ? type.getComponentType().descriptorString().charAt(0) : 0;
+        elementBase = type.isArray() ? Native.arrayBase(type) : 0;
+        elementSize = type.isArray() ? Memory.UNSAFE.arrayIndexScale(type) : 0;
+    }
+
+    static ClassInfo of(Class<?> type) {
+        Object known = ((ClassFields) (Object) type).racewit$state;
+        return known != null ? (ClassInfo) known : create(type);
+    }
+
+    private static ClassInfo create(Class<?> type) {
+        ClassInfo fresh = new ClassInfo(type);
+        Object other = Memory.UNSAFE.compareAndExchangeReference(type, STATE, null, fresh);
+        return other == null ? fresh : (ClassInfo) other;
+    }
+
+    private static long ownShadowOffset(Class<?> type) {
+        if (type.isArray() || type.isPrimitive() || type.isInterface()) {
+            return 0;
+        }
+        try {
+            return Memory.UNSAFE.objectFieldOffset(type, SHADOW_FIELD);
+        } catch (InternalError absent) {
+            return 0;
+        }
+    }
+
+    /** Null once the class has been unloaded. It is also the base of the static fields' addresses. */
+    Class<?> type() {
+        return type.get();
+    }
+
+    /** The shadow of the class object: of its monitor, its static fields and its initialisation. */
+    Shadow statics() {
+        return statics;
+    }
+
+    /** Its entry in the trace's table of names; for an array class, that of its elements as variables. */
+    int nameId() {
+        if (nameId == 0) {
+            nameId = Native.name(elementType == 0 ? name : name + " " + elementType);
+        }
+        return nameId;
+    }
+
+    /** The entry of the class object's monitor. */
+    int monitorNameId() {
+        if (monitorNameId == 0) {
+            monitorNameId = Native.name(name + ".class");
+        }
+        return monitorNameId;
+    }
+
+    /** A small number of its own, by which strands remember that they have used it. */
+    int useIndex() {
+        synchronized (statics) {
+            if (useIndex == 0) {
+                useIndex = INITIALISERS.incrementAndGet();
+            }
+            return useIndex;
+        }
+    }
+
+    Field[] declaredFields() {
+        if (fields == null) {
+            String[] texts = Native.fields(type());
+            if (texts == null) {
+                Native.prepare(type());
+                texts = Native.fields(type());
+            }
+            if (texts == null) {
+                return NO_FIELDS;
+            }
+            Field[] declared = new Field[texts.length / 3];
+            for (int i = 0; i < declared.length; i++) {
+                declared[i] = new Field(this, texts[3 * i], texts[3 * i + 1], Integer.parseInt(texts[3 * i + 2]));
+            }
+            Memory.UNSAFE.storeFence();
+            fields = declared;
+        }
+        return fields;
+    }
+
+    /** Looks a field up as the JVM does: here, then in the interfaces, then in the superclass. */
+    Field field(String fieldName) {
+        for (Field field : declaredFields()) {
+            if (field.name.equals(fieldName)) {
+                return field;
+            }
+        }
+        for (Class<?> face : type().getInterfaces()) {
+            Field field = of(face).field(fieldName);
+            if (field != null) {
+                return field;
+            }
+        }
+        return parent == null ? null : parent.field(fieldName);
+    }
+
+    /** The field at an offset, or null. */
+    Field fieldAt(long offset, boolean isStatic) {
+        for (ClassInfo info = this; info != null; info = isStatic ? null : info.parent) {
+            for (Field field : info.declaredFields()) {
+                if (field.offset == offset && field.isStatic == isStatic) {
+                    return field;
+                }
+            }
+        }
+        return null;
+    }
+
+    /** Whether its instances' hashCode() is the identity hash. */
+    boolean hashesByIdentity() {
+        if (hashing == 0) {
+            boolean own = parent != null && elementType == 0 && type() != Enum.class
+                    && java.util.Arrays.asList(Native.methods(type())).contains("hashCode()I");
+            hashing = !own && (parent == null || parent.hashesByIdentity()) ? 1 : -1;
+        }
+        return hashing > 0;
+    }
+
+    /** The class itself if it is the JDK's, else its nearest ancestor that is. */
+    ClassInfo jdkAncestor() {
+        return isJdk ? this : parent.jdkAncestor();
+    }
+
+    long readElement(Object array, long index) {
+        return Memory.read(array, elementBase + index * elementSize, elementType);
+    }
+}

@@ -1,0 +1,224 @@
+package racewit.runtime;
+
+import java.util.LinkedHashMap;
+
+/** JDK objects that are one variable, a version: a query reads it, and a mutator reads and writes it in one step. */
+final class ContainerOperation implements Operation {
+    private static final String[] MUTATORS = {
+        "add", "put", "remove", "clear", "set", "push", "pop", "poll", "offer", "sort", "replace", "compute", "merge",
+        "retain", "append", "insert", "delete", "reverse", "ensureCapacity", "trimToSize", "flip", "and", "or", "xor",
+        "repeat", "roll", "load",
+    };
+    /** What changes a formatter, a matcher, a digest or a generator, though it looks like reading. */
+    private static final String[] HIDDEN_MUTATORS = {
+        "format", "parse", "apply", "find", "matches", "lookingAt", "reset", "region", "update", "digest", "next",
+        "split",
+    };
+    private static final String[] QUERIES = {
+        "get", "is", "has", "to", "size", "length", "equals", "hashCode", "compareTo", "contains", "capacity",
+    };
+
+    private final Model model;
+    private final boolean changes;
+    /** Whether it moves an entry of an access-ordered LinkedHashMap. */
+    private final boolean reorders;
+    private final boolean addsKey;
+    private final Outcome outcome;
+
+    /** How a mutator's result shows that it changed nothing. */
+    private enum Outcome { NEVER, IF_FALSE, IF_NULL, IF_NOT_NULL, IF_NOT_CALLED }
+
+    private ContainerOperation(Model model, Site site, boolean changes) {
+        this.model = model;
+        this.changes = changes;
+        reorders = site.name.equals("get") || site.name.equals("getOrDefault");
+        addsKey = changes && Models.startsWithAny(site.name, "put", "add", "compute", "merge");
+        outcome = outcomeOf(site);
+    }
+
+    static Operation of(Model model, ClassInfo info, Site site) {
+        if (model == Model.UNKNOWN) {
+            boolean looks = Models.startsWithAny(site.name, QUERIES) && !site.name.startsWith("getAnd");
+            return new ContainerOperation(model, site, !looks);
+        }
+        Class<?> type = info.type();
+        boolean holdsElements = Iterable.class.isAssignableFrom(type) || java.util.Map.class.isAssignableFrom(type)
+                || info.operations.behind != 0 || CharSequence.class.isAssignableFrom(type)
+                || type == java.util.BitSet.class;
+        boolean changes = changes(site.name) || !holdsElements && Models.startsWithAny(site.name, HIDDEN_MUTATORS);
+        return new ContainerOperation(model, site, changes);
+    }
+
+    static boolean changes(String method) {
+        return Models.startsWithAny(method, MUTATORS) && !method.equals("reversed");
+    }
+
+    private static Outcome outcomeOf(Site site) {
+        boolean adds = site.name.startsWith("add");
+        if (site.descriptor.endsWith("Z") && (adds || Models.startsWithAny(site.name, "remove", "retain"))) {
+            return Outcome.IF_FALSE;
+        } else if (site.name.startsWith("poll") || site.signature.equals("remove(Ljava/lang/Object;)Ljava/lang/Object;")) {
+            return Outcome.IF_NULL;
+        } else if (site.name.equals("putIfAbsent")) {
+            return Outcome.IF_NOT_NULL;
+        }
+        return site.name.equals("computeIfAbsent") ? Outcome.IF_NOT_CALLED : Outcome.NEVER;
+    }
+
+    /** A HashSet's iterators lead to the map inside it, so that map is the variable; but it has the set's name. */
+    static int nameOf(Shadow shadow, ClassInfo info) {
+        Extras extras = shadow.extrasIfAny();
+        if (extras != null && extras.nameId != 0) {
+            return extras.nameId;
+        }
+        ClassInfo jdk = info.jdkAncestor();
+        return jdk.nameId();
+    }
+
+    @Override
+    public boolean locate(Call call) {
+        if (model == Model.UNKNOWN && call.actor.locks <= 0) {
+            return false;
+        }
+        Object target = call.target();
+        Model behind = target == call.receiver ? model : Models.modelOf(target);
+        if (behind == null && model != Model.SYNCHRONIZED_CONTAINER) {
+            return false;
+        }
+        call.about(target);
+        call.state = behind;
+        boolean isSet = call.receiver instanceof java.util.HashSet || call.receiver instanceof java.util.TreeSet;
+        if (isSet && call.shadow.extrasIfAny() == null) {
+            int name = nameOf(call.shadow, call.binding.receiver);
+            call.shadow.extras().nameId = name;
+        }
+        call.name = nameOf(call.shadow, ClassInfo.of(target.getClass()));
+        return true;
+    }
+
+    @Override
+    public boolean opens() {
+        return model != Model.SYNCHRONIZED_CONTAINER && (changes || model != Model.CONCURRENT_CONTAINER);
+    }
+
+    @Override
+    public void before(Call call) {
+        if (addsKey && call.base instanceof java.util.HashMap) {
+            Inputs.settleHash(call, call.first);
+        }
+        if (isConcurrent(call)) {
+            call.lock();
+        }
+        if (isPerElement(call)) {
+            if (changes) {
+                ChannelOperation.CHANGE_WHOLE.before(call);
+            }
+        } else if (opens()) {
+            call.old = call.base instanceof java.util.Map && outcome == Outcome.IF_NOT_CALLED ? sizeOf(call.base) : 0;
+            call.reached = access(call, changes);
+        }
+    }
+
+    /** A synchronised container has taken its monitor. */
+    @Override
+    public void point(Call call, Object monitor) {
+        if (model == Model.SYNCHRONIZED_CONTAINER && call.monitor == null && monitor != null) {
+            call.monitor = monitor;
+            call.actor.locks++;
+            call.actor.log.now().add(Records.ACQUIRE | call.lateness(), call.site, call.closingVisit(),
+                    Shadows.of(monitor), Monitors.nameOf(monitor), Monitors.SLOT, 0);
+            if (call.state != null) {
+                access(call, changes);
+            }
+        }
+    }
+
+    @Override
+    public void calledBack(Call call) {
+        call.reached = false;
+        if (model == Model.CONCURRENT_CONTAINER && !changes || isPerElement(call)) {
+            call.calledBack = false;
+            look(call);
+            call.calledBack = true;
+        }
+        Operation.super.calledBack(call);
+    }
+
+    @Override
+    public void after(Call call, Object result) {
+        if (call.reached && changes && changedNothing(call, result)) {
+            call.actor.log.add(Records.UNCHANGED, call.site, call.visit, 0);
+        }
+        boolean unlogged = model == Model.SYNCHRONIZED_CONTAINER ? call.monitor == null : !opens();
+        if (isPerElement(call) || unlogged && call.state != null || call.calledBack && isConcurrent(call)) {
+            look(call);
+        }
+        failed(call);
+    }
+
+    @Override
+    public void failed(Call call) {
+        if (call.monitor != null) {
+            call.actor.locks--;
+            call.actor.log.add(Records.RELEASE | call.lateness(), call.site, call.closingVisit(),
+                    Shadows.of(call.monitor), Monitors.nameOf(call.monitor), Monitors.SLOT, 0);
+        }
+    }
+
+    private void look(Call call) {
+        if (isPerElement(call)) {
+            ChannelOperation.observeWhole(call);
+        } else {
+            access(call, changes && model == Model.SYNCHRONIZED_CONTAINER);
+        }
+    }
+
+    /** Logs the access, and gives whether it had to. */
+    private boolean access(Call call, boolean mutates) {
+        boolean writes = mutates || reorders && call.base instanceof LinkedHashMap
+                && Memory.UNSAFE.getBoolean(call.base, Offsets.ACCESS_ORDER);
+        int flags = call.actor.flagsAt(call.site)
+                | (call.state == Model.CONTAINER ? 0 : call.state == Model.UNKNOWN ? Records.SILENT : Records.VOLATILE);
+        int visit = call.closingVisit();
+        if (!Agent.recording || Ownership.skip(call.actor, call.site, visit, call.shadow, ~flags, writes)) {
+            return false;
+        }
+        boolean held = isConcurrent(call) && !call.calledBack;
+        call.lock();
+        int head = (writes ? Records.MUTATE : Records.QUERY) | flags | call.lateness();
+        call.actor.log.access(head, call.site, visit, call.shadow, call.name, 0, 0, 0);
+        if (!held) {
+            call.unlock();
+        }
+        return true;
+    }
+
+    private boolean changedNothing(Call call, Object result) {
+        switch (outcome) {
+            case IF_FALSE:
+                return call.result == 0;
+            case IF_NULL:
+                return result == null;
+            case IF_NOT_NULL:
+                return result != null;
+            case IF_NOT_CALLED:
+                return call.old >= 0 && sizeOf(call.base) == call.old;
+            default:
+                return false;
+        }
+    }
+
+    /** A subclass's size() would be the program's code. */
+    private static int sizeOf(Object map) {
+        return ClassInfo.of(map.getClass()).isJdk ? ((java.util.Map<?, ?>) map).size() : -1;
+    }
+
+    private static boolean isConcurrent(Call call) {
+        return call.state == Model.CONCURRENT_CONTAINER;
+    }
+
+    /** Whether this is a wrapper around a collection that is modelled per key or per element. */
+    private static boolean isPerElement(Call call) {
+        return call.state == Model.MAP || call.state == Model.QUEUE || call.state == Model.LOCK_FREE_QUEUE;
+    }
+}

@@ -1,0 +1,234 @@
+package racewit.runtime;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** A thread of the agent's own that watches a replay: it stages the finding, or says where the run got stuck. */
+final class Director implements Runnable {
+    /** The kinds of finding. The agent's {@code plan.rs} has the same numbers. */
+    private static final int RACE = 0;
+    private static final int DEADLOCK = 1;
+    private static final int LOST_WAKEUP = 2;
+    private static final int FOUND = 66;
+
+    private static final int TICK_MICROS = 1_000;
+    private static final long MILLIS = 1_000_000;
+    /** How long all threads may be blocked before the run counts as stuck. */
+    private static final long STALL = 1_000 * MILLIS;
+    /** How long the finding's threads must stay blocked for it to count as reached. */
+    private static final long STANDSTILL = 200 * MILLIS;
+    /** How long threads may sleep or compute without passing a checkpoint, beyond what the recorded run took. */
+    private static final long GRACE = 10_000 * MILLIS;
+    private static final int SLOWDOWN = 4;
+
+    private final Replay replay;
+    private final int kind;
+    private final boolean swapped;
+    private final boolean holds;
+    private final long patience;
+    private final String finding;
+    private final String recordedJava;
+    /** Keeps the first of two class initialisers at its start, until the second has begun. */
+    private volatile boolean holdsInitialiser;
+    private volatile boolean initialiserHeld;
+
+    Director(Replay replay, Replay.Reader plan, String finding, String recordedJava) {
+        this.replay = replay;
+        this.finding = finding;
+        this.recordedJava = recordedJava;
+        kind = plan.nextInt();
+        swapped = plan.next() != 0;
+        holds = plan.next() != 0;
+        patience = GRACE + SLOWDOWN * Math.min(plan.next(), Integer.MAX_VALUE) * MILLIS;
+    }
+
+    void begin() {
+        ThreadGroup system = Thread.currentThread().getThreadGroup();
+        while (system.getParent() != null) {
+            system = system.getParent();
+        }
+        Thread thread = new Thread(system, this, "racewit-replay", 0, false);
+        thread.setDaemon(true);
+        thread.setContextClassLoader(null);
+        new Actor(thread, new Strand(), true).hide();
+        thread.start();
+    }
+
+    @Override
+    public void run() {
+        if (!awaitPrefix()) {
+            return;
+        }
+        if (kind == DEADLOCK || kind == LOST_WAKEUP) {
+            stageDeadlock();
+        } else if (kind == RACE && !meetOnOneVariable(replay.goal[0], replay.goal[1])) {
+            replay.settle(false, "the run left the schedule: both accesses are next, but to different objects" + hint());
+            replay.release();
+        } else {
+            stageAccesses();
+        }
+    }
+
+    /** What may explain a run that leaves its schedule. */
+    String hint() {
+        String java = System.getProperty("java.version");
+        return java.equals(recordedJava) ? "" : " (the witness was recorded on Java " + recordedJava + ", this is " + java + ")";
+    }
+
+    private boolean awaitPrefix() {
+        long progress = -1;
+        long progressed = 0;
+        long busy = 0;
+        while (!replay.isOver()) {
+            long sum = 0;
+            boolean ready = true;
+            for (Role role : replay.roles) {
+                sum += role.progress();
+                ready &= role.hasRunPrefix();
+            }
+            // A thread that is to block on a synchronized method does so before any hook can say that it is there.
+            for (Role role : replay.goal) {
+                ready &= role.arrived || role.actor != null && (kind == DEADLOCK || kind == LOST_WAKEUP);
+            }
+            if (ready) {
+                return true;
+            }
+            long now = System.nanoTime();
+            progressed = sum != progress ? now : progressed;
+            busy = sum != progress || isAnyoneBusy() ? now : busy;
+            progress = sum;
+            if (now - busy > STALL || now - progressed > patience) {
+                Role laggard = replay.laggard();
+                replay.leave(laggard, now - busy > STALL ? "all threads are blocked" + whereabouts(laggard)
+                        : "nothing has come nearer to it in " + patience / MILLIS / 1000 + " s" + whereabouts(laggard));
+            }
+            Native.pause(TICK_MICROS * (1 + replay.roles.length / 1_000));
+        }
+        return false;
+    }
+
+    private boolean isAnyoneBusy() {
+        List<Actor> actors;
+        synchronized (replay) {
+            actors = new ArrayList<>(replay.actors);
+        }
+        for (Actor actor : actors) {
+            Thread.State state = actor.thread.getState();
+            if (!actor.gated && (state == Thread.State.RUNNABLE || state == Thread.State.TIMED_WAITING)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean meetOnOneVariable(Role a, Role b) {
+        if (a.subject == b.subject) {
+            return a.slot == b.slot || a.slot == Role.ANY_SLOT || b.slot == Role.ANY_SLOT;
+        }
+        return a.otherSubject != null && (a.otherSubject == b.subject || a.otherSubject == b.otherSubject)
+                || b.otherSubject != null && b.otherSubject == a.subject;
+    }
+
+    private void stageAccesses() {
+        Role[] order = replay.goal.clone();
+        if (kind == RACE && swapped) {
+            order = new Role[] {order[1], order[0]};
+        }
+        String first = kind == RACE ? "; \"" + order[0].name + "\" goes first" : "";
+        replay.settle(true, "reached the " + finding + first + (holds ? holding() : ""));
+        if (holds) {
+            return;
+        }
+        for (Role role : order) {
+            role.released = true;
+            role.wake();
+            for (long began = System.nanoTime(); !role.completed && System.nanoTime() - began < STALL; ) {
+                Native.pause(TICK_MICROS / 10);
+            }
+        }
+        replay.release();
+    }
+
+    private void stageDeadlock() {
+        holdsInitialiser = kind == DEADLOCK;
+        for (Role role : replay.goal) {
+            role.released = true;
+            role.actor.unleashed = true;
+            role.wake();
+            awaitStandstill(new Role[] {role}, STANDSTILL / 10);
+        }
+        holdsInitialiser = false;
+        if (kind == LOST_WAKEUP) {
+            replay.release();
+        }
+        Role moving = awaitStandstill(replay.goal, STANDSTILL);
+        if (moving != null) {
+            replay.settle(false, "the run left the schedule: \"" + moving.name + "\" was to block, but went on" + hint());
+            replay.release();
+            return;
+        }
+        StringBuilder message = new StringBuilder("reached the " + finding + (holds ? holding() : ""));
+        for (Role role : replay.goal) {
+            message.append("\n  \"").append(role.name).append("\" is stuck").append(stackOf(role, 8));
+        }
+        if (replay.settle(true, message.toString()) && !holds && !Tests.endsOnlyTheTest()) {
+            Runtime.getRuntime().halt(FOUND);
+        }
+    }
+
+    /** Waits until these roles have all been blocked for so long. Gives one that is not, if that never happens. */
+    private Role awaitStandstill(Role[] roles, long duration) {
+        long began = System.nanoTime();
+        long moved = began;
+        long[] cpu = new long[roles.length];
+        for (long now = began; now - moved < duration; now = System.nanoTime()) {
+            for (int i = 0; i < roles.length; i++) {
+                Thread thread = roles[i].actor.thread;
+                Thread.State state = thread.getState();
+                long used = Native.cpuTime(thread);
+                // A thread that waits for a class initialiser counts as runnable, but uses no processor time.
+                boolean blocked = state == Thread.State.BLOCKED || state == Thread.State.WAITING
+                        || state == Thread.State.RUNNABLE && used == cpu[i] || holdsInitialiser && initialiserHeld && i == 0
+                        && roles[i] == replay.goal[0];
+                cpu[i] = used;
+                if (roles[i].completed || !blocked && now - began > patience) {
+                    return roles[i];
+                }
+                moved = blocked ? moved : now;
+            }
+            Native.pause(TICK_MICROS);
+        }
+        return null;
+    }
+
+    void initialiserBegins(Actor actor) {
+        if (holdsInitialiser && !initialiserHeld && actor == replay.goal[0].actor) {
+            initialiserHeld = true;
+            while (holdsInitialiser) {
+                Native.pause(TICK_MICROS);
+            }
+        }
+    }
+
+    private static String holding() {
+        return "; holding it in process " + ProcessHandle.current().pid();
+    }
+
+    private static String whereabouts(Role role) {
+        return role == null || role.actor == null ? "" : "; it is" + stackOf(role, 4);
+    }
+
+    private static String stackOf(Role role, int frames) {
+        StringBuilder text = new StringBuilder();
+        int shown = 0;
+        for (StackTraceElement frame : role.actor.thread.getStackTrace()) {
+            if (frame.getClassName().startsWith("java.lang.Racewit$")) {
+                text.setLength(0);
+                shown = 0;
+            } else if (shown++ < frames) {
+                text.append("\n      at ").append(frame);
+            }
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,27 @@
+package racewit.runtime;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The part of a shadow that only threads, synchronisers and a few other objects need. */
+final class Extras {
+    /** A thread's: whether it has been unparked since it last parked. */
+    boolean permit;
+    /** A thread's: whether it is a shutdown hook. */
+    boolean isHook;
+    /** A latch's or a semaphore's: whether its first count has been logged. */
+    boolean counted;
+    /** A map's: the questions that a note has been logged for, as bits. */
+    int asked;
+    /** A JDK container's: its name in reports, where that is the name of a wrapper such as a HashSet. */
+    int nameId;
+    /** The identity hash that a replay has shown the program, or 0. */
+    int hash;
+
+    /** In a replay, the threads that wait on the object. Its lock guards these three. */
+    final List<Wait> waiters = new ArrayList<>(0);
+    /** How many threads have given the monitor back until their turn. */
+    int pollers;
+    /** How often the agent has woken everyone. A wake-up that it did not cause is a real signal. */
+    int wakings;
+}

@@ -1,0 +1,221 @@
+package racewit.runtime;
+
+import java.time.Instant;
+import java.util.UUID;
+
+/**
+ * What instrumented code calls around accesses, monitors, class uses and modelled calls. A hook before an
+ * instruction gives a token, which the hook after it takes; the token is null when nothing is left to do.
+ */
+public final class Hooks {
+    private static final long NANOS_PER_SECOND = 1_000_000_000;
+
+    private Hooks() {
+    }
+
+    public static Object getField(Object object, int id) {
+        return isOwnedField(object, id, false) ? null : Access.field(object, id);
+    }
+
+    public static Object putField(Object object, int id) {
+        return isOwnedField(object, id, true) ? null : Access.field(object, id);
+    }
+
+    public static Object staticField(int id) {
+        Site site = Agent.live ? Sites.peek(id) : null;
+        return site != null && site.ignored ? null : Access.field(null, id);
+    }
+
+    public static Object getElement(Object array, int index, int id) {
+        return isOwnedElement(array, index, id, false) ? null : Access.element(array, index, id);
+    }
+
+    public static Object putElement(Object array, int index, int id) {
+        return isOwnedElement(array, index, id, true) ? null : Access.element(array, index, id);
+    }
+
+    public static void accessed(Object token) {
+        if (token != null) {
+            ((Access) token).end();
+        }
+    }
+
+    /** The fast path: a hot site, and an object that this thread owns. */
+    private static boolean isOwnedField(Object object, int id, boolean writes) {
+        Actor actor = Actor.current();
+        Site site = actor == null ? null : Sites.peek(id);
+        if (site == null || site.shadowOffset == 0 || object == null) {
+            return site != null && site.ignored;
+        }
+        Shadow shadow = (Shadow) Memory.UNSAFE.getReference(object, site.shadowOffset);
+        if (shadow == null || shadow.owner != actor.number || shadow.object != object || site.credit > 0 || !actor.quick) {
+            return false;
+        }
+        Ownership.remember(actor, site, actor.strand.visit(site), shadow, 0, writes);
+        return true;
+    }
+
+    private static boolean isOwnedElement(Object array, int index, int id, boolean writes) {
+        Actor actor = Actor.current();
+        Site site = actor == null ? null : Sites.peek(id);
+        Shadow shadow = site == null || array == null ? null : actor.access.cachedShadow(array, id);
+        if (shadow == null || shadow.owner != actor.number || site.credit > 0 || !actor.quick || !Agent.summarising) {
+            return false;
+        }
+        Ownership.remember(actor, site, actor.strand.visit(site), shadow, index, writes);
+        return true;
+    }
+
+    public static void use(int id) {
+        Actor actor = Actor.current();
+        Site site = actor == null ? null : Sites.peek(id);
+        if (site == null || !site.ignored && (site.useIndex == 0 || !actor.strand.hasUsed(site.useIndex))) {
+            actor = Actor.at(id);
+            if (actor != null) {
+                Scopes.use(actor, Sites.get(id));
+            }
+        }
+    }
+
+    public static void beginInitialiser(int id) {
+        Actor.at(id);
+        Actor actor = Actor.current();
+        if (actor != null && !actor.hasEnded) {
+            Scopes.beginInitialiser(actor, Sites.get(id));
+        }
+    }
+
+    public static void endInitialiser(int id) {
+        Actor actor = Actor.current();
+        if (actor != null) {
+            Scopes.endInitialiser(actor, Sites.get(id));
+        }
+    }
+
+    public static void beforeBlock(Object monitor, int id) {
+        Actor actor = Actor.at(id);
+        if (actor != null) {
+            actor.monitors.beforeBlock(monitor, Sites.get(id));
+        }
+    }
+
+    public static void inBlock() {
+        Actor actor = Actor.visible();
+        if (actor != null) {
+            actor.monitors.inBlock();
+        }
+    }
+
+    public static void afterBlock(Object monitor, int id) {
+        Actor actor = Actor.visible();
+        if (actor != null) {
+            actor.monitors.afterBlock(monitor, Sites.get(id));
+        }
+    }
+
+    /** The monitor is null for a static method, since old class files cannot load a class as a constant. */
+    public static void enterMethod(Object monitor, int id) {
+        Actor actor = Actor.at(id);
+        if (actor != null) {
+            Site site = Sites.get(id);
+            Object object = monitor != null ? monitor : site.ownClass(actor);
+            if (object != null) {
+                actor.monitors.enterMethod(object, site);
+            }
+        }
+    }
+
+    public static void exitMethod(int id) {
+        Actor actor = Actor.visible();
+        if (actor != null) {
+            actor.monitors.exitMethod(Sites.get(id));
+        }
+    }
+
+    /** A method whose accesses are not instrumented may have handed anything over under the locks that it holds. */
+    public static void blind(int id) {
+        Actor actor = Actor.at(id);
+        if (actor != null) {
+            Site site = Sites.get(id);
+            int visit = actor.step(site);
+            actor.strand.before(site, visit, null, 0);
+            actor.log.now().add(Records.UNSEEN, site, visit, 0);
+            actor.strand.after(site, visit);
+        }
+    }
+
+    public static Object call(Object receiver, int id) {
+        return call(receiver, null, null, 0, id);
+    }
+
+    public static Object call(Object receiver, Object first, int id) {
+        return call(receiver, first, null, 0, id);
+    }
+
+    public static Object call(Object receiver, Object first, Object second, long number, int id) {
+        Site site = Agent.live ? Sites.peek(id) : null;
+        Binding last = site == null ? null : site.binding;
+        if (last != null && last.operation == null && receiver != null && last.receiver == ClassInfo.of(receiver.getClass())) {
+            return null;
+        }
+        return Call.begin(receiver, first, second, number, id);
+    }
+
+    public static Object range(Object first, Object second, int i, int j, int k, int id) {
+        return RangeOperation.begin(first, second, i, j, k, id);
+    }
+
+    public static void returned(Object token) {
+        returned(null, token);
+    }
+
+    public static void returned(Object result, Object token) {
+        if (token != null) {
+            ((Call) token).returned(result);
+        }
+    }
+
+    public static int returned(int result, Object token) {
+        return (int) returned((long) result, token);
+    }
+
+    public static long returned(long result, Object token) {
+        if (token == null) {
+            return result;
+        }
+        Call call = (Call) token;
+        call.result = result;
+        call.returned(null);
+        return call.result;
+    }
+
+    public static void caught(Object exception, int method) {
+        Actor actor = Actor.visible();
+        if (actor != null) {
+            actor.access.abandon();
+            Call.thrown(actor, method, exception);
+        }
+    }
+
+    public static long input(long value, int id) {
+        return Agent.live ? Inputs.take(value, id) : value;
+    }
+
+    public static int input(int value, int id) {
+        return (int) input((long) value, id);
+    }
+
+    public static double input(double value, int id) {
+        return Double.longBitsToDouble(input(Double.doubleToRawLongBits(value), id));
+    }
+
+    public static Instant input(Instant value, int id) {
+        long real = value.getEpochSecond() * NANOS_PER_SECOND + value.getNano();
+        long seen = input(real, id);
+        return seen == real ? value : Instant.ofEpochSecond(0, seen);
+    }
+
+    public static UUID input(UUID value, int id) {
+        return new UUID(input(value.getMostSignificantBits(), id), input(value.getLeastSignificantBits(), id));
+    }
+}

@@ -1,0 +1,106 @@
+package racewit.runtime;
+
+import java.util.Arrays;
+
+/** What the agent's patches inside the JDK call. They run from the JVM's first moments on. */
+public final class JdkHooks {
+    private JdkHooks() {
+    }
+
+    public static void hide() {
+        Actor actor = Actor.current();
+        if (actor != null) {
+            actor.hide();
+        }
+    }
+
+    public static void show() {
+        Actor actor = Actor.current();
+        if (actor != null) {
+            actor.show();
+        }
+    }
+
+    public static void fork(Object thread, int id) {
+        Actor actor = Actor.visible();
+        if (actor != null) {
+            Threads.fork(actor, (Thread) thread, Sites.get(id));
+        }
+    }
+
+    public static void endThread(int id) {
+        Actor actor = Actor.current();
+        if (actor != null && !actor.hasEnded && actor.scope == null) {
+            Threads.end(actor, Sites.get(id));
+        }
+    }
+
+    public static void uncaught(Object failure) {
+        Actor actor = Actor.visible();
+        if (actor != null) {
+            Threads.uncaught(actor, (Throwable) failure);
+        }
+    }
+
+    public static void beforeShutdownHooks(int id) {
+        if (Agent.live) {
+            Threads.beforeShutdownHooks(Sites.get(id));
+        }
+    }
+
+    /** A modelled method has begun, whoever called it. */
+    public static void enter(Object receiver, int id) {
+        if (Actor.visible() != null) {
+            Call.begin(receiver, null, null, 0, id);
+        }
+    }
+
+    public static void exit(int id) {
+        Actor actor = Actor.visible();
+        if (actor != null && actor.call != null && actor.call.site.id == id) {
+            actor.call.returned(null);
+        }
+    }
+
+    /** The modelled call that is running takes effect here. */
+    public static void point(Object subject, int family) {
+        Actor actor = Actor.visible();
+        Call call = actor == null ? null : actor.call;
+        if (call != null && familyOf(call.binding.operation) == family) {
+            call.binding.operation.point(call, subject);
+        }
+    }
+
+    /** The agent's {@code patches.rs} has the same numbers. */
+    private static int familyOf(Operation operation) {
+        return operation instanceof ContainerOperation ? 0 : operation instanceof QueueOperation ? 1
+                : operation instanceof MapOperation ? 2 : -1;
+    }
+
+    public static void hashed(int hash) {
+        Actor actor = Actor.visible();
+        if (actor != null && actor.call != null && actor.call.binding.operation instanceof MapOperation) {
+            MapOperation.hashed(actor.call, hash);
+        }
+    }
+
+    /** An executor is about to run a task. */
+    public static void task(Object task) {
+        Actor actor = Actor.visible();
+        if (actor != null && task != null && Agent.recording) {
+            actor.log.add(Records.TASK, null, 0, ObjectOperation.taskId(task));
+        }
+    }
+
+    /** Keeps the fields that the agent adds from reflection. */
+    public static java.lang.reflect.Field[] withoutOurs(java.lang.reflect.Field[] fields) {
+        java.lang.reflect.Field[] kept = fields.clone();
+        int count = 0;
+        for (java.lang.reflect.Field field : fields) {
+            if (!field.getName().startsWith("racewit$")) {
+                kept[count++] = field;
+            }
+        }
+        return Arrays.copyOf(kept, count);
+    }
+}

@@ -1,0 +1,172 @@
+package racewit.runtime;
+
+/** One thread's records, in a native buffer that the Rust side reads up to its published fill at any time. */
+final class Log {
+    private static final long HEADER_BYTES = 16;
+    private static final long RECORD_BYTES = 56;
+
+    /** How many records it has, notes aside. */
+    int position;
+
+    private final Actor actor;
+    private long buffer;
+    private long cursor;
+    private long limit;
+    private long stamp;
+    /** Whether the next record needs a new stamp, whatever it is about. */
+    private boolean stale;
+
+    /** The last record, if it is a read: what it read, and the last visit that repeated it. */
+    private Shadow repeated;
+    private int repeatedWrites;
+    private Site repeatedSite;
+    private int repeatedHead;
+    private int repeatedName;
+    private long repeatedSlot;
+    private long repeatedValue;
+    private int lastRepeat;
+
+    Log(Actor actor) {
+        this.actor = actor;
+    }
+
+    /** Takes a stamp that is later than every record so far. */
+    Log now() {
+        stale = true;
+        return this;
+    }
+
+    /** Logs a record that is about no object. */
+    void add(int head, Site site, int visit, long value) {
+        add(head, site, visit, 0, 0, 0, value, 0);
+    }
+
+    /** Logs a record on a synchroniser. */
+    void add(int head, Site site, int visit, Shadow shadow, int name, long slot, long value) {
+        shadow.touch(actor, null);
+        add(head, site, visit, shadow.id, name, slot, value, 0);
+    }
+
+    /** Logs a record. Its head is its kind and flags. */
+    void add(int head, Site site, int visit, long object, int name, long slot, long value, long old) {
+        if (!Agent.recording) {
+            return;
+        }
+        if (buffer == 0) {
+            open();
+        }
+        endRepeats();
+        if (stale) {
+            stale = false;
+            stamp = Memory.UNSAFE.getAndAddLong(null, Agent.clock, 1) + 1;
+        }
+        position++;
+        put(head, name, site == null ? 0 : step(site, visit), stamp, object, slot, value, old);
+    }
+
+    /** Logs an access whose shadow is locked. Of a run of like reads, only the first and the last are logged. */
+    void access(int head, Site site, int visit, Shadow shadow, int name, long slot, long value, long old) {
+        boolean reads = (head & 0xff) == Records.READ;
+        if (reads && repeated == shadow && repeatedSite == site && repeatedSlot == slot && repeatedValue == value
+                && repeatedWrites == shadow.writes) {
+            lastRepeat = visit;
+            return;
+        }
+        boolean contended = shadow.last != actor.number;
+        stale |= contended;
+        sampleStack(site, visit, contended && shadow.last != 0);
+        shadow.last = actor.number;
+        shadow.lastSite = site.id;
+        add(head, site, visit, shadow.id, name, slot, value, old);
+        if (reads) {
+            repeated = shadow;
+            repeatedWrites = shadow.writes;
+            repeatedSite = site;
+            repeatedHead = head;
+            repeatedName = name;
+            repeatedSlot = slot;
+            repeatedValue = value;
+        } else {
+            shadow.writes++;
+        }
+    }
+
+    /** Logs the stack, if the site wants one now. */
+    Log sampleStack(Site site, int visit, boolean contended) {
+        if (Agent.recording && site.wantsStack(visit, contended)) {
+            addStack(site, visit);
+        }
+        return this;
+    }
+
+    /** Logs the stack. A new stamp is left to the record that it belongs to. */
+    void addStack(Site site, int visit) {
+        boolean wasStale = stale;
+        stale = false;
+        add(Records.STACK, site, visit, Native.stack());
+        stale = wasStale;
+    }
+
+    /** Logs a note, which has no place in the thread's order. */
+    void note(int head, long step, long position, long object, int name, long slot, long value, long old) {
+        if (Agent.recording) {
+            if (buffer == 0) {
+                open();
+            }
+            put(head, name, step, position, object, slot, value, old);
+        }
+    }
+
+    /** The last of a run of reads keeps the first one's stamp: no write came between them. */
+    void endRepeats() {
+        if (repeated != null) {
+            if (lastRepeat != 0) {
+                position++;
+                long step = step(repeatedSite, lastRepeat);
+                put(repeatedHead, repeatedName, step, stamp, repeated.id, repeatedSlot, repeatedValue, 0);
+                lastRepeat = 0;
+            }
+            repeated = null;
+        }
+    }
+
+    void close() {
+        if (buffer != 0) {
+            Native.closeLog(actor.number);
+            buffer = 0;
+        }
+    }
+
+    static long step(Site site, int visit) {
+        return (long) site.place << 32 | visit & 0xffff_ffffL;
+    }
+
+    private void open() {
+        use(Native.openLog(actor.number));
+        boolean wasStale = stale;
+        now().add(Records.START, null, 0, 0, Native.name(actor.name()), 0, actor.thread.isDaemon() ? 1 : 0, 0);
+        stale = wasStale;
+    }
+
+    private void use(long address) {
+        buffer = address;
+        cursor = address + HEADER_BYTES;
+        limit = cursor + Memory.UNSAFE.getLong(address + 8);
+    }
+
+    private void put(int head, int name, long step, long when, long object, long slot, long value, long old) {
+        if (cursor + RECORD_BYTES > limit) {
+            use(Native.flushLog(actor.number));
+        }
+        long at = cursor;
+        Memory.UNSAFE.putLong(null, at, (long) name << 32 | head);
+        Memory.UNSAFE.putLong(null, at + 8, step);
+        Memory.UNSAFE.putLong(null, at + 16, when);
+        Memory.UNSAFE.putLong(null, at + 24, object);
+        Memory.UNSAFE.putLong(null, at + 32, slot);
+        Memory.UNSAFE.putLong(null, at + 40, value);
+        Memory.UNSAFE.putLong(null, at + 48, old);
+        cursor = at + RECORD_BYTES;
+        Memory.UNSAFE.putLongRelease(null, buffer, cursor - buffer - HEADER_BYTES);
+    }
+}

@@ -1,0 +1,119 @@
+package racewit.runtime;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** One thread's entries to monitors and exits from them. */
+final class Monitors {
+    /** The slot of an object's monitor, as against other locks that the object stands for. */
+    static final long SLOT = 0;
+
+    private final Actor actor;
+    /** The synchronized methods that are running, innermost last. */
+    private Object[] monitors = new Object[0];
+    private int[] sites = new int[0];
+    private int depth;
+    /** In a replay, an entry for each hold on a monitor. */
+    private List<Shadow> held;
+
+    /** The block that is being entered. */
+    private Site entering;
+    private int visit;
+    private Object monitor;
+
+    Monitors(Actor actor) {
+        this.actor = actor;
+    }
+
+    void beforeBlock(Object object, Site site) {
+        visit = actor.step(site);
+        if (object != null) {
+            entering = site;
+            monitor = object;
+            actor.strand.before(site, visit, null, 0);
+        }
+    }
+
+    void inBlock() {
+        if (monitor != null) {
+            Object entered = monitor;
+            monitor = null;
+            acquired(entered, entering, visit);
+        }
+    }
+
+    /** The hook comes after the instruction, which keeps the method's monitors balanced for the JIT. */
+    void afterBlock(Object object, Site site) {
+        int number = actor.step(site);
+        released(object, site, number, Records.LATE);
+        actor.strand.after(site, number);
+    }
+
+    /** The JVM has taken the monitor already. If it is not this step's turn, the thread gives it back until it is. */
+    void enterMethod(Object object, Site site) {
+        int number = actor.step(site);
+        if (actor.strand.role != null) {
+            Wait.giveBackUntilTurn(actor, object, site, number);
+        }
+        if (depth == monitors.length) {
+            monitors = Arrays.copyOf(monitors, 2 * depth + 4);
+            sites = Arrays.copyOf(sites, monitors.length);
+        }
+        acquired(object, site, number);
+        monitors[depth] = object;
+        sites[depth++] = site.method;
+    }
+
+    void exitMethod(Site site) {
+        if (depth == 0 || sites[depth - 1] != site.method) {
+            return;
+        }
+        Object object = monitors[--depth];
+        monitors[depth] = null;
+        int number = actor.step(site);
+        actor.strand.before(site, number, null, 0);
+        released(object, site, number, 0);
+        actor.strand.after(site, number);
+        if (Agent.replaying) {
+            Wait.wakePollers(object);
+        }
+    }
+
+    /** In a replay: whether the thread is inside this monitor already, and so cannot give it back. */
+    boolean holds(Object object) {
+        return held != null && held.contains(Shadows.of(object));
+    }
+
+    private void acquired(Object object, Site site, int number) {
+        ClassInfo info = ClassInfo.of(object.getClass());
+        Shadow shadow = Shadows.of(object, info);
+        shadow.touch(actor, object);
+        actor.locks++;
+        if (Agent.replaying) {
+            held = held == null ? new ArrayList<>() : held;
+            held.add(shadow);
+        }
+        // The stamp orders the section after the last one, and only another thread's calls for a new stamp.
+        if (shadow.owner != actor.number) {
+            actor.log.now();
+        }
+        actor.log.sampleStack(site, number, false).add(Records.ACQUIRE, site, number, shadow, nameOf(object), SLOT, 0);
+        actor.strand.after(site, number);
+    }
+
+    /** A release keeps the stamp of the record before it, so it comes before the next acquire however late it is. */
+    private void released(Object object, Site site, int number, int flags) {
+        Shadow shadow = Shadows.of(object);
+        actor.locks--;
+        if (held != null) {
+            held.remove(shadow);
+        }
+        actor.log.add(Records.RELEASE | flags, site, number, shadow, nameOf(object), SLOT, 0);
+    }
+
+    static int nameOf(Object monitor) {
+        return monitor instanceof Class ? ClassInfo.of((Class<?>) monitor).monitorNameId()
+                : ClassInfo.of(monitor.getClass()).nameId();
+    }
+}

@@ -1,0 +1,63 @@
+package racewit.runtime;
+
+/** The Rust side of the agent. */
+final class Native {
+    private Native() {
+    }
+
+    /** Binds all the others, so that none is linked lazily in the middle of a hook. */
+    static native void link();
+
+    /** Gives a new log for this thread: the address of a buffer whose first two words are its fill and size. */
+    static native long openLog(int thread);
+
+    /** Hands over a full buffer, and gives the address of the next. */
+    static native long flushLog(int thread);
+
+    static native void closeLog(int thread);
+
+    /** Gives a site's place, key, flags and method, and puts its member's owner, name and descriptor in texts. */
+    static native long[] site(int site, String[] texts);
+
+    /** The loader of the class that holds a site. */
+    static native ClassLoader loader(int site);
+
+    /** The id of an entry in the trace's table of names. */
+    static native int name(String text);
+
+    /** The id of the current thread's stack. */
+    static native int stack();
+
+    /** Each declared field as three strings: name, descriptor and modifiers. Null if the class is not linked. */
+    static native String[] fields(Class<?> type);
+
+    /** Each declared method's name and descriptor, as one string. */
+    static native String[] methods(Class<?> type);
+
+    /** Where the elements of such arrays start. The return type of the Unsafe method differs between JDKs. */
+    static native long arrayBase(Class<?> type);
+
+    /** Links a class without initialising it. */
+    static native void prepare(Class<?> type);
+
+    /** Whether the class of this name has a static initialiser that the agent instrumented. */
+    static native boolean hasInitialiser(String name);
+
+    /** Says in the trace that something was not observed. */
+    static native void omit(String what);
+
+    /** Gives up the processor, without unmounting a virtual thread or heeding an interrupt. */
+    static native void pause(int micros);
+
+    /** The processor time that a thread has used, or -1. */
+    static native long cpuTime(Thread thread);
+
+    /** Says how a replay went. */
+    static native void settle(boolean reached, String message);
+
+    /** Says that an exception ended a thread. */
+    static native void uncaught(String description);
+
+    /** Analyses what has been recorded so far, and prints the findings. */
+    static native void reportNow();
+}

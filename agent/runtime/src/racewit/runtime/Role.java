@@ -1,0 +1,282 @@
+package racewit.runtime;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+
+/** One strand's part in a replay: its checkpoints, which it passes in order, and its inputs. */
+final class Role {
+    /** Where a strand comes from. The agent's {@code plan.rs} has the same numbers, for these and the next. */
+    static final int THREAD = 0;
+    static final int CHILD = 1;
+    static final int INITIALISER = 2;
+    static final int TEST = 3;
+    static final long ANY_SLOT = Long.MIN_VALUE;
+    static final long UNRANKED = 1L << 32;
+
+    /** A checkpoint is so many words, and then a pair for each wait. */
+    private static final int PLACE = 0;
+    private static final int VISIT = 1;
+    private static final int IS_AFTER = 2;
+    private static final int ACTION = 3;
+    private static final int WAITS = 4;
+    private static final int WORDS = 5;
+    /** Actions. One that is not negative is the rank of a wake-up. */
+    private static final long GO = -1;
+    private static final long STOP = -2;
+    private static final long GOAL = -3;
+
+    private static final int SPINS = 200;
+    private static final long NAP_NANOS = 2_000_000;
+    private static final long LONG_NAP_NANOS = 50_000_000;
+    /** A call that has not returned this long after it was announced is taken to block. */
+    private static final long BLOCKED_NANOS = 5_000_000;
+
+    /** Whether a step may happen. */
+    enum Turn {
+        /** The plan says nothing of it. */
+        FREE,
+        NOW,
+        /** It waits for other steps of the prefix. */
+        SOON,
+        /** It is past the prefix. */
+        LATER;
+
+        boolean isLater() {
+            return this == SOON || this == LATER;
+        }
+    }
+
+    final String name;
+    /** The thread that plays it, once one does. */
+    volatile Actor actor;
+    /** For the finding's strands: whether it is at its step, may take it, and has taken it. */
+    volatile boolean arrived;
+    volatile boolean released;
+    volatile boolean completed;
+    /** What the step that it is at is about. */
+    Shadow subject;
+    Shadow otherSubject;
+    long slot;
+
+    private final Replay replay;
+    private final long[] words;
+    private final int count;
+    /** How many of its checkpoints belong to the prefix. */
+    private final int required;
+    private final Map<Long, Long> inputs = new HashMap<>();
+    private final CopyOnWriteArrayList<Role> watchers = new CopyOnWriteArrayList<>();
+    private int cursor;
+    private volatile int passed;
+    private volatile long announcedAt;
+
+    /** Reads the role that starts at this word of the plan. */
+    Role(Replay replay, String name, Replay.Reader plan) {
+        this.replay = replay;
+        this.name = name;
+        words = plan.words;
+        count = plan.nextInt();
+        cursor = plan.position;
+        int prefix = count;
+        for (int i = 0; i < count; i++) {
+            long action = words[plan.position + ACTION];
+            prefix = action == STOP || action == GOAL ? Math.min(prefix, i) : prefix;
+            plan.position += WORDS + 2 * (int) words[plan.position + WAITS];
+        }
+        required = prefix;
+        for (int i = plan.nextInt(); i > 0; i--) {
+            inputs.put(inputKey(replay.keys[plan.nextInt()], plan.nextInt()), plan.next());
+        }
+    }
+
+    private static Long inputKey(long place, int visit) {
+        return place + visit * 0x9e37_79b9_7f4a_7c15L;
+    }
+
+    long input(Site site, int visit, long otherwise) {
+        Long recorded = inputs.get(inputKey(site.key, visit));
+        return recorded == null ? otherwise : recorded;
+    }
+
+    /** Whether the plan still steers this strand. */
+    boolean isScheduled() {
+        return passed < count && !replay.isOver() && !actor.unleashed;
+    }
+
+    void alsoAbout(Shadow shadow) {
+        otherSubject = shadow;
+    }
+
+    void before(Site site, int visit, Shadow shadow, long part) {
+        subject = shadow;
+        slot = part;
+        reach(site, visit, 0);
+        otherSubject = arrived ? otherSubject : null;
+    }
+
+    void after(Site site, int visit) {
+        if (released && passed > required) {
+            complete();
+        }
+        reach(site, visit, 1);
+    }
+
+    /** The step has been logged, but its call may block before it says that it is done. */
+    void announce(Site site, int visit) {
+        if (isAt(site, visit, 1)) {
+            announcedAt = System.nanoTime();
+        }
+    }
+
+    /** Like {@link #before}, for a thread that has another way to wait. */
+    Turn poll(Site site, int visit) {
+        if (!isScheduled() || !isAt(site, visit, 0)) {
+            return Turn.FREE;
+        }
+        if (!mayPass()) {
+            return passed < required ? Turn.SOON : Turn.LATER;
+        }
+        boolean inPrefix = passed < required;
+        pass();
+        return inPrefix ? Turn.NOW : Turn.FREE;
+    }
+
+    /** Which waiter a signal is for: the lower the number, the sooner. The finding's waiter is the last choice. */
+    long wakeRank(Site site, int visit) {
+        long action = isScheduled() && isAt(site, visit, 0) ? words[cursor + ACTION] : GO;
+        return action >= 0 ? action : action == GOAL ? UNRANKED + 1 : UNRANKED;
+    }
+
+    /** The strand has ended. */
+    void finish() {
+        completed = true;
+        if (passed < required || passed < count && words[cursor + ACTION] == GOAL) {
+            replay.leave(this, "it ended");
+        }
+    }
+
+    boolean hasRunPrefix() {
+        return hasPassed(required);
+    }
+
+    int progress() {
+        return passed;
+    }
+
+    /** The step that it is to take next, for people. */
+    String expectation() {
+        return passed == count ? "its end" : "step " + words[cursor + VISIT] + " at " + replay.label((int) words[cursor + PLACE]);
+    }
+
+    /** The role that it waits for, if any. */
+    Role awaited() {
+        for (int i = 0, at = cursor + WORDS; passed < count && i < words[cursor + WAITS]; i++, at += 2) {
+            Role other = replay.roles[(int) words[at]];
+            if (!other.hasPassed((int) words[at + 1])) {
+                return other;
+            }
+        }
+        return null;
+    }
+
+    void wake() {
+        Actor sleeper = actor;
+        if (sleeper != null && sleeper.gated) {
+            LockSupport.unpark(sleeper.thread);
+        }
+    }
+
+    private boolean isAt(Site site, int visit, int isAfter) {
+        return passed < count && replay.keys[(int) words[cursor + PLACE]] == site.key
+                && (int) words[cursor + VISIT] == visit && words[cursor + IS_AFTER] == isAfter;
+    }
+
+    private void reach(Site site, int visit, int isAfter) {
+        if (!isScheduled()) {
+            completed |= isAfter == 0 && released && passed > required;
+            return;
+        }
+        while (isAt(site, visit, isAfter)) {
+            awaitTurn();
+            pass();
+        }
+        boolean needed = passed < required || passed < count && words[cursor + ACTION] == GOAL;
+        if (needed && replay.keys[(int) words[cursor + PLACE]] == site.key && visit - (int) words[cursor + VISIT] > 1) {
+            replay.leave(this, "it went past that step");
+        }
+    }
+
+    private boolean mayPass() {
+        long action = words[cursor + ACTION];
+        if (action == GOAL) {
+            arrived = true;
+        }
+        return replay.isOver() || (action == GOAL ? released : action == STOP ? actor.unleashed : awaited() == null);
+    }
+
+    private void awaitTurn() {
+        for (int i = 0; i < SPINS; i++) {
+            if (mayPass()) {
+                return;
+            }
+            Thread.onSpinWait();
+        }
+        actor.hide();
+        actor.gated = true;
+        while (!mayPass()) {
+            Role other = awaited();
+            if (other == null || !other.watchers.addIfAbsent(this)) {
+                nap(other == null ? LONG_NAP_NANOS : NAP_NANOS);
+            }
+        }
+        actor.gated = false;
+        actor.show();
+    }
+
+    /** Parking returns at once for a thread that is interrupted, and its flag must stay as it is. */
+    static void nap(long nanos) {
+        if (Threads.isInterrupted(Thread.currentThread())) {
+            Native.pause(200);
+            Thread.yield();
+        } else {
+            LockSupport.parkNanos(nanos);
+        }
+    }
+
+    private void pass() {
+        cursor += WORDS + 2 * (int) words[cursor + WAITS];
+        announcedAt = 0;
+        passed++;
+        if (!watchers.isEmpty()) {
+            actor.hide();
+            for (Role watcher : watchers) {
+                watchers.remove(watcher);
+                watcher.wake();
+            }
+            actor.show();
+        }
+    }
+
+    private boolean hasPassed(int checkpoints) {
+        long announced = announcedAt;
+        int done = passed;
+        return done >= checkpoints
+                || done + 1 == checkpoints && announced != 0 && System.nanoTime() - announced > BLOCKED_NANOS;
+    }
+
+    /** It has taken the finding's step, and stays until the other racing access has been made too. */
+    private void complete() {
+        if (completed) {
+            return;
+        }
+        completed = true;
+        actor.hide();
+        actor.gated = true;
+        while (!replay.isOver() && !actor.unleashed) {
+            nap(NAP_NANOS);
+        }
+        actor.gated = false;
+        actor.show();
+    }
+}

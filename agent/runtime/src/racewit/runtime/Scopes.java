@@ -1,0 +1,119 @@
+package racewit.runtime;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Class initialisers and tests, which are strands of their own, and a strand's first use of each class. */
+final class Scopes {
+    private Scopes() {
+    }
+
+    /** The instruction at this site is about to initialise a class, unless that has happened. */
+    static void use(Actor actor, Site site) {
+        if (site.initialised == null && !resolve(actor, site)) {
+            return;
+        }
+        if (site.initialised.length == 0 || actor.strand.hasUsed(site.useIndex)) {
+            return;
+        }
+        int visit = actor.step(site);
+        actor.strand.before(site, visit, null, 0);
+        actor.log.now().sampleStack(site, visit, false);
+        long target = site.initialised[0].statics().id;
+        for (int i = site.initialised.length - 1; i >= 0; i--) {
+            ClassInfo info = site.initialised[i];
+            if (!actor.strand.hasUsed(info.useIndex())) {
+                actor.strand.use(info.useIndex());
+                info.statics().touch(actor, info.type());
+                actor.log.add(Records.USE, site, visit, info.statics(), info.nameId(), 0, target);
+            }
+        }
+        // Whatever comes next has waited for the initialiser, and must be stamped after it.
+        actor.log.now();
+        if (actor.strand.role != null) {
+            actor.strand.role.announce(site, visit);
+        }
+    }
+
+    private static boolean resolve(Actor actor, Site site) {
+        boolean namesField = !site.descriptor.isEmpty() && site.descriptor.charAt(0) != '(';
+        Field field = namesField ? site.resolveField(actor) : null;
+        ClassInfo target = field != null ? field.declaring : site.loadOwner(actor);
+        if (target == null) {
+            return false;
+        }
+        List<ClassInfo> chain = new ArrayList<>();
+        for (ClassInfo info = target; info != null && !info.isJdk; info = info.parent) {
+            if (Native.hasInitialiser(info.name)) {
+                chain.add(info);
+            }
+        }
+        if (!chain.isEmpty() && chain.get(0) != target) {
+            chain.add(0, target);
+        }
+        site.useIndex = chain.isEmpty() ? 0 : target.useIndex();
+        site.ignored = chain.isEmpty();
+        ClassInfo[] initialised = chain.toArray(new ClassInfo[0]);
+        Memory.UNSAFE.storeFence();
+        site.initialised = initialised;
+        return true;
+    }
+
+    /** An initialiser is the program's behaviour even where class loading or linking sets it off. */
+    static void beginInitialiser(Actor actor, Site site) {
+        ClassInfo info = site.loadOwner(actor);
+        Scope scope = new Scope(actor);
+        if (info != null) {
+            info.statics().touch(actor, info.type());
+            actor.log.now().add(Records.INITIALISE, site, 0, info.statics(), info.nameId(), 0, 0);
+            actor.strand.use(info.useIndex());
+        } else {
+            actor.log.add(Records.INITIALISE, site, 0, Shadow.reserveIds(1), Native.name(site.owner), 0, 0, 0);
+        }
+        scope.method = site.method;
+        Replay.cast(actor, Role.INITIALISER, info != null ? info.name : site.owner);
+    }
+
+    static void endInitialiser(Actor actor, Site site) {
+        if (actor.scope != null && actor.scope.method == site.method) {
+            int visit = actor.step(site);
+            actor.strand.before(site, visit, null, 0);
+            actor.log.now().add(Records.FINISH, site, visit, 0);
+            actor.strand.after(site, visit);
+            actor.scope.end();
+        }
+    }
+
+    /** What a thread puts aside while it runs another strand. */
+    static final class Scope {
+        /** The initialiser's method; 0 for a test. */
+        int method;
+
+        private final Actor actor;
+        private final Scope outer;
+        private final Strand strand;
+        private final Call call;
+        private final int hidden;
+
+        Scope(Actor actor) {
+            this.actor = actor;
+            outer = actor.scope;
+            strand = actor.strand;
+            call = actor.call;
+            actor.scope = this;
+            actor.strand = new Strand();
+            actor.call = null;
+            hidden = actor.swapHidden(0);
+        }
+
+        void end() {
+            if (actor.strand.role != null) {
+                actor.strand.role.finish();
+            }
+            actor.scope = outer;
+            actor.strand = strand;
+            actor.call = call;
+            actor.swapHidden(hidden);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package racewit.runtime;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * What the agent keeps beside one object.
+ *
+ * <p>Its lock makes an access and its record one step. The lock can be stolen from a holder that is blocked or slow,
+ * so that it never deadlocks the program; the price is then a record out of order.
+ */
+final class Shadow {
+    /** {@link #owner} once a second thread has touched the object. */
+    static final int SHARED = -1;
+    private static final long HOLDER = Memory.UNSAFE.objectFieldOffset(Shadow.class, "holder");
+    private static final long OWNER = Memory.UNSAFE.objectFieldOffset(Shadow.class, "owner");
+    private static final AtomicLong IDS = new AtomicLong();
+    private static final int SPINS = 64;
+    private static final long PATIENCE_NANOS = 1_000_000_000;
+    private static final long CALLBACK_PATIENCE_NANOS = 2_000_000;
+
+    /** The object that holds this shadow in a field. A clone's copy of the field points at the original. */
+    final Object object;
+    final long id;
+    /** The number of the only thread that has touched the object, 0 if none has, or {@link #SHARED}. */
+    int owner;
+    /** The thread that logged the last access, and how many writes have been logged. */
+    int last;
+    int writes;
+    /** The owner's last access, logged or not. */
+    int lastSite;
+    /** The owner's last unlogged read and write: site and visit, element, and the owner's records before it. */
+    long readStep;
+    int readIndex;
+    int readPosition;
+    long writeStep;
+    int writeIndex;
+    int writePosition;
+    private Extras extras;
+    private volatile Actor holder;
+
+    Shadow(Object object) {
+        this.object = object;
+        Actor actor = Actor.current();
+        id = actor == null ? reserveIds(1) : actor.nextObjectId();
+    }
+
+    /** Gives the first of so many unused ids. */
+    static long reserveIds(int count) {
+        return IDS.getAndAdd(count) + 1;
+    }
+
+    /** The state that few objects need. */
+    Extras extras() {
+        if (extras == null) {
+            synchronized (this) {
+                if (extras == null) {
+                    extras = new Extras();
+                }
+            }
+        }
+        return extras;
+    }
+
+    /** That state, if the object has any. */
+    Extras extrasIfAny() {
+        return extras;
+    }
+
+    /** Notes that a thread uses the object, which is {@code base} for the addresses of its variables. */
+    void touch(Actor actor, Object base) {
+        int before = owner;
+        while (before != actor.number && before != SHARED) {
+            if (Memory.UNSAFE.compareAndSetInt(this, OWNER, before, before == 0 ? actor.number : SHARED)) {
+                if (before != 0) {
+                    Ownership.share(actor, this, base, before);
+                }
+                return;
+            }
+            before = Memory.UNSAFE.getIntVolatile(this, OWNER);
+        }
+    }
+
+    void lock(Actor actor) {
+        if (Agent.recording && !Memory.UNSAFE.compareAndSetReference(this, HOLDER, null, actor)) {
+            contend(actor);
+        }
+    }
+
+    void unlock(Actor actor) {
+        if (holder == actor) {
+            Memory.UNSAFE.putReferenceRelease(this, HOLDER, null);
+        }
+    }
+
+    private void contend(Actor actor) {
+        long since = 0;
+        for (int tries = 0; ; tries++) {
+            Actor other = holder;
+            boolean free = other == null || other == actor;
+            if (!free && tries >= SPINS) {
+                since = since == 0 ? System.nanoTime() : since;
+                long patience = other.isCalledBack() ? CALLBACK_PATIENCE_NANOS : PATIENCE_NANOS;
+                free = actor.stateOf(other) != Thread.State.RUNNABLE || System.nanoTime() - since > patience;
+            }
+            if (free && Memory.UNSAFE.compareAndSetReference(this, HOLDER, other, actor)) {
+                return;
+            }
+            if (tries < SPINS) {
+                Thread.onSpinWait();
+            } else {
+                Native.pause(0);
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package racewit.runtime;
+
+/** One instrumented instruction of one loaded class. */
+final class Site {
+    /** The bits of {@link #traits}. The agent's {@code sites.rs} has the same numbers. */
+    static final int SILENT = 1;
+    static final int LIBRARY = 2;
+    static final int WRITES = 4;
+    static final int DISCARDED = 8;
+    static final int STATIC = 16;
+    static final int SUPER = 32;
+    /** The hook is in the method itself, not where it is called. */
+    static final int INSIDE = 64;
+
+    /** How many accesses to owned objects a site logs before it counts as hot. */
+    static final int WARM_UP = 5_000;
+    private static final int STACKS = 12;
+
+    final int id;
+    /** The same for this instruction in every copy of the class. */
+    final int place;
+    /** The same in every run. */
+    final long key;
+    final int traits;
+    /** Tells the methods apart, so that a handler knows which calls an exception has ended. */
+    final int method;
+    /** The member or class that the instruction names, with the owner as a binary name. */
+    final String owner;
+    final String name;
+    final String descriptor;
+    final String signature;
+
+    /** How many more accesses to owned objects it logs. Racing updates only blur the limit. */
+    int credit = WARM_UP;
+    /** Where the fast path finds the shadow: the offset of its field, or 0. */
+    long shadowOffset;
+    /** Whether there is nothing to record here, as for a final field. */
+    boolean ignored;
+    Field field;
+    Binding binding;
+    /** The class that the instruction initialises, then those of its superclasses that have an initialiser. */
+    ClassInfo[] initialised;
+    /** The first one's {@link ClassInfo#useIndex}; 0 until it is known. */
+    int useIndex;
+
+    private ClassInfo own;
+    private int firstStacks = STACKS;
+    private int contendedStacks = STACKS;
+
+    Site(int id) {
+        String[] texts = new String[3];
+        long[] numbers = Native.site(id, texts);
+        this.id = id;
+        place = (int) numbers[0];
+        key = numbers[1];
+        traits = (int) numbers[2];
+        method = (int) numbers[3];
+        owner = texts[0];
+        name = texts[1];
+        descriptor = texts[2];
+        signature = name.concat(descriptor);
+    }
+
+    String superSignature() {
+        return owner + (is(INSIDE) ? "#" : ".") + signature;
+    }
+
+    boolean is(int trait) {
+        return (traits & trait) != 0;
+    }
+
+    /** Whether a stack is worth its price: at a strand's first visits, and where threads meet. */
+    boolean wantsStack(int visit, boolean contended) {
+        if (is(SILENT)) {
+            return false;
+        }
+        if (visit <= 2 && firstStacks > 0) {
+            firstStacks--;
+            return true;
+        }
+        return contended && contendedStacks > 0 && contendedStacks-- > 0;
+    }
+
+    /** Loads the owner as the instruction is about to. Null if that fails; the instruction then throws. */
+    ClassInfo loadOwner(Actor actor) {
+        actor.hide();
+        try {
+            return ClassInfo.of(Class.forName(owner, false, Native.loader(id)));
+        } catch (ClassNotFoundException | LinkageError failure) {
+            return null;
+        } finally {
+            actor.show();
+        }
+    }
+
+    /** The class of a static synchronized method, whose site names it as the owner. */
+    Class<?> ownClass(Actor actor) {
+        if (own == null) {
+            own = loadOwner(actor);
+        }
+        return own == null ? null : own.type();
+    }
+
+    /** The field that the instruction names, or null if it cannot be found. */
+    Field resolveField(Actor actor) {
+        if (field == null) {
+            ClassInfo info = loadOwner(actor);
+            actor.hide();
+            try {
+                field = info == null ? null : info.field(name);
+            } finally {
+                actor.show();
+            }
+        }
+        return field;
+    }
+}

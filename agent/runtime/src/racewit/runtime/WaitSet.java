@@ -1,0 +1,78 @@
+package racewit.runtime;
+
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+
+/** A monitor's own wait set, or a condition of a {@code ReentrantLock} or a write lock. */
+final class WaitSet {
+    private static final long OWNER = Memory.UNSAFE.objectFieldOffset(
+            java.util.concurrent.locks.AbstractOwnableSynchronizer.class, "exclusiveOwnerThread");
+    private static final long NANOS_PER_MILLI = 1_000_000;
+
+    final Shadow condition;
+
+    private final Object object;
+    /** The synchroniser of the condition's lock; null for a monitor. */
+    private final Object synchronizer;
+
+    private WaitSet(Object object, Object synchronizer) {
+        this.object = object;
+        this.synchronizer = synchronizer;
+        condition = Shadows.of(object);
+    }
+
+    /** Null unless the current thread holds the lock, and that lock is one that the agent models. */
+    static WaitSet of(Object object, boolean isCondition) {
+        if (object == null || !isCondition) {
+            return object != null && Thread.holdsLock(object) ? new WaitSet(object, null) : null;
+        }
+        ClassInfo info = ClassInfo.of(object.getClass());
+        Field outer = info.isJdk && info.name.endsWith("$ConditionObject") ? info.field("this$0") : null;
+        Object synchronizer = outer == null ? null : Memory.UNSAFE.getReference(object, outer.offset);
+        boolean modelled = synchronizer != null && ClassInfo.of(synchronizer.getClass()).isJdk
+                && (synchronizer.getClass().getNestHost() == ReentrantLock.class
+                        || synchronizer.getClass().getNestHost() == ReentrantReadWriteLock.class);
+        return modelled && Memory.UNSAFE.getReference(synchronizer, OWNER) == Thread.currentThread()
+                ? new WaitSet(object, synchronizer) : null;
+    }
+
+    void log(Actor actor, int head, Site site, int visit, int knowledge) {
+        Shadow lock = synchronizer == null ? condition : Shadows.of(synchronizer);
+        int name = synchronizer == null ? Monitors.nameOf(object) : LockOperation.nameOf(synchronizer);
+        long slot = synchronizer == null ? Monitors.SLOT : LockOperation.SLOT;
+        lock.touch(actor, null);
+        actor.log.add(head, site, visit, lock.id, name, slot, condition.id, knowledge);
+    }
+
+    /** Really waits, at most so long. Gives whether the thread was interrupted. */
+    boolean block(long nanos) {
+        try {
+            if (synchronizer == null) {
+                object.wait(nanos == Wait.FOREVER ? 0 : (nanos - 1) / NANOS_PER_MILLI + 1);
+            } else if (nanos == Wait.FOREVER) {
+                ((Condition) object).await();
+            } else {
+                ((Condition) object).awaitNanos(nanos);
+            }
+            return false;
+        } catch (InterruptedException interrupted) {
+            return true;
+        }
+    }
+
+    /** Really wakes everyone, if the agent has anyone waiting here. Gives whether it has. */
+    boolean wakeAll() {
+        Extras extras = condition.extras();
+        if (extras.waiters.isEmpty() && extras.pollers == 0) {
+            return false;
+        }
+        extras.wakings++;
+        if (synchronizer == null) {
+            object.notifyAll();
+        } else {
+            ((Condition) object).signalAll();
+        }
+        return true;
+    }
+}

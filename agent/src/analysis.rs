@@ -1,0 +1,41 @@
+//! Runs `racewit analyze` on this JVM's trace. Z3 stays in that process, so that it cannot take the program down.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::say;
+
+const FOUND: i32 = 66;
+
+/// Prints the findings, and gives whether there are any.
+pub fn analyse(trace: &Path, out: &Path, flags: &[(String, String)], library: Option<&Path>) -> bool {
+    let status = Command::new(command(library))
+        .arg("analyze")
+        .arg(trace)
+        .arg("--out")
+        .arg(out)
+        .arg("--merge")
+        .args(flags.iter().map(|(flag, value)| format!("--{flag}={value}")))
+        .stdin(Stdio::null())
+        .stdout(io::stderr())
+        .status();
+    match status {
+        Ok(status) => status.code() == Some(FOUND),
+        Err(error) => {
+            say(format_args!(
+                "the run is recorded but not analysed, as `racewit` is neither beside the agent nor on PATH ({error}); \
+                 to analyse it: racewit analyze '{}'",
+                trace.display()
+            ));
+            false
+        }
+    }
+}
+
+/// The `racewit` beside the agent's library, or in the `bin` beside its folder, or else the one on `PATH`.
+fn command(library: Option<&Path>) -> PathBuf {
+    let folder = library.and_then(Path::parent);
+    let nearby = folder.into_iter().flat_map(|folder| [folder.join("racewit"), folder.join("../bin/racewit")]);
+    nearby.into_iter().find(|path| path.is_file()).unwrap_or_else(|| "racewit".into())
+}

@@ -1,0 +1,115 @@
+//! Hooks around field and array accesses.
+//!
+//! The instruction itself stays, and its object stays on the stack, so that its exceptions and their messages do.
+
+use racewit_classfile::{Error, MemberRef, Snippet, Type, access, opcode};
+
+use super::editor::MethodEditor;
+use super::methods::{Detail, hook};
+use super::{Treatment, is_jdk};
+use crate::sites::{Target, traits};
+
+pub(super) fn hook_field(
+    method: &mut MethodEditor<'_, '_>,
+    index: usize,
+    detail: Detail,
+    in_prologue: bool,
+) -> Result<(), Error> {
+    let instruction = method.code.instructions()[index];
+    let class = &method.class.class;
+    let MemberRef { owner, name, descriptor } = class.member_ref(instruction.operand as u16)?;
+    let is_own = owner == class.name();
+    let declared = class.fields().iter().find(|field| is_own && field.name == name).map(|field| field.access);
+    let is = |flag: u16| declared.is_some_and(|access| access & flag != 0);
+    let is_static = matches!(instruction.opcode, opcode::GETSTATIC | opcode::PUTSTATIC);
+    let writes = matches!(instruction.opcode, opcode::PUTSTATIC | opcode::PUTFIELD);
+    let traced = method.class.treatment == Treatment::Traced;
+
+    let affordable = detail == Detail::Everything || is(access::VOLATILE) || detail == Detail::Fields && !is_own;
+    // Before the superclass's constructor has run, `this` cannot be handed to a hook, and no other thread has it.
+    let unborn = in_prologue && is_own && instruction.opcode == opcode::PUTFIELD;
+    if !affordable || unborn || name.starts_with("$jacoco") || is_static && is_jdk(&owner) && !(traced && is_own) {
+        return Ok(());
+    }
+    let (kind, target) = (Type::of(&descriptor), Target { owner, name, descriptor });
+    if is_static && !traced && !(is_own && method.member.name == "<clinit>") {
+        let site = method.site(index, "use", target.clone(), traits::STATIC);
+        method.splice.before(index, hook(site, "use", "(I)V"));
+    }
+    if is(access::FINAL) {
+        return Ok(());
+    }
+
+    let own_traits = if writes { traits::WRITES } else { 0 } | if is_static { traits::STATIC } else { 0 };
+    let site = method.site(index, if writes { "put" } else { "get" }, target.clone(), own_traits);
+    let wide = kind.slots() == 2;
+    let before = match instruction.opcode {
+        opcode::GETFIELD => hook(Snippet::new().op(opcode::DUP).append(site), "getField", OF_OBJECT),
+        opcode::PUTFIELD => {
+            let value = method.code.max_locals() + 1;
+            let object = Snippet::new().store(kind, value).op(opcode::DUP).append(site);
+            bracket(method, index, hook(object, "putField", OF_OBJECT), Snippet::new().load(kind, value));
+            return Ok(());
+        }
+        _ => {
+            // The class is initialised first: its initialiser must not run under the lock on its statics.
+            let initialise = Snippet::new().get_static(&target.owner, &target.name, &target.descriptor);
+            let initialise = initialise.op(if wide { opcode::POP2 } else { opcode::POP });
+            hook(initialise.append(site), "staticField", "(I)Ljava/lang/Object;")
+        }
+    };
+    bracket(method, index, before, Snippet::new());
+    Ok(())
+}
+
+/// `probes` is the local that holds the method's coverage probes, if it has any.
+pub(super) fn hook_element(method: &mut MethodEditor<'_, '_>, index: usize, probes: Option<i32>) {
+    let instructions = method.code.instructions();
+    let stored = match instructions[index].opcode {
+        opcode::IALOAD..=opcode::SALOAD => None,
+        opcode::LASTORE => Some(Type::Long),
+        opcode::FASTORE => Some(Type::Float),
+        opcode::DASTORE => Some(Type::Double),
+        opcode::AASTORE => Some(Type::Reference),
+        _ => Some(Type::Int),
+    };
+    let array = index.checked_sub(3).map(|array| instructions[array]).filter(|array| is_reference_load(array.opcode));
+    if instructions[index].opcode == opcode::BASTORE && probes.is_some() && array.map(|array| array.operand) == probes {
+        return;
+    }
+    let value = method.code.max_locals() + 1;
+    let (role, name, own_traits) =
+        stored.map_or(("load", "getElement", 0), |_| ("store", "putElement", traits::WRITES));
+    let site = method.site(index, role, Target::default(), own_traits);
+    let save = stored.map(|kind| Snippet::new().store(kind, value)).unwrap_or_default();
+    let restore = stored.map(|kind| Snippet::new().load(kind, value)).unwrap_or_default();
+    let before = hook(save.op(opcode::DUP2).append(site), name, "(Ljava/lang/Object;II)Ljava/lang/Object;");
+    bracket(method, index, before, restore);
+}
+
+/// JaCoCo starts each method by storing its class's probes in a local.
+pub(super) fn coverage_probes(method: &MethodEditor<'_, '_>) -> Option<i32> {
+    let (class, instructions) = (&method.class.class, method.code.instructions());
+    let first = instructions.first()?;
+    let fetched = match first.opcode {
+        opcode::INVOKESTATIC | opcode::GETSTATIC => class.member_ref(first.operand as u16).ok()?.name,
+        opcode::LDC | opcode::LDC_W => class.dynamic_ref(first.operand as u16).ok()?.name,
+        _ => return None,
+    };
+    let is_store = |opcode| matches!(opcode, opcode::ASTORE | opcode::ASTORE_0..=opcode::ASTORE_3);
+    let store = instructions.iter().take(3).find(|instruction| is_store(instruction.opcode))?;
+    fetched.starts_with("$jacoco").then_some(store.operand)
+}
+
+const OF_OBJECT: &str = "(Ljava/lang/Object;I)Ljava/lang/Object;";
+
+/// Keeps the token that `before` leaves for the hook after the instruction.
+fn bracket(method: &mut MethodEditor<'_, '_>, index: usize, before: Snippet, restore: Snippet) {
+    let token = method.code.max_locals();
+    method.splice.before(index, before.store(Type::Reference, token).append(restore));
+    method.splice.after(index, hook(Snippet::new().load(Type::Reference, token), "accessed", "(Ljava/lang/Object;)V"));
+}
+
+fn is_reference_load(opcode: u8) -> bool {
+    matches!(opcode, opcode::ALOAD | opcode::ALOAD_0..=opcode::ALOAD_3)
+}

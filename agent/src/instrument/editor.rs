@@ -1,0 +1,209 @@
+//! A class and a method as they are being rewritten.
+
+use std::sync::Arc;
+
+use racewit_classfile::{ClassFile, Code, Error, Member, Snippet, Splice, access, opcode};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Host, Instrumented, Treatment};
+use crate::sites::{Method, Site, Target, stable_key, traits};
+
+/// The simple names of the annotations that accept races.
+const ACCEPTING: [&str; 2] = ["/LazyInit;", "/AcceptRace;"];
+
+pub(super) struct ClassEditor<'a> {
+    pub class: ClassFile<'a>,
+    pub treatment: Treatment,
+    pub host: Option<Host>,
+    pub omissions: Vec<String>,
+    name: Arc<str>,
+    file: Arc<str>,
+    first_site: u32,
+    sites: Vec<Site>,
+    targets: FxHashSet<Arc<Target>>,
+}
+
+pub(super) struct MethodEditor<'e, 'a> {
+    pub class: &'e mut ClassEditor<'a>,
+    pub member: Member,
+    pub code: &'e Code,
+    pub splice: Splice,
+    /// What runs as the method ends, by a return or an exception.
+    on_exit: Snippet,
+    /// Whether the method makes modelled calls, whose ends by exception the hooks must hear of.
+    pub makes_calls: bool,
+    index: usize,
+    method: Arc<Method>,
+    sites: Vec<Site>,
+    /// How many sites of each role and target there have been.
+    ordinals: FxHashMap<(&'static str, Arc<Target>), u32>,
+}
+
+impl<'a> ClassEditor<'a> {
+    pub fn new(class: ClassFile<'a>, treatment: Treatment, first_site: u32, host: Option<Host>) -> Self {
+        let name = host.as_ref().map_or(class.name(), |host| &host.class).into();
+        let file = host.as_ref().map_or(class.source_file().unwrap_or_default(), |host| &host.file).into();
+        let (omissions, sites, targets) = Default::default();
+        Self { class, treatment, host, omissions, name, file, first_site, sites, targets }
+    }
+
+    /// Edits one method. If that fails, the class stays as it was.
+    pub fn edit(
+        &mut self,
+        index: usize,
+        code: &Code,
+        edit: impl FnOnce(&mut MethodEditor<'_, 'a>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let member = self.class.methods()[index].clone();
+        let method = Arc::new(Method {
+            id: self.first_site + self.sites.len() as u32,
+            class: Arc::clone(&self.name),
+            file: Arc::clone(&self.file),
+            name: self.host.as_ref().map_or(&member.name, |host| &host.method).clone(),
+        });
+        let (splice, on_exit, sites, ordinals) = Default::default();
+        let mut editor = MethodEditor {
+            class: self,
+            member,
+            code,
+            splice,
+            on_exit,
+            makes_calls: false,
+            index,
+            method,
+            sites,
+            ordinals,
+        };
+        edit(&mut editor)?;
+        editor.commit()
+    }
+
+    pub fn finish(self) -> Result<Instrumented, Error> {
+        let program = matches!(self.treatment, Treatment::Checked | Treatment::Excluded);
+        Ok(Instrumented {
+            name: self.class.name().to_owned(),
+            bytes: self.class.to_bytes()?,
+            is_checked: self.treatment == Treatment::Checked,
+            has_initialiser: program && self.class.methods().iter().any(|method| method.name == "<clinit>"),
+            annotations: if program { self.accepting_annotations() } else { Vec::new() },
+            sites: self.sites,
+            omissions: self.omissions,
+        })
+    }
+
+    fn accepting_annotations(&self) -> Vec<(String, String)> {
+        let class = self.class.name().replace('/', ".");
+        let members = self.class.fields().iter().chain(self.class.methods());
+        let on_members =
+            members.flat_map(|member| self.class.annotations(member).into_iter().map(move |a| (Some(member), a)));
+        (on_members.chain(self.class.class_annotations().into_iter().map(|annotation| (None, annotation))))
+            .filter(|(_, annotation)| ACCEPTING.iter().any(|name| annotation.ends_with(name)))
+            .map(|(member, annotation)| {
+                let target = member.map_or(class.clone(), |member| format!("{class}.{}", member.name));
+                (target, annotation.trim_start_matches('L').trim_end_matches(';').replace('/', "."))
+            })
+            .collect()
+    }
+}
+
+impl MethodEditor<'_, '_> {
+    /// Adds a site at an instruction, and gives the code that pushes its number. `role` tells apart the sites that
+    /// name the same target.
+    pub fn site(&mut self, instruction: usize, role: &'static str, target: Target, own_traits: u8) -> Snippet {
+        let target = self.class.targets.get(&target).cloned().unwrap_or_else(|| Arc::new(target));
+        self.class.targets.insert(Arc::clone(&target));
+        let ordinal = self.ordinals.entry((role, Arc::clone(&target))).or_default();
+        *ordinal += 1;
+        let Method { class, name, .. } = &*self.method;
+        let parts: [&str; 7] =
+            [class, name, &self.member.descriptor, role, &target.owner, &target.name, &target.descriptor];
+        let inherited = match self.class.treatment {
+            Treatment::Checked => 0,
+            Treatment::Excluded => traits::SILENT,
+            _ => traits::SILENT | traits::LIBRARY,
+        };
+        let line = self.class.host.as_ref().map(|host| host.line).or(self.code.line(instruction)).unwrap_or(0);
+        // The references of one method to one target are told apart only by their lines.
+        let ordinal = if self.class.host.is_some() { line.into() } else { *ordinal };
+        let (key, method) = (stable_key(&parts, ordinal), Arc::clone(&self.method));
+        self.sites.push(Site { key, method, target, line, traits: own_traits | inherited });
+        Snippet::new().int((self.method.id + self.sites.len() as u32 - 1) as i32)
+    }
+
+    /// A site that stands for the method itself.
+    pub fn own_site(&mut self, instruction: usize, role: &'static str, own_traits: u8) -> Snippet {
+        let Member { name, descriptor, .. } = self.member.clone();
+        self.site(instruction, role, Target { owner: self.class.class.name().to_owned(), name, descriptor }, own_traits)
+    }
+
+    /// Runs `enter` as the method begins and `exit` however it ends. Later calls nest inside earlier ones.
+    pub fn bracket(&mut self, enter: Snippet, exit: Snippet) {
+        self.splice.at_entry(enter);
+        self.on_exit = exit.append(std::mem::take(&mut self.on_exit));
+    }
+
+    pub fn is(&self, flag: u16) -> bool {
+        self.member.access & flag != 0
+    }
+
+    /// Pushes `this`, or null in a static method.
+    pub fn this_or_null(&self) -> Snippet {
+        Snippet::new().op(if self.is(access::STATIC) { opcode::ACONST_NULL } else { opcode::ALOAD_0 })
+    }
+
+    /// The first instruction at which `this` can be handed to a hook.
+    pub fn body_start(&self) -> usize {
+        self.class.class.this_initialised_at(self.code).map_or(0, |call| call + 1)
+    }
+
+    fn commit(mut self) -> Result<(), Error> {
+        let caught = match self.makes_calls {
+            true => Snippet::new().op(opcode::DUP).int(self.method.id as i32).invoke_static(
+                crate::runtime::HOOKS,
+                "caught",
+                "(Ljava/lang/Object;I)V",
+            ),
+            false => Snippet::new(),
+        };
+        if self.makes_calls {
+            self.hook_handlers(&caught);
+        }
+        for (index, instruction) in self.code.instructions().iter().enumerate() {
+            if !self.on_exit.is_empty() && (opcode::IRETURN..=opcode::RETURN).contains(&instruction.opcode) {
+                self.splice.before(index, self.on_exit.clone());
+            }
+        }
+        let (on_throw, start) = (caught.append(self.on_exit.clone()), self.body_start());
+        if !on_throw.is_empty() && start < self.code.instructions().len() {
+            self.splice.on_throw(start, on_throw);
+        }
+        if !self.splice.is_empty() {
+            self.class.class.splice(self.index, self.code, self.splice)?;
+            self.class.sites.append(&mut self.sites);
+        }
+        Ok(())
+    }
+
+    /// A handler that covers itself only releases a monitor and throws again, and the JIT wants no call in it.
+    fn hook_handlers(&mut self, caught: &Snippet) {
+        let handlers = self.code.handlers();
+        let releases_monitor = |start: usize| {
+            let mut first = self.code.instructions()[start..].iter().take(3);
+            first.any(|instruction| instruction.opcode == opcode::MONITOREXIT)
+        };
+        let starts: FxHashSet<usize> = handlers.iter().map(|handler| handler.handler).collect();
+        for start in starts.into_iter().filter(|&start| !releases_monitor(start)) {
+            // A `finally` covers its own first instruction, which stores the exception.
+            if handlers.iter().any(|handler| handler.handler == start && (handler.start..handler.end).contains(&start))
+            {
+                let store = self.code.instructions()[start];
+                if matches!(store.opcode, opcode::ASTORE | opcode::ASTORE_0..=opcode::ASTORE_3) {
+                    let load = Snippet::new().load(racewit_classfile::Type::Reference, store.operand as u16);
+                    self.splice.after_in_next_range(start, load.append(caught.clone()).op(opcode::POP));
+                }
+            } else {
+                self.splice.before(start, caught.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Rewrites a class so that it calls the hooks.
+
+mod accesses;
+mod calls;
+mod editor;
+mod methods;
+mod modelled;
+mod patches;
+mod scope;
+
+use editor::ClassEditor;
+use racewit_classfile::{ClassFile, Error, access};
+pub use scope::{Scope, Treatment};
+
+use crate::sites::Site;
+
+/// The field that holds an object's shadow. Serialisation ignores it, and a patch hides it from reflection.
+const SHADOW_FIELD: &str = "racewit$shadow";
+const SHADOW_ACCESS: u16 = access::PRIVATE | access::TRANSIENT | access::SYNTHETIC;
+const OBJECT: &str = "Ljava/lang/Object;";
+
+/// A rewritten class.
+#[derive(Debug, Default)]
+pub struct Instrumented {
+    /// In internal form.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// In the order of their numbers.
+    pub sites: Vec<Site>,
+    pub is_checked: bool,
+    pub has_initialiser: bool,
+    /// What is annotated, and with which of the annotations that accept races.
+    pub annotations: Vec<(String, String)>,
+    /// What could not be instrumented, a sentence each.
+    pub omissions: Vec<String>,
+}
+
+/// The class that a lambda or a method reference stands in, and its line there.
+pub struct Host {
+    pub class: String,
+    pub method: String,
+    pub file: String,
+    pub line: u16,
+}
+
+/// Whether there is anything to do to a class, as far as its name tells.
+pub fn concerns(class: &str, treatment: Treatment) -> bool {
+    match treatment {
+        Treatment::Ignored => false,
+        Treatment::Patched => patches::concern(class),
+        _ => true,
+    }
+}
+
+/// Rewrites a class, numbering its sites from `first_site`.
+pub fn instrument(bytes: &[u8], treatment: Treatment, first_site: u32) -> Result<Instrumented, Error> {
+    let mut editor = ClassEditor::new(ClassFile::parse(bytes)?, treatment, first_site, None);
+    if treatment == Treatment::Patched {
+        patches::apply(&mut editor)?;
+        return editor.finish();
+    }
+    let class = &editor.class;
+    let extends_jdk = class.super_name().is_some_and(|parent| is_jdk(parent) && parent != "java/lang/Record");
+    let has_shadow = class.fields().iter().any(|field| field.name == SHADOW_FIELD);
+    if extends_jdk && !has_shadow && class.access() & access::INTERFACE == 0 {
+        editor.class.add_field(SHADOW_ACCESS, SHADOW_FIELD, OBJECT)?;
+    }
+    // A debugger or another agent may hand back a class that has been rewritten already.
+    if !has_shadow {
+        methods::instrument_all(&mut editor)?;
+    }
+    editor.finish()
+}
+
+/// Rewrites the class that the JVM makes for a method reference, such as `latch::countDown`. Such classes do not
+/// pass the load hook.
+pub fn instrument_lambda(
+    bytes: &[u8],
+    treatment: Treatment,
+    first_site: u32,
+    host: Host,
+) -> Result<Instrumented, Error> {
+    let mut editor = ClassEditor::new(ClassFile::parse(bytes)?, treatment, first_site, Some(host));
+    methods::instrument_all(&mut editor)?;
+    Ok(Instrumented { is_checked: false, ..editor.finish()? })
+}
+
+/// Whether only the JDK can define a class of this name.
+fn is_jdk(class: &str) -> bool {
+    ["java/", "javax/", "jdk/", "sun/", "["].iter().any(|prefix| class.starts_with(prefix))
+}
+
+/// Whether the class of a lambda calls anything but the lambda's own body, which is instrumented with its host.
+pub fn is_worth_a_host(bytes: &[u8]) -> bool {
+    !bytes.windows(7).any(|window| window == b"lambda$")
+}

@@ -1,0 +1,222 @@
+//! Which calls may be modelled. What each means depends on its receiver's class, which `Models.java` looks up.
+
+use racewit_classfile::MemberRef;
+
+use super::is_jdk;
+
+/// What a call gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Hook {
+    /// Hooks before and after it, which are given its receiver.
+    Receiver,
+    /// Likewise, for a call whose receiver, if any, does not matter.
+    Static,
+    /// Likewise, for a call on ranges of arrays.
+    Range,
+    /// Its result is an input.
+    Input,
+    /// It is replaced by the hook of this name, which takes the receiver as this type.
+    Replace(&'static str, &'static str),
+    /// It runs a task.
+    Task,
+}
+
+/// JDK types whose instances do not change, or that the JDK only calls through. Calls on them get no hook.
+const INERT: &[&str] = &[
+    "java/lang/Boolean",
+    "java/lang/Byte",
+    "java/lang/Character",
+    "java/lang/Class",
+    "java/lang/Comparable",
+    "java/lang/Double",
+    "java/lang/Enum",
+    "java/lang/Float",
+    "java/lang/Integer",
+    "java/lang/Long",
+    "java/lang/Module",
+    "java/lang/Package",
+    "java/lang/Runnable",
+    "java/lang/Short",
+    "java/lang/Stack",
+    "java/lang/ThreadGroup",
+    "java/lang/ThreadLocal",
+    "java/lang/Throwable",
+    "java/lang/annotation/",
+    "java/lang/invoke/M",
+    "java/lang/reflect/Constructor",
+    "java/lang/reflect/Method",
+    "java/math/",
+    "java/nio/charset/",
+    "java/time/",
+    "java/util/Comparator",
+    "java/util/Locale",
+    "java/util/Map$Entry",
+    "java/util/Optional",
+    "java/util/concurrent/Callable",
+    "java/util/concurrent/TimeUnit",
+    "java/util/function/",
+    "java/util/regex/Pattern",
+    "java/util/stream/",
+];
+
+/// The methods of modelled classes, or their first letters, that a class of the program's is likely to inherit.
+const INHERITED: &[&str] = &[
+    "acquire",
+    "add",
+    "append",
+    "available",
+    "await",
+    "cancel",
+    "clear",
+    "clone",
+    "close",
+    "compare",
+    "compute",
+    "contains",
+    "countDown",
+    "decrement",
+    "drain",
+    "entrySet",
+    "execute",
+    "flush",
+    "forEach",
+    "fork",
+    "get",
+    "hashCode",
+    "increment",
+    "interrupt",
+    "invoke",
+    "isAlive",
+    "isCancelled",
+    "isDone",
+    "isEmpty",
+    "isInterrupted",
+    "iterator",
+    "join",
+    "keySet",
+    "lazySet",
+    "lock",
+    "merge",
+    "offer",
+    "peek",
+    "poll",
+    "pop",
+    "print",
+    "push",
+    "put",
+    "read",
+    "release",
+    "remove",
+    "replace",
+    "schedule",
+    "set",
+    "size",
+    "stream",
+    "submit",
+    "take",
+    "toArray",
+    "tryAcquire",
+    "tryLock",
+    "unlock",
+    "updateAndGet",
+    "values",
+    "write",
+];
+/// Of the names that start with `get` or `set`, only these; the rest are the program's own accessors.
+const INHERITED_ACCESSORS: &[&str] = &[
+    "get",
+    "getAnd",
+    "getCount",
+    "getFirst",
+    "getLast",
+    "getOrDefault",
+    "getProperty",
+    "getState",
+    "set",
+    "setProperty",
+    "setState",
+];
+
+const OBJECT: &str = "java/lang/Object";
+const CONDITION: &str = "java/util/concurrent/locks/Condition";
+
+/// `extends_thread` says that the owner is known to be a subclass of `Thread`.
+pub(super) fn of_static(call: &MemberRef, extends_thread: bool, in_jdk: bool) -> Option<Hook> {
+    let owner = if extends_thread { "java/lang/Thread" } else { call.owner.as_str() };
+    Some(match (owner, call.name.as_str()) {
+        ("java/lang/System", "nanoTime" | "currentTimeMillis")
+        | ("java/lang/Math" | "java/lang/StrictMath", "random") => Hook::Input,
+        ("java/util/concurrent/ThreadLocalRandom", "getProbe" | "advanceProbe" | "nextSecondarySeed") if in_jdk => {
+            Hook::Input
+        }
+        ("java/util/UUID", "randomUUID") => Hook::Input,
+        ("java/lang/System", "arraycopy") => Hook::Range,
+        ("java/util/Arrays", name) if name != "asList" && call.descriptor.starts_with("([") => Hook::Range,
+        ("java/util/concurrent/locks/LockSupport", "park") => Hook::Replace("park", ""),
+        ("java/util/concurrent/locks/LockSupport", "parkNanos") => Hook::Replace("parkNanos", ""),
+        ("java/util/concurrent/locks/LockSupport", "parkUntil") => Hook::Replace("parkUntil", ""),
+        ("java/util/concurrent/locks/LockSupport", "unpark")
+        | ("java/lang/System", "exit" | "identityHashCode")
+        | ("java/lang/Thread", "sleep" | "interrupted")
+        | ("java/nio/file/Files", _)
+        | ("java/util/concurrent/CompletableFuture", "runAsync" | "supplyAsync") => Hook::Static,
+        _ => return None,
+    })
+}
+
+pub(super) fn of_instance(call: &MemberRef, in_jdk: bool) -> Option<Hook> {
+    let (owner, name) = (call.owner.as_str(), call.name.as_str());
+    let is_condition = owner == CONDITION || is_jdk(owner) && owner.ends_with("$ConditionObject");
+    let condition_method = ["await", "awaitNanos", "awaitUntil", "awaitUninterruptibly", "signal", "signalAll"];
+    Some(match (owner, name, call.descriptor.as_str()) {
+        (_, "wait", "()V" | "(J)V" | "(JI)V") => Hook::Replace("waitOn", OBJECT),
+        (_, "notify", "()V") => Hook::Replace("notifyOn", OBJECT),
+        (_, "notifyAll", "()V") => Hook::Replace("notifyAllOn", OBJECT),
+        _ if is_condition => Hook::Replace(condition_method.into_iter().find(|&method| method == name)?, CONDITION),
+        ("java/util/concurrent/TimeUnit", "timedWait", _) => {
+            Hook::Replace("timedWait", "java/util/concurrent/TimeUnit")
+        }
+        ("java/util/concurrent/TimeUnit", "sleep", _) => Hook::Static,
+        ("sun/misc/Unsafe" | "jdk/internal/misc/Unsafe", "park", _) => Hook::Replace("park", OBJECT),
+        ("java/lang/Thread", "getId" | "threadId", _) if in_jdk => Hook::Input,
+        (_, "run" | "call" | "exec", "()V" | "()Ljava/lang/Object;" | "()Z") if in_jdk && is_task(owner) => Hook::Task,
+        ("java/util/function/Supplier", "get", _) if in_jdk => Hook::Task,
+        (_, "<init>", _) | ("java/lang/String", ..) => return None,
+        (OBJECT, ..) if name != "hashCode" && name != "clone" => return None,
+        _ if is_jdk(owner) && !INERT.iter().any(|inert| owner.starts_with(inert)) && !owner.ends_with("Exception") => {
+            Hook::Receiver
+        }
+        _ if !is_jdk(owner) && may_be_inherited(name) => Hook::Receiver,
+        _ => return None,
+    })
+}
+
+fn is_task(owner: &str) -> bool {
+    ["java/lang/Runnable", "java/util/concurrent/Callable", "java/util/concurrent/ForkJoinTask", "java/util/TimerTask"]
+        .contains(&owner)
+}
+
+fn may_be_inherited(name: &str) -> bool {
+    if name.starts_with("get") || name.starts_with("set") {
+        return name.starts_with("getAnd") || INHERITED_ACCESSORS.contains(&name);
+    }
+    INHERITED.iter().any(|start| name.starts_with(start))
+}
+
+/// The method that stands for what a JDK method does to a collection that it is given as its first argument.
+pub(super) fn use_of_argument(call: &MemberRef) -> Option<&'static str> {
+    const COLLECTIONS: [&str; 5] =
+        ["(Ljava/util/Collection;", "(Ljava/util/List;", "(Ljava/util/Map;", "(Ljava/util/Set;", "(Ljava/util/Sorted"];
+    if !call.owner.starts_with("java/util/") || !COLLECTIONS.iter().any(|start| call.descriptor.starts_with(start)) {
+        return None;
+    }
+    match (call.owner.as_str(), call.name.as_str()) {
+        ("java/util/Collections", "sort" | "reverse" | "shuffle" | "swap" | "fill" | "rotate" | "addAll" | "copy") => {
+            Some("sort")
+        }
+        ("java/util/Collections", "max" | "min" | "binarySearch" | "frequency") => Some("size"),
+        ("java/util/Collections", _) => None,
+        (_, "drainTo") => Some("addAll"),
+        _ => Some("size"),
+    }
+}

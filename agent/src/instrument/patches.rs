@@ -1,0 +1,250 @@
+//! The few changes to JDK classes that are not traced.
+
+use racewit_classfile::{Error, Snippet, Type, access, opcode};
+
+use super::editor::{ClassEditor, MethodEditor};
+use super::methods::hide;
+use super::{OBJECT, SHADOW_ACCESS, SHADOW_FIELD, calls};
+use crate::runtime::JDK_HOOKS;
+use crate::sites::traits;
+
+/// Whose call takes effect at a point. `JdkHooks.java` has the same numbers.
+#[derive(Clone, Copy)]
+enum Family {
+    Container,
+    Queue,
+    Map,
+}
+
+#[derive(Clone, Copy)]
+enum Patch {
+    /// What the method does is not the program's behaviour.
+    Hide,
+    /// The method is a modelled call, whoever calls it.
+    Model,
+    /// Its start is a modelled call that ends at once.
+    ModelStart,
+    /// It starts by calling this hook with its site.
+    Step(&'static str),
+    /// It starts its receiver, a thread.
+    Fork,
+    /// Its call to this method starts the thread, or ends the current one.
+    ForkAt(&'static str),
+    EndAt(&'static str),
+    /// It starts by handing its first parameter to this hook.
+    Tell(&'static str, Type),
+    /// A modelled call takes effect as it begins, as it returns its result, or where it calls this method.
+    PointAtEntry(Family),
+    PointAtReturn(Family),
+    PointAt(&'static str, Family),
+    /// A modelled call takes effect where it has taken a monitor.
+    PointInMonitors,
+    /// The results of its calls to these methods are inputs.
+    Inputs(&'static [&'static str]),
+    /// Its own result is an input.
+    InputResult,
+    /// Its call to this method runs a task.
+    TaskAt(&'static str),
+    /// It filters fields for reflection.
+    FilterFields,
+}
+
+use Patch::*;
+
+const THREAD: &str = "java/lang/Thread";
+const VIRTUAL_THREAD: &str = "java/lang/VirtualThread";
+const FUTURE: &str = "java/util/concurrent/FutureTask";
+const MAP: &str = "java/util/concurrent/ConcurrentHashMap";
+const LINKED_QUEUE: &str = "java/util/concurrent/LinkedBlockingQueue";
+const ARRAY_QUEUE: &str = "java/util/concurrent/ArrayBlockingQueue";
+const CLOCKS: &[&str] = &["currentTimeMillis", "nanoTime"];
+
+/// A class, a method's name with its descriptor, and the patch. A final `*` matches any rest.
+const PATCHES: &[(&str, &str, Patch)] = &[
+    ("java/lang/ClassLoader", "loadClass(Ljava/lang/String;)*", Hide),
+    ("java/lang/invoke/MethodHandleNatives", "link*", Hide),
+    ("java/lang/invoke/MethodHandleNatives", "findMethodHandleType*", Hide),
+    ("sun/instrument/InstrumentationImpl", "transform*", Hide),
+    ("jdk/internal/reflect/Reflection", "filterFields*", FilterFields),
+    ("java/lang/ApplicationShutdownHooks", "runHooks*", Step("beforeShutdownHooks")),
+    (THREAD, "start*", ForkAt("start0")),
+    (THREAD, "exit()V", Step("endThread")),
+    (THREAD, "interrupt()V", Model),
+    (THREAD, "dispatchUncaughtException*", Tell("uncaught", Type::Reference)),
+    (VIRTUAL_THREAD, "start(Ljdk*", Fork),
+    (VIRTUAL_THREAD, "run(Ljava/lang/Runnable;)V", EndAt("popAll")),
+    (VIRTUAL_THREAD, "interrupt()V", Model),
+    // Its scheduler is a ForkJoinPool, whose work for it orders nothing in the program.
+    (VIRTUAL_THREAD, "start(Ljdk*", Hide),
+    (VIRTUAL_THREAD, "<clinit>*", Hide),
+    (VIRTUAL_THREAD, "interrupt()V", Hide),
+    (VIRTUAL_THREAD, "park*", Hide),
+    (VIRTUAL_THREAD, "unpark*", Hide),
+    (VIRTUAL_THREAD, "tryYield*", Hide),
+    (VIRTUAL_THREAD, "cancelTimeoutTask*", Hide),
+    (VIRTUAL_THREAD, "submitRunContinuation*", Hide),
+    ("sun/nio/ch/Poller", "<clinit>*", Hide),
+    ("java/lang/ProcessHandleImpl", "completion*", Hide),
+    (FUTURE, "set(*", Model),
+    (FUTURE, "setException*", Model),
+    (FUTURE, "run*", ModelStart),
+    (FUTURE, "run*", TaskAt("call")),
+    (MAP, "spread*", Tell("hashed", Type::Int)),
+    (MAP, "compute*", PointAt("apply", Family::Map)),
+    (MAP, "merge*", PointAt("apply", Family::Map)),
+    (LINKED_QUEUE, "enqueue*", PointAtEntry(Family::Queue)),
+    (LINKED_QUEUE, "dequeue*", PointAtReturn(Family::Queue)),
+    (ARRAY_QUEUE, "enqueue*", PointAtEntry(Family::Queue)),
+    (ARRAY_QUEUE, "dequeue*", PointAtReturn(Family::Queue)),
+    ("java/lang/StringBuffer", "*", PointInMonitors),
+    ("java/util/Collections$Synchronized*", "*", PointInMonitors),
+    ("java/util/Hashtable*", "*", PointInMonitors),
+    ("java/util/Properties", "*", PointInMonitors),
+    ("java/util/Stack", "*", PointInMonitors),
+    ("java/util/Vector*", "*", PointInMonitors),
+    ("java/util/Random", "<init>()V", Inputs(&["seedUniquifier", "nanoTime"])),
+    ("java/util/SplittableRandom", "<init>()V", Inputs(&["getAndAdd"])),
+    ("java/util/concurrent/ThreadLocalRandom", "nextSeed()J", InputResult),
+    ("java/util/Date", "<init>()V", Inputs(CLOCKS)),
+    ("java/util/GregorianCalendar", "<init>*", Inputs(CLOCKS)),
+    ("java/time/Clock$SystemClock", "millis*", Inputs(CLOCKS)),
+    ("java/time/Clock", "currentInstant*", InputResult),
+];
+
+/// The classes that get a field for the agent's state of a thread and of a class.
+const WITH_STATE: [&str; 2] = [THREAD, "java/lang/Class"];
+/// The modelled classes that get a field for their shadows, which is faster than the table.
+const WITH_SHADOW: &[&str] = &[
+    THREAD,
+    FUTURE,
+    "java/lang/AbstractStringBuilder",
+    "java/util/AbstractCollection",
+    "java/util/AbstractMap",
+    "java/util/concurrent/atomic/AtomicBoolean",
+    "java/util/concurrent/atomic/AtomicInteger",
+    "java/util/concurrent/atomic/AtomicLong",
+    "java/util/concurrent/atomic/AtomicReference",
+    "java/util/concurrent/locks/AbstractOwnableSynchronizer",
+];
+
+pub(super) fn concern(class: &str) -> bool {
+    WITH_STATE.contains(&class)
+        || WITH_SHADOW.contains(&class)
+        || PATCHES.iter().any(|(pattern, ..)| matches(pattern, class))
+}
+
+pub(super) fn apply(editor: &mut ClassEditor<'_>) -> Result<(), Error> {
+    let class = editor.class.name().to_owned();
+    if WITH_STATE.contains(&class.as_str()) {
+        editor.class.add_field(access::TRANSIENT | access::SYNTHETIC, "racewit$state", OBJECT)?;
+    }
+    if WITH_SHADOW.contains(&class.as_str()) {
+        editor.class.add_field(SHADOW_ACCESS, SHADOW_FIELD, OBJECT)?;
+    }
+    let own: Vec<_> = PATCHES.iter().filter(|(pattern, ..)| matches(pattern, &class)).collect();
+    for index in 0..editor.class.methods().len() {
+        let member = &editor.class.methods()[index];
+        let signature = format!("{}{}", member.name, member.descriptor);
+        let patches: Vec<Patch> =
+            own.iter().filter(|(_, pattern, _)| matches(pattern, &signature)).map(|row| row.2).collect();
+        if !patches.is_empty()
+            && let Some(code) = editor.class.code(index)?
+        {
+            editor.edit(index, &code, |method| patches.into_iter().try_for_each(|patch| patch.apply(method)))?;
+        }
+    }
+    Ok(())
+}
+
+fn matches(pattern: &str, name: &str) -> bool {
+    pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start))
+}
+
+impl Patch {
+    fn apply(self, method: &mut MethodEditor<'_, '_>) -> Result<(), Error> {
+        let (null, this) = (Snippet::new().op(opcode::ACONST_NULL), method.this_or_null());
+        let first_parameter = u16::from(!method.is(access::STATIC));
+        match self {
+            Hide => hide(method),
+            Model | ModelStart => {
+                let site = method.own_site(0, "inside", traits::INSIDE | traits::SUPER);
+                let (enter, exit) = (hook(this.append(site.clone()), "enter", OF_OBJECT), hook(site, "exit", "(I)V"));
+                match self {
+                    Model => method.bracket(enter, exit),
+                    _ => method.splice.at_entry(enter.append(exit)),
+                }
+            }
+            Step(name) => {
+                let site = method.own_site(0, name, 0);
+                method.splice.at_entry(hook(site, name, "(I)V"));
+            }
+            Fork => {
+                let site = method.own_site(0, "fork", 0);
+                method.splice.at_entry(hook(this.append(site), "fork", OF_OBJECT));
+            }
+            Tell(name, kind) => {
+                let descriptor = if kind == Type::Int { "(I)V" } else { "(Ljava/lang/Object;)V" };
+                method.splice.at_entry(hook(Snippet::new().load(kind, first_parameter), name, descriptor));
+            }
+            PointAtEntry(family) => method.splice.at_entry(point(null, family)),
+            PointInMonitors if method.is(access::SYNCHRONIZED) => {
+                method.splice.at_entry(point(this, Family::Container))
+            }
+            FilterFields => {
+                let fields = hook(Snippet::new().load(Type::Reference, 1), "withoutOurs", FIELDS);
+                method.splice.at_entry(fields.store(Type::Reference, 1));
+            }
+            _ => (0..method.code.instructions().len()).try_for_each(|index| self.apply_at(method, index))?,
+        }
+        Ok(())
+    }
+
+    fn apply_at(self, method: &mut MethodEditor<'_, '_>, index: usize) -> Result<(), Error> {
+        let instruction = method.code.instructions()[index];
+        let copy = Snippet::new().op(opcode::DUP);
+        match (self, instruction.opcode) {
+            (PointAtReturn(family), opcode::ARETURN) => method.splice.before(index, point(copy, family)),
+            (PointInMonitors, opcode::MONITORENTER) => {
+                method.splice.before(index, copy);
+                method.splice.after_in_next_range(index, point(Snippet::new(), Family::Container));
+            }
+            (InputResult, opcode::LRETURN | opcode::ARETURN) => {
+                let result = racewit_classfile::descriptor::result(&method.member.descriptor).to_owned();
+                let site = method.own_site(index, "input", 0);
+                method.splice.before(index, super::methods::hook(site, "input", &format!("({result}I){result}")));
+            }
+            (_, opcode::INVOKEVIRTUAL..=opcode::INVOKEINTERFACE) => {
+                let call = method.class.class.member_ref(instruction.operand as u16)?;
+                match self {
+                    ForkAt(name) if call.name == name => {
+                        let site = method.own_site(index, "fork", 0);
+                        method.splice.before(index, hook(copy.append(site), "fork", OF_OBJECT));
+                    }
+                    EndAt(name) if call.name == name => {
+                        let site = method.own_site(index, "end", 0);
+                        method.splice.before(index, hook(site, "endThread", "(I)V"));
+                    }
+                    PointAt(name, family) if call.name == name => {
+                        method.splice.before(index, point(Snippet::new().op(opcode::ACONST_NULL), family));
+                    }
+                    Inputs(names) if names.contains(&call.name.as_str()) => calls::feed_back(method, index, &call),
+                    TaskAt(name) if call.name == name => calls::announce_task(method, index),
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+const OF_OBJECT: &str = "(Ljava/lang/Object;I)V";
+const FIELDS: &str = "([Ljava/lang/reflect/Field;)[Ljava/lang/reflect/Field;";
+
+fn point(subject: Snippet, family: Family) -> Snippet {
+    hook(subject.int(family as i32), "point", OF_OBJECT)
+}
+
+fn hook(arguments: Snippet, name: &str, descriptor: &str) -> Snippet {
+    arguments.invoke_static(JDK_HOOKS, name, descriptor)
+}

@@ -1,0 +1,125 @@
+//! Which classes are instrumented, and how.
+
+/// JDK classes that are traced on the inside like the program's own, but silently. The others are modelled where
+/// they are called, or not at all.
+const TRACED: &[&str] = &[
+    "java/util/concurrent/AbstractExecutorService",
+    "java/util/concurrent/CompletableFuture",
+    "java/util/concurrent/CountedCompleter",
+    "java/util/concurrent/CyclicBarrier",
+    "java/util/concurrent/DelayQueue",
+    "java/util/concurrent/DelayScheduler",
+    "java/util/concurrent/Exchanger",
+    "java/util/concurrent/ExecutorCompletionService",
+    "java/util/concurrent/Executors$",
+    "java/util/concurrent/ForkJoin",
+    "java/util/concurrent/LinkedBlockingDeque",
+    "java/util/concurrent/LinkedTransferQueue",
+    "java/util/concurrent/Phaser",
+    "java/util/concurrent/PriorityBlockingQueue",
+    "java/util/concurrent/ScheduledThreadPoolExecutor",
+    "java/util/concurrent/StructuredTaskScope",
+    "java/util/concurrent/SubmissionPublisher",
+    "java/util/concurrent/SynchronousQueue",
+    "java/util/concurrent/ThreadPerTaskExecutor",
+    "java/util/concurrent/ThreadPoolExecutor",
+    "java/util/stream/AbstractShortCircuitTask",
+    "java/util/stream/AbstractTask",
+    "java/util/stream/ForEachOps$ForEachOrderedTask",
+    "java/util/TaskQueue",
+    "java/util/Timer",
+    "jdk/internal/misc/ThreadFlock",
+    "java/awt/EventQueue",
+    "java/awt/event/InvocationEvent",
+];
+
+/// Code that is no part of the program: reflection's accessors, coverage, and proxies, whose names vary by run.
+const IGNORED: &[&str] = &["jdk/internal/reflect/", "jdk/proxy", "com/sun/proxy/", "org/jacoco/", "dev/racewit/"];
+const IGNORED_INFIXES: &[&str] = &["$Proxy", "$MockitoMock$", "$ByteBuddy$", "$auxiliary$"];
+
+/// Races wholly inside these are not the user's, unless `include` names them.
+const TEST_FRAMEWORKS: &[&str] = &[
+    "junit/",
+    "net/bytebuddy/",
+    "org/apache/maven/",
+    "org/codehaus/plexus/",
+    "org/gradle/",
+    "org/junit/",
+    "org/mockito/",
+    "org/objenesis/",
+    "org/opentest4j/",
+    "org/testng/",
+    "worker/org/gradle/",
+];
+
+/// How much of a class is instrumented.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Treatment {
+    /// All, and its accesses can be findings.
+    Checked,
+    /// All, for the order that its synchronisation and values make.
+    Excluded,
+    /// Likewise, for a class of the JDK.
+    Traced,
+    /// A JDK class, which gets at most a few patches.
+    Patched,
+    Ignored,
+}
+
+/// The user's `include` and `exclude`, in internal form.
+#[derive(Debug, Default)]
+pub struct Scope {
+    include: Vec<String>,
+    exclude: Vec<String>,
+}
+
+impl Scope {
+    pub fn new(include: &[String], exclude: &[String]) -> Self {
+        let internal = |patterns: &[String]| patterns.iter().map(|pattern| pattern.replace('.', "/")).collect();
+        Self { include: internal(include), exclude: internal(exclude) }
+    }
+
+    pub fn treatment(&self, class: &str, in_jdk: bool) -> Treatment {
+        let any = |prefixes: &[&str]| prefixes.iter().any(|prefix| class.starts_with(prefix));
+        if in_jdk {
+            return if any(TRACED) { Treatment::Traced } else { Treatment::Patched };
+        }
+        if any(IGNORED) || IGNORED_INFIXES.iter().any(|infix| class.contains(infix)) {
+            return Treatment::Ignored;
+        }
+        // The longest pattern that matches decides.
+        let longest = |patterns: &[String]| patterns.iter().filter(|p| matches(p, class)).map(String::len).max();
+        let checked = match (longest(&self.include), longest(&self.exclude)) {
+            (None, None) => self.include.is_empty() && !any(TEST_FRAMEWORKS),
+            (included, excluded) => included > excluded,
+        };
+        if checked { Treatment::Checked } else { Treatment::Excluded }
+    }
+}
+
+/// A pattern names a package or a class, with all that is inside it; or, ending in `*`, the start of a name.
+fn matches(pattern: &str, class: &str) -> bool {
+    match pattern.ends_with(['*', '/']) {
+        true => class.starts_with(pattern.trim_end_matches('*')),
+        false => class.strip_prefix(pattern).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '$'])),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_longest_pattern_decides() {
+        let scope = Scope::new(&["shop".into(), "shop.gen.Kept".into()], &["shop.gen.*".into()]);
+        let checked = |class| scope.treatment(class, false) == Treatment::Checked;
+        assert!(checked("shop/Cart$Line") && checked("shop/gen/Kept$1"));
+        assert!(!checked("shopping/Cart") && !checked("shop/gen/Made") && !checked("other/Thing"));
+    }
+
+    #[test]
+    fn test_frameworks_are_checked_only_on_request() {
+        assert_eq!(Scope::default().treatment("org/junit/Rule", false), Treatment::Excluded);
+        assert_eq!(Scope::new(&["org.junit".into()], &[]).treatment("org/junit/Rule", false), Treatment::Checked);
+    }
+}

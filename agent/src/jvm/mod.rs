@@ -1,0 +1,165 @@
+//! The agent's life in the JVM. No panic crosses from here into it.
+
+mod env;
+mod loading;
+mod natives;
+mod process;
+mod reflect;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicPtr, Ordering};
+
+use env::{Argument, Env, Object};
+use jvmti_bindings::prelude::*;
+use racewit_trace::recorded::Chunk;
+
+use crate::session::Session;
+use crate::{plan, runtime, say};
+
+static SESSION: OnceLock<Session> = OnceLock::new();
+static JVMTI: AtomicPtr<jvmti::jvmtiEnv> = AtomicPtr::new(std::ptr::null_mut());
+
+const OLDEST_JDK: i32 = 17;
+
+fn session() -> Option<&'static Session> {
+    SESSION.get()
+}
+
+/// Runs a part of the agent. If that panics, the program goes on without it, and the trace says so.
+fn guard<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        session()?.recorder.omit("the agent had an internal error, so some of the run may not have been observed");
+        None
+    })
+}
+
+#[derive(Default)]
+struct Racewit;
+
+export_agent!(Racewit);
+
+impl Agent for Racewit {
+    fn on_load(&self, context: AgentLoadContext<'_>) -> jni::jint {
+        if !process::is_first_agent() {
+            say("the agent is given twice; the first one's options hold");
+            return jni::JNI_OK;
+        }
+        match load(&context) {
+            Ok(()) => jni::JNI_OK,
+            Err(message) => {
+                say(message);
+                std::process::exit(2)
+            }
+        }
+    }
+
+    fn vm_start(&self, context: CallbackContext<'_>) {
+        let Some(env) = env_of(&context) else { return };
+        let defined =
+            runtime::classes().is_ok_and(|classes| classes.iter().all(|(name, bytes)| env.define(name, bytes)));
+        if !defined {
+            say("this JVM refused the agent's classes; racewit needs HotSpot 17 or later");
+            std::process::exit(2);
+        }
+    }
+
+    fn vm_init(&self, context: CallbackContext<'_>, _: ThreadEvent) {
+        if let Some((env, session)) = env_of(&context).zip(session())
+            && start(env, session).is_none()
+        {
+            say("the agent could not start in this JVM; nothing is recorded or checked");
+        }
+    }
+
+    fn vm_death(&self, context: CallbackContext<'_>) {
+        env_of(&context).and_then(|env| env.call_static(runtime::AGENT, "stop", "()V", &[]));
+        if let Some(status) = session().and_then(Session::end) {
+            process::replace_success(status);
+        }
+    }
+
+    fn class_file_load_hook<'a>(&self, context: CallbackContext<'a>, mut event: ClassFileLoadHookEvent<'a>) {
+        let name = event.name_str().ok().flatten();
+        // SAFETY: the event's loader is valid for this callback.
+        let loader = unsafe { Object::from_raw(event.loader()) };
+        if let Some(bytes) = guard(|| loading::transform(env_of(&context), loader, name.as_deref(), event.class_data()))
+        {
+            // If there is no memory for the new bytes, the class loads as it is.
+            let _ = event.set_transformed_class(&context, &bytes);
+        }
+    }
+
+    fn native_method_bind(&self, _: CallbackContext<'_>, mut event: NativeMethodBindEvent) {
+        if process::symbol_at(event.address())
+            .is_some_and(|(_, name)| name == c"Java_java_lang_ClassLoader_defineClass0")
+        {
+            // SAFETY: the symbol's name shows that it is that function, and its stand-in has the same signature.
+            unsafe { event.set_new_address(loading::intercept_lambdas(event.address())) };
+        }
+    }
+}
+
+fn env_of(context: &CallbackContext<'_>) -> Option<Env> {
+    context.jni().map(|jni| Env::new(jni))
+}
+
+fn load(context: &AgentLoadContext<'_>) -> Result<(), String> {
+    let unsupported = || format!("this JVM lacks what the agent needs; racewit needs HotSpot {OLDEST_JDK} or later");
+    let jvmti = context.vm().jvmti().map_err(|_| unsupported())?;
+    if jvmti.get_version_number().is_ok_and(|version| version >> 16 & 0xfff < OLDEST_JDK) {
+        return Err(unsupported());
+    }
+    let options = String::from_utf8_lossy(context.option_bytes().unwrap_or_default());
+    let library = process::symbol_at(load as *const _).and_then(|(path, _)| std::fs::canonicalize(path).ok());
+    let Some(session) = Session::begin(&options, library)? else { return Ok(()) };
+    SESSION.get_or_init(|| session);
+    JVMTI.store(jvmti.raw(), Ordering::Relaxed);
+
+    let enable = || {
+        jvmti.add_capabilities_with(|capabilities| {
+            // Thread and Class get fields, which only the early hook can add.
+            capabilities.set_can_generate_early_vmstart(true);
+            capabilities.set_can_generate_early_class_hook_events(true);
+            capabilities.set_can_generate_all_class_hook_events(true);
+            // Agents that can retransform are called last, so JaCoCo sees the class files that it expects.
+            capabilities.set_can_retransform_classes(true);
+            capabilities.set_can_generate_native_method_bind_events(true);
+            capabilities.set_can_get_line_numbers(true);
+            capabilities.set_can_get_source_file_name(true);
+            capabilities.set_can_get_thread_cpu_time(true);
+        })?;
+        jvmti.set_default_agent_callbacks()?;
+        jvmti.enable_events_global(&[
+            jvmti::JVMTI_EVENT_VM_START,
+            jvmti::JVMTI_EVENT_VM_INIT,
+            jvmti::JVMTI_EVENT_VM_DEATH,
+            jvmti::JVMTI_EVENT_CLASS_FILE_LOAD_HOOK,
+            jvmti::JVMTI_EVENT_NATIVE_METHOD_BIND,
+        ])
+    };
+    enable().map_err(|_| unsupported())
+}
+
+fn start(env: Env, session: &Session) -> Option<()> {
+    let property = |name| {
+        let key = [Argument::Object(env.string(name))];
+        let value = env.call_static("java/lang/System", "getProperty", "(Ljava/lang/String;)Ljava/lang/String;", &key);
+        value.map(|value| env.text(value)).unwrap_or_default()
+    };
+    let (java_version, command) = (property("java.version"), property("sun.java.command"));
+    session.recorder.send(Chunk::Header { java_version, command, process: std::process::id() });
+
+    let settings = [
+        Argument::Long(session.recorder.clock_address()),
+        Argument::Bool(session.recorder.path().is_some()),
+        Argument::Bool(session.options.full_detail),
+    ];
+    env.call_static(runtime::AGENT, "start", "(JZZ)V", &settings)?;
+    if let Some(plan) = session.plan.lock().take() {
+        let (words, texts) = (Argument::Object(env.longs(&plan.words)), Argument::Object(env.strings(&plan.texts)));
+        let arguments = [words, texts, Argument::Int(plan::THREAD), Argument::Object(env.string("main"))];
+        env.call_static(runtime::REPLAY, "start", "([J[Ljava/lang/String;ILjava/lang/String;)V", &arguments)?;
+    }
+    Some(())
+}

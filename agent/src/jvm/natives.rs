@@ -1,0 +1,130 @@
+//! The methods of `Native.java`.
+
+use std::ffi::{CStr, c_void};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use jvmti_bindings::sys::jni::JNINativeMethod;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::env::{Argument, Env, Object};
+use super::loading::SITES;
+use super::reflect::Position;
+use super::{guard, session};
+use crate::session::Session;
+
+/// Frames that Java's own stack traces hide too.
+const HIDDEN_FRAMES: [&str; 5] =
+    ["java.lang.Racewit$", "$$Lambda", "java.lang.invoke.LambdaForm", "$Holder", "jdk.internal.vm.Continuation"];
+/// The cache of frames starts afresh at this size, since those of unloaded classes are never asked for again.
+const MAX_CACHED_FRAMES: usize = 1 << 18;
+
+/// Declares native methods. Each body gets the session, and gives `None` for the result's default.
+macro_rules! natives {
+    ($($name:literal $descriptor:literal => |$env:pat_param, $session:pat_param $(, $parameter:ident: $kind:ty)*| -> $result:ty $body:block)*) => {
+        fn methods() -> Vec<(&'static CStr, &'static CStr, *mut c_void)> {
+            vec![$({
+                extern "system" fn native(env: Env, _: Object $(, $parameter: $kind)*) -> $result {
+                    let body = |$env: Env, $session: &Session| -> Option<$result> { $body };
+                    guard(|| body(env, session()?)).unwrap_or_default()
+                }
+                ($name, $descriptor, native as *mut c_void)
+            },)*]
+        }
+    };
+}
+
+natives! {
+    c"openLog" c"(I)J" => |_, session, thread: u32| -> i64 { Some(session.recorder.open_log(thread)) }
+    c"flushLog" c"(I)J" => |_, session, thread: u32| -> i64 { Some(session.recorder.flush_log(thread)) }
+    c"closeLog" c"(I)V" => |_, session, thread: u32| -> () {
+        session.recorder.close_log(thread);
+        None
+    }
+    c"site" c"(I[Ljava/lang/String;)[J" => |env, session, id: u32, texts: Object| -> Object {
+        let site = SITES.lock().get(id)?.0.clone();
+        let place = session.recorder.place(site.key, || site.frame());
+        env.fill(texts, &[&site.target.owner.replace('/', "."), &site.target.name, &site.target.descriptor]);
+        Some(env.longs(&[place.into(), site.key, site.traits.into(), site.method.id.into()]))
+    }
+    c"loader" c"(I)Ljava/lang/ClassLoader;" => |env, _, id: u32| -> Object { Some(env.upgrade(SITES.lock().get(id)?.1)) }
+    c"name" c"(Ljava/lang/String;)I" => |env, session, text: Object| -> u32 { Some(session.recorder.name(&env.text(text))) }
+    c"stack" c"()I" => |env, session| -> u32 { Some(stack(env, session)) }
+    c"fields" c"(Ljava/lang/Class;)[Ljava/lang/String;" => |env, _, class: Object| -> Object {
+        Some(env.strings(&env.fields(class)?))
+    }
+    c"methods" c"(Ljava/lang/Class;)[Ljava/lang/String;" => |env, _, class: Object| -> Object {
+        Some(env.strings(&env.methods(class)))
+    }
+    c"arrayBase" c"(Ljava/lang/Class;)J" => |env, _, class: Object| -> i64 {
+        let memory = env.call_static("jdk/internal/misc/Unsafe", "getUnsafe", "()Ljdk/internal/misc/Unsafe;", &[])?;
+        let call = |descriptor| env.call(memory, "arrayBaseOffset", descriptor, &[Argument::Object(class)]);
+        call("(Ljava/lang/Class;)I").or_else(|| call("(Ljava/lang/Class;)J"))
+    }
+    c"prepare" c"(Ljava/lang/Class;)V" => |env, _, class: Object| -> () {
+        // Asking for only the public fields links the class, and loads the fewest others.
+        env.call(class, "getDeclaredFields0", "(Z)[Ljava/lang/reflect/Field;", &[Argument::Bool(true)]).map(drop)
+    }
+    c"hasInitialiser" c"(Ljava/lang/String;)Z" => |env, session, name: Object| -> bool {
+        let name = env.text(name);
+        Some(session.initialisers.read().contains(&name))
+    }
+    c"omit" c"(Ljava/lang/String;)V" => |env, session, what: Object| -> () {
+        session.recorder.omit(&env.text(what));
+        None
+    }
+    c"pause" c"(I)V" => |_, _, micros: u32| -> () {
+        match micros {
+            0 => std::thread::yield_now(),
+            _ => std::thread::sleep(Duration::from_micros(micros.into())),
+        }
+        None
+    }
+    c"cpuTime" c"(Ljava/lang/Thread;)J" => |env, _, thread: Object| -> i64 { env.cpu_time(thread).or(Some(-1)) }
+    c"settle" c"(ZLjava/lang/String;)V" => |env, session, reached: u8, message: Object| -> () {
+        session.outcome.settle(reached != 0, &env.text(message));
+        None
+    }
+    c"uncaught" c"(Ljava/lang/String;)V" => |env, session, description: Object| -> () {
+        session.outcome.add_uncaught(env.text(description));
+        None
+    }
+    c"reportNow" c"()V" => |_, session| -> () {
+        session.recorder.sync();
+        session.analyse();
+        None
+    }
+}
+
+/// The one native method that the JVM looks up. It warns of natives that any but the class itself registers.
+#[unsafe(export_name = "Java_java_lang_Racewit_00024Native_link")]
+extern "system" fn link(env: Env, class: Object) {
+    let entry = |(name, descriptor, function): (&CStr, &CStr, _)| JNINativeMethod {
+        name: name.as_ptr(),
+        signature: descriptor.as_ptr(),
+        fnPtr: function,
+    };
+    let methods: Vec<_> = methods().into_iter().map(entry).collect();
+    // SAFETY: each function's parameters match its descriptor. A failure leaves an exception for the caller.
+    let _ = unsafe { env.jni().register_natives(class.raw(), &methods) };
+}
+
+fn stack(env: Env, session: &Session) -> u32 {
+    static PLACES: LazyLock<Mutex<FxHashMap<Position, Option<u32>>>> = LazyLock::new(Mutex::default);
+    let place = |position: Position| {
+        if let Some(&known) = PLACES.lock().get(&position) {
+            return known;
+        }
+        let shown =
+            env.describe(position).filter(|frame| !HIDDEN_FRAMES.iter().any(|hidden| frame.class.contains(hidden)));
+        let place = shown.map(|frame| session.recorder.frame(frame));
+        let mut places = PLACES.lock();
+        if places.len() == MAX_CACHED_FRAMES {
+            places.clear();
+        }
+        places.insert(position, place);
+        place
+    };
+    session.recorder.stack(env.stack().into_iter().filter_map(place).collect())
+}

@@ -1,0 +1,92 @@
+//! What JVMTI tells of classes, stacks and threads, without loading or initialising anything.
+
+use jvmti_bindings::sys::jni::jmethodID;
+use racewit_trace::recorded::Frame;
+
+use super::env::{Env, Object};
+
+const MAX_FRAMES: i32 = 80;
+
+/// A method and an offset in its code. The JVM never reuses a method's id, and checks those of unloaded classes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Position {
+    method: usize,
+    offset: i64,
+}
+
+impl Env {
+    /// Each declared field's name, descriptor and modifiers. None if the class is not linked.
+    pub fn fields(self, class: Object) -> Option<Vec<String>> {
+        let (jvmti, class) = (self.jvmti(), class.raw());
+        // SAFETY: JVMTI checks that it is a class, and the ids are that class's.
+        unsafe {
+            let describe = |field| {
+                let (name, descriptor, _) = jvmti.get_field_name(class, field).ok()?;
+                Some([name, descriptor, jvmti.get_field_modifiers(class, field).ok()?.to_string()])
+            };
+            Some(jvmti.get_class_fields(class).ok()?.into_iter().filter_map(describe).flatten().collect())
+        }
+    }
+
+    /// Each declared method's name with its descriptor.
+    pub fn methods(self, class: Object) -> Vec<String> {
+        let jvmti = self.jvmti();
+        // SAFETY: as in `fields`.
+        unsafe {
+            let methods = jvmti.get_class_methods(class.raw()).unwrap_or_default().into_iter();
+            methods
+                .filter_map(|method| jvmti.get_method_name(method).ok())
+                .map(|(name, descriptor, _)| name + &descriptor)
+                .collect()
+        }
+    }
+
+    /// The internal name of an object's class.
+    pub fn class_name_of(self, object: Object) -> String {
+        // SAFETY: callers pass no null.
+        let class = unsafe { Object::from_raw(self.jni().get_object_class(object.raw())) };
+        let name = self.name_of(class);
+        self.release(class);
+        name
+    }
+
+    /// A class's internal name.
+    pub fn name_of(self, class: Object) -> String {
+        // SAFETY: JVMTI checks that it is a class.
+        let (signature, _) = unsafe { self.jvmti().get_class_signature(class.raw()) }.unwrap_or_default();
+        signature.strip_prefix('L').and_then(|name| name.strip_suffix(';')).unwrap_or(&signature).to_owned()
+    }
+
+    /// The current thread's innermost frames.
+    pub fn stack(self) -> Vec<Position> {
+        // SAFETY: null is the current thread.
+        let frames = unsafe { self.jvmti().get_stack_trace(std::ptr::null_mut(), 0, MAX_FRAMES) }.unwrap_or_default();
+        frames.iter().map(|frame| Position { method: frame.method as usize, offset: frame.location }).collect()
+    }
+
+    pub fn describe(self, position: Position) -> Option<Frame> {
+        let (jvmti, method) = (self.jvmti(), position.method as jmethodID);
+        // SAFETY: the id came from a stack trace.
+        unsafe {
+            let class = Object::from_raw(jvmti.get_method_declaring_class(method).ok()?);
+            let lines = jvmti.get_line_number_table(method).unwrap_or_default();
+            let line = lines
+                .iter()
+                .filter(|line| line.start_location <= position.offset)
+                .max_by_key(|line| line.start_location);
+            let frame = Frame {
+                class: self.name_of(class).replace('/', "."),
+                method: jvmti.get_method_name(method).ok()?.0,
+                file: jvmti.get_source_file_name(class.raw()).unwrap_or_default(),
+                line: line.map_or(0, |line| line.line_number as u32),
+            };
+            self.release(class);
+            Some(frame)
+        }
+    }
+
+    pub fn cpu_time(self, thread: Object) -> Option<i64> {
+        // SAFETY: JVMTI checks that it is a thread.
+        unsafe { self.jvmti().get_thread_cpu_time(thread.raw()) }.ok()
+    }
+}

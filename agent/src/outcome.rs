@@ -1,0 +1,58 @@
+//! Tells the user, and the command that started the JVM, how a replay went.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use parking_lot::Mutex;
+use racewit_trace::launch::ReplayOutcome;
+
+use crate::say;
+
+pub struct Outcome {
+    file: Option<PathBuf>,
+    state: Mutex<ReplayOutcome>,
+}
+
+impl Outcome {
+    pub fn new(file: Option<PathBuf>) -> Self {
+        Self { file, state: Mutex::default() }
+    }
+
+    pub fn settle(&self, reached: bool, message: &str) {
+        let printable: String = message.chars().map(|c| if c.is_control() && c != '\n' { '?' } else { c }).collect();
+        say(&printable);
+        self.update(|outcome| (outcome.reached, outcome.message) = (reached, printable));
+    }
+
+    pub fn add_uncaught(&self, description: String) {
+        self.update(|outcome| outcome.uncaught.push(description));
+    }
+
+    pub fn is_reached(&self) -> bool {
+        self.state.lock().reached
+    }
+
+    fn update(&self, change: impl FnOnce(&mut ReplayOutcome)) {
+        let mut outcome = self.state.lock();
+        change(&mut outcome);
+        if let Some(file) = self.file.as_ref().filter(|_| !outcome.message.is_empty())
+            && let Err(error) = save(&outcome, file)
+        {
+            say(format_args!("cannot write {}: {error}", file.display()));
+        }
+    }
+}
+
+/// A build starts several JVMs, of which only one runs the code concerned. Its outcome must stand.
+fn save(outcome: &ReplayOutcome, file: &Path) -> io::Result<()> {
+    let folder = File::open(file.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new(".")))?;
+    folder.lock()?;
+    let other = fs::read(file).ok().and_then(|json| serde_json::from_slice::<ReplayOutcome>(&json).ok());
+    if outcome.reached || !other.is_some_and(|other| other.reached) {
+        let draft = file.with_extension("draft");
+        fs::write(&draft, serde_json::to_vec(outcome)?)?;
+        fs::rename(draft, file)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! A witness's plan, flattened for `Replay.java`, which walks the words without making objects of them.
+
+use racewit_trace::Kind;
+use racewit_trace::launch::Order;
+use racewit_trace::witness::{Action, Checkpoint, Input, Origin, Phase, Plan, Strand, Witness};
+
+/// Where a strand comes from. `Role.java` has the same numbers, for these and the actions.
+pub const THREAD: i32 = 0;
+const CHILD: i32 = 1;
+const INITIALISER: i32 = 2;
+const TEST: i32 = 3;
+const GO: i64 = -1;
+const STOP: i64 = -2;
+const GOAL: i64 = -3;
+
+/// What `Replay.start` takes.
+pub struct FlatPlan {
+    pub words: Vec<i64>,
+    pub texts: Vec<String>,
+}
+
+impl FlatPlan {
+    pub fn new(witness: &Witness, order: Order, hold: bool) -> Result<Self, &'static str> {
+        let plan = witness.plan.as_ref().ok_or("it is from a text trace, and only a recorded run can be replayed")?;
+        let (kind, goals) = match witness.kind {
+            Kind::Race => (0, 2..=2),
+            Kind::Deadlock => (1, 1..=usize::MAX),
+            Kind::LostWakeup => (2, 1..=usize::MAX),
+            Kind::Nondeterminism | Kind::FinalState | Kind::Failure => (3, 0..=1),
+        };
+        if !goals.contains(&plan.goal.len()) {
+            return Err("it is damaged: its finding has the wrong number of threads");
+        }
+        let mut flat = Self {
+            words: vec![kind, i64::from(order == Order::Swapped), i64::from(hold), plan.millis as i64],
+            texts: vec![describe(witness), plan.java.clone()],
+        };
+        flat.add_plan(plan);
+        Ok(flat)
+    }
+
+    fn add_plan(&mut self, plan: &Plan) {
+        self.add_counted(plan.places.iter().map(|place| place.key));
+        self.texts.extend(plan.places.iter().map(|place| place.at.clone()));
+        self.words.push(plan.strands.len() as i64);
+        plan.strands.iter().for_each(|strand| self.add_strand(strand));
+        self.add_counted(plan.goal.iter().map(|&strand| strand.into()));
+    }
+
+    fn add_strand(&mut self, strand: &Strand) {
+        let (origin, name) = match &strand.origin {
+            Origin::Thread(name) => (THREAD, name.clone()),
+            Origin::Child { parent, ordinal } => (CHILD, format!("{parent}/{ordinal}")),
+            Origin::Initialiser(class) => (INITIALISER, class.clone()),
+            Origin::Test(id) => (TEST, id.clone()),
+        };
+        self.texts.extend([strand.name.clone(), name]);
+        self.words.extend([origin.into(), strand.checkpoints.len() as i64]);
+        for Checkpoint(place, visit, phase, action, waits) in &strand.checkpoints {
+            let action = match *action {
+                Action::Go => GO,
+                Action::Stop => STOP,
+                Action::Goal => GOAL,
+                Action::Wake(rank) => rank.into(),
+            };
+            self.words.extend([(*place).into(), (*visit).into(), (*phase == Phase::After).into(), action]);
+            self.words.push(waits.len() as i64);
+            self.words.extend(waits.iter().flat_map(|&(strand, passed)| [i64::from(strand), passed.into()]));
+        }
+        self.words.push(strand.inputs.len() as i64);
+        self.words
+            .extend(strand.inputs.iter().flat_map(|&Input(place, visit, value)| [place.into(), visit.into(), value]));
+    }
+
+    fn add_counted(&mut self, words: impl ExactSizeIterator<Item = i64>) {
+        self.words.push(words.len() as i64);
+        self.words.extend(words);
+    }
+}
+
+fn describe(witness: &Witness) -> String {
+    let kind = match witness.kind {
+        Kind::LostWakeup => "lost wake-up".to_owned(),
+        Kind::Nondeterminism => "varying read".to_owned(),
+        Kind::FinalState => "other final state".to_owned(),
+        kind => kind.to_string(),
+    };
+    let variable = witness.variable.as_ref().map(|variable| format!(" on {variable}")).unwrap_or_default();
+    format!("{kind}{variable} at {}", witness.locations.join(" and "))
+}

@@ -1,0 +1,89 @@
+//! The buffers that the hooks write records into, one for each living thread.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use parking_lot::{Mutex, RwLock};
+use racewit_trace::recorded::{Chunk, Record};
+use rustc_hash::FxHashMap;
+
+/// A buffer starts small, since a program may have a hundred thousand threads, and grows as it fills.
+const FIRST_RECORDS: usize = 16;
+const MOST_RECORDS: usize = 4096;
+/// A buffer's first two words are how many bytes of records it has, and has room for.
+const HEADER_WORDS: usize = 2;
+const RECORD_BYTES: usize = Record::WORDS * size_of::<u64>();
+
+#[derive(Default)]
+pub(super) struct Logs(RwLock<FxHashMap<u32, Arc<Mutex<Log>>>>);
+
+/// Its chunks are sent under its lock, which keeps them in order.
+struct Log {
+    thread: u32,
+    words: Box<[AtomicU64]>,
+    /// How many of its records have been sent.
+    sent: usize,
+}
+
+impl Logs {
+    pub fn open(&self, thread: u32) -> i64 {
+        let log = Log::new(thread, FIRST_RECORDS);
+        let address = log.address();
+        self.0.write().insert(thread, Arc::new(Mutex::new(log)));
+        address
+    }
+
+    pub fn flush(&self, thread: u32, send: impl Fn(Chunk)) -> i64 {
+        let Some(log) = self.0.read().get(&thread).cloned() else { return self.open(thread) };
+        let mut log = log.lock();
+        log.drain(send);
+        if log.capacity() < MOST_RECORDS {
+            *log = Log::new(thread, log.capacity() * 4);
+        } else {
+            log.words[0].store(0, Ordering::Relaxed);
+            log.sent = 0;
+        }
+        log.address()
+    }
+
+    pub fn close(&self, thread: u32, send: impl Fn(Chunk)) {
+        // It stays listed until it is drained, so that an epoch that closes meanwhile does not miss its records.
+        let log = self.0.read().get(&thread).cloned();
+        log.inspect(|log| log.lock().drain(send));
+        self.0.write().remove(&thread);
+    }
+
+    pub fn drain_all(&self, send: impl Fn(Chunk)) {
+        let logs: Vec<_> = self.0.read().values().cloned().collect();
+        logs.iter().for_each(|log| log.lock().drain(&send));
+    }
+}
+
+impl Log {
+    fn new(thread: u32, records: usize) -> Self {
+        let words: Box<[AtomicU64]> = (0..HEADER_WORDS + records * Record::WORDS).map(|_| AtomicU64::new(0)).collect();
+        words[1].store((records * RECORD_BYTES) as u64, Ordering::Relaxed);
+        Self { thread, words, sent: 0 }
+    }
+
+    fn address(&self) -> i64 {
+        self.words.as_ptr() as i64
+    }
+
+    fn capacity(&self) -> usize {
+        (self.words.len() - HEADER_WORDS) / Record::WORDS
+    }
+
+    fn drain(&mut self, send: impl Fn(Chunk)) {
+        let published = self.words[0].load(Ordering::Acquire) as usize / RECORD_BYTES;
+        let (records, _) = self.words[HEADER_WORDS..].as_chunks::<{ Record::WORDS }>();
+        if let Some(fresh) = records.get(self.sent..published).filter(|fresh| !fresh.is_empty()) {
+            let read = |words: &[AtomicU64; Record::WORDS]| words.each_ref().map(|word| word.load(Ordering::Relaxed));
+            send(Chunk::Records {
+                thread: self.thread,
+                records: fresh.iter().map(read).map(Record::from_words).collect(),
+            });
+            self.sent = published;
+        }
+    }
+}

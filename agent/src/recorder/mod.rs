@@ -1,0 +1,143 @@
+//! Takes the threads' records and the tables that they refer to, and streams them to the trace file.
+
+mod logs;
+mod tables;
+mod writer;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use logs::Logs;
+use parking_lot::Mutex;
+use racewit_trace::recorded::Chunk;
+use tables::Tables;
+use writer::Writer;
+
+/// How much of a run is lost at most if the JVM is killed.
+const EPOCH: Duration = Duration::from_millis(100);
+
+pub struct Recorder {
+    stream: Arc<Stream>,
+    tables: Mutex<Tables>,
+    path: Option<PathBuf>,
+}
+
+/// What the thread that closes epochs shares with the program's threads.
+struct Stream {
+    /// None if nothing is recorded.
+    writer: Option<Writer>,
+    logs: Logs,
+    /// The hooks count it up to stamp records. It has a cache line to itself.
+    clock: CacheLine,
+    classes: AtomicU32,
+    began: Instant,
+    /// Whether the last epoch has been closed. The lock keeps epochs in order.
+    finished: Mutex<bool>,
+}
+
+#[derive(Default)]
+#[repr(align(128))]
+struct CacheLine(AtomicU64);
+
+impl Recorder {
+    /// Begins the trace `<run>-<process id>.trace` in the folder `out`.
+    pub fn start(out: &Path, run: &str, limit_megabytes: Option<u64>) -> io::Result<Self> {
+        std::fs::create_dir_all(out)?;
+        let path = std::path::absolute(out)?.join(format!("{run}-{}.trace", std::process::id()));
+        let recorder = Self::new(Some(Writer::start(&path, limit_megabytes)?), Some(path));
+        let stream = Arc::clone(&recorder.stream);
+        std::thread::Builder::new().name("racewit-epochs".to_owned()).spawn(move || {
+            while stream.close_epoch(false) {
+                std::thread::sleep(EPOCH);
+            }
+        })?;
+        Ok(recorder)
+    }
+
+    /// A recorder that keeps nothing, for a replay.
+    pub fn idle() -> Self {
+        Self::new(None, None)
+    }
+
+    fn new(writer: Option<Writer>, path: Option<PathBuf>) -> Self {
+        let stream = Stream {
+            writer,
+            logs: Logs::default(),
+            clock: CacheLine::default(),
+            classes: AtomicU32::new(0),
+            began: Instant::now(),
+            finished: Mutex::new(false),
+        };
+        Self { stream: Arc::new(stream), tables: Mutex::default(), path }
+    }
+
+    /// The trace file, if there is one.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub fn clock_address(&self) -> i64 {
+        self.stream.clock.0.as_ptr() as i64
+    }
+
+    pub fn send(&self, chunk: Chunk) {
+        self.stream.send(chunk);
+    }
+
+    pub fn count_class(&self) {
+        self.stream.classes.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Gives the address of a new thread's buffer.
+    pub fn open_log(&self, thread: u32) -> i64 {
+        self.stream.logs.open(thread)
+    }
+
+    /// Takes a full buffer's records, and gives the address of the buffer to go on with.
+    pub fn flush_log(&self, thread: u32) -> i64 {
+        self.stream.logs.flush(thread, |chunk| self.send(chunk))
+    }
+
+    pub fn close_log(&self, thread: u32) {
+        self.stream.logs.close(thread, |chunk| self.send(chunk));
+    }
+
+    /// Returns when all that has been logged so far is in the file.
+    pub fn sync(&self) {
+        self.stream.close_epoch(false);
+        self.stream.writer.iter().for_each(Writer::sync);
+    }
+
+    /// Ends the trace. Daemon threads may go on logging, to no effect.
+    pub fn finish(&self) {
+        self.stream.close_epoch(true);
+        self.stream.writer.iter().for_each(Writer::sync);
+    }
+}
+
+impl Stream {
+    fn send(&self, chunk: Chunk) {
+        if let Some(writer) = &self.writer {
+            writer.send(chunk);
+        }
+    }
+
+    /// Gives whether the trace goes on.
+    ///
+    /// A record that another depends on was published before that one took its stamp. So the records stamped up to
+    /// the clock's reading, as far as they are in the buffers after it, lack none that they depend on.
+    fn close_epoch(&self, last: bool) -> bool {
+        let mut finished = self.finished.lock();
+        if !*finished {
+            let stamp = self.clock.0.load(Ordering::SeqCst);
+            self.logs.drain_all(|chunk| self.send(chunk));
+            let (classes, millis) = (self.classes.load(Ordering::Relaxed), self.began.elapsed().as_millis() as u64);
+            self.send(Chunk::Epoch { stamp, classes, millis, last });
+            *finished = last;
+        }
+        !*finished
+    }
+}

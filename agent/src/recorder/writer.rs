@@ -1,0 +1,81 @@
+//! The thread that packs chunks and writes them. A bounded channel feeds it, so memory stays constant.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use crossbeam_channel::{Receiver, Sender, bounded};
+use racewit_trace::recorded::{Chunk, preamble};
+
+use crate::say;
+
+const QUEUED_CHUNKS: usize = 128;
+const DEFAULT_LIMIT_MEGABYTES: u64 = 16 * 1024;
+
+pub(super) struct Writer(Sender<Message>);
+
+enum Message {
+    Chunk(Chunk),
+    /// Dropped once everything before it is in the file.
+    Sync(Sender<()>),
+}
+
+impl Writer {
+    pub fn start(path: &Path, limit_megabytes: Option<u64>) -> io::Result<Self> {
+        let mut file = File::create_new(path)?;
+        file.write_all(&preamble())?;
+        let (sender, messages) = bounded(QUEUED_CHUNKS);
+        let (path, limit) = (path.to_owned(), limit_megabytes.unwrap_or(DEFAULT_LIMIT_MEGABYTES));
+        std::thread::Builder::new()
+            .name("racewit-writer".to_owned())
+            .spawn(move || run(file, path, limit, &messages))?;
+        Ok(Self(sender))
+    }
+
+    /// Does nothing once the writer has stopped.
+    pub fn send(&self, chunk: Chunk) {
+        let _ = self.0.send(Message::Chunk(chunk));
+    }
+
+    pub fn sync(&self) {
+        let (sender, done) = bounded(0);
+        let _ = self.0.send(Message::Sync(sender));
+        let _ = done.recv();
+    }
+}
+
+fn run(file: File, path: PathBuf, limit_megabytes: u64, messages: &Receiver<Message>) {
+    if let Err(error) = write_all(file, limit_megabytes, messages) {
+        say(format_args!("recording has stopped, and the rest of the run is not checked: {}: {error}", path.display()));
+    }
+    // The program's threads must never wait for a writer that is gone.
+    messages.iter().for_each(drop);
+}
+
+fn write_all(file: File, limit_megabytes: u64, messages: &Receiver<Message>) -> io::Result<()> {
+    let (mut file, mut written) = (BufWriter::with_capacity(1 << 16, file), 0);
+    for message in messages {
+        let chunk = match message {
+            Message::Chunk(chunk) => chunk,
+            Message::Sync(done) => {
+                file.flush()?;
+                drop(done);
+                continue;
+            }
+        };
+        let frame = chunk.to_frame();
+        written += frame.len() as u64;
+        if written >> 20 >= limit_megabytes {
+            file.flush()?;
+            return Err(io::Error::other(format!("it has reached its limit of {limit_megabytes} MB (option limit)")));
+        }
+        file.write_all(&frame)?;
+        if let Chunk::Epoch { last, .. } = chunk {
+            file.flush()?;
+            if last {
+                break;
+            }
+        }
+    }
+    Ok(())
+}

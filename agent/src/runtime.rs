@@ -1,0 +1,33 @@
+//! The Java hooks, as they are defined in the JVM.
+
+use racewit_classfile::{ClassFile, Error, rename_classes};
+
+/// The hooks are moved into `java.lang`, which every loader and module can see.
+pub const PREFIX: &str = "java/lang/Racewit$";
+pub const AGENT: &str = "java/lang/Racewit$Agent";
+pub const HOOKS: &str = "java/lang/Racewit$Hooks";
+pub const JDK_HOOKS: &str = "java/lang/Racewit$JdkHooks";
+pub const REPLAY: &str = "java/lang/Racewit$Replay";
+pub const SITES: &str = "java/lang/Racewit$Sites";
+pub const WAIT_HOOKS: &str = "java/lang/Racewit$WaitHooks";
+
+const COMPILED: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
+const RENAMES: [(&str, &str); 3] = [
+    ("racewit/runtime/", PREFIX),
+    ("racewit/stubs/ThreadFields", "java/lang/Thread"),
+    ("racewit/stubs/ClassFields", "java/lang/Class"),
+];
+
+/// Each class's name and bytes, those that others build on first.
+pub fn classes() -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let mut classes = Vec::new();
+    for compiled in COMPILED {
+        let bytes = RENAMES.iter().try_fold(compiled.to_vec(), |bytes, (from, to)| rename_classes(&bytes, from, to))?;
+        let class = ClassFile::parse(&bytes)?;
+        let builds_on_ours =
+            class.interfaces().into_iter().chain(class.super_name()).any(|name| name.starts_with(PREFIX));
+        classes.push((builds_on_ours, class.name().to_owned(), bytes));
+    }
+    classes.sort_by_key(|(builds_on_ours, ..)| *builds_on_ours);
+    Ok(classes.into_iter().map(|(_, name, bytes)| (name, bytes)).collect())
+}
