@@ -17,6 +17,7 @@ pub fn build(index: &Index) -> Order {
         },
         last_writes: vec![None; trace.variables.len()],
         last_accesses: FxHashMap::default(),
+        doubts: vec![Doubt::default(); trace.variables.len()],
         last_sections: vec![LastSection::default(); trace.locks.len()],
         givers: FxHashMap::default(),
     };
@@ -33,6 +34,8 @@ struct Builder<'a> {
     last_writes: Vec<Option<Step>>,
     /// For variables that repeat values: each thread's last access, and the value that it left or saw.
     last_accesses: FxHashMap<(VariableId, ThreadId), (Step, Value)>,
+    /// By variable.
+    doubts: Vec<Doubt>,
     /// By lock.
     last_sections: Vec<LastSection>,
     givers: FxHashMap<CounterId, sources::Givers>,
@@ -44,6 +47,27 @@ struct LastSection {
     acquire: Option<Step>,
     depth: u32,
     release: EventId,
+}
+
+/// How often it was in vain to look for the one write that a read of a variable needs. A variable that many threads
+/// fill with the same values orders nothing, so after a while it is only sampled.
+#[derive(Clone, Copy, Default)]
+struct Doubt(u16);
+
+impl Doubt {
+    const LIMIT: u16 = 4096;
+    /// A failure at the limit costs so many accesses, and a success makes up for a few failures.
+    const FAILURE: u16 = 64;
+    const SUCCESS: u16 = 4 * Self::FAILURE;
+
+    fn allows_another_try(&mut self) -> bool {
+        self.0 -= u16::from(self.0 > Self::LIMIT);
+        self.0 <= Self::LIMIT
+    }
+
+    fn note(&mut self, success: bool) {
+        self.0 = if success { self.0.saturating_sub(Self::SUCCESS) } else { self.0 + Self::FAILURE };
+    }
 }
 
 impl Builder<'_> {
@@ -86,16 +110,21 @@ impl Builder<'_> {
             self.last_writes[variable.index()] = Some(step);
         }
         let repeats = self.index.variables.repeats_values(variable);
+        if repeats && !self.doubts[variable.index()].allows_another_try() {
+            return;
+        }
         let left = writes.or(reads).filter(|_| repeats);
         let own = left.and_then(|value| self.last_accesses.insert((variable, step.thread), (step, value)));
-        if let (Some(value), Some(recorded)) = (reads, recorded)
-            && !self.order.before(step).contains(recorded)
-        {
-            let source = match repeats {
-                true => sources::of_read(self.index, &self.order, step, variable, value, own),
-                false => Some(recorded),
-            };
+        let (Some(value), Some(recorded)) = (reads, recorded) else { return };
+        if self.order.before(step).contains(recorded) {
+            return;
+        }
+        if repeats {
+            let source = sources::of_read(self.index, &self.order, step, variable, value, own);
+            self.doubts[variable.index()].note(source.is_some());
             self.follow_all(step, source);
+        } else {
+            self.follow(step, recorded);
         }
     }
 
