@@ -18,6 +18,13 @@ pub enum Verdict<Proof = Witness> {
     Unknown(Why),
 }
 
+impl From<Option<Witness>> for Verdict {
+    /// An order that reaches its goal gives no witness only if the recorded order is itself infeasible.
+    fn from(witness: Option<Witness>) -> Self {
+        witness.map_or(Self::Unknown(Why::Solver), Self::Reached)
+    }
+}
+
 /// The tiers, as one worker uses them.
 pub struct Tiers<'a> {
     index: &'a Index<'a>,

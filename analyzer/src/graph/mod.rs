@@ -108,8 +108,8 @@ impl Search<'_> {
             match live.at_rest(&mut machine) {
                 Ok(woken) => {
                     let mut witness = Witness::trim(&machine, self.goal);
-                    witness.woken.extend(woken);
-                    return Err(Verdict::Reached(witness));
+                    witness.iter_mut().for_each(|witness| witness.woken.extend(&woken));
+                    return Err(witness.into());
                 }
                 Err(clauses) => self.best(clauses),
             }
@@ -118,7 +118,7 @@ impl Search<'_> {
                 Some((variable, value)) if machine.value(variable) == value => {
                     self.best(clause::for_other_value(&machine, variable, value))
                 }
-                _ => return Err(Verdict::Reached(Witness::trim(&machine, self.goal))),
+                _ => return Err(Witness::trim(&machine, self.goal).into()),
             }
         };
         let mut choice = choice.ok_or(Verdict::Unknown(Why::Budget))?;

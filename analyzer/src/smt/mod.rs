@@ -53,7 +53,7 @@ impl Smt {
         loop {
             let range = EventId(first.saturating_sub(margin))..EventId(last.saturating_add(margin)).min(index.end());
             match self.solve(&Slice::new(index, range.clone()), goal, budget) {
-                Ok(Some(model)) => return Verdict::Reached(witness(index, range.start, goal, model)),
+                Ok(Some(model)) => return witness(index, range.start, goal, model).into(),
                 Ok(None) if range == (EventId(0)..index.end()) => return Verdict::Refuted,
                 Ok(None) => margin = margin.saturating_mul(GROWTH),
                 Err(why) => return Verdict::Unknown(why),
@@ -95,15 +95,15 @@ impl Encoded {
 }
 
 /// Runs the model's events, each after those before it in its thread, and keeps what the goal needs.
-fn witness(index: &Index, floor: EventId, goal: &Goal, model: Model) -> Witness {
+fn witness(index: &Index, floor: EventId, goal: &Goal, model: Model) -> Option<Witness> {
     let mut machine = Machine::new(index, floor);
     for last in model.run.into_iter().map(|event| index.step(event)) {
         let events = index.threads.events_from(last.thread, machine.bound(last.thread));
         events.iter().take_while(|&&event| event <= last.event).for_each(|&event| machine.run(Step { event, ..last }));
     }
-    let mut witness = Witness::trim(&witness::tidy(&machine, goal), goal);
+    let mut witness = Witness::trim(&witness::tidy(&machine, goal)?, goal)?;
     if matches!(goal, Goal::LostWakeup(_)) {
         witness.woken.extend(model.wakes.into_iter().map(|(notify, wait)| (notify, index.trace.thread_of(wait))));
     }
-    witness
+    Some(witness)
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 pub use tidy::tidy;
 
 use crate::goal::Goal;
-use crate::index::{Index, Step};
+use crate::index::{Index, Stalls, Step};
 use crate::machine::Machine;
 
 /// A prefix that is claimed to reach a goal.
@@ -35,21 +35,21 @@ impl Witness {
         Some(Self { schedule: schedule(&recorded, &cut), woken: FxHashMap::default() })
     }
 
-    /// What the goal needs of the events that a machine has run, which reach it.
-    pub fn trim(machine: &Machine, goal: &Goal) -> Self {
-        Self { schedule: schedule(machine, &needed(machine, goal)), woken: machine.woken().collect() }
+    /// What the goal needs of the events that a machine has run, which reach it. `None` if their order is infeasible.
+    pub fn trim(machine: &Machine, goal: &Goal) -> Option<Self> {
+        Some(Self { schedule: schedule(machine, &needed(machine, goal)?), woken: machine.woken().collect() })
     }
 }
 
 /// The events that the goal needs, of those that the machine has run.
-fn needed(machine: &Machine, goal: &Goal) -> Cut {
+fn needed(machine: &Machine, goal: &Goal) -> Option<Cut> {
     let index = machine.index;
     let where_it_is = |thread| Step { thread, event: machine.bound(thread) };
     let mut stops: Vec<_> = goal.stops(index.trace).iter().map(|&stop| index.step(stop)).collect();
     match goal {
         Goal::FinalState(_) => stops.extend(index.threads.all().map(where_it_is)),
         Goal::LostWakeup(wake) => {
-            let involved = index.stalls().involved(index, &crate::index::Stalls::partners(index, *wake));
+            let involved = index.stalls().involved(index, &Stalls::partners(index, *wake));
             let forked = |&thread: &ThreadId| index.threads.fork(thread).is_none_or(|fork| machine.has_run(fork));
             stops.extend(involved.into_iter().filter(forked).map(where_it_is));
         }
@@ -57,7 +57,7 @@ fn needed(machine: &Machine, goal: &Goal) -> Cut {
     }
     let other_write = goal.forbidden_value(index.trace).and_then(|(variable, _)| machine.last_write(variable));
     stops.extend(other_write.map(|write| Step { event: write.bound(), ..write }));
-    closure::close(machine, EventId(0), &stops, &[]).expect("only a forbidden event makes a closure fail")
+    closure::close(machine, EventId(0), &stops, &[])
 }
 
 /// The cut's events, in the order in which the machine ran them.

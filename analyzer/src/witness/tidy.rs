@@ -13,8 +13,8 @@ use crate::machine::{Machine, Resource};
 
 /// Runs again what the goal needs of the machine's events, each as early in the recorded order as it can be without
 /// passing one that it conflicts with.
-pub fn tidy<'a>(machine: &Machine<'a>, goal: &Goal) -> Machine<'a> {
-    let cut = needed(machine, goal);
+pub fn tidy<'a>(machine: &Machine<'a>, goal: &Goal) -> Option<Machine<'a>> {
+    let cut = needed(machine, goal)?;
     let steps: Vec<_> = machine.sequence().iter().copied().filter(|&step| cut.contains(step)).collect();
     let mut followers = FxHashMap::<EventId, Vec<Step>>::default();
     let mut unmet: FxHashMap<_, _> = steps.iter().map(|step| (step.event, 0)).collect();
@@ -37,7 +37,7 @@ pub fn tidy<'a>(machine: &Machine<'a>, goal: &Goal) -> Machine<'a> {
             }
         }
     }
-    tidied
+    Some(tidied)
 }
 
 /// The pairs that must keep their order.

@@ -1,0 +1,43 @@
+//! Candidates for a lost wake-up: the waits that only a signal can end, unless their monitor alone shows that one
+//! always comes.
+//!
+//! That a bounded buffer with several producers never strands a consumer is a matter of counting, at which order
+//! graphs and Z3 are both poor. But the values that its sections read leave few orders for them, so it is cheap to
+//! visit them all.
+
+mod monitor;
+mod orders;
+
+use itertools::Itertools;
+use monitor::Monitor;
+use racewit_trace::{EventId, LockId, Op, Patience};
+use rayon::prelude::*;
+
+use super::{Candidate, Scope, Survivors};
+use crate::goal::Goal;
+use crate::index::Index;
+
+pub fn find<'a>(index: &Index, scope: &Scope) -> Survivors<'a> {
+    let endless = index.conditions.wakeups().filter(|(_, wakeup)| {
+        wakeup.patience == Patience::Forever && !index.trace.threads[wakeup.wait.thread.index()].background
+    });
+    let asked = |&wake: &EventId| scope.has_variable(None) && scope.has_places(&[scope.place(wake)]);
+    let wakes = endless.map(|(wake, _)| wake).filter(asked).collect_vec();
+    let count = wakes.iter().map(|&wake| scope.place(wake)).unique().count();
+    let by_lock = wakes.into_iter().filter_map(|wake| match index.trace.event(wake).op {
+        Op::Wake { lock, .. } => Some((lock, wake)),
+        _ => None,
+    });
+    let left: Vec<_> =
+        by_lock.into_group_map().into_par_iter().flat_map_iter(|(lock, wakes)| prune(index, lock, wakes)).collect();
+    let by_place = left.into_iter().sorted_unstable().into_group_map_by(|&wake| scope.place(wake));
+    let candidates = by_place.into_values().filter_map(|wakes| Candidate::of(wakes.into_iter().map(Goal::LostWakeup)));
+    Survivors::new(count, candidates)
+}
+
+fn prune(index: &Index, lock: LockId, mut wakes: Vec<EventId>) -> Vec<EventId> {
+    if let Some(stranded) = Monitor::new(index, lock).and_then(|monitor| orders::stranded_wakes(index, &monitor)) {
+        wakes.retain(|wake| stranded.contains(wake));
+    }
+    wakes
+}
