@@ -29,7 +29,9 @@ impl Finding {
             let holder = event.waits_for.map(|other| &self.events[other].thread);
             return format!("Thread \"{thread}\" {}", blocked(event, holder));
         }
-        let value = event.value.as_ref().map_or(String::new(), |value| format!(" of {value}"));
+        // Which object it was means nothing without another to compare it with.
+        let value = event.value.as_ref().filter(|value| self.variation.is_some() || !value.starts_with("object #"));
+        let value = value.map_or(String::new(), |value| format!(" of {value}"));
         let access = match (self.kind, event.op) {
             (Kind::Failure, _) => return format!("Thread \"{thread}\" fails"),
             (Kind::FinalState, _) => "Last write",
@@ -73,9 +75,9 @@ impl Undecided {
 impl Switch {
     /// Such as `"main" runs 4 steps, up to release lock at Cart.java:40`.
     pub(crate) fn sentence(&self) -> String {
-        let Self { thread, location, .. } = self;
-        let (steps, last) = (count(self.steps, "step"), step(self.op, self.target.as_deref()));
-        format!("\"{thread}\" runs {steps}, up to {last} at {location}")
+        let last =
+            self.last.as_ref().map(|it| format!(", up to {} at {}", step(it.op, it.target.as_deref()), it.location));
+        format!("\"{}\" runs {}{}", self.thread, count(self.steps, "step"), last.unwrap_or_default())
     }
 }
 

@@ -46,9 +46,9 @@ impl Run {
         let Results { mut report, uncaught, .. } = analyst.analyse(&recorded.traces)?;
         judge.judge(&mut report);
         if self.confirm {
-            let usual = Usual { status: recorded.status, uncaught };
             let limit = self.hang_after.unwrap_or(5 * recorded.time + Duration::from_secs(10));
-            report = Confirmer { program, scope, analyst, judge, usual, limit }.confirm(report)?;
+            report = Confirmer { program, scope, analyst, judge, limit }
+                .confirm(report, &Usual::new(recorded.status, &uncaught))?;
         }
         folder.contribute(&mut report, &recorded.traces, judge, &output.formats)?;
         console::print(&report, Format::Text, folder.path(), Stream::Error)?;

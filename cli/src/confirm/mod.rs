@@ -2,8 +2,9 @@
 
 mod verdict;
 
+use std::collections::HashMap;
 use std::fs;
-use std::path::{self, PathBuf};
+use std::path::{self, Path};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -27,31 +28,34 @@ pub struct Confirmer<'a> {
     pub scope: &'a Scope,
     pub analyst: &'a Analyst<'a>,
     pub judge: &'a Judge,
-    /// How the recorded run ended.
-    pub usual: Usual,
     /// A replay that takes longer hangs.
     pub limit: Duration,
 }
 
 impl Confirmer<'_> {
     /// Gives every finding a status. Each replay is recorded and analysed too, and what it adds is confirmed in turn.
-    pub fn confirm(&self, mut report: Report) -> Result<Report> {
+    pub fn confirm(&self, mut report: Report, recorded: &Usual) -> Result<Report> {
+        let mut usual: HashMap<_, _> =
+            report.findings.iter().chain(&report.accepted).map(|it| (it.key(), recorded.clone())).collect();
         while !interrupt::stopped_work()
             && let Some(next) = report.findings.iter().position(|finding| finding.status.is_none())
         {
             let done = report.findings.iter().filter(|finding| finding.status.is_some()).count();
             let place = format!("{} of {}", done + 1, report.findings.len());
-            let further = self.confirm_one(&mut report.findings[next], &place)?;
-            let unused = report.unused_suppressions.clone();
-            report = Report::merge([report].into_iter().chain(further));
-            report.unused_suppressions = unused;
+            let finding = &mut report.findings[next];
+            let further = self.confirm_one(finding, usual.get(&finding.key()).unwrap_or(recorded), &place)?;
+            for (mut found, ending) in further {
+                found.findings.retain(|it| !usual.contains_key(&it.key()));
+                usual.extend(found.findings.iter().map(|finding| (finding.key(), ending.clone())));
+                report = Report::merge([report, found]);
+            }
             self.judge.judge(&mut report);
         }
         Ok(report)
     }
 
-    /// Returns the reports on the confirming runs.
-    fn confirm_one(&self, finding: &mut Finding, place: &str) -> Result<Vec<Report>> {
+    /// Returns the report on each confirming run, and how that run ended.
+    fn confirm_one(&self, finding: &mut Finding, usual: &Usual, place: &str) -> Result<Vec<(Report, Usual)>> {
         let orders =
             if finding.kind == Kind::Race { &[Order::Swapped, Order::Recorded][..] } else { &[Order::Swapped] };
         let (mut verdicts, mut further) = (Vec::new(), Vec::new());
@@ -64,22 +68,23 @@ impl Confirmer<'_> {
                 break;
             }
             if attempt.went_past(finding.kind) {
-                further.extend(self.analyse(&folder));
+                further.extend(self.analyse(&folder).map(|report| (report, usual.clone().and(&attempt))));
             }
-            verdicts.push(attempt.verdict(finding.kind, order, &self.usual));
+            verdicts.push(attempt.verdict(finding.kind, order, usual));
             fs::remove_dir_all(&folder)?;
         }
         let is_settled = |it: &Verdict| it.status == Status::Fails || !interrupt::stopped_work();
         if let Some(worst) = verdicts.into_iter().min_by_key(|verdict| verdict.status).filter(is_settled) {
+            finding.benign.take_if(|_| worst.status == Status::Fails);
             (finding.status, finding.confirmation) = (Some(worst.status), Some(worst.confirmation));
         }
         Ok(further)
     }
 
-    fn replay(&self, finding: &Finding, order: Order, folder: &path::Path) -> Result<Attempt> {
+    fn replay(&self, finding: &Finding, order: Order, folder: &Path) -> Result<Attempt> {
         let (outcome_file, output) = (path::absolute(folder.join("outcome.json"))?, folder.join("output.txt"));
         let options = AgentOptions {
-            replay: Some(path::absolute(PathBuf::from(&finding.witness))?),
+            replay: Some(path::absolute(&finding.witness)?),
             order,
             outcome: Some(outcome_file.clone()),
             ..recording::options_for(self.scope, folder, RUN)?
@@ -94,7 +99,7 @@ impl Confirmer<'_> {
     }
 
     /// Only the findings and candidates are kept: that a replay was ended early says nothing of the recorded run.
-    fn analyse(&self, folder: &path::Path) -> Option<Report> {
+    fn analyse(&self, folder: &Path) -> Option<Report> {
         let results = traces_of_run(folder, RUN).and_then(|traces| self.analyst.analyse(&traces));
         let report =
             results.inspect_err(|error| console::note(&format!("a replay was not analysed: {error:#}"))).ok()?.report;

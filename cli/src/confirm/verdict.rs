@@ -15,11 +15,31 @@ use crate::exit;
 const TAIL_BYTES: u64 = 64 << 10;
 const LINES: usize = 12;
 
-/// How the program ends when it is left alone.
+/// The ways of ending that are no finding's doing: the recorded run's and, for a finding that a replay led to, that
+/// replay's too, since its witness runs through whatever went wrong there.
+#[derive(Clone)]
 pub struct Usual {
-    pub status: u8,
-    /// The exceptions that ended a thread, each as `class: message`.
-    pub uncaught: Vec<String>,
+    /// `None` is a hang.
+    statuses: Vec<Option<u8>>,
+    /// The classes of the exceptions that ended a thread.
+    exceptions: Vec<String>,
+}
+
+impl Usual {
+    /// How a run ended. Its exceptions are each `class: message`.
+    pub fn new(status: u8, uncaught: &[String]) -> Self {
+        Self {
+            statuses: vec![Some(exit::CLEAN), Some(status)],
+            exceptions: uncaught.iter().map(|it| class(it)).collect(),
+        }
+    }
+
+    /// These ways, and that of a replay.
+    pub fn and(mut self, attempt: &Attempt) -> Self {
+        self.statuses.push(attempt.status);
+        self.exceptions.extend(attempt.outcome.iter().flat_map(|outcome| &outcome.uncaught).map(|it| class(it)));
+        self
+    }
 }
 
 /// One replay.
@@ -55,7 +75,7 @@ impl Attempt {
             return verdict(Status::Fails, "Replayed, and the program hangs.".into());
         }
         let Some(failure) = self.failure(outcome, usual) else {
-            return verdict(Status::Reproduced, "Replayed, and the program ended as it did when recorded.".into());
+            return verdict(Status::Reproduced, "Replayed, with no new failure.".into());
         };
         let order = (kind == Kind::Race).then_some(if order == Order::Swapped { "swapped" } else { "recorded" });
         let how = order.map_or(String::new(), |order| format!(" with the accesses in {order} order"));
@@ -68,12 +88,10 @@ impl Attempt {
     }
 
     fn failure(&self, outcome: &ReplayOutcome, usual: &Usual) -> Option<String> {
-        let class = |exception: &'_ String| exception.split(':').next().unwrap_or_default().to_owned();
-        let thrown = outcome.uncaught.iter().find(|it| usual.uncaught.iter().all(|usual| class(usual) != class(it)));
-        match (thrown, self.status) {
+        match (outcome.uncaught.iter().find(|exception| !usual.exceptions.contains(&class(exception))), self.status) {
             (Some(exception), _) => Some(format!("throws {exception}")),
+            (None, status) if usual.statuses.contains(&status) => None,
             (None, None) => Some(format!("hangs: it had not ended after {} s", self.limit.as_secs())),
-            (None, Some(status)) if status == exit::CLEAN || status == usual.status => None,
             (None, Some(status)) => Some(format!("exits with status {status}")),
         }
     }
@@ -92,6 +110,10 @@ pub fn tail(path: &Path) -> io::Result<String> {
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
     file.take(TAIL_BYTES).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn class(exception: &str) -> String {
+    exception.split(':').next().unwrap_or_default().to_owned()
 }
 
 fn blocks(kind: Kind) -> bool {

@@ -69,7 +69,7 @@ fn the_lock_that_the_other_access_holds_is_suggested() {
 
 #[test]
 fn volatile_is_suggested_for_a_flag_but_not_for_a_counter() {
-    analyzed("T1|w(done)|1|1\nT2|r(done)|2|1\n", "").1.prints("Declare it `volatile`");
+    analyzed("T1|w(done)|1|true\nT2|r(done)|2|true\n", "").1.prints("Declare it `volatile`");
     analyzed("T1|r(n)|1|0\nT1|w(n)|1|1\nT2|r(n)|1|1\nT2|w(n)|1|2\n", "").1.prints("`volatile` is not enough");
 }
 

@@ -3,5 +3,6 @@
 mod accepting;
 mod analyze;
 mod folder;
+mod java;
 mod launch;
 mod support;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::mem;
 
 use racewit_analyzer::Finding;
-use racewit_trace::{ConditionId, CounterId, EventId, LockId, Mode, Op, ThreadId, Trace, VariableId};
+use racewit_trace::{ConditionId, CounterId, EventId, Kind, LockId, Mode, Op, ThreadId, Trace, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::survey::Survey;
@@ -33,7 +33,7 @@ pub(super) struct Excerpt {
 
 /// Steps of one thread, with none of another shown thread between them.
 pub(super) struct Turn {
-    thread: ThreadId,
+    pub thread: ThreadId,
     /// How many of the thread's events have run at its end.
     done: usize,
     pub steps: u64,
@@ -42,21 +42,24 @@ pub(super) struct Turn {
 }
 
 impl Turn {
-    pub fn last(&self, survey: &Survey) -> EventId {
-        survey.timeline(self.thread)[self.done - 1]
+    /// Its last step that is worth showing.
+    pub fn last(&self, trace: &Trace, survey: &Survey) -> Option<EventId> {
+        let steps = survey.timeline(self.thread)[..self.done].iter().rev().take(REACH.min(self.steps as usize));
+        steps.copied().find(|&event| is_visible(trace, event))
     }
 }
 
 impl Excerpt {
     pub fn new(trace: &Trace, survey: &Survey, finding: &Finding) -> Self {
-        let turns = last_turns(trace, finding);
-        let mut chosen: BTreeSet<_> = turns.iter().map(|turn| turn.last(survey)).collect();
-        let common = common_ground(trace, survey, finding);
+        let principals = principal_events(trace, survey, finding);
+        let turns = last_turns(trace, finding, &principals);
+        let mut chosen: BTreeSet<_> = turns.iter().filter_map(|turn| turn.last(trace, survey)).collect();
+        let common = common_ground(trace, survey, finding, &principals);
         let is_contact = |&&event: &&EventId| ground(trace, finding, event).is_some_and(|it| common.contains(&it));
-        for event in principal_events(finding) {
+        for &event in &principals {
             let (before, from) = survey.around(trace, event);
             chosen.insert(event);
-            chosen.extend(before.iter().rev().take(LAST_STEPS));
+            chosen.extend(before.iter().rev().take(REACH).filter(|&&it| is_visible(trace, it)).take(LAST_STEPS));
             chosen.extend(before.iter().rev().take(REACH).filter(is_contact).take(CONTACTS_BEFORE));
             chosen.extend(from.iter().skip(1).take(REACH).filter(is_contact).take(CONTACTS_AFTER));
             chosen.extend(survey.fork_of(trace.thread_of(event)).filter(|_| before.len() < REACH));
@@ -81,9 +84,9 @@ enum Ground {
 }
 
 /// What more than one of the finding's threads uses near its event.
-fn common_ground(trace: &Trace, survey: &Survey, finding: &Finding) -> FxHashSet<Ground> {
+fn common_ground(trace: &Trace, survey: &Survey, finding: &Finding, principals: &[EventId]) -> FxHashSet<Ground> {
     let (mut first_users, mut common) = (FxHashMap::default(), FxHashSet::default());
-    for event in principal_events(finding) {
+    for &event in principals {
         let ((before, from), thread) = (survey.around(trace, event), trace.thread_of(event));
         let near = before.iter().rev().take(REACH).chain(from.iter().take(REACH));
         let grounds = near.filter_map(|&event| ground(trace, finding, event));
@@ -112,8 +115,10 @@ fn other_end(trace: &Trace, survey: &Survey, event: EventId) -> Option<EventId> 
     match trace.event(event).op {
         Op::Acquire { lock, .. } | Op::Wake { lock, .. } => balance(trace, lock, 1, from.iter().skip(1)),
         Op::Release { lock, .. } | Op::Wait { lock, .. } => balance(trace, lock, -1, before.iter().rev()),
-        Op::After { event, .. } => Some(event),
-        Op::Join { child } => survey.timeline(child).last().copied(),
+        Op::After { event, .. } => Some(event).filter(|&it| is_visible(trace, it)),
+        Op::Join { child } => {
+            survey.timeline(child).iter().rev().take(REACH).copied().find(|&it| is_visible(trace, it))
+        }
         _ => None,
     }
 }
@@ -138,8 +143,8 @@ fn balance<'a>(
 
 /// In a long witness, the last switches of all are mostly between threads that have no part in the finding. There,
 /// only the turns of those that do are kept.
-fn last_turns(trace: &Trace, finding: &Finding) -> Vec<Turn> {
-    let mut done: Vec<(ThreadId, usize)> = principal_events(finding).map(|it| (trace.thread_of(it), 0)).collect();
+fn last_turns(trace: &Trace, finding: &Finding, principals: &[EventId]) -> Vec<Turn> {
+    let mut done: Vec<(ThreadId, usize)> = principals.iter().map(|&it| (trace.thread_of(it), 0)).collect();
     if finding.schedule.len() <= TURNS {
         done.extend(finding.schedule.iter().map(|&(thread, _)| (thread, 0)));
     }
@@ -163,10 +168,26 @@ fn last_turns(trace: &Trace, finding: &Finding) -> Vec<Turn> {
     turns
 }
 
-/// The finding's events, and the writes that it compares.
-fn principal_events(finding: &Finding) -> impl Iterator<Item = EventId> {
+/// The finding's events, the writes that it compares, and the signal that it loses.
+fn principal_events(trace: &Trace, survey: &Survey, finding: &Finding) -> Vec<EventId> {
     let writes = finding.writes.iter().flat_map(|writes| [writes.recorded, writes.other]).flatten();
-    finding.events.iter().copied().chain(writes)
+    let signal = finding.events.first().filter(|_| finding.kind == Kind::LostWakeup).and_then(|&wake| {
+        let Op::Wake { condition, .. } = trace.event(wake).op else { return None };
+        let wait = survey.around(trace, wake).0.last()?;
+        let signals = [Op::Notify { condition }, Op::NotifyAll { condition }];
+        (wait.0..wake.0).map(EventId).find(|&event| signals.contains(&trace.event(event).op))
+    });
+    finding.events.iter().copied().chain(writes).chain(signal).collect()
+}
+
+/// Whether an event is the program's own doing, and not the bookkeeping of the JDK or the recorder.
+fn is_visible(trace: &Trace, event: EventId) -> bool {
+    match trace.event(event).op {
+        Op::Read { mode, .. } | Op::Write { mode, .. } | Op::Update { mode, .. } => mode != Mode::Silent,
+        Op::Fork { child } | Op::Join { child } => !trace.threads[child.index()].initialiser,
+        Op::InOrder { .. } | Op::Mark => false,
+        _ => true,
+    }
 }
 
 fn place_in_witness(

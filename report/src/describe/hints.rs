@@ -22,20 +22,36 @@ impl Narrator<'_> {
     pub(super) fn hints(&self, proved: &racewit_analyzer::Finding, finding: &Finding) -> Vec<String> {
         let hint = match proved.kind {
             Kind::Race => self
-                .missing_lock(proved, finding)
+                .double_checked_locking(proved, finding)
+                .or_else(|| self.missing_lock(proved, finding))
                 .or_else(|| thread_safe_kin(finding))
                 .or_else(|| self.volatile_or_atomic(proved, finding)),
             Kind::Deadlock => self.lock_order(proved, finding),
+            Kind::LostWakeup => Some(
+                "A signal that comes before the wait is lost. Wait in a loop, on state that its sender sets.".into(),
+            ),
             _ => None,
         };
         hint.into_iter().collect()
     }
 
+    /// The variable is set once, under a lock, by a method that also reads it with none.
+    fn double_checked_locking(&self, proved: &racewit_analyzer::Finding, finding: &Finding) -> Option<String> {
+        let variable = proved.variable.filter(|_| is_field(finding))?;
+        let &[write] = &self.survey.usage(variable)?.writes[..] else { return None };
+        let with = |op| finding.events.iter().find(|event| event.op == op);
+        let (writer, reader) = (with(Action::Write)?, with(Action::Read)?);
+        let is_idiom = !writer.locks.is_empty()
+            && reader.locks.is_empty()
+            && writer.site()?.method == reader.site()?.method
+            && self.fills_blank(variable, write);
+        is_idiom.then(|| "This is double-checked locking, which needs the field to be `volatile`.".into())
+    }
+
     fn missing_lock(&self, proved: &racewit_analyzer::Finding, finding: &Finding) -> Option<String> {
         let ([first, second], [first_held, second_held]) = (&finding.events[..], &proved.held[..]) else { return None };
         if let Some(shared) = first_held.iter().find(|hold| second_held.iter().any(|other| other.lock == hold.lock)) {
-            let (lock, writer) =
-                (self.trace.lock_name(shared.lock), if first.op == Action::Write { first } else { second });
+            let (lock, writer) = (self.lock_name(shared.lock), if first.op == Action::Write { first } else { second });
             return Some(format!(
                 "Both threads hold {lock} only for reading. Take its write lock at {}.",
                 writer.location
@@ -50,26 +66,27 @@ impl Narrator<'_> {
         let without = without.iter().filter(|(_, held)| held.iter().all(|hold| hold.lock != lock));
         let mut locations: Vec<_> = without.map(|(event, _)| event.location.as_str()).collect();
         locations.dedup();
-        Some(format!("{who} {}. Hold it at {} too.", self.trace.lock_name(lock), locations.join(" and ")))
+        Some(format!("{who} {}. Hold it at {} too.", self.lock_name(lock), locations.join(" and ")))
     }
 
     fn volatile_or_atomic(&self, proved: &racewit_analyzer::Finding, finding: &Finding) -> Option<String> {
-        let (variable, name) = (proved.variable?, finding.variable.as_deref()?);
+        let variable = proved.variable.filter(|_| is_field(finding))?;
         let usage = self.survey.usage(variable)?;
-        let is_field = !name.ends_with("[]") && !name.starts_with("java.");
-        let reads_first = |&write: &EventId| {
-            let mut before = self.survey.around(self.trace, write).0.iter().rev().take(4);
+        let follows_read = |&access: &EventId| {
+            let mut before = self.survey.around(self.trace, access).0.iter().rev().take(4);
             before.any(|&it| matches!(self.trace.event(it).op, Op::Read { variable: read, .. } if read == variable))
         };
-        if !is_field {
-            None
-        } else if usage.writes.iter().any(reads_first) {
-            let text = "Threads read it and then write it, so `volatile` is not enough. Use a lock or an atomic class.";
-            usage.several_writers.then(|| text.into())
-        } else {
-            let text = "One thread sets it and others only read it, like a flag. Declare it `volatile`.";
-            (!usage.several_writers).then(|| text.into())
-        }
+        let is_boolean = finding.events.iter().any(|event| matches!(event.value.as_deref(), Some("true" | "false")));
+        let hint = match (usage.writes.iter().any(follows_read), usage.several_writers) {
+            (true, true) => {
+                "Threads read it and then write it, so `volatile` is not enough. Use a lock or an atomic class."
+            }
+            (false, _) if is_boolean || proved.events.iter().any(follows_read) => {
+                "It is used as a flag, which one thread sets and another checks. Declare it `volatile`."
+            }
+            _ => return None,
+        };
+        Some(hint.into())
     }
 
     /// Of the orders in which the cycle's threads take two locks, the one that the fewest places use is the mistake.
@@ -81,7 +98,7 @@ impl Narrator<'_> {
         };
         let (b_first, a_first) = (self.survey.places_nesting(b, a), self.survey.places_nesting(a, b));
         let (outer, inner, places, odd) = if b_first > a_first { (b, a, b_first, 1) } else { (a, b, a_first, 0) };
-        let (outer, inner) = (self.trace.lock_name(outer), self.trace.lock_name(inner));
+        let (outer, inner) = (self.lock_name(outer), self.lock_name(inner));
         Some(if a_first == b_first {
             format!("Take {outer} and {inner} in one order everywhere.")
         } else {
@@ -89,6 +106,11 @@ impl Narrator<'_> {
             format!("Elsewhere, {outer} is taken before {inner} ({places}). Use that order at {location} too.")
         })
     }
+}
+
+/// Whether the variable is one that can be declared `volatile`: no array element, and no JDK object.
+fn is_field(finding: &Finding) -> bool {
+    finding.variable.as_ref().is_some_and(|name| !name.ends_with("[]") && !name.starts_with("java."))
 }
 
 fn thread_safe_kin(finding: &Finding) -> Option<String> {

@@ -25,7 +25,7 @@ impl Narrator<'_> {
     }
 
     /// Whether the thread had just found the variable unset, and changed nothing that it read before setting it.
-    fn fills_blank(&self, variable: VariableId, write: EventId) -> bool {
+    pub(super) fn fills_blank(&self, variable: VariableId, write: EventId) -> bool {
         let initial = self.trace.variables[variable.index()].initial;
         let mut written = Vec::new();
         for &event in self.survey.around(self.trace, write).0.iter().rev().take(REACH) {

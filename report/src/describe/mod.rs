@@ -11,6 +11,7 @@ mod survey;
 use racewit_analyzer::{Analysis, Want};
 use racewit_trace::recorded::{Recording, RecordingError};
 use racewit_trace::{EventId, Kind, Trace};
+use rustc_hash::FxHashMap;
 
 use excerpt::Excerpt;
 pub use funnel::funnel;
@@ -43,25 +44,29 @@ pub fn describe(subject: &Subject, analysis: &Analysis) -> Result<Report, Record
     let trace = subject.trace();
     let survey = Survey::new(trace, &analysis.findings);
     let excerpts: Vec<_> = analysis.findings.iter().map(|finding| Excerpt::new(trace, &survey, finding)).collect();
-    let mut narrator = Narrator { trace, survey: &survey, details: Default::default() };
+    let mut details = FxHashMap::default();
     if let Subject::Recorded(recording) = subject {
-        let events = mentioned(analysis, &survey, &excerpts);
-        narrator.details = events.iter().copied().zip(recording.details(&events)?).collect();
+        let events = mentioned(trace, analysis, &survey, &excerpts);
+        details.extend(events.iter().copied().zip(recording.details(&events)?));
     }
+    let narrator = |cast: &[EventId]| Narrator::new(trace, &survey, &details, cast);
+    let findings = analysis.findings.iter().zip(&excerpts);
     Ok(Report {
-        findings: analysis.findings.iter().zip(&excerpts).map(|(it, excerpt)| narrator.finding(it, excerpt)).collect(),
-        undecided: analysis.undecided.iter().map(|candidate| narrator.undecided(candidate)).collect(),
+        findings: findings.map(|(finding, excerpt)| narrator(&excerpt.events).finding(finding, excerpt)).collect(),
+        undecided: analysis.undecided.iter().map(|it| narrator(&it.events).undecided(it)).collect(),
         ..Report::default()
     })
 }
 
 /// The events whose details the report needs. They are fetched together, since each fetch reads the trace file.
-fn mentioned(analysis: &Analysis, survey: &Survey, excerpts: &[Excerpt]) -> Vec<EventId> {
+fn mentioned(trace: &Trace, analysis: &Analysis, survey: &Survey, excerpts: &[Excerpt]) -> Vec<EventId> {
     let usages = analysis.findings.iter().filter_map(|finding| survey.usage(finding.variable?));
     let writes = usages.filter(|usage| usage.has_all_writes()).flat_map(|usage| &usage.writes);
+    let critical = analysis.findings.iter().flat_map(|finding| &finding.events);
+    let forks = critical.filter_map(|&event| survey.fork_of(trace.thread_of(event)));
     let undecided = analysis.undecided.iter().flat_map(|candidate| &candidate.events);
     let mut events: Vec<_> =
-        excerpts.iter().flat_map(|it| &it.events).chain(writes).chain(undecided).copied().collect();
+        excerpts.iter().flat_map(|it| &it.events).chain(writes).chain(undecided).copied().chain(forks).collect();
     events.sort_unstable();
     events.dedup();
     events

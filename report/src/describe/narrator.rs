@@ -1,22 +1,75 @@
 //! Naming the events of a trace.
 
+use std::hash::Hash;
+
 use racewit_analyzer::Hold;
 use racewit_trace::recorded::{self, Details};
-use racewit_trace::{ConditionId, EventId, Op, ThreadId, Trace};
-use rustc_hash::FxHashMap;
+use racewit_trace::{ConditionId, EventId, LockId, Op, ThreadId, Trace};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::survey::Survey;
 use crate::{Action, Event, Frame, HeldLock, Start};
 
-/// All that is known of a run.
+/// Left out of the names of locks, where they would only be noise.
+const PLAIN_PACKAGES: [&str; 2] = ["java.util.concurrent.locks.", "java.lang."];
+
+/// Tells of one finding, from all that is known of its run.
 pub(super) struct Narrator<'a> {
     pub trace: &'a Trace,
     pub survey: &'a Survey,
     /// For a recorded run, of every event that the report mentions.
-    pub details: FxHashMap<EventId, Details>,
+    pub details: &'a FxHashMap<EventId, Details>,
+    /// The threads and locks of the finding. Those that share a name are numbered in this order.
+    threads: Vec<ThreadId>,
+    locks: Vec<LockId>,
 }
 
-impl Narrator<'_> {
+impl<'a> Narrator<'a> {
+    /// A narrator for a story that has these events in it.
+    pub fn new(
+        trace: &'a Trace,
+        survey: &'a Survey,
+        details: &'a FxHashMap<EventId, Details>,
+        cast: &[EventId],
+    ) -> Self {
+        let events = || cast.iter().map(|&event| trace.event(event));
+        let locks = events().filter_map(|event| match event.op {
+            Op::Acquire { lock, .. } | Op::Release { lock, .. } | Op::Wait { lock, .. } | Op::Wake { lock, .. } => {
+                Some(lock)
+            }
+            _ => None,
+        });
+        Self { trace, survey, details, threads: distinct(events().map(|event| event.thread)), locks: distinct(locks) }
+    }
+
+    /// The threads, in the order of their first events.
+    pub fn threads(&self) -> &[ThreadId] {
+        &self.threads
+    }
+
+    pub fn thread_name(&self, thread: ThreadId) -> String {
+        numbered(thread, &self.threads, |thread| self.trace.thread_name(thread))
+    }
+
+    pub fn lock_name(&self, lock: LockId) -> String {
+        numbered(lock, &self.locks, |lock| {
+            let name = self.trace.lock_name(lock);
+            PLAIN_PACKAGES.iter().find_map(|package| name.strip_prefix(package)).unwrap_or(name)
+        })
+    }
+
+    /// An event that happens inside the JDK, such as a thread's start, is placed at the program's call.
+    pub fn step(&self, id: EventId) -> Event {
+        let mut event = self.event(id);
+        if let Some(caller @ 1..) = event.stack.iter().position(|frame| !frame.is_jdk()) {
+            event.stack.drain(..caller);
+            if let Frame { file: Some(file), line: Some(line), .. } = &event.stack[0] {
+                event.location = format!("{file}:{line}");
+            }
+        }
+        event
+    }
+
     pub fn event(&self, id: EventId) -> Event {
         let event = self.trace.event(id);
         let (op, target) = self.action(event.op);
@@ -28,10 +81,10 @@ impl Narrator<'_> {
             _ => None,
         };
         Event {
-            thread: self.trace.thread_name(event.thread).to_owned(),
+            thread: self.thread_name(event.thread),
             op,
             location: self.trace.location_name(event.location).to_owned(),
-            target: target.map(str::to_owned),
+            target,
             value,
             stack: frames(detail.stack),
             submitted: frames(detail.submitted),
@@ -42,39 +95,54 @@ impl Narrator<'_> {
 
     pub fn held_lock(&self, hold: &Hold) -> HeldLock {
         let Event { location, stack, .. } = self.event(hold.acquire);
-        HeldLock { name: self.trace.lock_name(hold.lock).to_owned(), shared: hold.shared, location, stack }
+        HeldLock { name: self.lock_name(hold.lock), shared: hold.shared, location, stack }
     }
 
     pub fn start_of(&self, thread: ThreadId) -> Option<Start> {
-        let Event { thread, location, stack, .. } = self.event(self.survey.fork_of(thread)?);
+        let Event { thread, location, stack, .. } = self.step(self.survey.fork_of(thread)?);
         Some(Start { by: thread, location, stack })
     }
 
-    fn action(&self, op: Op) -> (Action, Option<&str>) {
+    fn action(&self, op: Op) -> (Action, Option<String>) {
         let trace = self.trace;
-        let condition_name = |id: ConditionId| trace.names.get(trace.conditions[id.index()]);
+        let condition_name = |id: ConditionId| trace.names.get(trace.conditions[id.index()]).to_owned();
         let (action, target) = match op {
-            Op::Read { variable, .. } => (Action::Read, trace.variable_name(variable)),
-            Op::Write { variable, .. } | Op::Update { variable, .. } => (Action::Write, trace.variable_name(variable)),
-            Op::Acquire { lock, .. } => (Action::Acquire, trace.lock_name(lock)),
-            Op::Release { lock, .. } => (Action::Release, trace.lock_name(lock)),
-            Op::Busy { lock, .. } => (Action::FailToAcquire, trace.lock_name(lock)),
-            Op::Wait { lock, .. } => (Action::Wait, trace.lock_name(lock)),
-            Op::Wake { lock, .. } => (Action::Wake, trace.lock_name(lock)),
+            Op::Read { variable, .. } => (Action::Read, trace.variable_name(variable).into()),
+            Op::Write { variable, .. } | Op::Update { variable, .. } => {
+                (Action::Write, trace.variable_name(variable).into())
+            }
+            Op::Acquire { lock, .. } => (Action::Acquire, self.lock_name(lock)),
+            Op::Release { lock, .. } => (Action::Release, self.lock_name(lock)),
+            Op::Busy { lock, .. } => (Action::FailToAcquire, self.lock_name(lock)),
+            Op::Wait { lock, .. } => (Action::Wait, self.lock_name(lock)),
+            Op::Wake { lock, .. } => (Action::Wake, self.lock_name(lock)),
             Op::Notify { condition } => (Action::Notify, condition_name(condition)),
             Op::NotifyAll { condition } => (Action::NotifyAll, condition_name(condition)),
             Op::Fork { child } | Op::Join { child } if trace.threads[child.index()].initialiser => {
-                (Action::Initialise, trace.thread_name(child))
+                (Action::Initialise, self.thread_name(child))
             }
-            Op::Fork { child } => (Action::Fork, trace.thread_name(child)),
-            Op::Join { child } => (Action::Join, trace.thread_name(child)),
-            Op::Count { at_least: ..=0, .. } => return (Action::Signal, None),
+            Op::Fork { child } => (Action::Fork, self.thread_name(child)),
+            Op::Join { child } => (Action::Join, self.thread_name(child)),
+            Op::Count { delta: 1.., .. } => return (Action::Signal, None),
             Op::Count { .. } | Op::After { .. } => return (Action::Await, None),
             Op::Below { .. } => return (Action::FailToAcquire, None),
             Op::InOrder { .. } | Op::Mark => return (Action::Step, None),
         };
         (action, Some(target))
     }
+}
+
+fn numbered<'a, Id: Copy + PartialEq>(id: Id, all: &[Id], name: impl Fn(Id) -> &'a str) -> String {
+    let namesakes: Vec<_> = all.iter().filter(|&&other| name(other) == name(id)).collect();
+    match namesakes.iter().position(|&&other| other == id) {
+        Some(index) if namesakes.len() > 1 => format!("{} #{}", name(id), index + 1),
+        _ => name(id).to_owned(),
+    }
+}
+
+fn distinct<Id: Copy + Eq + Hash>(ids: impl Iterator<Item = Id>) -> Vec<Id> {
+    let mut seen = FxHashSet::default();
+    ids.filter(|&id| seen.insert(id)).collect()
 }
 
 fn frames(stack: Vec<recorded::Frame>) -> Vec<Frame> {

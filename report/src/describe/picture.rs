@@ -1,7 +1,7 @@
 //! Laying out an excerpt: lanes, folds, bars for locks and arrows for hand-offs.
 
 use racewit_analyzer::Finding;
-use racewit_trace::{Event, EventId, Op, ThreadId, Trace, Value, VariableId};
+use racewit_trace::{Event, EventId, Op, Trace, Value, VariableId};
 
 use super::Narrator;
 use super::excerpt::Excerpt;
@@ -9,14 +9,9 @@ use crate::{Bar, Order, Picture, Step, Switch};
 
 impl Narrator<'_> {
     pub(super) fn picture(&self, finding: &Finding, excerpt: &Excerpt) -> Picture {
-        let mut threads = Vec::<ThreadId>::new();
-        for thread in excerpt.events.iter().map(|&event| self.trace.thread_of(event)) {
-            if !threads.contains(&thread) {
-                threads.push(thread);
-            }
-        }
+        let threads = self.threads();
         let step = |&id: &EventId| {
-            let event = self.event(id);
+            let event = self.step(id);
             Step {
                 lane: threads.iter().take_while(|&&thread| thread != self.trace.thread_of(id)).count(),
                 frame: event.site().cloned(),
@@ -33,7 +28,7 @@ impl Narrator<'_> {
         let next = finding.events.iter().filter(|&&event| excerpt.witnessed.iter().all(|&(ran, _)| ran != event));
         witnessed.extend(next.copied().zip(excerpt.length..));
         Picture {
-            lanes: threads.iter().map(|&thread| self.trace.thread_name(thread).to_owned()).collect(),
+            lanes: threads.iter().map(|&thread| self.thread_name(thread)).collect(),
             steps: excerpt.events.iter().map(step).collect(),
             recorded: order(self.trace, &excerpt.events, &recorded, recorded.len()),
             witness: order(self.trace, &excerpt.events, &witnessed, ran),
@@ -41,9 +36,14 @@ impl Narrator<'_> {
     }
 
     pub(super) fn switches(&self, excerpt: &Excerpt) -> Vec<Switch> {
-        let switches = excerpt.turns.iter().map(|turn| {
-            let crate::Event { thread, op, target, location, .. } = self.event(turn.last(self.survey));
-            Switch { thread, unshown: turn.unshown, steps: turn.steps, op, target, location }
+        let switches = excerpt.turns.iter().map(|turn| Switch {
+            thread: self.thread_name(turn.thread),
+            unshown: turn.unshown,
+            steps: turn.steps,
+            last: turn.last(self.trace, self.survey).map(|last| {
+                let crate::Event { thread, op, target, location, .. } = self.step(last);
+                crate::Event { thread, op, target, location, ..Default::default() }
+            }),
         });
         switches.collect()
     }

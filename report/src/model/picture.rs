@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Frame};
+use super::{Action, Event, Frame};
 
 /// One thread's turn in a witness.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,13 +13,9 @@ pub struct Switch {
     pub unshown: u64,
     /// How many steps it takes.
     pub steps: u64,
-    /// What its last step does.
-    pub op: Action,
-    /// What its last step acts on.
+    /// The last of them that is the program's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub target: Option<String>,
-    /// Where its last step is.
-    pub location: String,
+    pub last: Option<Event>,
 }
 
 /// Some steps of a run, in two orders.

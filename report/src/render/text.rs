@@ -124,7 +124,7 @@ impl Page<'_> {
                 self.stack(2, from_caller(&event.submitted), "", FRAMES_OF_CONTEXT)?;
             } else if let Some(start) = &event.started {
                 self.line(1, PLAIN, &format!("Thread \"{}\" was started by \"{}\"", event.thread, start.by))?;
-                self.stack(2, from_caller(&start.stack), &start.location, FRAMES_OF_CONTEXT)?;
+                self.stack(2, &start.stack, &start.location, FRAMES_OF_CONTEXT)?;
             }
         }
         Ok(())
@@ -166,6 +166,8 @@ impl Page<'_> {
         if stack.is_empty() {
             return self.line(depth, PLAIN, &format!("at {location}"));
         }
+        // Below the program's outermost frame there is only the JDK's way of running a thread.
+        let stack = &stack[..stack.iter().rposition(|frame| !frame.is_jdk()).map_or(stack.len(), |last| last + 1)];
         let mut sources_left = 2;
         for frame in stack.iter().take(limit) {
             self.line(depth, if frame.is_jdk() { FAINT } else { PLAIN }, &format!("at {frame}"))?;

@@ -7,7 +7,9 @@ const LABEL = 250, ROW = 36, FOLD = 18, NAME = 16, MARGIN = 24, CHARACTER = 7.3,
  * A row has one step, so its label may lie over the lanes to its right; only the threads' names need to be staggered.
  */
 function drawOrder(picture, order, room) {
-  const steps = order.rows.map(([step]) => picture.steps[step]);
+  // A value is that of the recorded run, which a read that is still to come need not see again.
+  const isPending = step => order === picture.witness && step.critical && step.verb === "read";
+  const steps = order.rows.map(([index]) => picture.steps[index]).map(it => isPending(it) ? { ...it, value: null } : it);
   const gaps = picture.lanes.length - 1;
   const spacing = Math.min(Math.max((room - MARGIN - LABEL) / gaps, 44), LABEL + MARGIN);
   const x = lane => MARGIN + lane * spacing;
@@ -45,7 +47,7 @@ function drawFold(folded, isPrefix, y, width) {
 }
 
 function drawStep(step, x, y) {
-  const value = step.value == null ? "" : ` = ${shorten(unqualified(step.value), 10)}`;
+  const value = step.value == null ? "" : ` = ${shorten(step.value.replace(/^object (#....).*/, "$1"), 10)}`;
   const room = Math.max(CHARACTERS - step.verb.length - value.length, 6);
   const target = step.target == null ? "" : " " + shorten(unqualified(step.target), room);
   const action = step.verb + target + value, location = shorten(step.location, CHARACTERS);

@@ -1,0 +1,5 @@
+package dev.racewit;
+
+public @interface AcceptRace {
+    String value();
+}
