@@ -95,6 +95,11 @@ final class Actor {
         }
     }
 
+    /** Whether the calls that it has begun are those that an exception may now have ended. */
+    boolean mayUnwind() {
+        return hidden == (call != null && call.hides ? 1 : 0);
+    }
+
     boolean isCalledBack() {
         Call running = call;
         return running != null && running.calledBack;

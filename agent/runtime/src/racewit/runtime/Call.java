@@ -14,6 +14,7 @@ final class Call {
     /** The opening step; the closing one is the next. */
     int visit;
     boolean calledBack;
+    boolean hides;
     /** The primitive that it returned. */
     long result;
 
@@ -127,9 +128,18 @@ final class Call {
 
     private void close() {
         unlock();
+        if (hides) {
+            actor.show();
+        }
         actor.call = outer;
         actor.refresh();
         actor.strand.after(site, calledBack ? visit + 1 : visit);
+    }
+
+    /** Keeps the traced code inside the call from being recorded, since the model stands for it. */
+    void hideInside() {
+        hides = true;
+        actor.hide();
     }
 
     /** The object behind the receiver: a view's collection, or a lock's synchroniser. */

@@ -190,8 +190,8 @@ public final class Hooks {
     }
 
     public static void caught(Object exception, int method) {
-        Actor actor = Actor.visible();
-        if (actor != null) {
+        Actor actor = Actor.current();
+        if (actor != null && actor.mayUnwind()) {
             actor.access.abandon();
             Call.thrown(actor, method, exception);
         }

@@ -16,6 +16,7 @@ enum Model {
     UNSAFE,
     REFLECTED_FIELD,
     ADDER,
+    PHASER,
     FUTURE,
     MAP,
     KEY_SET,
@@ -50,6 +51,8 @@ enum Model {
             case FUTURE:
             case RUNTIME:
                 return ChannelOperation.of(this, site);
+            case PHASER:
+                return PhaserOperation.of(site);
             case MAP:
             case KEY_SET:
                 return MapOperation.of(this, site);

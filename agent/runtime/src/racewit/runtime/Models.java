@@ -40,6 +40,7 @@ final class Models {
         add(Model.VAR_HANDLE, "java.lang.invoke.", "VarHandle");
         add(Model.UNSAFE, "", "sun.misc.Unsafe", "jdk.internal.misc.Unsafe");
         add(Model.REFLECTED_FIELD, "java.lang.reflect.", "Field");
+        add(Model.PHASER, CONCURRENT, "Phaser");
         add(Model.FUTURE, CONCURRENT, "FutureTask");
         add(Model.MAP, CONCURRENT, "ConcurrentHashMap");
         add(Model.KEY_SET, CONCURRENT, "ConcurrentHashMap$KeySetView");

@@ -122,6 +122,11 @@ final class Role {
         reach(site, visit, 1);
     }
 
+    /** A use only says that a class is wanted. The thread may yet block on its initialiser. */
+    void afterUse(Site site, int visit) {
+        reach(site, visit, 1);
+    }
+
     /** The step has been logged, but its call may block before it says that it is done. */
     void announce(Site site, int visit) {
         if (isAt(site, visit, 1)) {

@@ -31,7 +31,7 @@ final class Scopes {
         // Whatever comes next has waited for the initialiser, and must be stamped after it.
         actor.log.now();
         if (actor.strand.role != null) {
-            actor.strand.role.announce(site, visit);
+            actor.strand.role.afterUse(site, visit);
         }
     }
 
