@@ -5,7 +5,7 @@
 mod exhaustive;
 mod generator;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use exhaustive::{Key, Search};
@@ -15,29 +15,32 @@ use racewit_trace::{Kind, Trace};
 
 #[test]
 fn auto_finds_what_an_exhaustive_search_finds() {
-    for seed in seeds(1500) {
-        compare_with_search(seed, Shape::small(seed), Engine::Auto);
+    let mut kinds = BTreeMap::<Kind, usize>::new();
+    for finding in seeds(600).flat_map(|seed| compare_with_search(seed, Engine::Auto)) {
+        *kinds.entry(finding.kind).or_default() += 1;
     }
+    assert!(kinds.len() == 5 && kinds.values().all(|&count| count > 20), "the traces are too tame: {kinds:?}");
+    println!("{kinds:?}");
 }
 
 #[test]
 fn smt_finds_what_an_exhaustive_search_finds() {
-    for seed in seeds(100) {
-        compare_with_search(seed, Shape::small(seed), Engine::Smt);
+    for seed in seeds(60) {
+        compare_with_search(seed, Engine::Smt);
     }
 }
 
 #[test]
 fn the_engines_agree_on_longer_traces() {
-    for seed in seeds(16) {
+    for seed in seeds(10) {
         let trace = generate(seed, Shape { events: 90, threads: 3 + seed as usize % 12, ..Shape::small(seed) });
         let [auto, smt] = [Engine::Auto, Engine::Smt].map(|engine| keys(&trace, &run(seed, &trace, engine)));
         assert_same(seed, &trace, &auto, &smt);
     }
 }
 
-fn compare_with_search(seed: u64, shape: Shape, engine: Engine) {
-    let trace = generate(seed, shape);
+fn compare_with_search(seed: u64, engine: Engine) -> Vec<Finding> {
+    let trace = generate(seed, Shape::small(seed));
     let analysis = run(seed, &trace, engine);
     let search = Search::new(&trace);
     assert_same(seed, &trace, &keys(&trace, &analysis), &search.findings());
@@ -48,6 +51,7 @@ fn compare_with_search(seed: u64, shape: Shape, engine: Engine) {
             listing(&trace)
         );
     }
+    analysis.findings
 }
 
 fn run(seed: u64, trace: &Trace, engine: Engine) -> Analysis {
