@@ -75,7 +75,9 @@ impl Attempt {
             return verdict(Status::Fails, "Replayed, and the program hangs.".into());
         }
         let Some(failure) = self.failure(outcome, usual) else {
-            return verdict(Status::Reproduced, "Replayed, with no new failure.".into());
+            let passed = self.status == Some(exit::CLEAN) && outcome.uncaught.is_empty();
+            let ending = if passed { "still passes" } else { "fails only as the run that it was found in did" };
+            return verdict(Status::Reproduced, format!("Replayed, and the program {ending}."));
         };
         let order = (kind == Kind::Race).then_some(if order == Order::Swapped { "swapped" } else { "recorded" });
         let how = order.map_or(String::new(), |order| format!(" with the accesses in {order} order"));

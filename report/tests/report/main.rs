@@ -1,0 +1,12 @@
+//! Reports, from findings that are made up here or were saved from a real run.
+
+mod baseline;
+mod browser;
+mod escaping;
+mod formats;
+mod identity;
+mod merging;
+mod ranking;
+mod sources;
+mod support;
+mod suppressions;
