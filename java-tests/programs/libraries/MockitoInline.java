@@ -1,0 +1,34 @@
+// Mockito rewrites a final class and a JDK class that the agent has rewritten already.
+// library: org.mockito:mockito-core:5.20.0
+// jvm: -XX:+EnableDynamicAgentLoading -XX:+IgnoreUnrecognizedVMOptions
+// expect race: MockitoInline$Till.sales
+import java.util.ArrayList;
+import org.mockito.Mockito;
+
+public class MockitoInline {
+    static final class Till {
+        int sales;
+
+        int price() {
+            return 1;
+        }
+
+        void sell() {
+            sales++;
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        Till mock = Mockito.mock(Till.class);
+        Mockito.when(mock.price()).thenReturn(7);
+        ArrayList<?> list = Mockito.mock(ArrayList.class);
+        Mockito.when(list.size()).thenReturn(3);
+        Till real = new Till();
+        Thread other = new Thread(real::sell);
+        other.start();
+        Thread.sleep(200);
+        real.sell();
+        other.join();
+        System.out.println(mock.price() + " " + list.size() + " " + real.sales);
+    }
+}
