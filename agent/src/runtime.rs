@@ -5,6 +5,7 @@ use racewit_classfile::{ClassFile, Error, rename_classes};
 /// The hooks are moved into `java.lang`, which every loader and module can see.
 pub const PREFIX: &str = "java/lang/Racewit$";
 pub const AGENT: &str = "java/lang/Racewit$Agent";
+pub const DEADLOCKS: &str = "java/lang/Racewit$Deadlocks";
 pub const HOOKS: &str = "java/lang/Racewit$Hooks";
 pub const JDK_HOOKS: &str = "java/lang/Racewit$JdkHooks";
 pub const REPLAY: &str = "java/lang/Racewit$Replay";
@@ -30,4 +31,29 @@ pub fn classes() -> Result<Vec<(String, Vec<u8>)>, Error> {
     }
     classes.sort_by_key(|(builds_on_ours, ..)| *builds_on_ours);
     Ok(classes.into_iter().map(|(_, name, bytes)| (name, bytes)).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use racewit_trace::recorded::{RecordKind, flag};
+
+    #[test]
+    fn the_hooks_number_records_as_the_trace_does() {
+        let source = include_str!("../runtime/src/racewit/runtime/Records.java");
+        let constants = source.lines().filter_map(|line| line.trim().strip_prefix("static final int "));
+        let constants: Vec<String> = constants.map(|constant| constant.replace("_NOTE", "").replace('_', "")).collect();
+        let kinds = RecordKind::ALL.iter().map(|&kind| format!("{kind:?} = {};", kind as u8).to_uppercase());
+        let flags = [
+            ("VOLATILE", flag::VOLATILE),
+            ("SILENT", flag::SILENT),
+            ("LATE", flag::LATE),
+            ("LOOSE", flag::LOOSE),
+            ("SHARED", flag::SHARED),
+            ("TRY", flag::TRY),
+            ("BLIND", flag::BLIND),
+            ("BLOCKING", flag::BLOCKING),
+        ];
+        let flags = flags.map(|(name, bit)| format!("{name} = {bit} << 8;"));
+        assert_eq!(constants, kinds.chain(flags).collect::<Vec<_>>());
+    }
 }

@@ -127,6 +127,14 @@ impl<L> Sites<L> {
         Some((class.sites.get((id - class.first) as usize)?, &class.loader))
     }
 
+    /// The first site of the method that begins at this frame.
+    pub fn entry(&self, frame: &Frame) -> Option<u32> {
+        let class = frame.class.replace('.', "/");
+        let copies = self.classes.iter().filter(|loaded| *loaded.sites[0].method.class == *class);
+        let sites = copies.flat_map(|loaded| &loaded.sites).filter(|site| site.method.name == frame.method);
+        sites.min_by_key(|site| u32::from(site.line).abs_diff(frame.line)).map(|site| site.method.id)
+    }
+
     fn index_of(&self, id: u32) -> Option<usize> {
         self.classes.partition_point(|class| class.first <= id).checked_sub(1)
     }

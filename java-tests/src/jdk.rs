@@ -15,7 +15,9 @@ impl Jdk {
     pub fn new(version: u32) -> Self {
         let installed = || {
             let homes = std::fs::read_dir("/usr/lib/jvm").ok()?.flatten().map(|entry| entry.path());
-            homes.filter(|home| home.join("bin/javac").exists()).find(|home| home.to_string_lossy().contains(&format!("-{version}-")))
+            homes
+                .filter(|home| home.join("bin/javac").exists())
+                .find(|home| home.to_string_lossy().contains(&format!("-{version}-")))
         };
         let home = std::env::var_os(format!("JAVA_HOME_{version}")).map(PathBuf::from).or_else(installed);
         Self { version, home: home.unwrap_or_else(|| panic!("JDK {version} is missing: set JAVA_HOME_{version}")) }

@@ -20,7 +20,8 @@ pub fn class_path(libraries: &[impl AsRef<str>]) -> String {
         fs::create_dir_all(&folder).expect("the build folder can be written");
         fs::write(folder.join("pom.xml"), pom(&libraries)).expect("the build folder can be written");
         let goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath";
-        let maven = Command::new("mvn").args(["-q", "-B", goal, "-Dmdep.outputFile=class-path"]).current_dir(&folder).output();
+        let maven =
+            Command::new("mvn").args(["-q", "-B", goal, "-Dmdep.outputFile=class-path"]).current_dir(&folder).output();
         let maven = maven.expect("Maven is installed");
         assert!(maven.status.success(), "{}", String::from_utf8_lossy(&maven.stdout));
         fs::read_to_string(folder.join("class-path")).expect("Maven wrote the class path")
@@ -30,7 +31,10 @@ pub fn class_path(libraries: &[impl AsRef<str>]) -> String {
 fn pom(libraries: &[&str]) -> String {
     let dependency = |library: &&str| {
         let parts = ["groupId", "artifactId", "version", "classifier"].into_iter().zip(library.split(':'));
-        format!("<dependency>{}</dependency>", parts.map(|(tag, part)| format!("<{tag}>{part}</{tag}>")).collect::<String>())
+        format!(
+            "<dependency>{}</dependency>",
+            parts.map(|(tag, part)| format!("<{tag}>{part}</{tag}>")).collect::<String>()
+        )
     };
     format!(
         "<project><modelVersion>4.0.0</modelVersion><groupId>test</groupId><artifactId>test</artifactId>\

@@ -26,7 +26,9 @@ impl Program {
     /// The values of the lines `// <label>: value`, and an empty one for each `// <label>`.
     pub fn labels(&self, label: &str) -> Vec<&str> {
         let rests = self.source.lines().filter_map(|line| line.strip_prefix("// ")?.strip_prefix(label));
-        rests.filter_map(|rest| if rest.is_empty() { Some(rest) } else { Some(rest.strip_prefix(':')?.trim()) }).collect()
+        rests
+            .filter_map(|rest| if rest.is_empty() { Some(rest) } else { Some(rest.strip_prefix(':')?.trim()) })
+            .collect()
     }
 
     /// Whether it has this label.
@@ -44,7 +46,9 @@ impl Program {
         let path = format!("{}:{}", scratch.path("classes").display(), class_path(libraries));
         let (path, source) = (path.trim_end_matches(':'), self.path.display().to_string());
         let quick = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-nowarn"];
-        scratch.run(&[&[jdk.tool("javac").as_str()], &quick[..], &["-cp", path, "-d", "classes", &source]].concat()).has_status(0);
+        scratch
+            .run(&[&[jdk.tool("javac").as_str()], &quick[..], &["-cp", path, "-d", "classes", &source]].concat())
+            .has_status(0);
         let words = |label| self.labels(label).into_iter().flat_map(str::split_whitespace).map(str::to_owned);
         let start = [jdk.tool("java")].into_iter().chain(words("jvm"));
         start.chain(["-cp".to_owned(), path.to_owned(), self.name()]).chain(words("args")).collect()

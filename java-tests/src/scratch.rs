@@ -74,7 +74,8 @@ impl Scratch {
 
     /// The report in the default output folder.
     pub fn report(&self) -> Value {
-        serde_json::from_slice(&fs::read(self.path("racewit-out/report.json")).expect("there is a report")).expect("it is JSON")
+        serde_json::from_slice(&fs::read(self.path("racewit-out/report.json")).expect("there is a report"))
+            .expect("it is JSON")
     }
 
     /// That report's findings.

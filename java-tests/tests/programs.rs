@@ -37,10 +37,15 @@ fn check(program: &Program, jdk: &Jdk) {
     let java = program.compile(jdk, &scratch);
     let varying = program.has("expect nondeterminism") || program.has("expect no nondeterminism");
     let kinds = if varying { "race,deadlock,nondeterminism" } else { "race,deadlock" };
-    let run = scratch.racewit(&["run", "--check", kinds], &java);
+    let confirm = program.has("harm").then_some("--confirm");
+    let run = scratch.racewit(&["run", "--check", kinds].into_iter().chain(confirm).collect::<Vec<_>>(), &java);
     let findings = scratch.findings();
     run.has_status(if findings.is_empty() { 0 } else { FOUND });
-    assert_eq!(run.stdout, scratch.run(&java).stdout, "the program noticed");
+    if confirm.is_some() {
+        assert_eq!(findings[0]["status"], "fails", "{}", run.stderr);
+    } else {
+        assert_eq!(run.stdout, scratch.run(&java).stdout, "the program noticed");
+    }
     if !program.has("allow undecided") {
         assert_eq!(scratch.report()["undecided"], Value::Array(Vec::new()), "{}", run.stderr);
     }
@@ -59,14 +64,21 @@ fn check(program: &Program, jdk: &Jdk) {
 
 fn compare(program: &Program, findings: &[Value], report: &str) {
     let variables = |kind: &str| -> BTreeSet<&str> {
-        findings.iter().filter(|finding| finding["kind"] == kind).filter_map(|finding| finding["variable"].as_str()).collect()
+        findings
+            .iter()
+            .filter(|finding| finding["kind"] == kind)
+            .filter_map(|finding| finding["variable"].as_str())
+            .collect()
     };
     let (races, expected) = (variables("race"), BTreeSet::from_iter(program.labels("expect race")));
     let is_allowed = |race: &str| {
-        let matches = |pattern: &&str| Regex::new(&format!("^{}$", regex::escape(pattern).replace(r"\*", ".*"))).unwrap().is_match(race);
+        let matches = |pattern: &&str| {
+            Regex::new(&format!("^{}$", regex::escape(pattern).replace(r"\*", ".*"))).unwrap().is_match(race)
+        };
         program.labels("allow race").iter().any(matches)
     };
-    let unallowed: BTreeSet<&str> = races.into_iter().filter(|race| expected.contains(race) || !is_allowed(race)).collect();
+    let unallowed: BTreeSet<&str> =
+        races.into_iter().filter(|race| expected.contains(race) || !is_allowed(race)).collect();
     assert_eq!(unallowed, expected, "{report}");
 
     let stuck = findings.iter().any(|finding| finding["kind"] == "deadlock" || finding["kind"] == "lost-wakeup");

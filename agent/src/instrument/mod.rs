@@ -7,6 +7,8 @@ mod methods;
 mod modelled;
 mod patches;
 mod scope;
+#[cfg(test)]
+mod tests;
 
 use editor::ClassEditor;
 use racewit_classfile::{ClassFile, Error, access};

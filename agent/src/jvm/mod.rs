@@ -5,6 +5,7 @@ mod loading;
 mod natives;
 mod process;
 mod reflect;
+mod watchdog;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
@@ -125,6 +126,7 @@ fn load(context: &AgentLoadContext<'_>) -> Result<(), String> {
             // Agents that can retransform are called last, so JaCoCo sees the class files that it expects.
             capabilities.set_can_retransform_classes(true);
             capabilities.set_can_generate_native_method_bind_events(true);
+            capabilities.set_can_get_current_contended_monitor(true);
             capabilities.set_can_get_line_numbers(true);
             capabilities.set_can_get_source_file_name(true);
             capabilities.set_can_get_thread_cpu_time(true);
@@ -141,7 +143,7 @@ fn load(context: &AgentLoadContext<'_>) -> Result<(), String> {
     enable().map_err(|_| unsupported())
 }
 
-fn start(env: Env, session: &Session) -> Option<()> {
+fn start(env: Env, session: &'static Session) -> Option<()> {
     let property = |name| {
         let key = [Argument::Object(env.string(name))];
         let value = env.call_static("java/lang/System", "getProperty", "(Ljava/lang/String;)Ljava/lang/String;", &key);
@@ -160,6 +162,8 @@ fn start(env: Env, session: &Session) -> Option<()> {
         let (words, texts) = (Argument::Object(env.longs(&plan.words)), Argument::Object(env.strings(&plan.texts)));
         let arguments = [words, texts, Argument::Int(plan::THREAD), Argument::Object(env.string("main"))];
         env.call_static(runtime::REPLAY, "start", "([J[Ljava/lang/String;ILjava/lang/String;)V", &arguments)?;
+    } else {
+        watchdog::start(env, session);
     }
     Some(())
 }

@@ -50,7 +50,14 @@ natives! {
     }
     c"loader" c"(I)Ljava/lang/ClassLoader;" => |env, _, id: u32| -> Object { Some(env.upgrade(SITES.lock().get(id)?.1)) }
     c"name" c"(Ljava/lang/String;)I" => |env, session, text: Object| -> u32 { Some(session.recorder.name(&env.text(text))) }
-    c"stack" c"()I" => |env, session| -> u32 { Some(stack(env, session)) }
+    c"stack" c"(Ljava/lang/Thread;)I" => |env, session, thread: Object| -> u32 { Some(stack(env, session, thread)) }
+    c"contendedMonitor" c"(Ljava/lang/Thread;)Ljava/lang/Object;" => |env, _, thread: Object| -> Object {
+        env.contended_monitor(thread)
+    }
+    c"entrySite" c"(Ljava/lang/Thread;)I" => |env, _, thread: Object| -> u32 {
+        let frame = env.describe(*env.stack_of(thread).first()?)?;
+        SITES.lock().entry(&frame)
+    }
     c"fields" c"(Ljava/lang/Class;)[Ljava/lang/String;" => |env, _, class: Object| -> Object {
         Some(env.strings(&env.fields(class)?))
     }
@@ -110,7 +117,7 @@ extern "system" fn link(env: Env, class: Object) {
     let _ = unsafe { env.jni().register_natives(class.raw(), &methods) };
 }
 
-fn stack(env: Env, session: &Session) -> u32 {
+fn stack(env: Env, session: &Session, thread: Object) -> u32 {
     static PLACES: LazyLock<Mutex<FxHashMap<Position, Option<u32>>>> = LazyLock::new(Mutex::default);
     let place = |position: Position| {
         if let Some(&known) = PLACES.lock().get(&position) {
@@ -126,5 +133,5 @@ fn stack(env: Env, session: &Session) -> u32 {
         places.insert(position, place);
         place
     };
-    session.recorder.stack(env.stack().into_iter().filter_map(place).collect())
+    session.recorder.stack(env.stack_of(thread).into_iter().filter_map(place).collect())
 }

@@ -59,8 +59,13 @@ impl Env {
 
     /// The current thread's innermost frames.
     pub fn stack(self) -> Vec<Position> {
-        // SAFETY: null is the current thread.
-        let frames = unsafe { self.jvmti().get_stack_trace(std::ptr::null_mut(), 0, MAX_FRAMES) }.unwrap_or_default();
+        self.stack_of(Object::default())
+    }
+
+    /// A thread's innermost frames. Null is the current thread.
+    pub fn stack_of(self, thread: Object) -> Vec<Position> {
+        // SAFETY: JVMTI checks that it is a thread.
+        let frames = unsafe { self.jvmti().get_stack_trace(thread.raw(), 0, MAX_FRAMES) }.unwrap_or_default();
         frames.iter().map(|frame| Position { method: frame.method as usize, offset: frame.location }).collect()
     }
 
@@ -72,7 +77,7 @@ impl Env {
             let lines = jvmti.get_line_number_table(method).unwrap_or_default();
             let line = lines
                 .iter()
-                .filter(|line| line.start_location <= position.offset)
+                .filter(|line| line.start_location <= position.offset.max(0))
                 .max_by_key(|line| line.start_location);
             let frame = Frame {
                 class: self.name_of(class).replace('/', "."),
@@ -83,6 +88,11 @@ impl Env {
             self.release(class);
             Some(frame)
         }
+    }
+
+    pub fn contended_monitor(self, thread: Object) -> Option<Object> {
+        // SAFETY: JVMTI checks that it is a thread, and gives a local reference or null.
+        unsafe { self.jvmti().get_current_contended_monitor(thread.raw()).ok().map(|raw| Object::from_raw(raw)) }
     }
 
     pub fn cpu_time(self, thread: Object) -> Option<i64> {

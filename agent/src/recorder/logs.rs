@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::{Mutex, RwLock};
-use racewit_trace::recorded::{Chunk, Record};
+use racewit_trace::recorded::{Chunk, Record, RecordKind};
 use rustc_hash::FxHashMap;
 
 /// A buffer starts small, since a program may have a hundred thousand threads, and grows as it fills.
@@ -23,6 +23,9 @@ struct Log {
     words: Box<[AtomicU64]>,
     /// How many of its records have been sent.
     sent: usize,
+    /// How many locks they leave it holding, and how often it has been found with no new ones.
+    held: i32,
+    quiet: u32,
 }
 
 impl Logs {
@@ -38,7 +41,7 @@ impl Logs {
         let mut log = log.lock();
         log.drain(send);
         if log.capacity() < MOST_RECORDS {
-            *log = Log::new(thread, log.capacity() * 4);
+            *log = Log { held: log.held, ..Log::new(thread, log.capacity() * 4) };
         } else {
             log.words[0].store(0, Ordering::Relaxed);
             log.sent = 0;
@@ -57,13 +60,27 @@ impl Logs {
         let logs: Vec<_> = self.0.read().values().cloned().collect();
         logs.iter().for_each(|log| log.lock().drain(&send));
     }
+
+    /// Whether a thread has been quiet for twice as long as at the last such time, while all are quiet or a quiet one
+    /// holds a lock.
+    pub fn have_fallen_quiet(&self) -> bool {
+        let (mut doubled, mut all, mut holder) = (false, true, false);
+        let logs: Vec<_> = self.0.read().values().cloned().collect();
+        for mut log in logs.iter().map(|log| log.lock()) {
+            log.quiet += 1;
+            let is_quiet = log.quiet > 2;
+            doubled |= is_quiet && (log.quiet - 1).is_power_of_two();
+            (all, holder) = (all && is_quiet, holder || is_quiet && log.held > 0);
+        }
+        doubled && (all || holder)
+    }
 }
 
 impl Log {
     fn new(thread: u32, records: usize) -> Self {
         let words: Box<[AtomicU64]> = (0..HEADER_WORDS + records * Record::WORDS).map(|_| AtomicU64::new(0)).collect();
         words[1].store((records * RECORD_BYTES) as u64, Ordering::Relaxed);
-        Self { thread, words, sent: 0 }
+        Self { thread, words, sent: 0, held: 0, quiet: 0 }
     }
 
     fn address(&self) -> i64 {
@@ -79,11 +96,15 @@ impl Log {
         let (records, _) = self.words[HEADER_WORDS..].as_chunks::<{ Record::WORDS }>();
         if let Some(fresh) = records.get(self.sent..published).filter(|fresh| !fresh.is_empty()) {
             let read = |words: &[AtomicU64; Record::WORDS]| words.each_ref().map(|word| word.load(Ordering::Relaxed));
-            send(Chunk::Records {
-                thread: self.thread,
-                records: fresh.iter().map(read).map(Record::from_words).collect(),
-            });
-            self.sent = published;
+            let records: Vec<Record> = fresh.iter().map(read).map(Record::from_words).collect();
+            self.held += records.iter().map(locks_taken).sum::<i32>();
+            send(Chunk::Records { thread: self.thread, records });
+            (self.sent, self.quiet) = (published, 0);
         }
     }
+}
+
+fn locks_taken(record: &Record) -> i32 {
+    use RecordKind::*;
+    i32::from(matches!(record.kind, Acquire | Wake)) - i32::from(matches!(record.kind, Release | Wait))
 }

@@ -105,6 +105,12 @@ impl Recorder {
         self.stream.logs.close(thread, |chunk| self.send(chunk));
     }
 
+    /// Whether the threads look as a deadlock would leave them, to a caller that asks at even intervals. None once
+    /// the trace has ended.
+    pub fn has_fallen_quiet(&self) -> Option<bool> {
+        (!*self.stream.finished.lock()).then(|| self.stream.logs.have_fallen_quiet())
+    }
+
     /// Returns when all that has been logged so far is in the file.
     pub fn sync(&self) {
         self.stream.close_epoch(false);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use petgraph::algo::is_cyclic_directed;
 use petgraph::graphmap::DiGraphMap;
-use racewit_trace::{ConditionId, CounterId, EventId, LockId, Op, Patience, Standoff, ThreadId};
+use racewit_trace::{Awaited, ConditionId, CounterId, EventId, LockId, Op, Patience, Standoff, ThreadId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::require;
@@ -23,11 +23,18 @@ pub fn deadlock(state: &State, cycle: &[EventId]) -> Option<Blocked> {
 }
 
 pub fn standoff(state: &State, standoff: &Standoff) -> Option<Blocked> {
-    require(standoff.events[0] != standoff.events[1])?;
+    require(standoff.events.iter().all_unique())?;
     require(standoff.unstarted.iter().all(|&thread| !state.has_started(thread)))?;
-    // Each thread starts its own class's initialiser, and then waits for the other's.
-    let wanted = standoff.unstarted.iter().rev().cycle().map(|&thread| Want::End(thread));
-    Some(standoff.events.into_iter().zip(wanted).collect())
+    let want = |event, next, awaited| match awaited {
+        Awaited::Lock { lock, shared } => {
+            let mut owners = state.owners(state.trace.thread_of(event), lock, shared);
+            owners.contains(&state.trace.thread_of(next)).then_some(Want::Lock(lock))
+        }
+        Awaited::End(thread) => Some(Want::End(thread)),
+        Awaited::Result => Some(Want::Event(next)),
+    };
+    let links = standoff.events.iter().circular_tuple_windows().zip(&standoff.wants);
+    links.map(|((&event, &next), &awaited)| Some((event, want(event, next, awaited)?))).collect()
 }
 
 pub fn lost_wakeup(state: &State, wake: EventId) -> Option<Blocked> {

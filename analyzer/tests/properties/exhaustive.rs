@@ -159,7 +159,7 @@ impl<'a> Search<'a> {
             if standoff.events.iter().all(|&event| ahead.iter().any(|next| next.0 == event))
                 && standoff.unstarted.iter().all(|thread| state.done[thread.index()] == 0)
             {
-                found.push(Key::new(trace, Kind::Deadlock, None, standoff.events));
+                found.push(Key::new(trace, Kind::Deadlock, None, standoff.events.clone()));
             }
         }
         let lost = ahead.iter().filter(|&&(id, _)| self.is_lost(state, trace.thread_of(id).index(), &cycles));

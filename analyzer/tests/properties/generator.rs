@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use racewit_trace::{
-    ChannelId, ConditionId, CounterId, Event, EventId, LocationId, LockId, Mode, Op, Patience, Standoff, Thread,
-    ThreadId, Trace, Value, Variable, VariableId,
+    Awaited, ChannelId, ConditionId, CounterId, Event, EventId, LocationId, LockId, Mode, Op, Patience, Standoff,
+    Thread, ThreadId, Trace, Value, Variable, VariableId,
 };
 
 const VARIABLES: u32 = 3;
@@ -268,7 +268,8 @@ impl Generator {
         let events = [(); 2].map(|()| EventId(self.rng.u32(..self.trace.len() as u32)));
         if self.shape.recorded && self.trace.thread_of(events[0]) != self.trace.thread_of(events[1]) {
             let unstarted = vec![ThreadId(self.rng.u32(..self.shape.threads as u32))];
-            self.trace.standoffs.push(Standoff { events, unstarted });
+            let wants = vec![Awaited::End(unstarted[0]); 2];
+            self.trace.standoffs.push(Standoff { events: events.to_vec(), wants, unstarted });
         }
         self.trace
     }

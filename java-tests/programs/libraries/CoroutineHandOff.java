@@ -26,7 +26,7 @@ public class CoroutineHandOff {
             results.add(BuildersKt.async(GlobalScope.INSTANCE, Dispatchers.getDefault(), CoroutineStart.DEFAULT, (scope, next) -> {
                 Box sent = new Box();
                 sent.value = input.value++;
-                channel.send(sent, next);
+                channel.send(sent, (kotlin.coroutines.Continuation) next);
                 return input;
             }));
         }

@@ -1,8 +1,8 @@
 // One thread creates loggers while another updates them all, reading the registry's maps outside its lock.
 // library: org.apache.logging.log4j:log4j-core:2.24.2
 // fixed by: org.apache.logging.log4j:log4j-core:2.24.3
-// expect race: java.util.WeakHashMap
-// allow race: java.util.HashMap
+// expect race: java.util.HashMap
+// allow race: java.util.WeakHashMap
 // allow race: org.apache.logging.log4j.*
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.LoggerContext;

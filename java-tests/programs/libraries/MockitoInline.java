@@ -1,6 +1,6 @@
 // Mockito rewrites a final class and a JDK class that the agent has rewritten already.
 // library: org.mockito:mockito-core:5.20.0
-// jvm: -XX:+EnableDynamicAgentLoading -XX:+IgnoreUnrecognizedVMOptions
+// jvm: -XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading
 // expect race: MockitoInline$Till.sales
 import java.util.ArrayList;
 import org.mockito.Mockito;

@@ -30,7 +30,7 @@ pub struct Trace {
     pub channels: u32,
     /// By [`LocationId`]. Findings with the same kind, variable name and locations are one finding.
     pub locations: Vec<NameId>,
-    /// The class initialisers that can deadlock.
+    /// The deadlocks that no search of the events could find.
     pub standoffs: Vec<Standoff>,
     /// By [`Value`]: how a text trace writes each. See [`Trace::value_text`].
     pub values: Vec<NameId>,
@@ -59,13 +59,28 @@ pub struct Variable {
     pub initial: Value,
 }
 
-/// Two class initialisers that need each other. They deadlock if two threads can each be about to start one.
+/// A deadlock whose blocked steps are no events: two class initialisers that need each other, or one that really
+/// happened. It is reached when its events are all next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Standoff {
-    /// The two threads' first uses of the classes, which must both be next.
-    pub events: [EventId; 2],
+    /// The threads' first uses of the classes, or marks where they got stuck. Each waits for the next one's thread.
+    pub events: Vec<EventId>,
+    /// What each waits for.
+    pub wants: Vec<Awaited>,
     /// The initialisers, of which no event may have run.
     pub unstarted: Vec<ThreadId>,
+}
+
+/// What a thread in a [`Standoff`] waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each variant's text covers its fields")]
+pub enum Awaited {
+    /// A lock that the next thread holds, in this mode.
+    Lock { lock: LockId, shared: bool },
+    /// A thread's end, or a class initialiser's.
+    End(ThreadId),
+    /// The result of the task that the next thread runs.
+    Result,
 }
 
 /// A prefix, as runs of so many events of one thread.

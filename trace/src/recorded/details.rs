@@ -115,6 +115,10 @@ impl Recording {
                             details.stack = self.stack_at(record.place, Some(sample.value as u32));
                             details.exact_stack = sample.visit == record.visit;
                         }
+                        if record.kind == RecordKind::Stuck {
+                            details.stack = self.stack_at(record.place, Some(record.old as u32));
+                            details.exact_stack = true;
+                        }
                         details.submitted = task.map(|stack| self.file.stack(stack)).unwrap_or_default();
                         self.add_values(&record, details);
                     }

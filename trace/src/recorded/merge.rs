@@ -17,7 +17,7 @@ pub(super) struct Log<'a> {
     records: Vec<Record>,
     next: usize,
     taken: u64,
-    /// Accesses that were not logged at the time, each with the number of records before it.
+    /// Steps that were not logged at the time, each with the number of records before it.
     skipped: VecDeque<Record>,
 }
 
@@ -25,7 +25,7 @@ impl<'a> Log<'a> {
     /// The logs of all threads, in the order of their numbers.
     pub fn all(file: &'a TraceFile) -> Vec<Self> {
         let mut skipped: FxHashMap<u32, Vec<Record>> = FxHashMap::default();
-        for note in file.notes.iter().filter(|n| matches!(n.kind, RecordKind::SkippedRead | RecordKind::SkippedWrite)) {
+        for note in file.notes.iter().filter(|note| note.kind >= RecordKind::SkippedRead) {
             skipped.entry((note.old >> 40) as u32).or_default().push(*note);
         }
         let log = |(&thread, extents): (&u32, &'a Vec<Extent>)| {

@@ -138,8 +138,6 @@ kinds! {
     Submit,
     /// Began to run the task `value`.
     Task,
-    /// Was about to block on the lock `object`, `slot` when the run got stuck.
-    Stuck,
     /// The exception `name` ended the thread.
     Uncaught,
     /// Is in code whose accesses are not instrumented.
@@ -152,6 +150,9 @@ kinds! {
     SkippedRead,
     /// Note: likewise, the last unlogged write. The low bit of `old` marks a JDK object in both.
     SkippedWrite,
+    /// Note: at such a position, a thread is deadlocked with the thread `value`. It wants the lock `object`, `slot`;
+    /// with no lock, that thread's end or, if blocking, a result of it. The low half of `old` is its stack.
+    Stuck,
 }
 
 impl Record {
@@ -181,6 +182,6 @@ impl Record {
 
     /// Whether it tells of the past, and is no part of its thread's order.
     pub fn is_note(&self) -> bool {
-        self.kind >= RecordKind::Shared && self.kind <= RecordKind::SkippedWrite
+        self.kind >= RecordKind::Shared && self.kind <= RecordKind::Stuck
     }
 }

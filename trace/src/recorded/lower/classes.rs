@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{At, Lowering};
 use crate::witness::Origin;
-use crate::{EventId, Mode, Op, Standoff, ThreadId, VariableId};
+use crate::{Awaited, EventId, Mode, Op, Standoff, ThreadId, VariableId};
 
 /// How many first uses of each class are paired in the search for a deadlock.
 const USES_PAIRED: usize = 4;
@@ -142,7 +142,14 @@ impl Lowering<'_> {
     }
 
     pub(super) fn add_standoffs(&mut self) {
-        let mut cycles: Vec<_> = self.classes.cycles.iter().collect();
+        // Initialisers that were still waiting for each other when the trace stopped.
+        let waiting = self.classes.pending.iter().filter_map(|(strand, uses)| {
+            let outer = *self.classes.initialising.get(strand)?;
+            Some(uses.iter().map(move |used| (outer, used.record.object)))
+        });
+        let waiting: FxHashSet<(u64, u64)> = waiting.flatten().collect();
+        let mutual = waiting.iter().filter(|&&(outer, inner)| outer < inner && waiting.contains(&(inner, outer)));
+        let mut cycles: Vec<_> = self.classes.cycles.iter().chain(mutual).collect();
         cycles.sort();
         for (outer, inner) in cycles {
             let (Some(outer), Some(inner)) = (self.classes.by_object.get(outer), self.classes.by_object.get(inner))
@@ -153,7 +160,10 @@ impl Lowering<'_> {
             let pairs = outer.uses.iter().flat_map(|&first| inner.uses.iter().map(move |&second| [first, second]));
             for events in pairs {
                 if self.trace.event(events[0]).thread != self.trace.event(events[1]).thread {
-                    self.trace.standoffs.push(Standoff { events, unstarted: unstarted.clone() });
+                    let (events, unstarted) = (events.to_vec(), unstarted.clone());
+                    // Each thread starts its own class's initialiser, and then waits for the other's.
+                    let wants = unstarted.iter().rev().cycle().take(2).map(|&thread| Awaited::End(thread)).collect();
+                    self.trace.standoffs.push(Standoff { events, wants, unstarted });
                 }
             }
         }

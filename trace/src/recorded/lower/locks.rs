@@ -225,7 +225,7 @@ impl Lowering<'_> {
         self.locks.ids.get(&(object, slot)).copied()
     }
 
-    fn lock(&mut self, at: &At) -> LockId {
+    pub(super) fn lock(&mut self, at: &At) -> LockId {
         let Record { object, slot, name, .. } = at.record;
         self.known_lock(object, slot).unwrap_or_else(|| {
             let (lock, name) = (LockId(self.trace.locks.len() as u32), self.name(name));

@@ -10,6 +10,7 @@ mod locks;
 mod maps;
 mod memory;
 mod queues;
+mod stuck;
 mod threads;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -117,6 +118,7 @@ struct Lowering<'a> {
     queues: queues::Queues,
     maps: maps::Maps,
     classes: classes::Classes,
+    stuck: stuck::Stuck,
 }
 
 pub(super) fn lower(file: &TraceFile) -> Result<(Trace, Sources, Summary), RecordingError> {
@@ -140,6 +142,7 @@ pub(super) fn lower(file: &TraceFile) -> Result<(Trace, Sources, Summary), Recor
         queues: queues::Queues::default(),
         maps: maps::Maps::new(&file.notes),
         classes: classes::Classes::default(),
+        stuck: stuck::Stuck::default(),
         merge,
     };
     while let Some((log, record)) = lowering.merge.next()? {
@@ -164,7 +167,7 @@ impl Lowering<'_> {
             self.await_initialisers(at);
         }
         match record.kind {
-            Start | Stuck | Unchanged | Task | Shared | Asked => {}
+            Start | Unchanged | Task | Shared | Asked => {}
             Mark => _ = self.emit(at, Op::Mark),
             Acquire => self.acquire(at)?,
             Release => self.release(at),
@@ -172,6 +175,7 @@ impl Lowering<'_> {
             Wait => self.wait(at),
             Wake => self.wake(at)?,
             Notify | NotifyAll => self.notify(at),
+            Stuck => self.stick(at),
             Unseen => self.pass_unseen(at),
             Fork => self.fork(at),
             Join => self.join(at),

@@ -162,7 +162,7 @@ impl Lowering<'_> {
         self.trace.threads[at.thread.index()].ended = true;
     }
 
-    fn log_of_target(&self, at: &At) -> Option<usize> {
+    pub(super) fn log_of_target(&self, at: &At) -> Option<usize> {
         self.threads.logs.get(&(at.record.value as u32)).copied()
     }
 }

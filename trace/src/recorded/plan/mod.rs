@@ -37,7 +37,7 @@ impl Recording {
         if let Some(standoff) =
             self.trace.standoffs.iter().find(|s| s.events.iter().all(|event| events.contains(event)))
         {
-            events = standoff.events.to_vec();
+            events = standoff.events.clone();
         }
         let goal_events = match kind {
             Kind::Race | Kind::Deadlock => events.len(),

@@ -1,15 +1,14 @@
 package racewit.runtime;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import racewit.stubs.ThreadFields;
 
 /** The agent's state for one thread of the program. Only that thread changes it. */
 final class Actor {
-    private static final AtomicInteger NUMBERS = new AtomicInteger();
+    private static final Counter NUMBERS = new Counter();
     private static final int IDS_RESERVED = 256;
 
     final Thread thread;
-    final int number = NUMBERS.incrementAndGet();
+    final int number = (int) NUMBERS.take(1);
     final Log log = new Log(this);
     final Access access = new Access(this);
     final Monitors monitors = new Monitors(this);
@@ -26,6 +25,13 @@ final class Actor {
     boolean hasEnded;
     /** How many locks it holds. */
     int locks;
+    /** Its last first use of a class, and how many records it had logged by then. */
+    Site lastUse;
+    int lastUsePosition;
+    /** Its neighbours among the threads that {@link Deadlocks} watches, and where it was last found stuck. */
+    Actor previous;
+    Actor next;
+    int stuckPosition;
     /** In a replay: whether it waits for its turn, and whether it has been let go into a deadlock. */
     volatile boolean gated;
     volatile boolean unleashed;

@@ -26,8 +26,8 @@ final class Agent {
         summarising = !fullDetail;
         // A class that a hook initialises could be half done when the next hook needs it.
         Class<?>[] eager = {
-            Memory.class, Actor.class, Shadow.class, ClassInfo.class, Shadows.class, Sites.class, Models.class,
-            Offsets.class, Threads.class, Inputs.class,
+            Memory.class, Counter.class, Actor.class, Shadow.class, ClassInfo.class, Shadows.class, Sites.class,
+            Models.class, Offsets.class, Threads.class, Inputs.class, Bag.class,
         };
         for (Class<?> type : eager) {
             Unsafe.getUnsafe().ensureClassInitialized(type);

@@ -11,6 +11,8 @@ final class Call {
     final Object second;
     final long number;
 
+    /** The running call that called back into the code that made this one. */
+    Call outer;
     /** The opening step; the closing one is the next. */
     int visit;
     boolean calledBack;
@@ -30,7 +32,6 @@ final class Call {
     /** The monitor that the JDK has taken for it. */
     Object monitor;
 
-    private Call outer;
     private boolean locked;
 
     Call(Actor actor, Site site, Binding binding, Object receiver, Object first, Object second, long number) {

@@ -1,7 +1,6 @@
 package racewit.runtime;
 
 import java.lang.ref.WeakReference;
-import java.util.concurrent.atomic.AtomicInteger;
 import racewit.stubs.ClassFields;
 
 /** What the agent knows of a class. It does not keep the class from being unloaded. */
@@ -9,7 +8,7 @@ final class ClassInfo {
     /** The field that the agent adds to classes, to hold each object's shadow. */
     static final String SHADOW_FIELD = "racewit$shadow";
     private static final long STATE = Memory.UNSAFE.objectFieldOffset(Class.class, "racewit$state");
-    private static final AtomicInteger INITIALISERS = new AtomicInteger();
+    private static final Counter INITIALISERS = new Counter();
     private static final Field[] NO_FIELDS = {};
 
     final String name;
@@ -23,6 +22,8 @@ final class ClassInfo {
     final long elementSize;
     /** How calls on instances are modelled. {@link Models} sets it. */
     Binding.Table operations;
+    /** The thread that is running its initialiser, if one is. */
+    Actor initialiser;
 
     private final WeakReference<Class<?>> type;
     private final Shadow statics = new Shadow(null);
@@ -98,7 +99,7 @@ final class ClassInfo {
     int useIndex() {
         synchronized (statics) {
             if (useIndex == 0) {
-                useIndex = INITIALISERS.incrementAndGet();
+                useIndex = (int) INITIALISERS.take(1);
             }
             return useIndex;
         }
@@ -156,10 +157,19 @@ final class ClassInfo {
     boolean hashesByIdentity() {
         if (hashing == 0) {
             boolean own = parent != null && elementType == 0 && type() != Enum.class
-                    && java.util.Arrays.asList(Native.methods(type())).contains("hashCode()I");
+                    && declares("hashCode()I");
             hashing = !own && (parent == null || parent.hashesByIdentity()) ? 1 : -1;
         }
         return hashing > 0;
+    }
+
+    private boolean declares(String signature) {
+        for (String method : Native.methods(type())) {
+            if (method.equals(signature)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The class itself if it is the JDK's, else its nearest ancestor that is. */

@@ -125,6 +125,7 @@ final class ContainerOperation implements Operation {
         if (model == Model.SYNCHRONIZED_CONTAINER && call.monitor == null && monitor != null) {
             call.monitor = monitor;
             call.actor.locks++;
+            Shadows.of(monitor).locker = call.actor.number;
             call.actor.log.now().add(Records.ACQUIRE | call.lateness(), call.site, call.closingVisit(),
                     Shadows.of(monitor), Monitors.nameOf(monitor), Monitors.SLOT, 0);
             if (call.state != null) {

@@ -1,8 +1,5 @@
 package racewit.runtime;
 
-import java.util.ArrayList;
-import java.util.List;
-
 /** The part of a shadow that only threads, synchronisers and a few other objects need. */
 final class Extras {
     /** A thread's: whether it has been unparked since it last parked. */
@@ -19,7 +16,7 @@ final class Extras {
     int hash;
 
     /** In a replay, the threads that wait on the object. Its lock guards these three. */
-    final List<Wait> waiters = new ArrayList<>(0);
+    final Bag<Wait> waiters = new Bag<>();
     /** How many threads have given the monitor back until their turn. */
     int pollers;
     /** How often the agent has woken everyone. A wake-up that it did not cause is a real signal. */

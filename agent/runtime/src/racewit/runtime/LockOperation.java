@@ -9,8 +9,10 @@ final class LockOperation implements Operation {
 
     private enum Kind { LOCK, TRY, TRY_TIMED, UNLOCK, UNLOCK_BY_STAMP, CONVERT, OPTIMISTIC }
 
+    /** {@link Records#SHARED} or 0. */
+    final int mode;
+
     private final Kind kind;
-    private final int mode;
 
     private LockOperation(Kind kind, boolean shared) {
         this.kind = kind;
@@ -102,11 +104,15 @@ final class LockOperation implements Operation {
 
     private static void acquire(Call call, int flags) {
         call.actor.locks++;
+        call.shadow.locker = call.actor.number;
         call.log(Records.ACQUIRE | flags, SLOT);
     }
 
     private static void release(Call call, int flags) {
         call.actor.locks--;
+        if (flags == Records.SHARED && call.shadow.locker == call.actor.number) {
+            call.shadow.locker = 0;
+        }
         boolean stamped = call.base instanceof StampedLock;
         if (stamped && flags == 0 && call.shadow.extrasIfAny() != null) {
             call.log(Records.PUBLISH, Channels.ADDITIONS);

@@ -103,7 +103,7 @@ final class Log {
     void addStack(Site site, int visit) {
         boolean wasStale = stale;
         stale = false;
-        add(Records.STACK, site, visit, Native.stack());
+        add(Records.STACK, site, visit, Native.stack(null));
         stale = wasStale;
     }
 
@@ -132,6 +132,7 @@ final class Log {
 
     void close() {
         if (buffer != 0) {
+            Deadlocks.forget(actor);
             Native.closeLog(actor.number);
             buffer = 0;
         }
@@ -143,6 +144,7 @@ final class Log {
 
     private void open() {
         use(Native.openLog(actor.number));
+        Deadlocks.watch(actor);
         boolean wasStale = stale;
         now().add(Records.START, null, 0, 0, Native.name(actor.name()), 0, actor.thread.isDaemon() ? 1 : 0, 0);
         stale = wasStale;

@@ -82,8 +82,13 @@ final class Models {
 
     static Binding.Table tableOf(ClassInfo info) {
         if (info.operations == null) {
-            Model model = modelOf(info);
-            info.operations = new Binding.Table(info, model, model == null ? 0 : linkOf(info, model));
+            JdkHooks.hide();
+            try {
+                Model model = modelOf(info);
+                info.operations = new Binding.Table(info, model, model == null ? 0 : linkOf(info, model));
+            } finally {
+                JdkHooks.show();
+            }
         }
         return info.operations;
     }

@@ -1,8 +1,6 @@
 package racewit.runtime;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 
 /** One thread's entries to monitors and exits from them. */
 final class Monitors {
@@ -15,12 +13,12 @@ final class Monitors {
     private int[] sites = new int[0];
     private int depth;
     /** In a replay, an entry for each hold on a monitor. */
-    private List<Shadow> held;
+    private final Bag<Shadow> held = new Bag<>();
 
     /** The block that is being entered. */
+    private Object monitor;
     private Site entering;
     private int visit;
-    private Object monitor;
 
     Monitors(Actor actor) {
         this.actor = actor;
@@ -82,16 +80,21 @@ final class Monitors {
 
     /** In a replay: whether the thread is inside this monitor already, and so cannot give it back. */
     boolean holds(Object object) {
-        return held != null && held.contains(Shadows.of(object));
+        return held.lastIndexOf(Shadows.of(object)) >= 0;
+    }
+
+    /** The step at which the thread is entering a block, or 0. */
+    long enteringStep() {
+        return monitor == null ? 0 : Log.step(entering, visit);
     }
 
     private void acquired(Object object, Site site, int number) {
         ClassInfo info = ClassInfo.of(object.getClass());
         Shadow shadow = Shadows.of(object, info);
         shadow.touch(actor, object);
+        shadow.locker = actor.number;
         actor.locks++;
         if (Agent.replaying) {
-            held = held == null ? new ArrayList<>() : held;
             held.add(shadow);
         }
         // The stamp orders the section after the last one, and only another thread's calls for a new stamp.
@@ -106,7 +109,7 @@ final class Monitors {
     private void released(Object object, Site site, int number, int flags) {
         Shadow shadow = Shadows.of(object);
         actor.locks--;
-        if (held != null) {
+        if (Agent.replaying) {
             held.remove(shadow);
         }
         actor.log.add(Records.RELEASE | flags, site, number, shadow, nameOf(object), SLOT, 0);

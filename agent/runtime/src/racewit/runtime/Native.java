@@ -25,8 +25,14 @@ final class Native {
     /** The id of an entry in the trace's table of names. */
     static native int name(String text);
 
-    /** The id of the current thread's stack. */
-    static native int stack();
+    /** The id of a thread's stack; null is the current thread. */
+    static native int stack(Thread thread);
+
+    /** The monitor that a thread is blocked on, or null. */
+    static native Object contendedMonitor(Thread thread);
+
+    /** The first site of the method that a thread is in, or 0. */
+    static native int entrySite(Thread thread);
 
     /** Each declared field as three strings: name, descriptor and modifiers. Null if the class is not linked. */
     static native String[] fields(Class<?> type);

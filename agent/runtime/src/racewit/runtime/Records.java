@@ -40,13 +40,13 @@ final class Records {
     static final int STACK = 35;
     static final int SUBMIT = 36;
     static final int TASK = 37;
-    static final int STUCK = 38;
-    static final int UNCAUGHT = 39;
-    static final int UNSEEN = 40;
-    static final int SHARED_NOTE = 41;
-    static final int ASKED = 42;
-    static final int SKIPPED_READ = 43;
-    static final int SKIPPED_WRITE = 44;
+    static final int UNCAUGHT = 38;
+    static final int UNSEEN = 39;
+    static final int SHARED_NOTE = 40;
+    static final int ASKED = 41;
+    static final int SKIPPED_READ = 42;
+    static final int SKIPPED_WRITE = 43;
+    static final int STUCK = 44;
 
     static final int VOLATILE = 1 << 8;
     static final int SILENT = 2 << 8;

@@ -95,7 +95,9 @@ final class Role {
     }
 
     long input(Site site, int visit, long otherwise) {
+        actor.hide();
         Long recorded = inputs.get(inputKey(site.key, visit));
+        actor.show();
         return recorded == null ? otherwise : recorded;
     }
 

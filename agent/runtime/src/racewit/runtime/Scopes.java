@@ -1,7 +1,6 @@
 package racewit.runtime;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 
 /** Class initialisers and tests, which are strands of their own, and a strand's first use of each class. */
 final class Scopes {
@@ -13,7 +12,7 @@ final class Scopes {
         if (site.initialised == null && !resolve(actor, site)) {
             return;
         }
-        if (site.initialised.length == 0 || actor.strand.hasUsed(site.useIndex)) {
+        if (site.ignored || actor.strand.hasUsed(site.useIndex)) {
             return;
         }
         int visit = actor.step(site);
@@ -22,12 +21,15 @@ final class Scopes {
         long target = site.initialised[0].statics().id;
         for (int i = site.initialised.length - 1; i >= 0; i--) {
             ClassInfo info = site.initialised[i];
-            if (!actor.strand.hasUsed(info.useIndex())) {
+            // A superclass's initialiser that uses a subclass can deadlock, so even its own class is logged.
+            if (!actor.strand.hasUsed(info.useIndex()) || info.initialiser == actor) {
                 actor.strand.use(info.useIndex());
                 info.statics().touch(actor, info.type());
                 actor.log.add(Records.USE, site, visit, info.statics(), info.nameId(), 0, target);
             }
         }
+        actor.lastUse = site;
+        actor.lastUsePosition = actor.log.position;
         // Whatever comes next has waited for the initialiser, and must be stamped after it.
         actor.log.now();
         if (actor.strand.role != null) {
@@ -42,18 +44,15 @@ final class Scopes {
         if (target == null) {
             return false;
         }
-        List<ClassInfo> chain = new ArrayList<>();
-        for (ClassInfo info = target; info != null && !info.isJdk; info = info.parent) {
+        ClassInfo[] initialised = {target};
+        for (ClassInfo info = target.parent; info != null && !info.isJdk; info = info.parent) {
             if (Native.hasInitialiser(info.name)) {
-                chain.add(info);
+                initialised = Arrays.copyOf(initialised, initialised.length + 1);
+                initialised[initialised.length - 1] = info;
             }
         }
-        if (!chain.isEmpty() && chain.get(0) != target) {
-            chain.add(0, target);
-        }
-        site.useIndex = chain.isEmpty() ? 0 : target.useIndex();
-        site.ignored = chain.isEmpty();
-        ClassInfo[] initialised = chain.toArray(new ClassInfo[0]);
+        site.ignored = initialised.length == 1 && (target.isJdk || !Native.hasInitialiser(target.name));
+        site.useIndex = site.ignored ? 0 : target.useIndex();
         Memory.UNSAFE.storeFence();
         site.initialised = initialised;
         return true;
@@ -64,6 +63,8 @@ final class Scopes {
         ClassInfo info = site.loadOwner(actor);
         Scope scope = new Scope(actor);
         if (info != null) {
+            info.initialiser = actor;
+            scope.initialised = info;
             info.statics().touch(actor, info.type());
             actor.log.now().add(Records.INITIALISE, site, 0, info.statics(), info.nameId(), 0, 0);
             actor.strand.use(info.useIndex());
@@ -88,6 +89,7 @@ final class Scopes {
     static final class Scope {
         /** The initialiser's method; 0 for a test. */
         int method;
+        ClassInfo initialised;
 
         private final Actor actor;
         private final Scope outer;
@@ -109,6 +111,9 @@ final class Scopes {
         void end() {
             if (actor.strand.role != null) {
                 actor.strand.role.finish();
+            }
+            if (initialised != null) {
+                initialised.initialiser = null;
             }
             actor.scope = outer;
             actor.strand = strand;

@@ -1,7 +1,5 @@
 package racewit.runtime;
 
-import java.util.concurrent.atomic.AtomicLong;
-
 /**
  * What the agent keeps beside one object.
  *
@@ -13,7 +11,7 @@ final class Shadow {
     static final int SHARED = -1;
     private static final long HOLDER = Memory.UNSAFE.objectFieldOffset(Shadow.class, "holder");
     private static final long OWNER = Memory.UNSAFE.objectFieldOffset(Shadow.class, "owner");
-    private static final AtomicLong IDS = new AtomicLong();
+    private static final Counter IDS = new Counter();
     private static final int SPINS = 64;
     private static final long PATIENCE_NANOS = 1_000_000_000;
     private static final long CALLBACK_PATIENCE_NANOS = 2_000_000;
@@ -26,6 +24,8 @@ final class Shadow {
     /** The thread that logged the last access, and how many writes have been logged. */
     int last;
     int writes;
+    /** The thread that last took the object's monitor, or the lock that it stands for. */
+    int locker;
     /** The owner's last access, logged or not. */
     int lastSite;
     /** The owner's last unlogged read and write: site and visit, element, and the owner's records before it. */
@@ -46,7 +46,7 @@ final class Shadow {
 
     /** Gives the first of so many unused ids. */
     static long reserveIds(int count) {
-        return IDS.getAndAdd(count) + 1;
+        return IDS.take(count);
     }
 
     /** The state that few objects need. */

@@ -32,6 +32,13 @@ final class Strand {
         return ++(page != null ? page : addPage(index))[site.place & PAGE_MASK];
     }
 
+    /** How many visits it has counted. Another thread may ask. */
+    int visits(Site site) {
+        int[][] pages = visits;
+        int index = site.place >>> PAGE_BITS;
+        return index < pages.length && pages[index] != null ? pages[index][site.place & PAGE_MASK] : 0;
+    }
+
     /** Counts two visits, for a step with two halves, and gives the first one's number. */
     int visitTwice(Site site) {
         visit(site);

@@ -142,7 +142,8 @@ final class Wait {
     private static boolean mark(WaitSet set, boolean all) {
         Extras extras = set.condition.extras();
         Wait first = null;
-        for (Wait waiter : extras.waiters) {
+        for (int i = 0; i < extras.waiters.size(); i++) {
+            Wait waiter = extras.waiters.get(i);
             if (!waiter.signalled && (first == null || waiter.rank() < first.rank())) {
                 first = waiter;
             }

@@ -42,6 +42,7 @@ final class WaitSet {
         int name = synchronizer == null ? Monitors.nameOf(object) : LockOperation.nameOf(synchronizer);
         long slot = synchronizer == null ? Monitors.SLOT : LockOperation.SLOT;
         lock.touch(actor, null);
+        lock.locker = actor.number;
         actor.log.add(head, site, visit, lock.id, name, slot, condition.id, knowledge);
     }
 
@@ -64,7 +65,7 @@ final class WaitSet {
     /** Really wakes everyone, if the agent has anyone waiting here. Gives whether it has. */
     boolean wakeAll() {
         Extras extras = condition.extras();
-        if (extras.waiters.isEmpty() && extras.pollers == 0) {
+        if (extras.waiters.size() == 0 && extras.pollers == 0) {
             return false;
         }
         extras.wakings++;

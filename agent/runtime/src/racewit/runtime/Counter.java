@@ -1,0 +1,13 @@
+package racewit.runtime;
+
+/** Hands out numbers. Like {@link Bag}, it stands in for a class that the program may have mocked. */
+final class Counter {
+    private static final long LAST = Memory.UNSAFE.objectFieldOffset(Counter.class, "last");
+
+    private long last;
+
+    /** Gives the first of so many unused numbers, which start at 1. */
+    long take(int count) {
+        return Memory.UNSAFE.getAndAddLong(this, LAST, count) + 1;
+    }
+}
