@@ -4,7 +4,7 @@ use itertools::Itertools;
 use racewit_trace::{ConditionId, CounterId, EventId, LockId, Op, Patience, ThreadId};
 use rustc_hash::FxHashSet;
 
-use super::{Grip, Index, Step, Table, lanes};
+use super::{Counters, Grip, Index, Step, Table, lanes};
 
 /// The events at which a thread can stall. An acquire is one only if its lock is held at another stall or at a
 /// thread's end, which is true of few locks.
@@ -84,23 +84,38 @@ impl Stalls {
     }
 }
 
+/// Waiting for a thread, a future or a latch is a stall only if a thread that it needs can be held up first.
 fn without_locks(index: &Index) -> Vec<Step> {
-    let threads = &index.trace.threads;
-    // Most initialisers never wait for anything, so that joining one cannot stall.
-    let mut can_block: Vec<_> = threads.iter().map(|thread| !thread.initialiser).collect();
+    let (trace, counters) = (index.trace, &index.counters);
+    // By thread: the event from which it may be held up.
+    let mut held_up: Vec<Option<EventId>> = vec![None; trace.threads.len()];
+    // Nothing makes an initialiser start but a join of it.
+    let is_sure = |held_up: &[Option<EventId>], Step { thread, event }| {
+        !trace.threads[thread.index()].initialiser && held_up[thread.index()].is_none_or(|since| since > event)
+    };
+    let only_rises = |counter| counters.changes(counter).iter().all(|&change| Counters::delta(trace, change) > 0);
+    let mut sure_counts = (0..trace.counters.len() as u32).map(CounterId).map(only_rises).collect_vec();
     let mut stalls = Vec::new();
-    for (id, event) in index.trace.events() {
+    for (id, event) in trace.events() {
+        let step = Step { thread: event.thread, event: id };
         let is_stall = match event.op {
             Op::Wake { .. } => index.conditions.wakeup(id).is_some_and(|wakeup| wakeup.patience == Patience::Forever),
-            Op::Join { child } => can_block[child.index()],
-            Op::After { blocking, .. } => blocking,
-            Op::Count { counter, at_least, .. } => index.counters.can_lack(counter, at_least),
+            Op::Join { child } => held_up[child.index()].is_some(),
+            Op::After { event, blocking } => blocking && !is_sure(&held_up, index.step(event)),
+            Op::Count { counter, at_least, .. } => {
+                !sure_counts[counter.index()] && counters.can_lack(counter, at_least)
+            }
             _ => false,
         };
-        can_block[event.thread.index()] |= is_stall || matches!(event.op, Op::Acquire { .. });
-        if is_stall {
-            stalls.push(index.step(id));
+        if is_stall || matches!(event.op, Op::Acquire { .. }) {
+            held_up[step.thread.index()].get_or_insert(id);
         }
+        match event.op {
+            Op::Fork { child } if !is_sure(&held_up, step) => held_up[child.index()] = Some(id),
+            Op::Count { counter, delta: 1.., .. } => sure_counts[counter.index()] &= is_sure(&held_up, step),
+            _ => {}
+        }
+        stalls.extend(is_stall.then_some(step));
     }
     stalls
 }

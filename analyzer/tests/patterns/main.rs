@@ -120,6 +120,7 @@ fn a_bounded_buffer() {
 #[test]
 fn a_bounded_buffer_with_several_producers_and_consumers() {
     assert_refuted_on_few_graphs(&bounded_buffer(3, rounds() / 10));
+    assert_refuted_on_few_graphs(&bounded_buffer(40, rounds()));
 }
 
 #[test]

@@ -6,11 +6,12 @@ use racewit_trace::{
     Thread, ThreadId, Trace, Value, Variable, VariableId,
 };
 
+/// How many variables are in use at a time.
 const VARIABLES: u32 = 3;
 const LOCKS: u32 = 3;
 
 /// The variable that threads use as a spin lock, and the counter that they use as a mutex.
-const FLAG: VariableId = VariableId(VARIABLES);
+const FLAG: VariableId = VariableId(0);
 const PERMIT: CounterId = CounterId(1);
 
 #[derive(Clone, Copy)]
@@ -23,6 +24,8 @@ pub struct Shape {
     pub locations: Option<u32>,
     /// Whether some threads are not seen to end, run in the background, or are initialisers.
     pub recorded: bool,
+    /// Whether variables come and go, and only locks, signals and threads synchronise. Z3 can then take a long trace.
+    pub sparse: bool,
 }
 
 impl Shape {
@@ -35,7 +38,13 @@ impl Shape {
             values: [2, 2, 3, 1000][rng.usize(..4)],
             locations: (rng.u8(..4) == 0).then(|| rng.u32(2..8)),
             recorded: rng.u8(..3) == 0,
+            sparse: false,
         }
+    }
+
+    /// How many variables have gone out of use after so many events.
+    fn retired(self, events: usize) -> u32 {
+        if self.sparse { events as u32 / 8 } else { 0 }
     }
 }
 
@@ -89,6 +98,7 @@ pub fn generate(seed: u64, shape: Shape) -> Trace {
     for family in [Update, SharedLock, TryLock, Thread, Count, After, InOrder, SpinLock, Semaphore] {
         mix.extend(vec![family; rng.usize(..10).saturating_sub(6)]);
     }
+    mix.retain(|family| !(shape.sparse && matches!(family, Count | InOrder | SpinLock | Semaphore)));
     let mut thread = 0;
     for _ in 0..100 * shape.events {
         if generator.rng.u8(..4) == 0 {
@@ -113,12 +123,12 @@ impl Generator {
         let mut thread = || Thread { name, ended: !rarely(), background: rarely(), initialiser: rarely() };
         trace.threads = (0..shape.threads).map(|_| thread()).collect();
         let variable = |number| Variable { name: trace.names.add(&format!("v{number}")), initial: Value(0) };
-        trace.variables = (0..=VARIABLES).map(variable).collect();
+        trace.variables = (0..=VARIABLES + shape.retired(shape.events)).map(variable).collect();
         trace.locks = vec![name; LOCKS as usize];
         trace.conditions = vec![name; 2 * LOCKS as usize];
         trace.counters = vec![rng.i32(-1..=2), 1];
         trace.channels = 1;
-        trace.locations = (0..200).map(|number| trace.names.add(&number.to_string())).collect();
+        trace.locations = (0..1000).map(|number| trace.names.add(&number.to_string())).collect();
         let (runners, memory) = (vec![Runner::default(); shape.threads], vec![Value(0); trace.variables.len()]);
         Self { rng, shape, counts: trace.counters.clone(), trace, runners, memory }
     }
@@ -156,7 +166,7 @@ impl Generator {
     }
 
     fn access(&mut self, update: bool) -> Op {
-        let variable = VariableId(self.rng.u32(..VARIABLES));
+        let variable = VariableId(self.shape.retired(self.trace.len()) + self.rng.u32(1..=VARIABLES));
         let mode = [Mode::Plain, Mode::Plain, Mode::Plain, Mode::Volatile, Mode::Silent][self.rng.usize(..5)];
         let (from, to) = (self.memory[variable.index()], Value(self.rng.u32(..self.shape.values)));
         if !update && self.rng.bool() {

@@ -2,6 +2,7 @@
 //!
 //! `RACEWIT_SEEDS=100 cargo test --release -p racewit-analyzer` runs a hundred times as many.
 
+mod buffers;
 mod exhaustive;
 mod generator;
 
@@ -16,7 +17,7 @@ use racewit_trace::{Kind, Trace};
 #[test]
 fn auto_finds_what_an_exhaustive_search_finds() {
     let mut kinds = BTreeMap::<Kind, usize>::new();
-    for finding in seeds(600).flat_map(|seed| compare_with_search(seed, Engine::Auto)) {
+    for finding in seeds(600).flat_map(|seed| compare_with_search(seed, &small(seed), Engine::Auto)) {
         *kinds.entry(finding.kind).or_default() += 1;
     }
     assert!(kinds.len() == 5 && kinds.values().all(|&count| count > 20), "the traces are too tame: {kinds:?}");
@@ -26,30 +27,49 @@ fn auto_finds_what_an_exhaustive_search_finds() {
 #[test]
 fn smt_finds_what_an_exhaustive_search_finds() {
     for seed in seeds(60) {
-        compare_with_search(seed, Engine::Smt);
+        compare_with_search(seed, &small(seed), Engine::Smt);
     }
 }
 
 #[test]
-fn the_engines_agree_on_longer_traces() {
+fn counting_clears_no_buffer_that_can_strand_a_thread() {
+    let compare = |seed| compare_with_search(seed, &buffers::generate(seed, 3 + seed as usize % 2, 3), Engine::Auto);
+    let stranded = seeds(1500).flat_map(compare).count();
+    assert!(stranded > 100, "the buffers are too tame: {stranded} lost wake-ups");
+}
+
+#[test]
+fn the_engines_agree_on_traces_of_many_threads() {
     for seed in seeds(10) {
-        let trace = generate(seed, Shape { events: 90, threads: 3 + seed as usize % 12, ..Shape::small(seed) });
-        let [auto, smt] = [Engine::Auto, Engine::Smt].map(|engine| keys(&trace, &run(seed, &trace, engine)));
-        assert_same(seed, &trace, &auto, &smt);
+        compare_engines(seed, Shape { events: 90, threads: 3 + seed as usize % 12, ..Shape::small(seed) });
     }
 }
 
-fn compare_with_search(seed: u64, engine: Engine) -> Vec<Finding> {
-    let trace = generate(seed, Shape::small(seed));
-    let analysis = run(seed, &trace, engine);
-    let search = Search::new(&trace);
-    assert_same(seed, &trace, &keys(&trace, &analysis), &search.findings());
+/// These are longer than the solver's first slice.
+#[test]
+fn the_engines_agree_on_long_traces() {
+    for seed in seeds(6) {
+        compare_engines(seed, Shape { events: 600, threads: 4, locations: None, sparse: true, ..Shape::small(seed) });
+    }
+}
+
+fn compare_engines(seed: u64, shape: Shape) {
+    let trace = generate(seed, shape);
+    let [auto, smt] = [Engine::Auto, Engine::Smt].map(|engine| keys(&trace, &run(seed, &trace, engine)));
+    assert!(!auto.is_empty(), "seed {seed} has nothing to agree on");
+    assert_same(seed, &trace, &auto, &smt);
+}
+
+fn small(seed: u64) -> Trace {
+    generate(seed, Shape::small(seed))
+}
+
+fn compare_with_search(seed: u64, trace: &Trace, engine: Engine) -> Vec<Finding> {
+    let analysis = run(seed, trace, engine);
+    let search = Search::new(trace);
+    assert_same(seed, trace, &keys(trace, &analysis), &search.findings());
     for finding in &analysis.findings {
-        assert!(
-            search.proves(&finding.schedule, &key(&trace, finding)),
-            "seed {seed}: {finding:?}\n{}",
-            listing(&trace)
-        );
+        assert!(search.proves(&finding.schedule, &key(trace, finding)), "seed {seed}: {finding:?}\n{}", listing(trace));
     }
     analysis.findings
 }

@@ -2,9 +2,10 @@
 //! always comes.
 //!
 //! That a bounded buffer with several producers never strands a consumer is a matter of counting, at which order
-//! graphs and Z3 are both poor. But the values that its sections read leave few orders for them, so it is cheap to
-//! visit them all.
+//! graphs and Z3 are both poor. So the monitor's numbers are counted; and where that is not enough, the values that
+//! its sections read often leave so few orders for them that all can be visited.
 
+mod counting;
 mod monitor;
 mod orders;
 
@@ -36,7 +37,15 @@ pub fn find<'a>(index: &Index, scope: &Scope) -> Survivors<'a> {
 }
 
 fn prune(index: &Index, lock: LockId, mut wakes: Vec<EventId>) -> Vec<EventId> {
-    if let Some(stranded) = Monitor::new(index, lock).and_then(|monitor| orders::stranded_wakes(index, &monitor)) {
+    let Some(monitor) = Monitor::new(index, lock) else { return wakes };
+    for variable in 0..monitor.initial.len() {
+        let safe = counting::safe_wakes(index, &monitor, variable);
+        wakes.retain(|wake| !safe.contains(wake));
+        if wakes.is_empty() {
+            return wakes;
+        }
+    }
+    if let Some(stranded) = orders::stranded_wakes(index, &monitor) {
         wakes.retain(|wake| stranded.contains(wake));
     }
     wakes

@@ -5,13 +5,10 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use racewit_trace::{ConditionId, LockId, Op, Patience, Value, VariableId};
+use racewit_trace::{ConditionId, EventId, LockId, Op, Patience, ThreadId, Value, VariableId};
 use rustc_hash::FxHashMap;
 
 use crate::index::{Access, Index, Section, Step, lanes};
-
-/// A monitor with more users is left to the later tiers.
-pub const MAX_USERS: usize = 32;
 
 /// How many of its busiest variables are followed.
 const MAX_VARIABLES: usize = 16;
@@ -33,7 +30,7 @@ pub struct Visit {
 }
 
 /// Variables go by their place in [`Monitor::initial`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     Expect(usize, Value),
     Store(usize, Value),
@@ -45,7 +42,7 @@ impl Monitor {
     /// `None` if the lock is no plain monitor, or a thread can come to rest inside it.
     pub fn new(index: &Index, lock: LockId) -> Option<Self> {
         let acquires = index.sections.acquires(lock);
-        if index.stalls().can_stay_held(lock) || lanes(acquires).nth(MAX_USERS).is_some() {
+        if index.stalls().can_stay_held(lock) {
             return None;
         }
         let sections = index.sections.of(acquires).collect_vec();
@@ -61,6 +58,22 @@ impl Monitor {
         let by_thread = sections.chunk_by(|one, next| one.acquire.thread == next.acquire.thread);
         let user = |sections: &[Section]| sections.iter().map(|section| visit(index, section, &variables)).collect();
         Some(Self { users: by_thread.map(user).collect::<Option<_>>()?, initial })
+    }
+
+    /// Whether the user can come to rest after so many visits other than in a wait of this monitor, given that each
+    /// thread has `run` its events below some bound.
+    pub fn may_rest_outside(&self, index: &Index, user: usize, done: usize, run: impl Fn(ThreadId) -> EventId) -> bool {
+        let Some(next) = self.users[user].get(done) else { return true };
+        let stalls_before = |step: Step, since: EventId| {
+            let stalls = index.stalls().of(step.thread);
+            let earlier = &stalls[..stalls.partition_point(|&stall| stall < step.event)];
+            earlier.last().is_some_and(|&stall| stall >= since.max(run(step.thread)))
+        };
+        if let Some(previous) = self.users[user][..done].last() {
+            return previous.wait.is_none() && stalls_before(next.first, previous.last.event);
+        }
+        let mut lineage = std::iter::successors(Some(next.first), |step| index.threads.fork(step.thread));
+        lineage.any(|step| index.trace.threads[step.thread.index()].initialiser || stalls_before(step, EventId(0)))
     }
 }
 

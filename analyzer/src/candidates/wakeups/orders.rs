@@ -3,9 +3,8 @@
 use racewit_trace::{ConditionId, EventId, Patience, Value};
 use rustc_hash::FxHashSet;
 
-use super::monitor::{Action, MAX_USERS, Monitor, Visit};
+use super::monitor::{Action, Monitor, Visit};
 use crate::index::{Index, Step};
-use crate::order::Past;
 
 /// The search gives up beyond so many states, and so many more for each visit.
 const MAX_STATES: usize = 200_000;
@@ -20,10 +19,12 @@ struct State {
     waiting: u32,
 }
 
-const _: () = assert!(MAX_USERS <= u32::BITS as usize);
-
-/// The wakes before which a thread may be left with every user at rest. `None` if there are too many orders.
+/// The wakes before which a thread may be left with every user at rest. `None` if there are too many users or
+/// orders.
 pub fn stranded_wakes(index: &Index, monitor: &Monitor) -> Option<FxHashSet<EventId>> {
+    if monitor.users.len() > u32::BITS as usize {
+        return None;
+    }
     let search = Search { index, monitor };
     let mut stranded = FxHashSet::default();
     let start = State { done: vec![0; monitor.users.len()], values: monitor.initial.clone(), waiting: 0 };
@@ -95,25 +96,12 @@ impl Search<'_> {
         let wakes = self.users().filter(sleeps).filter_map(|user| Some(self.next(state, user)?.first));
         let all_rest = move |&wake: &Step| {
             let past = self.index.order.before(wake);
-            self.users().all(|user| sleeps(&user) || self.may_rest_outside(state, user, &past))
+            let is_outside = |user: usize| {
+                self.monitor.may_rest_outside(self.index, user, state.done[user] as usize, |thread| past.bound(thread))
+            };
+            self.users().all(|user| sleeps(&user) || is_outside(user))
         };
         wakes.filter(all_rest).map(|wake| wake.event)
-    }
-
-    /// Whether the user can come to rest before its next visit, although all of `past` has run.
-    fn may_rest_outside(&self, state: &State, user: usize, past: &Past) -> bool {
-        let Some(next) = self.next(state, user) else { return true };
-        let index = self.index;
-        let stalls_before = |step: Step, since: EventId| {
-            let stalls = index.stalls().of(step.thread);
-            let earlier = &stalls[..stalls.partition_point(|&stall| stall < step.event)];
-            earlier.last().is_some_and(|&stall| stall >= since.max(past.bound(step.thread)))
-        };
-        if let Some(previous) = self.previous(state, user) {
-            return previous.wait.is_none() && stalls_before(next.first, previous.last.event);
-        }
-        let mut lineage = std::iter::successors(Some(next.first), |step| index.threads.fork(step.thread));
-        lineage.any(|step| index.trace.threads[step.thread.index()].initialiser || stalls_before(step, EventId(0)))
     }
 
     /// The users whose last visit ended in a wait on this condition, as bits.
