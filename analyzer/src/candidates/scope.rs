@@ -24,7 +24,12 @@ impl<'a> Scope<'a> {
     /// The event's location, the same for all that read the same.
     #[inline]
     pub fn place(&self, event: EventId) -> LocationId {
-        self.places[self.trace.event(event).location.index()]
+        self.place_of(self.trace.event(event).location)
+    }
+
+    #[inline]
+    pub fn place_of(&self, location: LocationId) -> LocationId {
+        self.places[location.index()]
     }
 
     pub fn name(&self, variable: VariableId) -> NameId {

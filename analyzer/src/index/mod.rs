@@ -2,6 +2,7 @@
 
 mod conditions;
 mod counters;
+mod cursor;
 mod links;
 mod locksets;
 mod mutexes;
@@ -15,6 +16,7 @@ use std::sync::OnceLock;
 
 pub use conditions::{Conditions, SignalLog};
 pub use counters::Counters;
+pub use cursor::Cursor;
 pub use links::{Link, Links};
 pub use locksets::{Grip, LocksetId};
 use racewit_trace::{EventId, Mode, Trace, Value};
@@ -96,8 +98,9 @@ impl<'t> Index<'t> {
             };
             let mut lengths = vec![0; self.trace.variables.len()];
             accesses().for_each(|(row, _)| lengths[row] += 1);
-            let mut lockset_at = self.sections.cursor();
-            Table::with_lengths(lengths, accesses().map(|(row, step)| (row, (step.event, lockset_at(step)))))
+            let mut cursor = self.sections.cursor();
+            let entry = |(row, Step { thread, event })| (row, (event, cursor.lockset(thread, event)));
+            Table::with_lengths(lengths, accesses().map(entry))
         })
     }
 

@@ -6,7 +6,7 @@ use racewit_trace::{EventId, LockId, Op, ThreadId, Trace};
 
 use super::locksets::Locksets;
 use super::mutexes::Transition;
-use super::{Grip, Lane, LocksetId, Step, Table, lanes};
+use super::{Cursor, Grip, Lane, LocksetId, Step, Table, lanes};
 
 /// An outermost critical section. A wait ends one, and its wake starts another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,10 +48,18 @@ struct Timeline {
 }
 
 /// A section in half the space.
-struct Span {
-    grip: Grip,
-    acquire: EventId,
+pub(super) struct Span {
+    pub grip: Grip,
+    pub acquire: EventId,
     release: EventId,
+}
+
+impl Span {
+    #[inline]
+    pub fn section(&self, thread: ThreadId) -> Section {
+        let release = (self.release != NEVER).then_some(Step { thread, event: self.release });
+        Section { grip: self.grip, acquire: Step { thread, event: self.acquire }, release }
+    }
 }
 
 const NEVER: EventId = EventId(u32::MAX);
@@ -110,13 +118,13 @@ impl Sections {
 
     /// The thread's sections that start in the range.
     pub fn within(&self, thread: ThreadId, range: Range<EventId>) -> impl Iterator<Item = Section> {
-        let spans = &self.by_thread[thread.index()].spans;
+        let spans = self.spans(thread);
         let spans = spans[spans.partition_point(|span| span.acquire < range.start)..].iter();
-        spans.take_while(move |span| span.acquire < range.end).map(move |span| Section {
-            grip: span.grip,
-            acquire: Step { thread, event: span.acquire },
-            release: (span.release != NEVER).then_some(Step { thread, event: span.release }),
-        })
+        spans.take_while(move |span| span.acquire < range.end).map(move |span| span.section(thread))
+    }
+
+    pub(super) fn spans(&self, thread: ThreadId) -> &[Span] {
+        &self.by_thread[thread.index()].spans
     }
 
     /// Each event that changes what the thread holds, and what it holds then.
@@ -132,10 +140,13 @@ impl Sections {
 
     /// The sections that the thread is in once it has run its events below the bound, innermost first.
     pub fn open(&self, thread: ThreadId, bound: EventId) -> impl Iterator<Item = Section> {
-        self.locksets.grips(self.lockset(thread, bound)).filter_map(move |grip| {
-            let (earlier, _) = Lane::of(self.acquires(grip.lock), thread).split(bound);
-            self.of(earlier).rfind(|section| section.grip == grip)
-        })
+        self.locksets.grips(self.lockset(thread, bound)).filter_map(move |grip| self.last_with(thread, bound, grip))
+    }
+
+    /// The thread's last section with this grip that starts below the bound.
+    pub(super) fn last_with(&self, thread: ThreadId, bound: EventId, grip: Grip) -> Option<Section> {
+        let (earlier, _) = Lane::of(self.acquires(grip.lock), thread).split(bound);
+        self.of(earlier).rfind(|section| section.grip == grip)
     }
 
     /// The lock's sections that are open at this point of the recorded order.
@@ -144,18 +155,9 @@ impl Sections {
         users.flat_map(move |lane| self.open(lane.thread, bound)).filter(move |section| section.grip.lock == lock)
     }
 
-    /// A way to learn the locksets of events in recorded order, without a search for each.
-    pub fn cursor(&self) -> impl FnMut(Step) -> LocksetId {
-        let mut ahead: Vec<_> = self.by_thread.iter().map(|line| (LocksetId::EMPTY, &line.changes[..])).collect();
-        move |step| {
-            let (lockset, changes) = &mut ahead[step.thread.index()];
-            while let [change, rest @ ..] = *changes
-                && change.0 < step.event
-            {
-                (*lockset, *changes) = (change.1, rest);
-            }
-            *lockset
-        }
+    /// For many questions in about the recorded order.
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor::new(self, self.by_thread.len())
     }
 }
 

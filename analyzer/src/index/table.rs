@@ -36,12 +36,17 @@ impl<T: Copy + Default> Table<T> {
     /// Sorts each row.
     pub fn sorted(mut self) -> Self
     where
-        T: Ord,
+        T: Ord + Send,
     {
-        for row in self.starts.windows(2) {
-            self.items[row[0] as usize..row[1] as usize].sort_unstable();
-        }
+        sort_rows(&self.starts, &mut self.items);
         self
+    }
+
+    /// Converts each item, in place if it gets no larger.
+    pub fn map<U>(self, convert: impl Fn(T) -> U) -> Table<U> {
+        let mut items: Vec<_> = self.items.into_iter().map(convert).collect();
+        items.shrink_to_fit();
+        Table { starts: self.starts, items }
     }
 
     #[inline]
@@ -57,6 +62,19 @@ impl<T: Copy + Default> Table<T> {
 
     pub fn items(&self) -> &[T] {
         &self.items
+    }
+}
+
+/// `items` are those from the first of `starts` to the last.
+fn sort_rows<T: Ord + Send>(starts: &[u32], items: &mut [T]) {
+    const WORTH_SHARING: usize = 1 << 16;
+    let offset = |start: u32| (start - starts[0]) as usize;
+    if starts.len() > 2 && items.len() > WORTH_SHARING {
+        let middle = starts.len() / 2;
+        let (left, right) = items.split_at_mut(offset(starts[middle]));
+        rayon::join(|| sort_rows(&starts[..=middle], left), || sort_rows(&starts[middle..], right));
+    } else {
+        starts.windows(2).for_each(|row| items[offset(row[0])..offset(row[1])].sort_unstable());
     }
 }
 

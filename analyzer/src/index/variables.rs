@@ -49,16 +49,15 @@ impl Variables {
             let access = Access::of(event.op).filter(|access| traits[access.variable.index()].shared)?;
             Some((access.variable.index(), (access.writes?, Step { thread: event.thread, event: id })))
         });
-        let valued = Table::with_lengths(lengths.clone(), shared_writes).sorted();
+        let by_value = Table::with_lengths(lengths, shared_writes).sorted();
         for (row, (traits, variable)) in traits.iter_mut().zip(&trace.variables).enumerate() {
-            let writes = valued.row(row);
+            let writes = by_value.row(row);
             traits.repeats_values = writes.iter().any(|write| write.0 == variable.initial)
                 || writes.windows(2).any(|pair| pair[0].0 == pair[1].0);
         }
-        let steps = (0..traits.len()).flat_map(|row| valued.row(row).iter().map(move |write| (row, write.1)));
-        let writes = Table::with_lengths(lengths, steps).sorted();
-        let (values, writes_by_value) = valued.items().iter().copied().unzip();
-        Self { traits, writes, values, writes_by_value }
+        let values = by_value.items().iter().map(|write| write.0).collect();
+        let by_value = by_value.map(|write| write.1);
+        Self { traits, values, writes_by_value: by_value.items().to_vec(), writes: by_value.sorted() }
     }
 
     /// Every variable that several threads access and at least one writes.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::clock::Clocks;
 use super::{History, Order, sources};
-use crate::index::{Access, Grip, Index, Link, LocksetId, Step};
+use crate::index::{Access, Cursor, Grip, Index, Link, LocksetId, Step};
 
 pub fn build(index: &Index) -> Order {
     let trace = index.trace;
@@ -15,6 +15,7 @@ pub fn build(index: &Index) -> Order {
             clocks: Clocks::new(&index.threads, trace.threads.len()),
             histories: trace.threads.iter().map(|_| History::default()).collect(),
         },
+        cursor: index.sections.cursor(),
         last_writes: vec![None; trace.variables.len()],
         last_accesses: FxHashMap::default(),
         doubts: vec![Doubt::default(); trace.variables.len()],
@@ -30,6 +31,7 @@ pub fn build(index: &Index) -> Order {
 struct Builder<'a> {
     index: &'a Index<'a>,
     order: Order,
+    cursor: Cursor<'a>,
     /// By variable.
     last_writes: Vec<Option<Step>>,
     /// For variables that repeat values: each thread's last access, and the value that it left or saw.
@@ -154,10 +156,11 @@ impl Builder<'_> {
             return;
         }
         let sections = &self.index.sections;
-        let held = sections.lockset(step.thread, step.bound());
+        let held = self.cursor.lockset(step.thread, step.bound());
         if held != LocksetId::EMPTY {
-            let releases = (sections.open(source.thread, source.bound()))
-                .filter(|section| sections.locksets.grips(held).any(|grip| grip.excludes(section.grip)))
+            let common = (sections.locksets.grips(self.cursor.lockset(source.thread, source.bound())))
+                .filter(|&theirs| sections.locksets.grips(held).any(|grip| grip.excludes(theirs)));
+            let releases = (common.filter_map(|grip| self.cursor.section(source.thread, source.bound(), grip)))
                 .filter_map(|section| section.release.filter(|release| release.event < step.event));
             source = releases.fold(source, Step::max);
         }

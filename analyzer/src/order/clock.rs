@@ -1,8 +1,10 @@
 //! Vector clocks whose size does not grow with the number of threads.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 
 use racewit_trace::{EventId, ThreadId};
+use rustc_hash::FxBuildHasher;
 
 use crate::index::Threads;
 
@@ -27,6 +29,9 @@ pub struct Clocks {
     nodes: Vec<[u32; FAN_OUT]>,
     /// The root's level; a leaf's is zero.
     top: u32,
+    /// Recent merges as `[older, newer, merged]`, by a hash of the two. Threads that pass through the same locks merge
+    /// much the same subtrees, and without this each would walk a node for every eight threads.
+    merges: Vec<[u32; 3]>,
 }
 
 impl Clocks {
@@ -38,7 +43,7 @@ impl Clocks {
             slots[thread.index()] = slot;
         }
         let top = count.saturating_sub(INLINE + 1).max(1).ilog2() / FAN_OUT_BITS;
-        Self { slots, nodes: vec![[0; FAN_OUT]], top }
+        Self { slots, nodes: vec![[0; FAN_OUT]], top, merges: vec![[0; 3]; (4 * count).next_power_of_two()] }
     }
 
     #[inline]
@@ -66,6 +71,17 @@ impl Clocks {
         if raise.is_none() && (older == newer || older == 0) {
             return newer;
         }
+        if raise.is_some() {
+            return self.merge_children(older, newer, raise, level);
+        }
+        let hash = FxBuildHasher.hash_one((older, newer)) as usize & (self.merges.len() - 1);
+        if self.merges[hash][..2] != [older, newer] {
+            self.merges[hash] = [older, newer, self.merge_children(older, newer, None, level)];
+        }
+        self.merges[hash][2]
+    }
+
+    fn merge_children(&mut self, older: u32, newer: u32, raise: Option<(usize, u32)>, level: u32) -> u32 {
         let (left, right) = (self.nodes[older as usize], self.nodes[newer as usize]);
         let merged = std::array::from_fn(|at| {
             let raise = raise.filter(|&(key, _)| digit(key, level) == at);

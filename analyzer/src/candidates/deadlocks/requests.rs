@@ -9,7 +9,7 @@ use racewit_trace::{EventId, LockId, Op, ThreadId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::candidates::Scope;
-use crate::index::{Grip, Index, LocksetId, Step};
+use crate::index::{Grip, Index, LocksetId};
 
 /// The events at one place at which one thread wants the same thing and holds the same locks.
 pub struct Request {
@@ -96,7 +96,7 @@ fn can_tighten(index: &Index, knot: &[Arc<Request>]) -> bool {
 
 /// Every event that can block on another thread.
 fn stances(index: &Index) -> impl Iterator<Item = (EventId, Stance)> {
-    let mut lockset_at = index.sections.cursor();
+    let mut cursor = index.sections.cursor();
     index.trace.events().filter_map(move |(id, event)| {
         let (thread, grip) = (event.thread, Grip::wanted_by(event.op));
         let wants = match event.op {
@@ -104,7 +104,7 @@ fn stances(index: &Index) -> impl Iterator<Item = (EventId, Stance)> {
             Op::After { event, blocking: true } => Asset::Thread(index.trace.thread_of(event)),
             _ => Asset::Lock(grip?.lock),
         };
-        let lockset = lockset_at(Step { thread, event: id });
+        let lockset = cursor.lockset(thread, id);
         let has_it = |wanted: Grip| {
             index
                 .sections

@@ -8,10 +8,11 @@ use itertools::Itertools;
 use racewit_trace::{EventId, LocationId, LockId, NameId, VariableId};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use sites::Survey;
 
 use super::{Candidate, Scope, Survivors};
 use crate::goal::Goal;
-use crate::index::Index;
+use crate::index::{Index, LocksetId};
 
 /// How many instances of a read against a write come before the first ones of two writes, and then the reverse.
 const HEAD_START: usize = 64;
@@ -39,10 +40,8 @@ pub fn find<'a>(index: &'a Index, scope: &'a Scope) -> Survivors<'a> {
     let variables = index.variables.shared().filter(|&variable| scope.has_variable(Some(variable))).collect_vec();
     index.plain_accesses();
     let mut tally = (variables.into_par_iter())
-        .fold(Tally::default, |mut tally, variable| {
-            sites::survey(index, scope, variable, &mut tally);
-            tally
-        })
+        .fold(|| Survey::new(index, scope), Survey::add)
+        .map(|survey| survey.tally)
         .reduce(Tally::default, merge);
     tally.retain(|(_, places), _| scope.has_places(places));
     Survivors {
@@ -54,13 +53,16 @@ pub fn find<'a>(index: &'a Index, scope: &'a Scope) -> Survivors<'a> {
 
 /// The lock that is held at most of the variable's plain accesses, if there is one.
 pub fn usual_lock(index: &Index, variable: VariableId) -> Option<LockId> {
-    let accesses = index.plain_accesses().row(variable.index());
-    let mut counts = FxHashMap::<LockId, usize>::default();
-    for (count, lockset) in accesses.iter().map(|&(_, lockset)| lockset).dedup_with_count() {
+    most_held(index, index.plain_accesses().row(variable.index()).iter())
+}
+
+fn most_held<'a>(index: &Index, accesses: impl ExactSizeIterator<Item = &'a (EventId, LocksetId)>) -> Option<LockId> {
+    let (mut counts, total) = (FxHashMap::<LockId, usize>::default(), accesses.len());
+    for (count, lockset) in accesses.map(|&(_, lockset)| lockset).dedup_with_count() {
         index.sections.locksets.grips(lockset).for_each(|grip| *counts.entry(grip.lock).or_default() += count);
     }
     let (lock, count) = counts.into_iter().max_by_key(|&(lock, count)| (count, lock))?;
-    (2 * count > accesses.len()).then_some(lock)
+    (2 * count > total).then_some(lock)
 }
 
 fn merge(one: Tally, other: Tally) -> Tally {

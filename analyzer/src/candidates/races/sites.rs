@@ -1,10 +1,10 @@
 //! One pass over a variable's accesses, which finds the pairs of sites that have any unordered instance.
 
-use itertools::Itertools;
-use racewit_trace::{EventId, LocationId, LockId, ThreadId, VariableId};
+use racewit_trace::{LocationId, LockId, NameId, Op, ThreadId, VariableId};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::{Lead, Tally, usual_lock};
+use super::{Lead, Tally, most_held};
 use crate::candidates::Scope;
 use crate::index::{Grip, Index, LocksetId, Step};
 use crate::order::Past;
@@ -14,6 +14,8 @@ const FEW_ACCESSES: usize = 64;
 
 /// Beyond this many sites, new ones are not told apart by their locks at all. Instances still are.
 const MAX_SITES: usize = 1024;
+
+const BATCH: usize = 64;
 
 /// The accesses that are alike but for their thread and time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,63 +36,95 @@ struct History {
     /// `None` once there are several.
     only_thread: Option<ThreadId>,
     /// The sites that it could race with and has no lead with yet.
-    rivals: Vec<usize>,
+    rivals: SmallVec<[usize; 4]>,
     /// Every access so far is one of these or must precede one.
-    frontier: Vec<Step>,
+    frontier: SmallVec<[Step; 2]>,
     /// The length at which the frontier is thinned out.
     thin_at: usize,
     /// An access that so many of the frontier's first must precede, so that they need no second look.
     checked: Option<(Step, usize)>,
+    /// A bit for each of the first threads that is known to be past every access so far.
+    followers: u64,
 }
 
-/// Adds the variable's pairs of sites to the tally.
-pub fn survey(index: &Index, scope: &Scope, variable: VariableId, tally: &mut Tally) {
-    let accesses = index.plain_accesses().row(variable.index());
-    let usual = if accesses.len() > FEW_ACCESSES { usual_lock(index, variable) } else { None };
-    let key = |one: Site, other: Site| (scope.name(variable), [one.place.min(other.place), one.place.max(other.place)]);
-    let mut numbers = FxHashMap::default();
-    let mut histories = Vec::<History>::new();
-    // The accesses lie far apart in the trace. Fetching a batch at once lets their cache misses overlap.
-    let fetch = |&(event, lockset): &(EventId, LocksetId)| {
-        let step = index.step(event);
-        (step, scope.place(event), index.written(step).is_some(), lockset)
-    };
-    for (step, place, writes, lockset) in accesses.chunks(256).flat_map(|batch| batch.iter().map(fetch).collect_vec()) {
-        let holds =
-            |&lock: &LockId| index.sections.locksets.grips(lockset).any(|grip| grip == Grip { lock, shared: false });
-        let locks = Cover::Locks(if histories.len() < MAX_SITES { lockset } else { LocksetId::EMPTY });
-        let cover = usual.filter(holds).map_or(locks, Cover::Usual);
-        let site = Site { place, writes, cover };
-        let own = *numbers.entry(site).or_insert_with(|| add(index, &mut histories, site, step.thread));
+/// What one core has found, and its room for the variable in hand.
+pub struct Survey<'a> {
+    index: &'a Index<'a>,
+    scope: &'a Scope<'a>,
+    pub tally: Tally,
+    numbers: FxHashMap<Site, usize>,
+    histories: Vec<History>,
+}
 
-        let mut past = None;
-        let mut rivals = std::mem::take(&mut histories[own].rivals);
-        rivals.retain(|&rival| {
-            let history = &mut histories[rival];
-            if history.only_thread == Some(step.thread) {
-                return true;
+impl<'a> Survey<'a> {
+    pub fn new(index: &'a Index, scope: &'a Scope) -> Self {
+        Self { index, scope, tally: Tally::default(), numbers: FxHashMap::default(), histories: Vec::new() }
+    }
+
+    /// Adds the variable's pairs of sites to the tally.
+    pub fn add(mut self, variable: VariableId) -> Self {
+        let (index, scope) = (self.index, self.scope);
+        let accesses = index.plain_accesses().row(variable.index());
+        // Any lock will do here, so a few accesses are enough to choose it.
+        let spread = accesses.iter().step_by(accesses.len() / FEW_ACCESSES + 1);
+        let usual = if accesses.len() > FEW_ACCESSES { most_held(index, spread) } else { None };
+        // The accesses lie far apart in the trace. Fetching a batch at once lets their cache misses overlap.
+        for batch in accesses.chunks(BATCH) {
+            let events: SmallVec<[_; BATCH]> = batch.iter().map(|&(event, _)| index.trace.event(event)).collect();
+            for (&(id, lockset), event) in batch.iter().zip(events) {
+                let (place, writes) = (scope.place_of(event.location), !matches!(event.op, Op::Read { .. }));
+                let site = Site { place, writes, cover: self.cover(lockset, usual) };
+                self.visit(variable, site, Step { thread: event.thread, event: id });
             }
-            let Some(earlier) = history.unordered(step, past.get_or_insert_with(|| index.order.before(step))) else {
-                return true;
+        }
+        self.count_pairs(variable);
+        self.histories.clear();
+        self.numbers.clear();
+        self
+    }
+
+    fn cover(&self, lockset: LocksetId, usual: Option<LockId>) -> Cover {
+        let holds =
+            |&lock: &LockId| self.index.sections.locksets.grips(lockset).any(|it| it == Grip { lock, shared: false });
+        let locks = Cover::Locks(if self.histories.len() < MAX_SITES { lockset } else { LocksetId::EMPTY });
+        usual.filter(holds).map_or(locks, Cover::Usual)
+    }
+
+    fn visit(&mut self, variable: VariableId, site: Site, step: Step) {
+        let Self { index, scope, tally, numbers, histories } = self;
+        let own = *numbers.entry(site).or_insert_with(|| add(index, histories, site, step.thread));
+        let (mut past, mut next) = (None, 0);
+        while let Some(&rival) = histories[own].rivals.get(next) {
+            let history = &mut histories[rival];
+            let Some(earlier) = history.unordered(step, || *past.get_or_insert_with(|| index.order.before(step)))
+            else {
+                next += 1;
+                continue;
             };
-            let lead =
-                Lead { variable, pair: [earlier.event, step.event], both_write: site.writes && history.site.writes };
-            tally.entry(key(site, history.site)).or_default().leads.push(lead);
-            false
-        });
-        histories[own].rivals = rivals;
+            let both_write = site.writes && history.site.writes;
+            let lead = Lead { variable, pair: [earlier.event, step.event], both_write };
+            tally.entry(key(scope, variable, site, history.site)).or_default().leads.push(lead);
+            histories[own].rivals.swap_remove(next);
+        }
         histories[own].push(index, step);
     }
-    for (number, one) in histories.iter().enumerate() {
-        for other in &histories[..=number] {
-            if (one.site.writes || other.site.writes)
-                && (one.only_thread.is_none() || one.only_thread != other.only_thread)
-            {
-                tally.entry(key(one.site, other.site)).or_default().survives_locks |=
-                    one.site.can_meet(other.site, index);
+
+    fn count_pairs(&mut self, variable: VariableId) {
+        for (number, one) in self.histories.iter().enumerate() {
+            for other in &self.histories[..=number] {
+                if (one.site.writes || other.site.writes)
+                    && (one.only_thread.is_none() || one.only_thread != other.only_thread)
+                {
+                    let suspicion = self.tally.entry(key(self.scope, variable, one.site, other.site)).or_default();
+                    suspicion.survives_locks = suspicion.survives_locks || one.site.can_meet(other.site, self.index);
+                }
             }
         }
     }
+}
+
+fn key(scope: &Scope, variable: VariableId, one: Site, other: Site) -> (NameId, [LocationId; 2]) {
+    (scope.name(variable), [one.place.min(other.place), one.place.max(other.place)])
 }
 
 fn add(index: &Index, histories: &mut Vec<History>, site: Site, thread: ThreadId) -> usize {
@@ -98,10 +132,11 @@ fn add(index: &Index, histories: &mut Vec<History>, site: Site, thread: ThreadId
     histories.push(History {
         site,
         only_thread: Some(thread),
-        rivals: Vec::new(),
-        frontier: Vec::new(),
+        rivals: SmallVec::new(),
+        frontier: SmallVec::new(),
         thin_at: 16,
         checked: None,
+        followers: 0,
     });
     for other in 0..=own {
         if (site.writes || histories[other].site.writes) && site.can_meet(histories[other].site, index) {
@@ -127,23 +162,33 @@ impl Site {
 
 impl History {
     /// An access here that need not precede this one.
-    fn unordered(&mut self, step: Step, past: &Past) -> Option<Step> {
+    #[inline]
+    fn unordered<'a>(&mut self, step: Step, past: impl FnOnce() -> Past<'a>) -> Option<Step> {
+        let follower = 1u64.checked_shl(step.thread.0).unwrap_or(0);
+        if self.only_thread == Some(step.thread) || self.followers & follower != 0 {
+            return None;
+        }
+        let past = past();
         let start = self.checked.filter(|&(by, _)| past.contains(by)).map_or(0, |(_, count)| count);
         let unordered = self.frontier[start..].iter().rfind(|&&earlier| !past.contains(earlier)).copied();
-        if unordered.is_none() && start < self.frontier.len() {
-            self.checked = Some((step, self.frontier.len()));
+        if unordered.is_none() {
+            self.followers |= follower;
+            if start < self.frontier.len() {
+                self.checked = Some((step, self.frontier.len()));
+            }
         }
         unordered
     }
 
     fn push(&mut self, index: &Index, step: Step) {
+        self.followers = 0;
         self.only_thread = self.only_thread.filter(|&thread| thread == step.thread);
         if self.frontier.last().is_some_and(|last| last.thread == step.thread) {
             self.frontier.pop();
             self.checked = self.checked.map(|(by, count)| (by, count.min(self.frontier.len())));
         } else if self.frontier.len() >= self.thin_at {
             let past = index.order.before(step);
-            self.frontier.retain(|&earlier| !past.contains(earlier));
+            self.frontier.retain(|&mut earlier| !past.contains(earlier));
             self.frontier.sort_unstable_by(|one, other| other.cmp(one));
             self.frontier.dedup_by_key(|latest| latest.thread);
             (self.thin_at, self.checked) = (2 * self.frontier.len() + 16, None);
