@@ -3,6 +3,8 @@
 use super::{Record, RecordKind};
 
 const REMEMBERED_PLACES: usize = 64;
+/// A place, a byte of bits, and seven differences.
+pub(super) const MAX_RECORD_BYTES: usize = 5 + 1 + 7 * 10;
 
 /// What both ends remember within one chunk.
 struct History {
@@ -18,7 +20,7 @@ impl History {
 }
 
 /// The differences of a record from the last at its place. Most are 0, and a byte of bits says which are not.
-type Differences = [i64; 8];
+type Differences = [i64; 7];
 
 fn head(record: &Record) -> i64 {
     i64::from(record.name) << 16 | i64::from(record.flags) << 8 | record.kind as i64
@@ -36,7 +38,6 @@ pub(super) fn encode(records: impl Iterator<Item = Record>, out: &mut Vec<u8>) {
             record.slot.wrapping_sub(last.slot),
             record.value.wrapping_sub(last.value),
             record.old.wrapping_sub(last.old),
-            0,
         ];
         put(out, u64::from(record.place));
         out.push(differences.iter().rev().fold(0, |bits, &difference| bits << 1 | u8::from(difference != 0)));
@@ -53,19 +54,18 @@ pub(super) fn decode(mut bytes: &[u8], out: &mut Vec<Record>) -> Option<()> {
     let mut history = History::new();
     while !bytes.is_empty() {
         let place = u32::try_from(take(&mut bytes)?).ok()?;
-        let mut bits = *bytes.split_off_first()?;
-        let mut differences: Differences = [0; 8];
-        while bits != 0 {
-            let folded = take(&mut bytes)?;
-            differences[bits.trailing_zeros() as usize] = (folded >> 1) as i64 ^ -((folded & 1) as i64);
-            bits &= bits - 1;
-        }
-        let [changed, visit, stamp, object, slot, value, old, _] = differences;
+        let bits = *bytes.split_off_first()?;
+        let mut difference = |bit: u8| match bits >> bit & 1 {
+            0 => Some(0),
+            _ => take(&mut bytes).map(|folded| (folded >> 1) as i64 ^ -((folded & 1) as i64)),
+        };
+        let (changed, visit, stamp, object) = (difference(0)?, difference(1)?, difference(2)?, difference(3)?);
+        let (slot, value, old) = (difference(4)?, difference(5)?, difference(6)?);
         let last = &mut history.by_place[place as usize % REMEMBERED_PLACES];
         let head = head(last) ^ changed;
         history.stamp = history.stamp.wrapping_add_signed(stamp);
         history.object = history.object.wrapping_add_signed(object);
-        *last = Record {
+        let record = Record {
             kind: *RecordKind::ALL.get(usize::from(head as u8))?,
             flags: (head >> 8) as u8,
             name: (head >> 16) as u32,
@@ -77,7 +77,8 @@ pub(super) fn decode(mut bytes: &[u8], out: &mut Vec<Record>) -> Option<()> {
             value: last.value.wrapping_add(value),
             old: last.old.wrapping_add(old),
         };
-        out.push(*last);
+        *last = record;
+        out.push(record);
     }
     Some(())
 }
@@ -90,9 +91,14 @@ fn put(out: &mut Vec<u8>, mut number: u64) {
     out.push(number as u8);
 }
 
+#[inline(always)]
 fn take(bytes: &mut &[u8]) -> Option<u64> {
-    let mut number = 0;
-    for shift in (0..64).step_by(7) {
+    let first = *bytes.split_off_first()?;
+    if first < 0x80 {
+        return Some(first.into());
+    }
+    let mut number = u64::from(first & 0x7f);
+    for shift in (7..64).step_by(7) {
         let byte = *bytes.split_off_first()?;
         number |= u64::from(byte & 0x7f) << shift;
         if byte < 0x80 {

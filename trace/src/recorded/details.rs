@@ -95,6 +95,8 @@ impl Recording {
     ) -> Result<(), RecordingError> {
         let (mut scopes, mut scopes_begun, mut task) = (vec![0], 0, None);
         let mut stacks: FxHashMap<u32, Record> = FxHashMap::default();
+        // A bit for the places that are wanted spares most records a look-up.
+        let places = wanted.keys().fold(0u128, |bits, &(_, place, _)| bits | 1 << (place % 128));
         while !wanted.is_empty()
             && let Some(record) = log.take()?
         {
@@ -105,6 +107,7 @@ impl Recording {
                 }
                 RecordKind::Finish if scopes.len() > 1 => drop(scopes.pop()),
                 RecordKind::Task => task = self.sources.submissions.get(&record.value).copied().or(task),
+                _ if places >> (record.place % 128) & 1 == 0 => {}
                 RecordKind::Stack => drop(stacks.insert(record.place, record)),
                 _ => {
                     let key = (scopes[scopes.len() - 1], record.place, record.visit);

@@ -3,31 +3,27 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::{FORMAT, Frame, MAGIC, Record, RecordingError, codec, generated as fb};
+use super::objects::Objects;
+use super::unpack::{Extent, Unpacker};
+use super::{FORMAT, Frame, MAGIC, Record, RecordKind, RecordingError, codec, generated as fb};
 
 /// The agent writes far smaller chunks; a larger length is damage.
 const MAX_CHUNK_BYTES: usize = 16 << 20;
-
-/// Where one chunk of a thread's records lies.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Extent {
-    offset: u64,
-    length: u32,
-    pub first_stamp: u64,
-}
+const MAX_CHUNK_RECORDS: u32 = 1 << 16;
 
 /// An open trace file.
 pub(super) struct TraceFile {
-    file: File,
+    pub unpacker: Unpacker,
     pub java_version: String,
     pub command: String,
     /// By the number that the agent gave each thread.
     pub threads: BTreeMap<u32, Vec<Extent>>,
+    /// The objects that several threads touched, and the notes that say something else.
+    pub shared: Objects,
     pub notes: Vec<Record>,
     places: FxHashMap<u32, (i64, Frame)>,
     names: FxHashMap<u32, String>,
@@ -49,10 +45,11 @@ impl TraceFile {
         let mut reader = BufReader::with_capacity(1 << 16, file.try_clone()?);
         let mut offset = read_preamble(&mut reader)?;
         let mut this = Self {
-            file,
+            unpacker: Unpacker::new(file),
             java_version: String::new(),
             command: String::new(),
             threads: BTreeMap::new(),
+            shared: Objects::default(),
             notes: Vec::new(),
             places: FxHashMap::default(),
             names: FxHashMap::default(),
@@ -87,10 +84,13 @@ impl TraceFile {
         let text = |text: Option<&str>| text.unwrap_or_default().to_owned();
         let chunk = fb::root_as_chunk(body).ok()?;
         if let Some(records) = chunk.body_as_records() {
+            let (known, count) = (self.notes.len(), Some(records.count()).filter(|&it| it <= MAX_CHUNK_RECORDS)?);
             codec::decode(records.notes()?.bytes(), &mut self.notes)?;
-            if records.count() > 0 {
-                self.records += u64::from(records.count());
-                let extent = Extent { offset, length: body.len() as u32, first_stamp: records.first_stamp() };
+            let shared = self.notes.extract_if(known.., |note| note.kind == RecordKind::Shared);
+            shared.for_each(|note| self.shared.insert(note.object));
+            if count > 0 {
+                self.records += u64::from(count);
+                let extent = Extent { offset, length: body.len() as u32, count, first_stamp: records.first_stamp() };
                 self.threads.entry(records.thread()).or_default().push(extent);
             }
         } else if let Some(place) = chunk.body_as_place() {
@@ -111,20 +111,6 @@ impl TraceFile {
             self.cut_short.take_if(|_| epoch.last());
         }
         Some(())
-    }
-
-    /// Replaces `records` with those of one chunk.
-    pub fn unpack(&self, extent: Extent, records: &mut Vec<Record>) -> Result<(), RecordingError> {
-        let mut body = vec![0; extent.length as usize];
-        self.file.read_exact_at(&mut body, extent.offset)?;
-        records.clear();
-        let mut unpack = || {
-            let packed = fb::root_as_chunk(&body).ok()?.body_as_records()?.packed()?.bytes();
-            let (size, block) = lz4_flex::block::uncompressed_size(packed).ok()?;
-            let bytes = (size <= MAX_CHUNK_BYTES).then(|| lz4_flex::decompress(block, size).ok())??;
-            codec::decode(&bytes, records)
-        };
-        unpack().ok_or(RecordingError::Damaged(extent.offset))
     }
 
     pub fn name(&self, id: u32) -> &str {

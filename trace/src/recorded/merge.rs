@@ -5,10 +5,11 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use super::file::{Extent, TraceFile};
+use super::file::TraceFile;
+use super::unpack::{Extent, Promise};
 use super::{Record, RecordKind, RecordingError};
 
-/// One thread's log, with one chunk in memory at a time.
+/// One thread's log, with the chunk in hand and the next in memory.
 pub(super) struct Log<'a> {
     /// The agent's number for the thread.
     pub thread: u32,
@@ -16,6 +17,10 @@ pub(super) struct Log<'a> {
     extents: &'a [Extent],
     records: Vec<Record>,
     next: usize,
+    /// The first of `extents`, if it is being unpacked.
+    promise: Option<Promise>,
+    /// The records from `next` up to here follow each other with nothing else to do.
+    plain_end: usize,
     taken: u64,
     /// Steps that were not logged at the time, each with the number of records before it.
     skipped: VecDeque<Record>,
@@ -31,12 +36,14 @@ impl<'a> Log<'a> {
         let log = |(&thread, extents): (&u32, &'a Vec<Extent>)| {
             let mut skipped = skipped.remove(&thread).unwrap_or_default();
             skipped.sort_by_key(|note| (note.stamp, note.old));
-            Self { thread, file, extents, records: Vec::new(), next: 0, taken: 0, skipped: skipped.into() }
+            let (records, skipped) = (Vec::new(), skipped.into());
+            Self { thread, file, extents, records, next: 0, promise: None, plain_end: 0, taken: 0, skipped }
         };
         file.threads.iter().map(log).collect()
     }
 
     /// The next record, if its chunk is in memory.
+    #[inline]
     pub fn peek(&self) -> Option<&Record> {
         self.records.get(self.next).filter(|record| record.stamp <= self.file.cut)
     }
@@ -50,7 +57,21 @@ impl<'a> Log<'a> {
     }
 
     /// Takes the next record.
+    #[inline]
     pub fn take(&mut self) -> Result<Option<Record>, RecordingError> {
+        self.take_plain(self.file.cut).map_or_else(|| self.take_slowly(), |record| Ok(Some(record)))
+    }
+
+    #[inline]
+    fn take_plain(&mut self, latest: u64) -> Option<Record> {
+        let record = *self.records[..self.plain_end].get(self.next).filter(|record| record.stamp <= latest)?;
+        self.next += 1;
+        self.taken += 1;
+        Some(record)
+    }
+
+    #[cold]
+    fn take_slowly(&mut self) -> Result<Option<Record>, RecordingError> {
         if self.skipped.front().is_some_and(|note| note.stamp <= self.taken) && self.taken > 0 {
             return Ok(self.skipped.pop_front());
         }
@@ -59,18 +80,19 @@ impl<'a> Log<'a> {
         self.next += 1;
         self.taken += 1;
         self.refill()?;
+        let until_skipped = self.skipped.front().map_or(u64::MAX, |note| note.stamp.saturating_sub(self.taken));
+        self.plain_end = self.records.len().saturating_sub(1).min(self.next.saturating_add(until_skipped as usize));
         Ok(Some(record))
     }
 
     fn refill(&mut self) -> Result<(), RecordingError> {
-        while self.next == self.records.len() {
-            self.next = 0;
-            match self.extents.split_off_first() {
-                Some(&extent) => self.file.unpack(extent, &mut self.records)?,
-                None => {
-                    self.records = Vec::new();
-                    break;
-                }
+        if self.next == self.records.len() {
+            let (unpacker, used) = (&self.file.unpacker, std::mem::take(&mut self.records));
+            (self.next, self.plain_end) = (0, 0);
+            if let Some(&extent) = self.extents.split_off_first() {
+                let promise = self.promise.take();
+                self.promise = self.extents.first().and_then(|&next| unpacker.prepare(next, used));
+                self.records = unpacker.finish(extent, promise)?;
             }
         }
         Ok(())
@@ -83,22 +105,31 @@ pub(super) struct Merge<'a> {
     /// The logs that wait for their turn, each under a stamp that is not later than its next.
     waiting: BinaryHeap<Reverse<(u64, usize)>>,
     current: Option<usize>,
+    /// The stamp up to which the current log may go on.
+    turn_ends: u64,
 }
 
 impl<'a> Merge<'a> {
     pub fn new(file: &'a TraceFile) -> Self {
         let logs = Log::all(file);
         let waiting = logs.iter().enumerate().filter_map(|(i, log)| Some(Reverse((log.next_stamp()?, i)))).collect();
-        Self { logs, waiting, current: None }
+        Self { logs, waiting, current: None, turn_ends: 0 }
     }
 
     /// The next record, and the index of its log.
+    #[inline]
     pub fn next(&mut self) -> Result<Option<(usize, Record)>, RecordingError> {
+        let plain = self.current.and_then(|index| Some((index, self.logs[index].take_plain(self.turn_ends)?)));
+        plain.map_or_else(|| self.next_slowly(), |plain| Ok(Some(plain)))
+    }
+
+    fn next_slowly(&mut self) -> Result<Option<(usize, Record)>, RecordingError> {
         loop {
             if let Some(index) = self.current
                 && let Some(stamp) = self.logs[index].next_stamp()
             {
-                if self.waiting.peek().is_some_and(|&Reverse((other, _))| other < stamp) {
+                self.turn_ends = self.waiting.peek().map_or(self.logs[index].file.cut, |&Reverse((other, _))| other);
+                if self.turn_ends < stamp {
                     self.waiting.push(Reverse((stamp, index)));
                 } else if let Some(record) = self.logs[index].take()? {
                     return Ok(Some((index, record)));

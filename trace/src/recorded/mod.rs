@@ -10,8 +10,10 @@ mod file;
 mod generated;
 mod lower;
 mod merge;
+mod objects;
 mod plan;
 mod record;
+mod unpack;
 
 use std::io;
 use std::path::Path;
@@ -87,6 +89,9 @@ pub enum RecordingError {
     /// The run is past the analyzer's limit.
     #[error("it has more than {0} events on shared data; record a part of the run")]
     TooLong(usize),
+    /// The run has more threads than the analyzer can tell apart.
+    #[error("it has more than {0} threads; record a part of the run")]
+    TooManyThreads(usize),
 }
 
 /// Whether a file starts as a recorded trace does.

@@ -13,11 +13,12 @@ mod queues;
 mod stuck;
 mod threads;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::details::split_name;
 use super::file::TraceFile;
 use super::merge::Merge;
+use super::objects::Objects;
 use super::{Record, RecordKind, RecordingError, Summary, flag};
 use crate::witness::Origin;
 use crate::{Event, EventId, LocationId, NameId, Op, ThreadId, Trace};
@@ -25,6 +26,8 @@ use crate::{Event, EventId, LocationId, NameId, Op, ThreadId, Trace};
 /// The slot of variables that only the analyzer needs. The JVM keeps their order by itself.
 pub(super) const UNORDERED: (u64, i64) = (0, 0);
 const MAX_EVENTS: usize = 1 << 31;
+/// One record can add a few threads, so this stays clear of the model's own limit.
+const MAX_RECORDED_THREADS: usize = 16_000_000;
 /// How deep records taken out of turn may call for others.
 const MAX_HOISTS: u32 = 16;
 
@@ -105,7 +108,7 @@ struct Lowering<'a> {
     sources: Sources,
     summary: Summary,
     /// The objects that several threads touched. Records on all others are dropped.
-    shared: FxHashSet<u64>,
+    shared: &'a Objects,
     names: FxHashMap<u32, NameId>,
     names_by_text: FxHashMap<String, NameId>,
     locations: FxHashMap<u32, LocationId>,
@@ -129,7 +132,7 @@ pub(super) fn lower(file: &TraceFile) -> Result<(Trace, Sources, Summary), Recor
         trace: Trace::default(),
         sources: Sources::default(),
         summary: Summary::default(),
-        shared: file.notes.iter().filter(|note| note.kind == RecordKind::Shared).map(|note| note.object).collect(),
+        shared: &file.shared,
         names: FxHashMap::default(),
         names_by_text: FxHashMap::default(),
         locations: FxHashMap::default(),
@@ -149,6 +152,8 @@ pub(super) fn lower(file: &TraceFile) -> Result<(Trace, Sources, Summary), Recor
         lowering.lower(log, record)?;
         if lowering.trace.len() > MAX_EVENTS {
             return Err(RecordingError::TooLong(MAX_EVENTS));
+        } else if lowering.trace.threads.len() > MAX_RECORDED_THREADS {
+            return Err(RecordingError::TooManyThreads(MAX_RECORDED_THREADS));
         }
     }
     lowering.add_standoffs();
