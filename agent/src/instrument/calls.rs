@@ -36,7 +36,7 @@ pub(super) fn hook(method: &mut MethodEditor<'_, '_>, index: usize, detail: Deta
         use_class(method, index, &call.owner);
     }
     match kind {
-        Some(Hook::Replace(name, receiver)) => replace(method, index, &call, name, receiver),
+        Some(Hook::Replace(name, receiver)) => replace(method, index, &call, name, receiver)?,
         Some(Hook::Input) => feed_back(method, index, &call),
         Some(Hook::Task) => announce_task(method, index),
         _ => surround(method, index, &call, kind)?,
@@ -44,11 +44,20 @@ pub(super) fn hook(method: &mut MethodEditor<'_, '_>, index: usize, detail: Deta
     Ok(())
 }
 
-fn replace(method: &mut MethodEditor<'_, '_>, index: usize, call: &MemberRef, name: &str, receiver: &str) {
+fn replace(method: &mut MethodEditor<'_, '_>, index: usize, call: &MemberRef, name: &str, receiver: &str) -> Result<(), Error> {
+    let site = method.site(index, "call", target(call), 0);
+    if !receiver.is_empty() {
+        // A null receiver fails here, where the JVM can still tell where it came from.
+        let arguments = Arguments::new(&call.descriptor, method.code.max_locals())?;
+        let announce = arguments.save().op(opcode::DUP).append(site.clone());
+        let check = announce.invoke_static(WAIT_HOOKS, "receiver", "(Ljava/lang/Object;I)V").op(opcode::DUP);
+        let check = check.invoke_virtual("java/lang/Object", "getClass", "()Ljava/lang/Class;").op(opcode::POP);
+        method.splice.before(index, check.append(arguments.restore()));
+    }
     let receiver = if receiver.is_empty() { String::new() } else { format!("L{receiver};") };
     let descriptor = call.descriptor.replacen('(', &format!("({receiver}"), 1).replacen(')', "I)", 1);
-    let site = method.site(index, "call", target(call), 0);
     method.splice.replace(index, site.invoke_static(WAIT_HOOKS, name, &descriptor));
+    Ok(())
 }
 
 /// Passes the call's result through the hook for inputs.

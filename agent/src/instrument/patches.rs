@@ -33,6 +33,8 @@ enum Patch {
     EndAt(&'static str),
     /// It starts by handing its first parameter to this hook.
     Tell(&'static str, Type),
+    /// It ends by handing its receiver to this hook.
+    TellAtReturn(&'static str),
     /// A modelled call takes effect as it begins, as it returns its result, or where it calls this method.
     PointAtEntry(Family),
     PointAtReturn(Family),
@@ -67,6 +69,7 @@ const PATCHES: &[(&str, &str, Patch)] = &[
     ("sun/instrument/InstrumentationImpl", "transform*", Hide),
     ("jdk/internal/reflect/Reflection", "filterFields*", FilterFields),
     ("java/lang/ApplicationShutdownHooks", "runHooks*", Step("beforeShutdownHooks")),
+    ("java/lang/NullPointerException", "<init>()V", TellAtReturn("nullPointer")),
     (THREAD, "start*", ForkAt("start0")),
     (THREAD, "exit()V", Step("endThread")),
     (THREAD, "interrupt()V", Model),
@@ -204,6 +207,9 @@ impl Patch {
         let copy = Snippet::new().op(opcode::DUP);
         match (self, instruction.opcode) {
             (PointAtReturn(family), opcode::ARETURN) => method.splice.before(index, point(copy, family)),
+            (TellAtReturn(name), opcode::RETURN) => {
+                method.splice.before(index, hook(method.this_or_null(), name, "(Ljava/lang/Object;)V"));
+            }
             (PointInMonitors, opcode::MONITORENTER) => {
                 method.splice.before(index, copy);
                 method.splice.after_in_next_range(index, point(Snippet::new(), Family::Container));

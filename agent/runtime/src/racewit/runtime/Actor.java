@@ -25,6 +25,8 @@ final class Actor {
     boolean hasEnded;
     /** How many locks it holds. */
     int locks;
+    /** The replaced call whose NullPointerException is about to be made. */
+    Site callOnNull;
     /** Its last first use of a class, and how many records it had logged by then. */
     Site lastUse;
     int lastUsePosition;

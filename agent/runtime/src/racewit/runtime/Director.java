@@ -96,6 +96,8 @@ final class Director implements Runnable {
             long now = System.nanoTime();
             progressed = sum != progress ? now : progressed;
             busy = sum != progress || isAnyoneBusy() ? now : busy;
+            // No thread of the program is busy while it waits for another process.
+            busy = now - busy > STALL && ProcessHandle.current().children().findAny().isPresent() ? now : busy;
             progress = sum;
             if (now - busy > STALL || now - progressed > patience) {
                 Role laggard = replay.laggard();

@@ -92,6 +92,20 @@ public final class JdkHooks {
         }
     }
 
+    /** Gives the exception the name of the method that the program called, not that of the agent's check. */
+    public static void nullPointer(Object failure) {
+        Actor actor = Actor.current();
+        Site site = actor == null ? null : actor.callOnNull;
+        if (site != null) {
+            actor.callOnNull = null;
+            String message = ((NullPointerException) failure).getMessage();
+            long field = Memory.offsetOf(NullPointerException.class, "extendedMessage");
+            if (message != null && field != 0) {
+                Memory.UNSAFE.putReference(failure, field, message.replace("Object.getClass()", site.callText()));
+            }
+        }
+    }
+
     /** Keeps the fields that the agent adds from reflection. */
     public static java.lang.reflect.Field[] withoutOurs(java.lang.reflect.Field[] fields) {
         java.lang.reflect.Field[] kept = fields.clone();

@@ -21,7 +21,10 @@ final class Scopes {
         long target = site.initialised[0].statics().id;
         for (int i = site.initialised.length - 1; i >= 0; i--) {
             ClassInfo info = site.initialised[i];
-            // A superclass's initialiser that uses a subclass can deadlock, so even its own class is logged.
+            // Initialisers that need each other can deadlock, also where one thread has run them all.
+            if (info.initialiser == actor) {
+                actor.log.note(Records.SHARED_NOTE, 0, 0, info.statics().id, 0, 0, 0, 0);
+            }
             if (!actor.strand.hasUsed(info.useIndex()) || info.initialiser == actor) {
                 actor.strand.use(info.useIndex());
                 info.statics().touch(actor, info.type());

@@ -1,5 +1,8 @@
 package racewit.runtime;
 
+import java.lang.invoke.MethodType;
+import java.util.StringJoiner;
+
 /** One instrumented instruction of one loaded class. */
 final class Site {
     /** The bits of {@link #traits}. The agent's {@code sites.rs} has the same numbers. */
@@ -63,6 +66,15 @@ final class Site {
 
     String superSignature() {
         return owner + (is(INSIDE) ? "#" : ".") + signature;
+    }
+
+    /** The method as the JVM's messages write it. */
+    String callText() {
+        StringJoiner text = new StringJoiner(", ", owner + "." + name + "(", ")");
+        for (Class<?> parameter : MethodType.fromMethodDescriptorString(descriptor, null).parameterArray()) {
+            text.add(parameter.getTypeName());
+        }
+        return text.toString().replace("java.lang.Object", "Object");
     }
 
     boolean is(int trait) {

@@ -14,6 +14,14 @@ public final class WaitHooks {
     private WaitHooks() {
     }
 
+    /** The receiver of a call that is replaced. If it is null, the next instruction throws. */
+    public static void receiver(Object receiver, int id) {
+        Actor actor = receiver == null ? Actor.current() : null;
+        if (actor != null) {
+            actor.callOnNull = Sites.get(id);
+        }
+    }
+
     @Hidden
     public static void waitOn(Object monitor, int id) throws InterruptedException {
         waitOn(monitor, 0, 0, 0, id);
