@@ -123,6 +123,8 @@ const WITH_SHADOW: &[&str] = &[
     "java/lang/AbstractStringBuilder",
     "java/util/AbstractCollection",
     "java/util/AbstractMap",
+    "java/util/SplittableRandom",
+    "java/util/concurrent/Phaser",
     "java/util/concurrent/atomic/AtomicBoolean",
     "java/util/concurrent/atomic/AtomicInteger",
     "java/util/concurrent/atomic/AtomicLong",

@@ -81,6 +81,10 @@ natives! {
         session.recorder.omit(&env.text(what));
         None
     }
+    c"giveUp" c"()V" => |_, session| -> () {
+        session.recorder.abandon("the JVM ran out of heap or stack while the agent needed some");
+        None
+    }
     c"pause" c"(I)V" => |_, _, micros: u32| -> () {
         match micros {
             0 => std::thread::yield_now(),

@@ -30,8 +30,8 @@ struct Stream {
     /// None if nothing is recorded.
     writer: Option<Writer>,
     logs: Logs,
-    /// The hooks count it up to stamp records. It has a cache line to itself.
-    clock: CacheLine,
+    /// The hooks count the first up to stamp records. The second is its reading at the last epoch.
+    clock: [CacheLine; 2],
     classes: AtomicU32,
     began: Instant,
     /// Whether the last epoch has been closed. The lock keeps epochs in order.
@@ -66,7 +66,7 @@ impl Recorder {
         let stream = Stream {
             writer,
             logs: Logs::default(),
-            clock: CacheLine::default(),
+            clock: Default::default(),
             classes: AtomicU32::new(0),
             began: Instant::now(),
             finished: Mutex::new(false),
@@ -80,7 +80,7 @@ impl Recorder {
     }
 
     pub fn clock_address(&self) -> i64 {
-        self.stream.clock.0.as_ptr() as i64
+        self.stream.clock[0].0.as_ptr() as i64
     }
 
     pub fn send(&self, chunk: Chunk) {
@@ -117,6 +117,14 @@ impl Recorder {
         self.stream.writer.iter().for_each(Writer::sync);
     }
 
+    /// Stops the trace where it is, so that it counts as cut short.
+    pub fn abandon(&self, why: &str) {
+        self.sync();
+        if !std::mem::replace(&mut *self.stream.finished.lock(), true) && self.path.is_some() {
+            crate::say(format_args!("recording has stopped, and the rest of the run is not checked: {why}"));
+        }
+    }
+
     /// Ends the trace. Daemon threads may go on logging, to no effect.
     pub fn finish(&self) {
         self.stream.close_epoch(true);
@@ -133,12 +141,14 @@ impl Stream {
 
     /// Gives whether the trace goes on.
     ///
-    /// A record that another depends on was published before that one took its stamp. So the records stamped up to
-    /// the clock's reading, as far as they are in the buffers after it, lack none that they depend on.
+    /// A record that depends on another thread's is stamped after that was published, and later than the last epoch.
+    /// So the records stamped up to the clock's reading, as far as they are in the buffers after it, lack none that
+    /// they depend on.
     fn close_epoch(&self, last: bool) -> bool {
         let mut finished = self.finished.lock();
         if !*finished {
-            let stamp = self.clock.0.load(Ordering::SeqCst);
+            let stamp = self.clock[0].0.load(Ordering::SeqCst);
+            self.clock[1].0.store(stamp, Ordering::SeqCst);
             self.logs.drain_all(|chunk| self.send(chunk));
             let (classes, millis) = (self.classes.load(Ordering::Relaxed), self.began.elapsed().as_millis() as u64);
             self.send(Chunk::Epoch { stamp, classes, millis, last });

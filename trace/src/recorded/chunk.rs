@@ -82,15 +82,18 @@ impl Chunk {
                 fb::HeaderArgs { java_version: string(java_version), command: string(command), process: *process }
             ),
             Self::Records { thread, records } => {
-                let ordered = || records.iter().copied().filter(|record| !record.is_note());
+                let ordered = || records.iter().filter(|record| !record.is_note());
                 let (mut packed, mut notes) = (Vec::with_capacity(records.len() * 8), Vec::new());
                 codec::encode(ordered(), &mut packed);
-                codec::encode(records.iter().copied().filter(Record::is_note), &mut notes);
+                let count = ordered().count();
+                if count < records.len() {
+                    codec::encode(records.iter().filter(|record| record.is_note()), &mut notes);
+                }
                 body!(
                     Records,
                     fb::RecordsArgs {
                         thread: *thread,
-                        count: ordered().count() as u32,
+                        count: count as u32,
                         first_stamp: ordered().next().map_or(0, |record| record.stamp),
                         packed: Some(b.create_vector(&lz4_flex::compress_prepend_size(&packed))),
                         notes: Some(b.create_vector(&notes)),

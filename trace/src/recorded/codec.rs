@@ -26,25 +26,31 @@ fn head(record: &Record) -> i64 {
     i64::from(record.name) << 16 | i64::from(record.flags) << 8 | record.kind as i64
 }
 
-pub(super) fn encode(records: impl Iterator<Item = Record>, out: &mut Vec<u8>) {
-    let mut history = History::new();
+pub(super) fn encode<'a>(records: impl Iterator<Item = &'a Record>, out: &mut Vec<u8>) {
+    let (mut history, mut packed) = (History::new(), Packed { bytes: [0; 256], length: 0 });
     for record in records {
         let last = &mut history.by_place[record.place as usize % REMEMBERED_PLACES];
-        let differences: Differences = [
-            head(&record) ^ head(last),
-            i64::from(record.visit.wrapping_sub(last.visit).wrapping_sub(1) as i32),
-            record.stamp.wrapping_sub(history.stamp) as i64,
-            record.object.wrapping_sub(history.object) as i64,
-            record.slot.wrapping_sub(last.slot),
-            record.value.wrapping_sub(last.value),
-            record.old.wrapping_sub(last.old),
-        ];
-        put(out, u64::from(record.place));
-        out.push(differences.iter().rev().fold(0, |bits, &difference| bits << 1 | u8::from(difference != 0)));
-        for difference in differences.into_iter().filter(|&difference| difference != 0) {
-            put(out, (difference << 1 ^ difference >> 63) as u64);
-        }
-        *last = record;
+        packed.length = 0;
+        packed.put(record.place.into());
+        let (bits_at, mut bits, mut bit) = (packed.length, 0, 1);
+        packed.length += 1;
+        let mut put = |difference: i64| {
+            if difference != 0 {
+                bits |= bit;
+                packed.put((difference << 1 ^ difference >> 63) as u64);
+            }
+            bit <<= 1;
+        };
+        put(head(record) ^ head(last));
+        put(i64::from(record.visit.wrapping_sub(last.visit).wrapping_sub(1) as i32));
+        put(record.stamp.wrapping_sub(history.stamp) as i64);
+        put(record.object.wrapping_sub(history.object) as i64);
+        put(record.slot.wrapping_sub(last.slot));
+        put(record.value.wrapping_sub(last.value));
+        put(record.old.wrapping_sub(last.old));
+        packed.bytes[usize::from(bits_at)] = bits;
+        packed.append_to(out);
+        *last = *record;
         (history.stamp, history.object) = (record.stamp, record.object);
     }
 }
@@ -83,15 +89,38 @@ pub(super) fn decode(mut bytes: &[u8], out: &mut Vec<Record>) -> Option<()> {
     Some(())
 }
 
-fn put(out: &mut Vec<u8>, mut number: u64) {
-    while number >= 0x80 {
-        out.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    out.push(number as u8);
+/// One record's bytes. Indexing them by a byte needs no bounds check.
+struct Packed {
+    bytes: [u8; 256],
+    length: u8,
 }
 
-#[inline(always)]
+impl Packed {
+    #[inline(always)]
+    fn put(&mut self, mut number: u64) {
+        loop {
+            let more = number >= 0x80;
+            self.bytes[usize::from(self.length)] = number as u8 | u8::from(more) << 7;
+            self.length = self.length.wrapping_add(1);
+            number >>= 7;
+            if !more {
+                break;
+            }
+        }
+    }
+
+    /// Most records are short, and a copy of a fixed size is the cheapest.
+    #[inline(always)]
+    fn append_to(&self, out: &mut Vec<u8>) {
+        let end = out.len() + usize::from(self.length);
+        match self.length {
+            ..=16 => out.extend_from_slice(&self.bytes[..16]),
+            length => out.extend_from_slice(&self.bytes[..length.into()]),
+        }
+        out.truncate(end);
+    }
+}
+
 fn take(bytes: &mut &[u8]) -> Option<u64> {
     let first = *bytes.split_off_first()?;
     if first < 0x80 {
@@ -118,7 +147,7 @@ mod tests {
         let records: Vec<Record> =
             (0..200).map(|n| Record::from_words(std::array::from_fn(|i| words[(n / (i + 1) + i) % 6]))).collect();
         let (mut bytes, mut decoded) = (Vec::new(), Vec::new());
-        encode(records.iter().copied(), &mut bytes);
+        encode(records.iter(), &mut bytes);
         assert_eq!(decode(&bytes, &mut decoded), Some(()));
         assert_eq!(decoded, records);
         assert_eq!(decode(&bytes[..bytes.len() - 1], &mut decoded), None);

@@ -1,14 +1,11 @@
 package racewit.runtime;
 
 import java.lang.reflect.Array;
+import jdk.internal.vm.annotation.DontInline;
 
 /** The field or array access that a thread is making. The shadow stays locked until the instruction has run. */
 final class Access {
-    private static final int CACHED_ARRAYS = 64;
-
     private final Actor actor;
-    /** By site: the array that was there last. */
-    private Shadows.Entry[] arrays;
 
     /** Null between accesses. */
     private Site site;
@@ -27,7 +24,28 @@ final class Access {
     }
 
     /** Begins an access to a field of an object, or to a static field. Gives null if nothing is left to do after it. */
+    @DontInline
     static Access field(Object object, int id) {
+        try {
+            return beginField(object, id);
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+            return null;
+        }
+    }
+
+    /** Begins an access to an element. */
+    @DontInline
+    static Access element(Object array, int index, int id) {
+        try {
+            return beginElement(array, index, id);
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+            return null;
+        }
+    }
+
+    private static Access beginField(Object object, int id) {
         Actor actor = Actor.at(id);
         if (actor == null) {
             return null;
@@ -43,7 +61,9 @@ final class Access {
         if (base == null) {
             return null;
         }
-        Shadow shadow = field.isStatic ? field.declaring.statics() : Shadows.of(base);
+        Shadow shadow = field.isStatic ? field.declaring.statics()
+                : field.declaring.shadowOffset > 0 ? Shadows.inField(base, field.declaring.shadowOffset)
+                : Shadows.of(base);
         if (!field.isVolatile && site.credit <= 0 && site.shadowOffset == 0 && !field.isStatic) {
             site.shadowOffset = field.declaring.shadowOffset;
         }
@@ -54,8 +74,7 @@ final class Access {
         return access.begin(field.isVolatile ? Records.VOLATILE : 0, field.nameId(), field.offset, field.type);
     }
 
-    /** Begins an access to an element. */
-    static Access element(Object array, int index, int id) {
+    private static Access beginElement(Object array, int index, int id) {
         Actor actor = Actor.at(id);
         if (actor == null) {
             return null;
@@ -66,31 +85,11 @@ final class Access {
             return null;
         }
         Access access = actor.access;
-        if (!access.admit(site, visit, access.shadowOfArray(array, id), array, index, true)) {
+        if (!access.admit(site, visit, actor.shadowOfArray(array, id), array, index, true)) {
             return access.inReplay();
         }
         ClassInfo info = ClassInfo.of(array.getClass());
         return access.begin(0, info.nameId(), info.elementBase + index * info.elementSize, info.elementType);
-    }
-
-    /** The array's shadow, if the site had this array last. */
-    Shadow cachedShadow(Object array, int id) {
-        Shadows.Entry[] cache = arrays;
-        Shadows.Entry entry = cache == null ? null : cache[id & CACHED_ARRAYS - 1];
-        return entry != null && entry.refersTo(array) ? entry.shadow : null;
-    }
-
-    private Shadow shadowOfArray(Object array, int id) {
-        Shadow cached = cachedShadow(array, id);
-        if (cached != null) {
-            return cached;
-        }
-        if (arrays == null) {
-            arrays = new Shadows.Entry[CACHED_ARRAYS];
-        }
-        Shadows.Entry entry = Shadows.entry(array);
-        arrays[id & CACHED_ARRAYS - 1] = entry;
-        return entry.shadow;
     }
 
     /** Waits for the step's turn, and gives whether the access is to be logged. */
@@ -124,13 +123,18 @@ final class Access {
     }
 
     /** The instruction has run. */
+    @DontInline
     void end() {
         Site ended = site;
         if (ended == null) {
             return;
         }
-        if (shadow != null) {
-            actor.log.access(head, ended, visit, shadow, name, slot, Memory.read(base, offset, type), old);
+        try {
+            if (shadow != null) {
+                actor.log.access(head, ended, visit, shadow, name, slot, Memory.read(base, offset, type), old);
+            }
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
         }
         abandon();
         actor.strand.after(ended, visit);

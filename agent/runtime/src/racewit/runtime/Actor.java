@@ -4,6 +4,10 @@ import racewit.stubs.ThreadFields;
 
 /** The agent's state for one thread of the program. Only that thread changes it. */
 final class Actor {
+    /** Owns no object. */
+    static final int SLOW = Integer.MIN_VALUE;
+    private static final int CACHED_ARRAYS = 64;
+    private static final Shadows.Entry[] NO_ARRAYS = new Shadows.Entry[CACHED_ARRAYS];
     private static final Counter NUMBERS = new Counter();
     private static final int IDS_RESERVED = 256;
 
@@ -19,8 +23,8 @@ final class Actor {
     Scopes.Scope scope;
     /** The innermost modelled call that is running. */
     Call call;
-    /** Whether an access to an owned object needs only to be counted. */
-    boolean quick;
+    /** Its number while an access to an object that it owns needs only to be counted, or else {@link #SLOW}. */
+    int quickNumber;
     /** Whether the thread has taken its last step. */
     boolean hasEnded;
     /** How many locks it holds. */
@@ -40,6 +44,8 @@ final class Actor {
 
     /** How deep it is in class loading, linking or the agent's own work, none of which is the program's behaviour. */
     private int hidden;
+    /** By site: the array that was there last. */
+    private Shadows.Entry[] arrays = NO_ARRAYS;
     private long nextId;
     private long idLimit;
 
@@ -63,16 +69,16 @@ final class Actor {
     /** The current thread's actor if what it does is the program's behaviour, else null. */
     static Actor visible() {
         Actor actor = current();
-        return actor != null && actor.hidden == 0 ? actor : null;
+        return actor != null && actor.hidden == 0 && !Agent.exhausted ? actor : null;
     }
 
     /** Like {@link #visible}, but a thread that the JVM started gets an actor once it runs the program's code. */
     static Actor at(int site) {
         Actor actor = current();
-        if (actor == null && Agent.live && !Sites.get(site).is(Site.LIBRARY)) {
+        if (actor == null && Agent.live && !Agent.exhausted && !Sites.get(site).is(Site.LIBRARY)) {
             actor = adopt(Thread.currentThread(), true);
         }
-        return actor != null && actor.hidden == 0 ? actor : null;
+        return actor != null && actor.hidden == 0 && !Agent.exhausted ? actor : null;
     }
 
     /** Makes an actor for a thread that no actor started. */
@@ -120,7 +126,7 @@ final class Actor {
 
     void hide() {
         hidden++;
-        quick = false;
+        quickNumber = SLOW;
     }
 
     void show() {
@@ -139,7 +145,7 @@ final class Actor {
     }
 
     void refresh() {
-        quick = hidden == 0 && strand.role == null && (call == null || call.calledBack);
+        quickNumber = hidden == 0 && strand.role == null && (call == null || call.calledBack) ? number : SLOW;
     }
 
     /** Another thread's state. A subclass's or a virtual thread's way to tell it is no behaviour of this one. */
@@ -150,6 +156,25 @@ final class Actor {
         } finally {
             show();
         }
+    }
+
+    /** The array's shadow, if the site had this array last. */
+    Shadow cachedShadow(Object array, int site) {
+        Shadows.Entry entry = arrays[site & CACHED_ARRAYS - 1];
+        return entry != null && entry.get() == array ? entry.shadow : null;
+    }
+
+    Shadow shadowOfArray(Object array, int site) {
+        Shadow cached = cachedShadow(array, site);
+        if (cached != null) {
+            return cached;
+        }
+        if (arrays == NO_ARRAYS) {
+            arrays = new Shadows.Entry[CACHED_ARRAYS];
+        }
+        Shadows.Entry entry = Shadows.entry(array);
+        arrays[site & CACHED_ARRAYS - 1] = entry;
+        return entry.shadow;
     }
 
     long nextObjectId() {

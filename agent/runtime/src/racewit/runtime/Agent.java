@@ -1,18 +1,24 @@
 package racewit.runtime;
 
 import jdk.internal.misc.Unsafe;
+import jdk.internal.vm.annotation.Stable;
 
 /** What the Rust side starts, and the settings that it starts with. */
 final class Agent {
     /** False while the JVM boots. Until then, no hook may initialise a class. */
+    @Stable
     static boolean live;
     /** False in a replay that is not recorded. */
     static boolean recording;
     /** Whether hot sites may leave owned objects' accesses out of the log. */
+    @Stable
     static boolean summarising;
     /** Whether any replay has begun in this JVM. From then on, waits are emulated. */
     static boolean replaying;
+    /** Whether a hook has run out of heap or stack. What it was to log is lost, so nothing is logged after it. */
+    static boolean exhausted;
     /** The address of the counter that stamps records. */
+    @Stable
     static long clock;
 
     private Agent() {
@@ -36,8 +42,23 @@ final class Agent {
         live = true;
     }
 
+    /** Stops observing, so that the program does not get an error where it cannot expect one. */
+    static void giveUp() {
+        exhausted = true;
+        recording = false;
+        try {
+            Native.giveUp();
+        } catch (StackOverflowError again) {
+            // It is said again when the JVM ends.
+        }
+    }
+
     /** Called as the JVM ends. */
     static void stop() {
+        if (exhausted) {
+            Native.giveUp();
+            return;
+        }
         Actor actor = Actor.current();
         if (actor != null) {
             actor.hide();

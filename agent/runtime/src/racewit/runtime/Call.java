@@ -1,5 +1,7 @@
 package racewit.runtime;
 
+import jdk.internal.vm.annotation.DontInline;
+
 /** One running call to a modelled method. */
 final class Call {
     final Actor actor;
@@ -45,14 +47,25 @@ final class Call {
     }
 
     /** Begins a call, and gives null if it is not modelled. */
+    @DontInline
     static Call begin(Object receiver, Object first, Object second, long number, int id) {
+        try {
+            return bind(receiver, first, second, number, id);
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+            return null;
+        }
+    }
+
+    private static Call bind(Object receiver, Object first, Object second, long number, int id) {
         Actor actor = Actor.at(id);
         if (actor == null) {
             return null;
         }
         Site site = Sites.get(id);
         Binding binding = Binding.of(actor, site, receiver);
-        if (binding == null || binding.operation == null) {
+        if (binding == null || binding.operation == null
+                || binding.operation instanceof ContainerOperation container && container.skips(actor, site, receiver, first)) {
             return null;
         }
         return new Call(actor, site, binding, receiver, first, second, number).open();
@@ -71,7 +84,7 @@ final class Call {
         }
         outer = actor.call;
         actor.call = this;
-        actor.quick = false;
+        actor.quickNumber = Actor.SLOW;
         operation.before(this);
         if (actor.strand.role != null && operation.opens()) {
             actor.strand.role.announce(site, visit);
@@ -79,6 +92,7 @@ final class Call {
         return this;
     }
 
+    @DontInline
     void callBack() {
         calledBack = true;
         binding.operation.calledBack(this);
@@ -86,13 +100,17 @@ final class Call {
         actor.refresh();
     }
 
+    /** No error may come out of here: the call may have taken a lock, which the program would then never release. */
+    @DontInline
     void returned(Object reference) {
-        if (unwindTo(actor, this)) {
-            try {
+        try {
+            if (unwindTo(actor, this)) {
                 binding.operation.after(this, reference);
-            } finally {
                 close();
             }
+        } catch (OutOfMemoryError | StackOverflowError exhausted) {
+            Agent.exhausted = true;
+            Agent.recording = false;
         }
     }
 

@@ -1,6 +1,7 @@
 package racewit.runtime;
 
 import java.lang.ref.WeakReference;
+import jdk.internal.vm.annotation.DontInline;
 import racewit.stubs.ClassFields;
 
 /** What the agent knows of a class. It does not keep the class from being unloaded. */
@@ -48,10 +49,16 @@ final class ClassInfo {
     }
 
     static ClassInfo of(Class<?> type) {
-        Object known = ((ClassFields) (Object) type).racewit$state;
-        return known != null ? (ClassInfo) known : create(type);
+        ClassInfo known = peek(type);
+        return known != null ? known : create(type);
     }
 
+    /** Null if nothing is known of it yet. */
+    static ClassInfo peek(Class<?> type) {
+        return (ClassInfo) ((ClassFields) (Object) type).racewit$state;
+    }
+
+    @DontInline
     private static ClassInfo create(Class<?> type) {
         ClassInfo fresh = new ClassInfo(type);
         Object other = Memory.UNSAFE.compareAndExchangeReference(type, STATE, null, fresh);

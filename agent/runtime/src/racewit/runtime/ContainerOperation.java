@@ -75,6 +75,31 @@ final class ContainerOperation implements Operation {
         return jdk.nameId();
     }
 
+    /** The fast path: a hot site, and a plain container that this thread owns. */
+    boolean skips(Actor actor, Site site, Object receiver, Object key) {
+        if (model != Model.CONTAINER || site.credit > 0 || actor.quickNumber == Actor.SLOW) {
+            return false;
+        }
+        Object target = Models.behind(receiver);
+        ClassInfo info = ClassInfo.of(target.getClass());
+        boolean hashesKey = addsKey && key != null && target instanceof java.util.HashMap
+                && ClassInfo.of(key.getClass()).hashesByIdentity();
+        if (hashesKey || info.operations.model != Model.CONTAINER) {
+            return false;
+        }
+        Shadow shadow = Shadows.of(target, info);
+        if (shadow.owner != actor.number) {
+            return false;
+        }
+        int visit = actor.strand.visitTwice(site);
+        Ownership.remember(actor, site, visit, shadow, ~actor.flagsAt(site), changes || isReordered(target));
+        return true;
+    }
+
+    private boolean isReordered(Object target) {
+        return reorders && target instanceof LinkedHashMap && Memory.UNSAFE.getBoolean(target, Offsets.ACCESS_ORDER);
+    }
+
     @Override
     public boolean locate(Call call) {
         if (model == Model.UNKNOWN && call.actor.locks <= 0) {
@@ -176,8 +201,7 @@ final class ContainerOperation implements Operation {
 
     /** Logs the access, and gives whether it had to. */
     private boolean access(Call call, boolean mutates) {
-        boolean writes = mutates || reorders && call.base instanceof LinkedHashMap
-                && Memory.UNSAFE.getBoolean(call.base, Offsets.ACCESS_ORDER);
+        boolean writes = mutates || isReordered(call.base);
         int flags = call.actor.flagsAt(call.site)
                 | (call.state == Model.CONTAINER ? 0 : call.state == Model.UNKNOWN ? Records.SILENT : Records.VOLATILE);
         int visit = call.closingVisit();

@@ -2,10 +2,13 @@ package racewit.runtime;
 
 import java.time.Instant;
 import java.util.UUID;
+import jdk.internal.vm.annotation.DontInline;
 
 /**
  * What instrumented code calls around accesses, monitors, class uses and modelled calls. A hook before an
  * instruction gives a token, which the hook after it takes; the token is null when nothing is left to do.
+ *
+ * <p>The JIT inlines the hooks that mostly find nothing to do, and must not inline what they call if they do.
  */
 public final class Hooks {
     private static final long NANOS_PER_SECOND = 1_000_000_000;
@@ -14,11 +17,11 @@ public final class Hooks {
     }
 
     public static Object getField(Object object, int id) {
-        return isOwnedField(object, id, false) ? null : Access.field(object, id);
+        return Ownership.skipsField(object, id, false) ? null : Access.field(object, id);
     }
 
     public static Object putField(Object object, int id) {
-        return isOwnedField(object, id, true) ? null : Access.field(object, id);
+        return Ownership.skipsField(object, id, true) ? null : Access.field(object, id);
     }
 
     public static Object staticField(int id) {
@@ -27,11 +30,11 @@ public final class Hooks {
     }
 
     public static Object getElement(Object array, int index, int id) {
-        return isOwnedElement(array, index, id, false) ? null : Access.element(array, index, id);
+        return Ownership.skipsElement(array, index, id, false) ? null : Access.element(array, index, id);
     }
 
     public static Object putElement(Object array, int index, int id) {
-        return isOwnedElement(array, index, id, true) ? null : Access.element(array, index, id);
+        return Ownership.skipsElement(array, index, id, true) ? null : Access.element(array, index, id);
     }
 
     public static void accessed(Object token) {
@@ -40,40 +43,11 @@ public final class Hooks {
         }
     }
 
-    /** The fast path: a hot site, and an object that this thread owns. */
-    private static boolean isOwnedField(Object object, int id, boolean writes) {
-        Actor actor = Actor.current();
-        Site site = actor == null ? null : Sites.peek(id);
-        if (site == null || site.shadowOffset == 0 || object == null) {
-            return site != null && site.ignored;
-        }
-        Shadow shadow = (Shadow) Memory.UNSAFE.getReference(object, site.shadowOffset);
-        if (shadow == null || shadow.owner != actor.number || shadow.object != object || site.credit > 0 || !actor.quick) {
-            return false;
-        }
-        Ownership.remember(actor, site, actor.strand.visit(site), shadow, 0, writes);
-        return true;
-    }
-
-    private static boolean isOwnedElement(Object array, int index, int id, boolean writes) {
-        Actor actor = Actor.current();
-        Site site = actor == null ? null : Sites.peek(id);
-        Shadow shadow = site == null || array == null ? null : actor.access.cachedShadow(array, id);
-        if (shadow == null || shadow.owner != actor.number || site.credit > 0 || !actor.quick || !Agent.summarising) {
-            return false;
-        }
-        Ownership.remember(actor, site, actor.strand.visit(site), shadow, index, writes);
-        return true;
-    }
-
     public static void use(int id) {
-        Actor actor = Actor.current();
-        Site site = actor == null ? null : Sites.peek(id);
-        if (site == null || !site.ignored && (site.useIndex == 0 || !actor.strand.hasUsed(site.useIndex))) {
-            actor = Actor.at(id);
-            if (actor != null) {
-                Scopes.use(actor, Sites.get(id));
-            }
+        Site site = Agent.live ? Sites.peek(id) : null;
+        Actor actor = site == null || site.ignored ? null : Actor.current();
+        if (site == null || !site.ignored && (actor == null || !actor.strand.hasUsed(site.useIndex))) {
+            Scopes.use(id);
         }
     }
 
@@ -92,43 +66,68 @@ public final class Hooks {
         }
     }
 
+    @DontInline
     public static void beforeBlock(Object monitor, int id) {
-        Actor actor = Actor.at(id);
-        if (actor != null) {
-            actor.monitors.beforeBlock(monitor, Sites.get(id));
+        try {
+            Actor actor = Actor.at(id);
+            if (actor != null) {
+                actor.monitors.beforeBlock(monitor, Sites.get(id));
+            }
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
         }
     }
 
+    @DontInline
     public static void inBlock() {
-        Actor actor = Actor.visible();
-        if (actor != null) {
-            actor.monitors.inBlock();
+        try {
+            Actor actor = Actor.visible();
+            if (actor != null) {
+                actor.monitors.inBlock();
+            }
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
         }
     }
 
+    @DontInline
     public static void afterBlock(Object monitor, int id) {
-        Actor actor = Actor.visible();
-        if (actor != null) {
-            actor.monitors.afterBlock(monitor, Sites.get(id));
+        try {
+            Actor actor = Actor.visible();
+            if (actor != null) {
+                actor.monitors.afterBlock(monitor, Sites.get(id));
+            }
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
         }
     }
 
     /** The monitor is null for a static method, since old class files cannot load a class as a constant. */
+    @DontInline
     public static void enterMethod(Object monitor, int id) {
-        Actor actor = Actor.at(id);
-        if (actor != null) {
-            Site site = Sites.get(id);
-            Object object = monitor != null ? monitor : site.ownClass(actor);
-            if (object != null) {
-                actor.monitors.enterMethod(object, site);
+        try {
+            Actor actor = Actor.at(id);
+            if (actor != null) {
+                Site site = Sites.get(id);
+                Object object = monitor != null ? monitor : site.ownClass(actor);
+                if (object != null) {
+                    actor.monitors.enterMethod(object, site);
+                }
             }
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
         }
     }
 
+    @DontInline
     public static void exitMethod(int id) {
-        Actor actor = Actor.visible();
-        if (actor != null) {
-            actor.monitors.exitMethod(Sites.get(id));
+        try {
+            Actor actor = Actor.visible();
+            if (actor != null) {
+                actor.monitors.exitMethod(Sites.get(id));
+            }
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
         }
     }
 
@@ -155,10 +154,8 @@ public final class Hooks {
     public static Object call(Object receiver, Object first, Object second, long number, int id) {
         Site site = Agent.live ? Sites.peek(id) : null;
         Binding last = site == null ? null : site.binding;
-        if (last != null && last.operation == null && receiver != null && last.receiver == ClassInfo.of(receiver.getClass())) {
-            return null;
-        }
-        return Call.begin(receiver, first, second, number, id);
+        boolean isBound = last != null && receiver != null && last.receiver == ClassInfo.peek(receiver.getClass());
+        return isBound && last.operation == null ? null : Call.begin(receiver, first, second, number, id);
     }
 
     public static Object range(Object first, Object second, int i, int j, int k, int id) {
@@ -189,11 +186,18 @@ public final class Hooks {
         return call.result;
     }
 
+    @DontInline
     public static void caught(Object exception, int method) {
-        Actor actor = Actor.current();
-        if (actor != null && actor.mayUnwind()) {
-            actor.access.abandon();
-            Call.thrown(actor, method, exception);
+        try {
+            Actor actor = Actor.current();
+            if (actor != null && actor.mayUnwind()) {
+                actor.access.abandon();
+                Call.thrown(actor, method, exception);
+            }
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+        } catch (StackOverflowError overflow) {
+            // The program's handler must run. The calls that have ended are dropped when an outer one ends.
         }
     }
 

@@ -1,9 +1,12 @@
 package racewit.runtime;
 
+import jdk.internal.vm.annotation.DontInline;
+
 /** One thread's records, in a native buffer that the Rust side reads up to its published fill at any time. */
 final class Log {
     private static final long HEADER_BYTES = 16;
     private static final long RECORD_BYTES = 56;
+    private static final long CACHE_LINE = 128;
 
     /** How many records it has, notes aside. */
     int position;
@@ -48,6 +51,7 @@ final class Log {
     }
 
     /** Logs a record. Its head is its kind and flags. */
+    @DontInline
     void add(int head, Site site, int visit, long object, int name, long slot, long value, long old) {
         if (!Agent.recording) {
             return;
@@ -72,13 +76,18 @@ final class Log {
             lastRepeat = visit;
             return;
         }
-        boolean contended = shadow.last != actor.number;
-        stale |= contended;
-        sampleStack(site, visit, contended && shadow.last != 0);
-        shadow.last = actor.number;
-        shadow.lastSite = site.id;
+        int me = actor.number;
+        boolean afterWrite = shadow.writer != me && shadow.writer != 0;
+        boolean afterRead = shadow.reader != me && shadow.reader != 0;
+        // The counter is the one thing that all threads write to, so a stamp that is late enough is kept.
+        stale |= afterRead && !reads || afterWrite && stamp <= Math.max(shadow.writeStamp, lastEpoch());
+        sampleStack(site, visit, shadow.reader != me && (afterWrite || afterRead));
+        if (shadow.owner == me) {
+            shadow.lastSite = site.id;
+        }
         add(head, site, visit, shadow.id, name, slot, value, old);
         if (reads) {
+            shadow.reader = afterRead ? Shadow.SHARED : me;
             repeated = shadow;
             repeatedWrites = shadow.writes;
             repeatedSite = site;
@@ -87,8 +96,15 @@ final class Log {
             repeatedSlot = slot;
             repeatedValue = value;
         } else {
+            shadow.writer = me;
+            shadow.writeStamp = stamp;
             shadow.writes++;
+            shadow.reader = 0;
         }
+    }
+
+    private static long lastEpoch() {
+        return Memory.UNSAFE.getLongVolatile(null, Agent.clock + CACHE_LINE);
     }
 
     /** Logs the stack, if the site wants one now. */
@@ -100,6 +116,7 @@ final class Log {
     }
 
     /** Logs the stack. A new stamp is left to the record that it belongs to. */
+    @DontInline
     void addStack(Site site, int visit) {
         boolean wasStale = stale;
         stale = false;
@@ -142,6 +159,7 @@ final class Log {
         return (long) site.place << 32 | visit & 0xffff_ffffL;
     }
 
+    @DontInline
     private void open() {
         use(Native.openLog(actor.number));
         Deadlocks.watch(actor);

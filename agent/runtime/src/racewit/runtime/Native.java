@@ -52,6 +52,9 @@ final class Native {
     /** Says in the trace that something was not observed. */
     static native void omit(String what);
 
+    /** Cuts the trace short. */
+    static native void giveUp();
+
     /** Gives up the processor, without unmounting a virtual thread or heeding an interrupt. */
     static native void pause(int micros);
 

@@ -1,5 +1,7 @@
 package racewit.runtime;
 
+import jdk.internal.vm.annotation.DontInline;
+
 /**
  * Leaves out of the log what hot sites do to objects that one thread owns.
  *
@@ -8,6 +10,31 @@ package racewit.runtime;
  */
 final class Ownership {
     private Ownership() {
+    }
+
+    /** The fast path for a field: a hot site, and an object that this thread owns. */
+    static boolean skipsField(Object object, int id, boolean writes) {
+        Site site = Agent.live ? Sites.peek(id) : null;
+        if (site == null || site.shadowOffset == 0 || object == null) {
+            return site != null && site.ignored;
+        }
+        Shadow shadow = (Shadow) Memory.UNSAFE.getReference(object, site.shadowOffset);
+        return shadow != null && shadow.object == object && skipsQuickly(Actor.current(), site, shadow, 0, writes);
+    }
+
+    static boolean skipsElement(Object array, int index, int id, boolean writes) {
+        Site site = Agent.summarising && Agent.live ? Sites.peek(id) : null;
+        Actor actor = site == null ? null : Actor.current();
+        Shadow shadow = actor == null || array == null ? null : actor.cachedShadow(array, id);
+        return shadow != null && skipsQuickly(actor, site, shadow, index, writes);
+    }
+
+    private static boolean skipsQuickly(Actor actor, Site site, Shadow shadow, int index, boolean writes) {
+        if (actor == null || shadow.owner != actor.quickNumber || site.credit > 0) {
+            return false;
+        }
+        remember(actor, site, actor.strand.visit(site), shadow, index, writes);
+        return true;
     }
 
     /** Whether this access need not be logged. If so, it has been noted in the shadow. */
@@ -37,7 +64,11 @@ final class Ownership {
     }
 
     /** Logs that the object is shared. Its base is null if the second thread uses it only as a synchroniser. */
+    @DontInline
     static void share(Actor actor, Shadow shadow, Object base, int owner) {
+        // What the owner did without logging it comes before every other thread's access.
+        shadow.writer = owner;
+        shadow.writeStamp = Memory.UNSAFE.getLongVolatile(null, Agent.clock);
         actor.log.note(Records.SHARED_NOTE, 0, 0, shadow.id, 0, 0, 0, 0);
         Site logged = Sites.peek(shadow.lastSite);
         if (logged != null) {

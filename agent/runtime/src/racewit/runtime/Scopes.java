@@ -1,6 +1,7 @@
 package racewit.runtime;
 
 import java.util.Arrays;
+import jdk.internal.vm.annotation.DontInline;
 
 /** Class initialisers and tests, which are strands of their own, and a strand's first use of each class. */
 final class Scopes {
@@ -8,7 +9,19 @@ final class Scopes {
     }
 
     /** The instruction at this site is about to initialise a class, unless that has happened. */
-    static void use(Actor actor, Site site) {
+    @DontInline
+    static void use(int id) {
+        try {
+            Actor actor = Actor.at(id);
+            if (actor != null) {
+                use(actor, Sites.get(id));
+            }
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+        }
+    }
+
+    private static void use(Actor actor, Site site) {
         if (site.initialised == null && !resolve(actor, site)) {
             return;
         }

@@ -1,5 +1,7 @@
 package racewit.runtime;
 
+import jdk.internal.vm.annotation.DontInline;
+
 /**
  * What the agent keeps beside one object.
  *
@@ -21,9 +23,12 @@ final class Shadow {
     final long id;
     /** The number of the only thread that has touched the object, 0 if none has, or {@link #SHARED}. */
     int owner;
-    /** The thread that logged the last access, and how many writes have been logged. */
-    int last;
+    /** The last logged write's thread and stamp, and how many writes have been logged. */
+    int writer;
+    long writeStamp;
     int writes;
+    /** The only thread that has logged reads since then, 0 if none has, or {@link #SHARED}. */
+    int reader;
     /** The thread that last took the object's monitor, or the lock that it stands for. */
     int locker;
     /** The owner's last access, logged or not. */
@@ -92,6 +97,7 @@ final class Shadow {
         }
     }
 
+    @DontInline
     private void contend(Actor actor) {
         long since = 0;
         for (int tries = 0; ; tries++) {

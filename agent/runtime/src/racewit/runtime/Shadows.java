@@ -2,6 +2,7 @@ package racewit.runtime;
 
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import jdk.internal.vm.annotation.DontInline;
 
 /** Finds an object's shadow: in the field that the agent added to its class, or else in a weak table. */
 final class Shadows {
@@ -69,12 +70,13 @@ final class Shadows {
         Entry find(Object object, int hash) {
             Entry[] table = buckets;
             Entry entry = table[hash >>> STRIPE_BITS & table.length - 1];
-            while (entry != null && !(entry.hash == hash && entry.refersTo(object))) {
+            while (entry != null && !(entry.hash == hash && entry.get() == object)) {
                 entry = entry.next;
             }
             return entry;
         }
 
+        @DontInline
         synchronized Entry add(Object object, int hash) {
             Entry entry = find(object, hash);
             if (entry == null) {

@@ -2,6 +2,8 @@ package racewit.runtime;
 
 import java.lang.invoke.MethodType;
 import java.util.StringJoiner;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.Stable;
 
 /** One instrumented instruction of one loaded class. */
 final class Site {
@@ -36,20 +38,25 @@ final class Site {
     /** How many more accesses to owned objects it logs. Racing updates only blur the limit. */
     int credit = WARM_UP;
     /** Where the fast path finds the shadow: the offset of its field, or 0. */
+    @Stable
     long shadowOffset;
     /** Whether there is nothing to record here, as for a final field. */
+    @Stable
     boolean ignored;
+    @Stable
     Field field;
     Binding binding;
     /** The class that the instruction initialises, then those of its superclasses that have an initialiser. */
     ClassInfo[] initialised;
     /** The first one's {@link ClassInfo#useIndex}; 0 until it is known. */
+    @Stable
     int useIndex;
 
     private ClassInfo own;
     private int firstStacks = STACKS;
     private int contendedStacks = STACKS;
 
+    @DontInline
     Site(int id) {
         String[] texts = new String[3];
         long[] numbers = Native.site(id, texts);
@@ -94,6 +101,7 @@ final class Site {
     }
 
     /** Loads the owner as the instruction is about to. Null if that fails; the instruction then throws. */
+    @DontInline
     ClassInfo loadOwner(Actor actor) {
         actor.hide();
         try {

@@ -1,18 +1,24 @@
 package racewit.runtime;
 
-import java.util.Arrays;
+import jdk.internal.vm.annotation.Stable;
 
-/** The sites that have run, by the numbers that instrumented code passes. */
+/**
+ * The sites that have run, by the numbers that instrumented code passes. Those are constants, so the JIT makes a
+ * constant of the site too.
+ */
 final class Sites {
-    private static Site[] table = new Site[1 << 14];
+    /** The agent's {@code sites.rs} gives out no more numbers than fit. */
+    private static final int PAGE_BITS = 12;
+    @Stable
+    private static final Site[][] PAGES = new Site[1 << 14][];
 
     private Sites() {
     }
 
     /** Null if the site has not run yet. */
     static Site peek(int id) {
-        Site[] known = table;
-        return id < known.length ? known[id] : null;
+        Site[] page = PAGES[id >>> PAGE_BITS];
+        return page == null ? null : page[id & (1 << PAGE_BITS) - 1];
     }
 
     static Site get(int id) {
@@ -21,17 +27,23 @@ final class Sites {
     }
 
     private static synchronized Site add(Site site) {
-        if (site.id >= table.length) {
-            table = Arrays.copyOf(table, Integer.highestOneBit(site.id) << 1);
+        if (peek(site.id) == null) {
+            set(site.id, site);
         }
-        if (table[site.id] == null) {
-            table[site.id] = site;
-        }
-        return table[site.id];
+        return peek(site.id);
     }
 
-    /** Forgets the sites of an unloaded class, whose numbers are about to be used again. */
+    /** Forgets the sites of an unloaded class, whose numbers are about to be used again. Its code is gone with it. */
     static synchronized void forget(int first, int count) {
-        Arrays.fill(table, Math.min(first, table.length), Math.min(first + count, table.length), null);
+        for (int id = first; id < first + count; id++) {
+            set(id, null);
+        }
+    }
+
+    private static void set(int id, Site site) {
+        if (PAGES[id >>> PAGE_BITS] == null) {
+            PAGES[id >>> PAGE_BITS] = new Site[1 << PAGE_BITS];
+        }
+        PAGES[id >>> PAGE_BITS][id & (1 << PAGE_BITS) - 1] = site;
     }
 }

@@ -1,6 +1,7 @@
 package racewit.runtime;
 
 import java.util.Arrays;
+import jdk.internal.vm.annotation.DontInline;
 
 /** A thread, a class initialiser or a test. It counts its own steps, so that their names hold on any thread. */
 final class Strand {
@@ -45,6 +46,7 @@ final class Strand {
         return visit(site) - 1;
     }
 
+    @DontInline
     private int[] addPage(int index) {
         if (index >= visits.length) {
             visits = Arrays.copyOf(visits, index + 4);
