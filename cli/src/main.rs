@@ -6,6 +6,7 @@ mod commands;
 mod confirm;
 mod console;
 mod exit;
+mod exploration;
 mod folder;
 mod inputs;
 mod interrupt;

@@ -130,6 +130,11 @@ impl Judge {
     /// Finds the report's sources, sets aside what is accepted, and ranks the rest.
     pub fn judge(&self, report: &mut Report) {
         report.add_sources(&self.sources);
+        self.accept(report);
+    }
+
+    /// As [`Self::judge`], without the search for sources.
+    pub fn accept(&self, report: &mut Report) {
         self.rules.apply(report);
     }
 }

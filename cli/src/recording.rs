@@ -23,9 +23,20 @@ pub struct Recorded {
 
 /// Clears the folder of earlier runs, and records a new one.
 pub fn record(program: &Program, scope: &Scope, folder: &Folder, workspace: &Workspace) -> Result<Recorded> {
+    record_with(program, scope.agent_options(), folder, workspace)
+}
+
+/// Likewise, with these options for the agent.
+pub fn record_with(
+    program: &Program,
+    options: AgentOptions,
+    folder: &Folder,
+    workspace: &Workspace,
+) -> Result<Recorded> {
     folder.clear(workspace)?;
     let (run, started) = (new_run_name(), Instant::now());
-    let status = program.run(&options_for(scope, folder.path(), &run)?)?;
+    let status =
+        program.run(&AgentOptions { out: Some(path::absolute(folder.path())?), run: Some(run.clone()), ..options })?;
     let traces = traces_of_run(folder.path(), &run)?;
     ensure!(
         !traces.is_empty(),

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Finding, Report, Status};
+use crate::{Exploration, Finding, Report, Status};
 
 impl Report {
     /// Merges reports. A finding that several have appears once, with its most telling witness, and a candidate
@@ -33,6 +33,8 @@ impl Report {
             }
             merged.undecided.extend(report.undecided);
             merged.traces.extend(report.traces);
+            merged.runs = merged.runs.into_iter().chain(report.runs).reduce(u64::saturating_add);
+            merged.exploration = merged.exploration.into_iter().chain(report.exploration).reduce(Exploration::and);
         }
         let mut listed: FxHashSet<_> = findings.keys().cloned().collect();
         merged.undecided.retain(|candidate| listed.insert(candidate.key()));

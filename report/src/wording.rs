@@ -22,6 +22,11 @@ impl Finding {
         (!self.command.is_empty()).then(|| words.into_iter().map(shell_word).collect::<Vec<_>>().join(" "))
     }
 
+    /// The inputs that lead to it, such as `argument 0 = 17`.
+    pub(crate) fn input_lines(&self) -> Vec<String> {
+        self.inputs.iter().map(|(name, value)| format!("{name} = {value}")).collect()
+    }
+
     /// What an event's thread is doing at the end of the witness, such as `Write of 3 by thread "main"`.
     pub(crate) fn heading(&self, event: &Event) -> String {
         let thread = &event.thread;
@@ -118,7 +123,13 @@ impl Report {
             0 => "nothing skipped".to_owned(),
             some => format!("{} skipped", digits(some as u64)),
         };
-        format!("Observed {}{traces}; {skipped}.", parts.join(", "))
+        let explored = self.exploration.as_ref().map(|it| format!(" {}", it.summary(self.runs.unwrap_or(1))));
+        format!("Observed {}{traces}; {skipped}.{}", parts.join(", "), explored.unwrap_or_default())
+    }
+
+    /// Each reason why a search through inputs and schedules may have missed something.
+    pub(crate) fn unexplored(&self) -> &[String] {
+        self.exploration.as_ref().map_or(&[], |exploration| &exploration.gaps)
     }
 
     /// Each reason why a trace or its analysis is incomplete.
@@ -217,7 +228,7 @@ pub(crate) fn step(op: Action, target: Option<&str>) -> String {
 pub(crate) fn count(number: u64, noun: &str) -> String {
     let ending = match number {
         1 => "",
-        _ if noun.ends_with('s') => "es",
+        _ if noun.ends_with('s') || noun.ends_with("ch") => "es",
         _ => "s",
     };
     format!("{} {noun}{ending}", digits(number))

@@ -7,8 +7,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// The keys that the agent itself acts on.
-const KEYS: [&str; 11] =
-    ["out", "include", "exclude", "replay", "order", "hold", "exitcode", "analyze", "detail", "outcome", "run"];
+const KEYS: [&str; 12] = [
+    "out", "include", "exclude", "replay", "order", "hold", "exitcode", "analyze", "detail", "outcome", "run",
+    "explore",
+];
 /// The keys that it hands to `racewit analyze` at exit, as flags of the same name.
 const ANALYSIS_KEYS: [&str; 8] =
     ["check", "engine", "budget", "time-limit", "only", "suppressions", "baseline", "sources"];
@@ -46,6 +48,8 @@ pub struct AgentOptions {
     pub outcome: Option<PathBuf>,
     /// Starts the names of this run's traces: `<run>-<process id>.trace`.
     pub run: Option<String>,
+    /// The file with the [`Setup`](crate::exploration::Setup) of a run that `racewit explore` makes.
+    pub explore: Option<PathBuf>,
     /// Flags for the analysis at exit, without their dashes, and their values.
     pub analysis: Vec<(String, String)>,
 }
@@ -125,6 +129,7 @@ impl AgentOptions {
             "analyze" => self.record_only = is_second("true", "false")?,
             "detail" => self.full_detail = is_second("auto", "full")?,
             LIMIT_KEY => self.limit = Some(value.parse().map_err(|_| refuse("a number of megabytes"))?),
+            "explore" => self.explore = Some(value.into()),
             "outcome" => self.outcome = Some(value.into()),
             "run" if value.contains('/') => return Err(refuse("a name without slashes")),
             "run" => self.run = Some(value),
@@ -155,6 +160,7 @@ impl fmt::Display for AgentOptions {
             (LIMIT_KEY, self.limit.map(|limit| limit.to_string())),
             ("outcome", path(&self.outcome)),
             ("run", self.run.clone()),
+            ("explore", path(&self.explore)),
         ];
         let pairs: Vec<String> = (own.into_iter().filter_map(|(key, value)| Some((key, value?))))
             .chain(self.analysis.iter().map(|(key, value)| (key.as_str(), value.clone())))

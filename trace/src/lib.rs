@@ -1,5 +1,6 @@
 //! Events, trace files and witnesses.
 
+pub mod exploration;
 mod kind;
 pub mod launch;
 mod model;

@@ -44,7 +44,13 @@ pub(super) fn hook(method: &mut MethodEditor<'_, '_>, index: usize, detail: Deta
     Ok(())
 }
 
-fn replace(method: &mut MethodEditor<'_, '_>, index: usize, call: &MemberRef, name: &str, receiver: &str) -> Result<(), Error> {
+fn replace(
+    method: &mut MethodEditor<'_, '_>,
+    index: usize,
+    call: &MemberRef,
+    name: &str,
+    receiver: &str,
+) -> Result<(), Error> {
     let site = method.site(index, "call", target(call), 0);
     if !receiver.is_empty() {
         // A null receiver fails here, where the JVM can still tell where it came from.

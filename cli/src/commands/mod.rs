@@ -3,6 +3,7 @@
 mod analyze;
 mod baseline;
 mod dump;
+mod explore;
 mod record;
 mod replay;
 mod report;
@@ -22,6 +23,8 @@ pub enum Command {
     Analyze(analyze::Analyze),
     /// Force a witness's schedule on a program
     Replay(replay::Replay),
+    /// Search for the inputs and schedules that one run does not take
+    Explore(explore::Explore),
     /// Print a recorded trace
     Dump(dump::Dump),
     /// Merge saved results, and write them in any format
@@ -38,6 +41,7 @@ impl Command {
             Self::Record(command) => command.execute(),
             Self::Analyze(command) => command.execute(),
             Self::Replay(command) => command.execute(),
+            Self::Explore(command) => command.execute(),
             Self::Dump(command) => command.execute(),
             Self::Report(command) => command.execute(),
             Self::Baseline(command) => command.execute(),

@@ -17,8 +17,8 @@ use crate::folder::traces_of_run;
 use crate::options::{Judge, Scope};
 use crate::program::Program;
 use crate::{console, interrupt, outcome, progress, recording};
-pub use verdict::Usual;
 use verdict::{Attempt, Verdict};
+pub use verdict::{Usual, excerpt, tail};
 
 const RUN: &str = "confirm";
 

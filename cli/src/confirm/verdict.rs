@@ -123,7 +123,7 @@ fn blocks(kind: Kind) -> bool {
 }
 
 /// The program's first stack trace, or else its last lines.
-fn excerpt(output: &str) -> String {
+pub fn excerpt(output: &str) -> String {
     let is_programs = |line: &&str| !line.starts_with("racewit:") && !line.starts_with("Picked up JAVA_TOOL_OPTIONS");
     let lines: Vec<_> = output.lines().filter(is_programs).collect();
     let thrown = lines.iter().position(|line| line.starts_with("Exception in thread"));

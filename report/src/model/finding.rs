@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use racewit_trace::Kind;
+use racewit_trace::exploration::Inputs;
 use serde::{Deserialize, Serialize};
 
 use super::{Event, Picture, Switch};
@@ -44,6 +45,12 @@ pub struct Finding {
     /// The command that was recorded, which replay needs again. A text trace has none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub command: Vec<String>,
+    /// After `explore`: the first run that showed it, counting from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<u64>,
+    /// After `explore`: the inputs that the search chose for that run.
+    #[serde(default, skip_serializing_if = "Inputs::is_empty")]
+    pub inputs: Inputs,
     /// The last turns that threads take in the witness.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub switches: Vec<Switch>,
@@ -138,6 +145,8 @@ impl Finding {
             hints: Vec::new(),
             acceptance: None,
             command: Vec::new(),
+            run: None,
+            inputs: Inputs::new(),
             switches: Vec::new(),
             picture: None,
         };

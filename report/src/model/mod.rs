@@ -1,6 +1,7 @@
 //! `report.json`: everything that any format shows, so that saved results need no trace.
 
 mod event;
+mod exploration;
 mod finding;
 mod frame;
 mod observed;
@@ -14,6 +15,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 pub use event::*;
+pub use exploration::{Exploration, Stop};
 pub use finding::*;
 pub use frame::Frame;
 pub use observed::{Figure, Observed};
@@ -44,6 +46,12 @@ pub struct Report {
     /// What each trace holds, and what it lacks.
     #[serde(default)]
     pub traces: Vec<Observed>,
+    /// After `explore`: how often the program was run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runs: Option<u64>,
+    /// After `explore`: what those runs covered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exploration: Option<Exploration>,
     /// The source lines that findings refer to, by [`Frame::source_key`].
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub sources: BTreeMap<String, Source>,
@@ -77,6 +85,8 @@ impl Default for Report {
             accepted: Vec::new(),
             unused_suppressions: Vec::new(),
             traces: Vec::new(),
+            runs: None,
+            exploration: None,
             sources: BTreeMap::new(),
         }
     }

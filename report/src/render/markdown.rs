@@ -27,6 +27,7 @@ pub(super) fn render(report: &Report, folder: &Path, out: &mut dyn Write) -> io:
     list(out, "Accepted", accepted.collect())?;
     let unused = report.unused_suppressions.iter().map(|unused| format!("{}: {}", unused.at, unused.entry));
     list(out, "Suppressions that matched nothing", unused.collect())?;
+    list(out, "Gaps in the search", report.unexplored().to_vec())?;
     list(out, "Skipped", report.skipped().into_iter().map(str::to_owned).collect())
 }
 

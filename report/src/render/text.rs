@@ -94,6 +94,7 @@ impl Page<'_> {
             write.map_or(Ok(()), |write| self.stack(2, &write.stack, &write.location, FRAMES_OF_CONTEXT))?;
         }
         self.origins(finding)?;
+        self.inputs(finding)?;
         self.switches(finding)?;
         self.advice(finding)?;
         self.blank()
@@ -128,6 +129,15 @@ impl Page<'_> {
             }
         }
         Ok(())
+    }
+
+    fn inputs(&mut self, finding: &Finding) -> io::Result<()> {
+        if finding.inputs.is_empty() {
+            return Ok(());
+        }
+        self.blank()?;
+        self.line(1, PLAIN, "The inputs that lead there:")?;
+        finding.input_lines().iter().try_for_each(|input| self.line(2, PLAIN, input))
     }
 
     fn switches(&mut self, finding: &Finding) -> io::Result<()> {
@@ -198,6 +208,7 @@ impl Page<'_> {
         let unused: Vec<_> = report.unused_suppressions.iter().map(|it| format!("{}: {}", it.at, it.entry)).collect();
         self.list(DOUBTFUL, "racewit: Suppressions that matched nothing:", &unused)?;
         self.list(DOUBTFUL, "racewit: Skipped:", &report.skipped())?;
+        self.list(DOUBTFUL, "racewit: Gaps in the search:", report.unexplored())?;
         self.list(DOUBTFUL, "racewit: Incomplete:", &report.gaps())
     }
 

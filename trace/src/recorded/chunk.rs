@@ -1,11 +1,12 @@
 //! The chunks of a trace file, as the agent writes them.
 
 use flatbuffers::FlatBufferBuilder;
+use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, MAGIC, Record, codec, generated as fb};
 
 /// A place in the code: an instrumented instruction, or a frame of a stack.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Frame {
     /// The binary name, such as `shop.Cart$Line`.
     pub class: String,

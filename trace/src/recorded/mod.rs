@@ -13,6 +13,7 @@ mod merge;
 mod objects;
 mod plan;
 mod record;
+mod steps;
 mod unpack;
 
 use std::io;
@@ -25,6 +26,7 @@ pub use dump::dump;
 use file::TraceFile;
 use lower::Sources;
 pub use record::{Record, RecordKind, flag};
+pub use steps::StepName;
 
 use crate::{EventId, Trace};
 

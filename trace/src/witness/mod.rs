@@ -9,6 +9,7 @@ use std::path::Path;
 pub use plan::{Action, Checkpoint, Input, Origin, Phase, Plan, PlannedPlace, Strand};
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::exploration::Inputs;
 use crate::{Kind, Schedule, Trace};
 
 /// The version that this release writes, and the newest that it reads.
@@ -35,6 +36,9 @@ pub struct Witness {
     /// For a recorded run: what the agent forces.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<Plan>,
+    /// For a run that `explore` made: what the program is to see in place of what it is given or would draw.
+    #[serde(default, skip_serializing_if = "Inputs::is_empty")]
+    pub inputs: Inputs,
 }
 
 /// Why a witness cannot be used.
@@ -60,7 +64,7 @@ pub enum WitnessError {
 impl Witness {
     /// A witness with neither a schedule nor a plan yet.
     pub fn new(kind: Kind, variable: Option<String>, locations: Vec<String>) -> Self {
-        Self { format: FORMAT, kind, variable, locations, schedule: None, plan: None }
+        Self { format: FORMAT, kind, variable, locations, schedule: None, plan: None, inputs: Inputs::new() }
     }
 
     /// The contents of the witness file, with the schedule of a text trace. That can have millions of runs, so they

@@ -14,6 +14,7 @@ function viewFinding(finding, sources) {
     finding.benign && note("calm", "Probably harmless:", finding.benign),
     cycle.length > 0 && html("figure", {}, html("figcaption", {}, "The cycle"), drawCycle(cycle)),
     html("div", { class: "cards" }, finding.events.map(event => viewEvent(event, sources))),
+    finding.inputs.length > 0 && note("", "Inputs:", html("pre", {}, finding.inputs.join("\n"))),
     finding.hints.map(hint => note("", "Hint:", hint)),
     note("", finding.replay ? "Replay:" : "Witness:", html("code", { class: "command" }, finding.replay ?? finding.witness)),
     stepper?.elements,

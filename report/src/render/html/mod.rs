@@ -37,6 +37,7 @@ fn lines<'a>(report: &'a Report, folder: &'a Path) -> impl Iterator<Item = Value
             ["Undecided", report.undecided.iter().map(|candidate| candidate.synopsis()).collect::<Vec<_>>()],
             ["Suppressions that matched nothing", unused.collect::<Vec<_>>()],
             ["Skipped", report.skipped()],
+            ["Gaps in the search", report.unexplored()],
         ],
         "sources": report.sources,
     });
@@ -65,6 +66,7 @@ fn finding(report: &Report, folder: &Path, finding: &Finding) -> Value {
         "confirmation": finding.confirmation,
         "acceptance": finding.acceptance,
         "benign": finding.benign,
+        "inputs": finding.input_lines(),
         "hints": finding.hints,
         "replay": finding.replay_command(folder),
         "witness": finding.witness,

@@ -1,0 +1,105 @@
+//! `racewit explore`.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use racewit_report::Format;
+use racewit_trace::exploration::Source;
+
+use crate::analysis::Analyst;
+use crate::console::{self, Stream};
+use crate::exploration::{Budget, Runner, Search};
+use crate::folder::Folder;
+use crate::options::{Checks, Judging, Output, Scope, duration};
+use crate::program::Program;
+use crate::{exit, interrupt};
+
+#[derive(Args)]
+pub struct Explore {
+    #[command(flatten)]
+    program: Program,
+    /// Stop after this many runs [default: 40, unless there is a --max-time]
+    #[arg(long, value_name = "NUMBER", value_parser = clap::value_parser!(u64).range(1..))]
+    max_runs: Option<u64>,
+    /// Start no run after this long, such as 30s or 10m
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    max_time: Option<Duration>,
+    /// Stop at the first run that fails
+    #[arg(long)]
+    fail_fast: bool,
+    /// What to vary, separated by commas [default: all of them]
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', ignore_case = true)]
+    vary: Vec<Variable>,
+    /// Also run the paths that can cover no new branch
+    #[arg(long)]
+    no_prune: bool,
+    /// End a run that takes longer [default: 10s more than five times the first run]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    hang_after: Option<Duration>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    scope: Scope,
+    #[command(flatten)]
+    checks: Checks,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Variable {
+    /// Numbers and booleans that are parsed from the arguments of main
+    Arguments,
+    /// Those from system properties
+    Properties,
+    /// Those from environment variables
+    Environment,
+    /// What unseeded generators and Math.random give
+    Random,
+    /// System.nanoTime and currentTimeMillis
+    Clock,
+    /// What dev.racewit.Explore gives
+    Marked,
+    /// The order of the threads' steps
+    Schedules,
+}
+
+impl Explore {
+    pub fn execute(self) -> Result<u8> {
+        let Self { program, scope, output, .. } = &self;
+        let judge = &self.judging.load()?;
+        let folder = &Folder::open(&output.out, &output.formats)?;
+        let workspace = &folder.workspace()?;
+        interrupt::keep_results();
+        let varied = if self.vary.is_empty() { Variable::value_variants() } else { &self.vary };
+        let search = Search {
+            runner: Runner { program, scope, workspace, sources: varied.iter().filter_map(|it| it.source()).collect() },
+            analyst: &Analyst { checks: &self.checks, workspace },
+            judge,
+            budget: Budget::new(self.max_runs, self.max_time, self.fail_fast),
+            hang_after: self.hang_after,
+            schedules: varied.contains(&Variable::Schedules),
+            prunes: !self.no_prune,
+        };
+        let (mut report, first) = search.run(folder)?;
+        judge.judge(&mut report);
+        folder.contribute(&mut report, &first.traces, judge, &output.formats)?;
+        console::print(&report, Format::Text, folder.path(), Stream::Error)?;
+        Ok(exit::unless_failed(first.status, exit::of_report(&report)))
+    }
+}
+
+impl Variable {
+    fn source(self) -> Option<Source> {
+        Some(match self {
+            Self::Arguments => Source::Arguments,
+            Self::Properties => Source::Properties,
+            Self::Environment => Source::Environment,
+            Self::Random => Source::Random,
+            Self::Clock => Source::Clock,
+            Self::Marked => Source::Marked,
+            Self::Schedules => return None,
+        })
+    }
+}

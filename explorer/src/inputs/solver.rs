@@ -1,0 +1,193 @@
+//! Asks Z3 for inputs that meet some conditions.
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use racewit_trace::exploration::{Input, Sort};
+use z3::ast::{BV, Bool};
+use z3::{Params, SatResult};
+
+use super::smt;
+use super::terms::{TermId, Terms};
+
+/// How long one branch may take.
+const PATIENCE: Duration = Duration::from_secs(5);
+const MAX_MEGABYTES: u32 = 2048;
+/// An input is moved no further than it must be, by these steps, since it may be a size or a number of rounds.
+const DISTANCES: [i64; 6] = [0, 1, 8, 128, 4096, 1 << 20];
+
+pub enum Answer {
+    /// The inputs that have to change, with their new bits.
+    Feasible(Vec<(TermId, i64)>),
+    /// The conditions that rule the goal out, with none to spare.
+    Infeasible(Vec<TermId>),
+    Unknown,
+}
+
+/// A question about one path: can the goal hold, or fail, together with the conditions?
+pub struct Query<'a> {
+    pub terms: &'a Terms,
+    /// The inputs as the path had them. With these values, all the conditions hold.
+    pub inputs: &'a [(TermId, Input)],
+    pub conditions: &'a [TermId],
+    pub deadline: Option<Instant>,
+}
+
+impl Query<'_> {
+    /// Finds inputs with which the goal holds.
+    pub fn reach(&self, goal: TermId) -> Answer {
+        let Some(session) = Session::new(self, goal, true) else { return Answer::Unknown };
+        match session.check(&session.switches(&session.conditions)) {
+            SatResult::Sat => session.nearest_model().map_or(Answer::Unknown, Answer::Feasible),
+            SatResult::Unsat => Answer::Infeasible(session.least_core()),
+            SatResult::Unknown => Answer::Unknown,
+        }
+    }
+
+    /// If the conditions imply this one, gives those that do.
+    pub fn implying(&self, condition: TermId) -> Option<Vec<TermId>> {
+        let session = Session::new(self, condition, false)?;
+        (session.check(&session.switches(&session.conditions)) == SatResult::Unsat).then(|| session.least_core())
+    }
+
+    /// The conditions that share inputs with the goal, directly or through others. The rest hold as they are.
+    fn slice(&self, goal: TermId) -> (Vec<TermId>, BTreeSet<TermId>) {
+        let mut inputs: BTreeSet<TermId> = self.terms.inputs(goal).iter().copied().collect();
+        let (mut related, mut rest) = (Vec::new(), self.conditions.to_vec());
+        loop {
+            let before = related.len();
+            related.extend(rest.extract_if(.., |it| self.terms.inputs(*it).iter().any(|it| inputs.contains(it))));
+            if related.len() == before {
+                return (related, inputs);
+            }
+            inputs.extend(related[before..].iter().flat_map(|&condition| self.terms.inputs(condition)));
+        }
+    }
+}
+
+/// A solver that holds the goal. Each condition and each distance is turned on by assuming its switch.
+struct Session<'a> {
+    solver: z3::Solver,
+    conditions: Vec<TermId>,
+    inputs: Vec<&'a (TermId, Input)>,
+    deadline: Instant,
+}
+
+impl<'a> Session<'a> {
+    fn new(query: &Query<'a>, goal: TermId, holds: bool) -> Option<Self> {
+        let (conditions, related) = query.slice(goal);
+        let inputs: Vec<_> = query.inputs.iter().filter(|(id, _)| related.contains(id)).collect();
+        let used = smt::closure(query.terms, &[&conditions[..], &[goal]].concat());
+        let mut script: String = used.iter().map(|&id| smt::define(query.terms, id)).collect();
+        let mut switch = |name: String, condition: String| {
+            script += &format!("(declare-const {name} Bool)(assert (=> {name} {condition}))\n");
+        };
+        conditions.iter().for_each(|&condition| switch(switch_name(condition), smt::name(condition)));
+        for (id, input) in &inputs {
+            distances(input).iter().for_each(|&distance| switch(near_name(*id, distance), near(*id, input, distance)));
+        }
+        let domains: String = inputs.iter().map(|(id, input)| domain(*id, input)).collect();
+        script += &format!("(assert (and {domains} (= {} {holds})))", smt::name(goal));
+
+        let has_floats = used.iter().any(|&id| query.terms.sort(id).is_floating());
+        let solver = if has_floats { z3::Solver::new() } else { z3::Solver::new_for_logic("QF_BV")? };
+        solver.from_string(script);
+        let soonest = Instant::now() + PATIENCE;
+        let deadline = query.deadline.map_or(soonest, |deadline| deadline.min(soonest));
+        // Z3 takes nothing from a script that it cannot read, and would then call anything feasible.
+        (!solver.get_assertions().is_empty()).then_some(Self { solver, conditions, inputs, deadline })
+    }
+
+    fn switches(&self, conditions: &[TermId]) -> Vec<Bool> {
+        conditions.iter().map(|&condition| Bool::new_const(switch_name(condition))).collect()
+    }
+
+    fn check(&self, assumptions: &[Bool]) -> SatResult {
+        let Some(left) = self.deadline.checked_duration_since(Instant::now()) else { return SatResult::Unknown };
+        let mut params = Params::new();
+        params.set_u32("timeout", left.as_millis() as u32 + 1);
+        params.set_u32("max_memory", MAX_MEGABYTES);
+        self.solver.set_params(&params);
+        self.solver.check_assumptions(assumptions)
+    }
+
+    /// After an unsatisfiable check: drops each condition of its core in turn, unless the rest can then be met.
+    fn least_core(&self) -> Vec<TermId> {
+        let named = self.solver.get_unsat_core();
+        let all = self.conditions.iter().zip(self.switches(&self.conditions));
+        let mut core: Vec<TermId> = all.filter(|(_, switch)| named.contains(switch)).map(|(&id, _)| id).collect();
+        for condition in core.clone() {
+            let rest: Vec<TermId> = core.iter().copied().filter(|&other| other != condition).collect();
+            if self.check(&self.switches(&rest)) == SatResult::Unsat {
+                core = rest;
+            }
+        }
+        core
+    }
+
+    /// After a satisfiable check: holds every input where it is, and gives way wherever that cannot be met.
+    fn nearest_model(&self) -> Option<Vec<(TermId, i64)>> {
+        let any = self.changes();
+        let mut ladders: Vec<&[i64]> = self.inputs.iter().map(|(_, input)| distances(input)).collect();
+        loop {
+            let switch =
+                |index: usize| Some(Bool::new_const(near_name(self.inputs[index].0, *ladders[index].first()?)));
+            let wishes = (0..ladders.len()).filter_map(switch).chain(self.switches(&self.conditions));
+            match self.check(&wishes.collect::<Vec<_>>()) {
+                SatResult::Sat => return self.changes(),
+                SatResult::Unknown => return any,
+                SatResult::Unsat => {}
+            }
+            let core = self.solver.get_unsat_core();
+            let in_core = (0..ladders.len()).filter(|&index| switch(index).is_some_and(|it| core.contains(&it)));
+            let Some(tightest) = in_core.max_by_key(|&index| ladders[index].len()) else { return any };
+            ladders[tightest] = &ladders[tightest][1..];
+        }
+    }
+
+    fn changes(&self) -> Option<Vec<(TermId, i64)>> {
+        let (model, mut changes) = (self.solver.get_model()?, Vec::new());
+        for (id, input) in &self.inputs {
+            let width = smt::width(input.sort);
+            let bits = model.eval(&BV::new_const(smt::bits_name(*id), width), true)?.as_u64()?;
+            let bits = if width == 64 { bits as i64 } else { (bits as i32).into() };
+            changes.extend((bits != input.bits).then_some((*id, bits)));
+        }
+        Some(changes)
+    }
+}
+
+fn switch_name(condition: TermId) -> String {
+    format!("if{}", condition.0)
+}
+
+fn near_name(input: TermId, distance: i64) -> String {
+    format!("near{}by{distance}", input.0)
+}
+
+/// Bits that are close say nothing of two `double`s.
+fn distances(input: &Input) -> &'static [i64] {
+    if input.sort.is_floating() { &DISTANCES[..1] } else { &DISTANCES }
+}
+
+fn near(id: TermId, input: &Input, distance: i64) -> String {
+    let least = i64::MIN >> (64 - smt::width(input.sort));
+    let (low, high) = (input.bits.saturating_sub(distance).max(least), input.bits.saturating_add(distance).min(!least));
+    smt::within(input.sort, &smt::bits_name(id), low, high)
+}
+
+/// The values that an input can have. A number that is parsed is kept finite.
+fn domain(id: TermId, input: &Input) -> String {
+    let (low, high) = match (input.range, input.sort) {
+        (Some(range), _) => range,
+        (None, Sort::Boolean) => (0, 1),
+        (None, Sort::Byte) => (i8::MIN.into(), i8::MAX.into()),
+        (None, Sort::Char) => (0, u16::MAX.into()),
+        (None, Sort::Short) => (i16::MIN.into(), i16::MAX.into()),
+        (None, Sort::Int | Sort::Long) => return " true".into(),
+        (None, Sort::Float | Sort::Double) => {
+            return format!("(not (or (fp.isNaN {0}) (fp.isInfinite {0})))", smt::name(id));
+        }
+    };
+    smt::within(input.sort, &smt::bits_name(id), low, high)
+}

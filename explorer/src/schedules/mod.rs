@@ -1,0 +1,147 @@
+//! The search for schedules: each witness of a varying read or a race becomes the start of a new run.
+//!
+//! The reads that were changed to get to a run are *pinned*: what is predicted from that run keeps them. So a run
+//! in which three reads see other writes is three steps from the first.
+
+mod predict;
+mod question;
+mod sightings;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use predict::Predictor;
+use racewit_analyzer::Control;
+use racewit_trace::exploration::Inputs;
+use racewit_trace::launch::Order;
+use racewit_trace::recorded::Recording;
+use racewit_trace::witness::Witness;
+use racewit_trace::{EventId, Kind, Schedule};
+use rustc_hash::FxHashSet;
+pub use sightings::Sighting;
+use sightings::{History, Novelty, Sightings};
+
+use crate::{Gap, Gaps, Options, Run, Steering, Trial};
+
+/// Each waiting schedule holds a plan in memory.
+const MAX_WAITING: usize = 4096;
+
+pub struct ScheduleSearch<'a> {
+    predictor: Predictor<'a>,
+    history: History,
+    /// By [`Novelty`], as it was when last looked at. It only ever falls.
+    waiting: [VecDeque<Trial>; 3],
+    /// Each race by its variable and locations.
+    races: FxHashSet<(String, Vec<String>)>,
+}
+
+impl<'a> ScheduleSearch<'a> {
+    pub fn new(options: Options, control: &'a Control) -> Self {
+        let (history, waiting, races) = Default::default();
+        Self { predictor: Predictor { control, deadline: options.deadline }, history, waiting, races }
+    }
+
+    /// Notes what a run's reads saw, and predicts what else they can see. `inputs` are those that the run saw.
+    pub fn learn(&mut self, trial: &Trial, inputs: Inputs, run: &Run, gaps: &mut Gaps) {
+        let pins = trial.steering.as_ref().map_or(&[][..], |steering| &steering.pins);
+        let all: Vec<Sightings> = run.recordings.iter().map(Sightings::of).collect();
+        let is_seen = |pin| all.iter().any(|sightings| sightings.read_of(pin).is_some());
+        gaps.add(Gap::LeftSchedule, pins.last().is_some_and(|pin| !is_seen(pin)).into());
+        let ran_new_code = self.history.add(trial.path, pins, &all);
+        if run.failed {
+            return;
+        }
+        let mut found = Vec::new();
+        for (recording, sightings) in run.recordings.iter().zip(&all) {
+            found.extend(self.new_races(recording, gaps));
+            found.extend(self.other_writes(trial.path, pins, recording, sightings, gaps));
+        }
+        let room = MAX_WAITING.saturating_sub(self.waiting.iter().map(VecDeque::len).sum());
+        gaps.add(Gap::DroppedSchedule, found.len().saturating_sub(room) as u64);
+        let trials = found.into_iter().take(room).map(|steering| Trial {
+            inputs: inputs.clone(),
+            steering: Some(steering),
+            route: None,
+            ..trial.clone()
+        });
+        // A changed read that has led into new code is the likeliest to lead further.
+        for trial in if ran_new_code { trials.rev().collect() } else { trials.collect::<Vec<_>>() } {
+            let Some(novelty) = self.novelty(&trial) else { continue };
+            let queue = &mut self.waiting[novelty as usize];
+            if ran_new_code { queue.push_front(trial) } else { queue.push_back(trial) }
+        }
+    }
+
+    /// The next schedule in which reads see what they have not seen together.
+    pub fn next(&mut self) -> Option<Trial> {
+        self.take(Novelty::Write).or_else(|| self.take(Novelty::Combination))
+    }
+
+    /// The next schedule that has been run only with other inputs.
+    pub fn next_spare(&mut self) -> Option<Trial> {
+        self.take(Novelty::Inputs)
+    }
+
+    pub fn untried(&self) -> u64 {
+        self.waiting.iter().flatten().filter(|trial| self.novelty(trial).is_some()).count() as u64
+    }
+
+    fn take(&mut self, wanted: Novelty) -> Option<Trial> {
+        loop {
+            let trial = self.waiting[wanted as usize].pop_front()?;
+            match self.novelty(&trial) {
+                Some(novelty) if novelty == wanted => return Some(trial),
+                Some(novelty) => self.waiting[novelty as usize].push_back(trial),
+                None => {}
+            }
+        }
+    }
+
+    fn novelty(&self, trial: &Trial) -> Option<Novelty> {
+        self.history.novelty(trial.path, &trial.steering.as_ref()?.pins)
+    }
+
+    /// Both orders of each race that no earlier run had. One of them often loses an update in a single step.
+    fn new_races(&mut self, recording: &Recording, gaps: &mut Gaps) -> Vec<Steering> {
+        let mut found = Vec::new();
+        for race in self.predictor.races(&recording.trace, gaps) {
+            let trace = &recording.trace;
+            let mut locations = locations(recording, &race.events);
+            locations.sort();
+            let variable = race.variable.map_or("", |variable| trace.variable_name(variable));
+            if self.races.insert((variable.to_owned(), locations)) {
+                let witness = witness(recording, Kind::Race, &race.events, &race.schedule);
+                let steering = |order| Steering { witness: Rc::clone(&witness), order, pins: Vec::new() };
+                found.extend([Order::Swapped, Order::Recorded].map(steering));
+            }
+        }
+        found
+    }
+
+    fn other_writes(
+        &self,
+        path: u64,
+        pins: &[Sighting],
+        recording: &Recording,
+        sightings: &Sightings,
+        gaps: &mut Gaps,
+    ) -> Vec<Steering> {
+        let (held, reads): (Vec<Sighting>, Vec<EventId>) =
+            pins.iter().filter_map(|pin| Some((*pin, sightings.read_of(pin)?))).unzip();
+        let steering = |variation: predict::Variation| {
+            let pins = [&held[..], &[sightings.sighting(variation.read, variation.write)?]].concat();
+            self.history.novelty(path, &pins)?;
+            let witness = witness(recording, Kind::Nondeterminism, &[variation.read], &variation.schedule);
+            Some(Steering { witness, order: Order::default(), pins })
+        };
+        self.predictor.variations(&recording.trace, &reads, gaps).into_iter().filter_map(steering).collect()
+    }
+}
+
+fn witness(recording: &Recording, kind: Kind, events: &[EventId], schedule: &Schedule) -> Rc<Witness> {
+    Rc::new(Witness::new(kind, None, locations(recording, events)).with_plan(recording.plan(kind, events, schedule)))
+}
+
+fn locations(recording: &Recording, events: &[EventId]) -> Vec<String> {
+    events.iter().map(|&event| recording.frame(event).location()).collect()
+}

@@ -1,0 +1,81 @@
+//! Asks the analyzer what else a run's reads can see.
+
+use std::time::{Duration, Instant};
+
+use racewit_analyzer::{Control, Finding, Options};
+use racewit_trace::{EventId, Kind, Op, Schedule, Trace, Value};
+
+use super::question::{Question, Seen};
+use crate::{Gap, Gaps};
+
+/// A witness here is only a place to start from, so it gets less time than a finding does.
+const BUDGET: Duration = Duration::from_secs(1);
+const TIME_LIMIT: Duration = Duration::from_secs(20);
+/// The most other values that are sought for one read in one run.
+const MAX_VALUES: usize = 8;
+
+pub struct Predictor<'a> {
+    pub control: &'a Control,
+    pub deadline: Option<Instant>,
+}
+
+/// A prefix after which a read would see this write, or the initial value.
+pub struct Variation {
+    pub read: EventId,
+    pub write: Option<EventId>,
+    pub schedule: Schedule,
+}
+
+impl Predictor<'_> {
+    pub fn races(&self, trace: &Trace, gaps: &mut Gaps) -> Vec<Finding> {
+        self.analyse(trace, Kind::Race, gaps)
+    }
+
+    /// For each read after the `pins`, a variation for each other value that it can see once they have happened.
+    pub fn variations(&self, trace: &Trace, pins: &[EventId], gaps: &mut Gaps) -> Vec<Variation> {
+        let (mut found, mut seen) = (Vec::new(), Vec::<Seen>::new());
+        let mut question = Some(Question::any_other_value(trace, pins));
+        for _ in 0..MAX_VALUES {
+            let Some(asked) = question else { break };
+            let earlier = std::mem::take(&mut seen);
+            for finding in self.analyse(&asked.trace, Kind::Nondeterminism, gaps) {
+                let (read, schedule) = asked.answer(&finding);
+                let known = earlier.iter().find(|seen| seen.read == read).cloned();
+                let Some(mut known) = known.or_else(|| Seen::recorded(trace, read)) else { continue };
+                let (write, value) = last_write(trace, &schedule, &known);
+                if !known.values.contains(&value) {
+                    known.values.push(value);
+                    seen.push(known);
+                    found.push(Variation { read, write, schedule: runs(trace, &schedule) });
+                }
+            }
+            question = Question::unseen_value(trace, pins, &seen);
+        }
+        found
+    }
+
+    fn analyse(&self, trace: &Trace, kind: Kind, gaps: &mut Gaps) -> Vec<Finding> {
+        let left = self.deadline.map_or(TIME_LIMIT, |deadline| deadline.saturating_duration_since(Instant::now()));
+        let options =
+            Options { kinds: vec![kind], budget: BUDGET, time_limit: Some(left.min(TIME_LIMIT)), ..Options::default() };
+        let analysis = racewit_analyzer::analyze(trace, &options, self.control);
+        gaps.add(Gap::UndecidedRead, analysis.undecided.len() as u64);
+        analysis.findings
+    }
+}
+
+/// The write that a read would see after these events, and its value.
+fn last_write(trace: &Trace, events: &[EventId], read: &Seen) -> (Option<EventId>, Value) {
+    let written = |&event: &EventId| match trace.event(event).op {
+        Op::Write { variable, value, .. } | Op::Update { variable, to: value, .. } if variable == read.variable => {
+            Some((Some(event), value))
+        }
+        _ => None,
+    };
+    events.iter().rev().find_map(written).unwrap_or((None, trace.variables[read.variable.index()].initial))
+}
+
+fn runs(trace: &Trace, events: &[EventId]) -> Schedule {
+    let same_thread = |a: &EventId, b: &EventId| trace.thread_of(*a) == trace.thread_of(*b);
+    events.chunk_by(same_thread).map(|run| (trace.thread_of(run[0]), run.len() as u32)).collect()
+}
