@@ -96,8 +96,8 @@ impl Log {
         let (records, _) = self.words[HEADER_WORDS..].as_chunks::<{ Record::WORDS }>();
         if let Some(fresh) = records.get(self.sent..published).filter(|fresh| !fresh.is_empty()) {
             let read = |words: &[AtomicU64; Record::WORDS]| words.each_ref().map(|word| word.load(Ordering::Relaxed));
-            let records: Vec<Record> = fresh.iter().map(read).map(Record::from_words).collect();
-            self.held += records.iter().map(locks_taken).sum::<i32>();
+            let records = fresh.iter().map(read).map(Record::from_words);
+            let records = records.inspect(|record| self.held += locks_taken(record)).collect();
             send(Chunk::Records { thread: self.thread, records });
             (self.sent, self.quiet) = (published, 0);
         }

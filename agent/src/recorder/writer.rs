@@ -9,7 +9,7 @@ use racewit_trace::recorded::{Chunk, preamble};
 
 use crate::say;
 
-const QUEUED_CHUNKS: usize = 128;
+const QUEUED_CHUNKS: usize = 512;
 const DEFAULT_LIMIT_MEGABYTES: u64 = 16 * 1024;
 
 pub(super) struct Writer(Sender<Message>);
@@ -53,7 +53,7 @@ fn run(file: File, path: PathBuf, limit_megabytes: u64, messages: &Receiver<Mess
 }
 
 fn write_all(file: File, limit_megabytes: u64, messages: &Receiver<Message>) -> io::Result<()> {
-    let (mut file, mut written) = (BufWriter::with_capacity(1 << 16, file), 0);
+    let (mut file, mut written) = (BufWriter::with_capacity(1 << 18, file), 0);
     for message in messages {
         let chunk = match message {
             Message::Chunk(chunk) => chunk,

@@ -3,7 +3,7 @@
 use flatbuffers::FlatBufferBuilder;
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, MAGIC, Record, codec, generated as fb};
+use super::{Batch, FORMAT, MAGIC, generated as fb};
 
 /// A place in the code: an instrumented instruction, or a frame of a stack.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -44,7 +44,7 @@ impl std::fmt::Display for Frame {
 #[expect(missing_docs, reason = "the schema documents these")]
 pub enum Chunk {
     Header { java_version: String, command: String, process: u32 },
-    Records { thread: u32, records: Vec<Record> },
+    Records { thread: u32, records: Batch },
     Place { id: u32, key: i64, frame: Frame },
     Name { id: u32, text: String },
     Stack { id: u32, frames: Vec<u32> },
@@ -61,12 +61,16 @@ pub fn preamble() -> Vec<u8> {
 impl Chunk {
     /// The chunk as it stands in the file, with its length and checksum.
     pub fn to_frame(&self) -> Vec<u8> {
-        let mut builder = FlatBufferBuilder::new();
+        let mut builder = FlatBufferBuilder::with_capacity(self.room());
         let args = self.build(&mut builder);
         let chunk = fb::Chunk::create(&mut builder, &args);
         builder.finish(chunk, None);
         let body = builder.finished_data();
         [&(body.len() as u32).to_le_bytes(), &crc32fast::hash(body).to_le_bytes(), body].concat()
+    }
+
+    fn room(&self) -> usize {
+        256 + if let Self::Records { records, .. } = self { records.count as usize * 10 } else { 0 }
     }
 
     fn build(&self, b: &mut FlatBufferBuilder<'_>) -> fb::ChunkArgs {
@@ -82,25 +86,16 @@ impl Chunk {
                 Header,
                 fb::HeaderArgs { java_version: string(java_version), command: string(command), process: *process }
             ),
-            Self::Records { thread, records } => {
-                let ordered = || records.iter().filter(|record| !record.is_note());
-                let (mut packed, mut notes) = (Vec::with_capacity(records.len() * 8), Vec::new());
-                codec::encode(ordered(), &mut packed);
-                let count = ordered().count();
-                if count < records.len() {
-                    codec::encode(records.iter().filter(|record| record.is_note()), &mut notes);
+            Self::Records { thread, records } => body!(
+                Records,
+                fb::RecordsArgs {
+                    thread: *thread,
+                    count: records.count,
+                    first_stamp: records.first_stamp,
+                    packed: Some(b.create_vector(&records.compressed())),
+                    notes: Some(b.create_vector(&records.notes)),
                 }
-                body!(
-                    Records,
-                    fb::RecordsArgs {
-                        thread: *thread,
-                        count: count as u32,
-                        first_stamp: ordered().next().map_or(0, |record| record.stamp),
-                        packed: Some(b.create_vector(&lz4_flex::compress_prepend_size(&packed))),
-                        notes: Some(b.create_vector(&notes)),
-                    }
-                )
-            }
+            ),
             Self::Place { id, key, frame } => body!(
                 Place,
                 fb::PlaceArgs {

@@ -19,16 +19,24 @@ impl History {
     }
 }
 
-/// The differences of a record from the last at its place. Most are 0, and a byte of bits says which are not.
-type Differences = [i64; 7];
-
 fn head(record: &Record) -> i64 {
     i64::from(record.name) << 16 | i64::from(record.flags) << 8 | record.kind as i64
 }
 
-pub(super) fn encode<'a>(records: impl Iterator<Item = &'a Record>, out: &mut Vec<u8>) {
-    let (mut history, mut packed) = (History::new(), Packed { bytes: [0; 256], length: 0 });
-    for record in records {
+/// Packs the records of one chunk. Most of a record's differences are 0, and a byte of bits says which are not.
+pub(super) struct Encoder {
+    history: History,
+    packed: Packed,
+}
+
+impl Encoder {
+    pub fn new() -> Self {
+        Self { history: History::new(), packed: Packed { bytes: [0; 256], length: 0 } }
+    }
+
+    #[inline(always)]
+    pub fn encode(&mut self, record: &Record, out: &mut Vec<u8>) {
+        let Self { history, packed } = self;
         let last = &mut history.by_place[record.place as usize % REMEMBERED_PLACES];
         packed.length = 0;
         packed.put(record.place.into());
@@ -147,7 +155,8 @@ mod tests {
         let records: Vec<Record> =
             (0..200).map(|n| Record::from_words(std::array::from_fn(|i| words[(n / (i + 1) + i) % 6]))).collect();
         let (mut bytes, mut decoded) = (Vec::new(), Vec::new());
-        encode(records.iter(), &mut bytes);
+        let mut encoder = Encoder::new();
+        records.iter().for_each(|record| encoder.encode(record, &mut bytes));
         assert_eq!(decode(&bytes, &mut decoded), Some(()));
         assert_eq!(decoded, records);
         assert_eq!(decode(&bytes[..bytes.len() - 1], &mut decoded), None);

@@ -1,5 +1,6 @@
 //! The trace file that the agent records: how it is written, and how it becomes a [`Trace`] again.
 
+mod batch;
 mod chunk;
 mod codec;
 mod details;
@@ -20,6 +21,7 @@ use std::io;
 use std::path::Path;
 use std::sync::OnceLock;
 
+pub use batch::Batch;
 pub use chunk::{Chunk, Frame, preamble};
 pub use details::Details;
 pub use dump::dump;

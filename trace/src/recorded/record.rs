@@ -160,6 +160,7 @@ impl Record {
     pub const WORDS: usize = 7;
 
     /// Reads a record as the Java hooks lay it out.
+    #[inline]
     pub fn from_words([head, step, stamp, object, slot, value, old]: [u64; Self::WORDS]) -> Self {
         Self {
             kind: RecordKind::ALL.get(usize::from(head as u8)).copied().unwrap_or_default(),
@@ -181,6 +182,7 @@ impl Record {
     }
 
     /// Whether it tells of the past, and is no part of its thread's order.
+    #[inline]
     pub fn is_note(&self) -> bool {
         self.kind >= RecordKind::Shared && self.kind <= RecordKind::Stuck
     }

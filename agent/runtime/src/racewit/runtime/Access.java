@@ -7,10 +7,11 @@ import jdk.internal.vm.annotation.DontInline;
 final class Access {
     private final Actor actor;
 
-    /** Null between accesses. */
-    private Site site;
+    /** The site's id; 0 between accesses. */
+    private int siteId;
     private int visit;
     private Shadow shadow;
+    /** Null if the shadow has it. */
     private Object base;
     private long offset;
     private char type;
@@ -71,7 +72,7 @@ final class Access {
         if (!access.admit(site, visit, shadow, base, field.offset, !field.isVolatile)) {
             return access.inReplay();
         }
-        return access.begin(field.isVolatile ? Records.VOLATILE : 0, field.nameId(), field.offset, field.type);
+        return access.begin(site, field.isVolatile ? Records.VOLATILE : 0, field.nameId(), field.offset, field.type);
     }
 
     private static Access beginElement(Object array, int index, int id) {
@@ -89,7 +90,7 @@ final class Access {
             return access.inReplay();
         }
         ClassInfo info = ClassInfo.of(array.getClass());
-        return access.begin(0, info.nameId(), info.elementBase + index * info.elementSize, info.elementType);
+        return access.begin(site, 0, info.nameId(), info.elementBase + index * info.elementSize, info.elementType);
     }
 
     /** Waits for the step's turn, and gives whether the access is to be logged. */
@@ -99,39 +100,43 @@ final class Access {
         boolean logs = Agent.recording
                 && !(plain && Ownership.skip(actor, at, number, subject, (int) part, at.is(Site.WRITES)));
         if (logs || actor.strand.role != null) {
-            site = at;
+            siteId = at.id;
             visit = number;
             shadow = logs ? subject : null;
-            base = logs ? object : null;
+            base = logs && subject.object == null ? object : null;
             slot = part;
         }
         return logs;
     }
 
     private Access inReplay() {
-        return site == null ? null : this;
+        return siteId == 0 ? null : this;
     }
 
-    private Access begin(int flags, int nameId, long address, char valueType) {
+    private Access begin(Site site, int flags, int nameId, long address, char valueType) {
         head = flags | actor.flagsAt(site) | (site.is(Site.WRITES) ? Records.WRITE : Records.READ);
         name = nameId;
         offset = address;
         type = valueType;
         shadow.lock(actor);
-        old = site.is(Site.WRITES) ? Memory.read(base, offset, type) : 0;
+        old = site.is(Site.WRITES) ? read() : 0;
         return this;
+    }
+
+    private long read() {
+        return Memory.read(base != null ? base : shadow.object, offset, type);
     }
 
     /** The instruction has run. */
     @DontInline
     void end() {
-        Site ended = site;
-        if (ended == null) {
+        if (siteId == 0) {
             return;
         }
+        Site ended = Sites.peek(siteId);
         try {
             if (shadow != null) {
-                actor.log.access(head, ended, visit, shadow, name, slot, Memory.read(base, offset, type), old);
+                actor.log.access(head, ended, visit, shadow, name, slot, read(), old);
             }
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
@@ -142,11 +147,11 @@ final class Access {
 
     /** Lets go of an access, if there is one, as when its instruction has thrown. */
     void abandon() {
-        if (site != null) {
+        if (siteId != 0) {
             if (shadow != null) {
                 shadow.unlock(actor);
             }
-            site = null;
+            siteId = 0;
             shadow = null;
             base = null;
         }

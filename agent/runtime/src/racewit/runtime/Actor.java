@@ -34,9 +34,9 @@ final class Actor {
     /** Its last first use of a class, and how many records it had logged by then. */
     Site lastUse;
     int lastUsePosition;
-    /** Its neighbours among the threads that {@link Deadlocks} watches, and where it was last found stuck. */
-    Actor previous;
+    /** The next in its bucket of {@link Actors}. */
     Actor next;
+    /** Its log's position when it was last found in a deadlock. */
     int stuckPosition;
     /** In a replay: whether it waits for its turn, and whether it has been let go into a deadlock. */
     volatile boolean gated;
@@ -84,6 +84,7 @@ final class Actor {
     /** Makes an actor for a thread that no actor started. */
     static Actor adopt(Thread thread, boolean unseen) {
         Actor actor = new Actor(thread, new Strand(), unseen);
+        Actors.add(actor);
         if (unseen) {
             Native.omit("the JVM or native code started thread \"" + actor.name() + "\": its accesses were not checked");
         }

@@ -33,7 +33,7 @@ final class Agent {
         // A class that a hook initialises could be half done when the next hook needs it.
         Class<?>[] eager = {
             Memory.class, Counter.class, Actor.class, Shadow.class, ClassInfo.class, Shadows.class, Sites.class,
-            Models.class, Offsets.class, Threads.class, Inputs.class, Bag.class,
+            Models.class, Offsets.class, Threads.class, Inputs.class, Bag.class, Actors.class,
         };
         for (Class<?> type : eager) {
             Unsafe.getUnsafe().ensureClassInitialized(type);

@@ -1,6 +1,5 @@
 package racewit.runtime;
 
-import java.util.Map;
 import java.util.concurrent.FutureTask;
 
 /** A thread that cannot go on until a certain other one does, as a third thread sees it. */
@@ -26,20 +25,20 @@ final class Blocked {
     }
 
     /** Null if the thread is not blocked in such a way. */
-    static Blocked of(Actor actor, Map<Integer, Actor> actors) {
+    static Blocked of(Actor actor) {
         Blocked blocked = new Blocked(actor);
         Thread.State state = actor.thread.getState();
         Call running = actor.call;
         Call call = running == null || running.calledBack ? null : running;
         blocked.step = call == null ? 0 : Log.step(call.site, call.visit);
         if (state == Thread.State.BLOCKED && call != null && call.binding.operation instanceof MapOperation) {
-            blocked.atKey(call, actors);
+            blocked.atKey(call);
         } else if (state == Thread.State.BLOCKED) {
-            blocked.atMonitor(actors);
+            blocked.atMonitor();
         } else if (state == Thread.State.WAITING && call != null) {
-            blocked.inCall(call, actors);
+            blocked.inCall(call);
         } else if (actor.lastUse != null && actor.lastUsePosition == blocked.position) {
-            blocked.atInitialiser(actors);
+            blocked.atInitialiser();
         }
         return blocked.blocker == null || blocked.blocker == actor ? null : blocked;
     }
@@ -56,7 +55,7 @@ final class Blocked {
         }
     }
 
-    private void atMonitor(Map<Integer, Actor> actors) {
+    private void atMonitor() {
         Object monitor = Native.contendedMonitor(actor.thread);
         step = step != 0 ? step : actor.monitors.enteringStep();
         int entry = step != 0 ? 0 : Native.entrySite(actor.thread);
@@ -65,25 +64,25 @@ final class Blocked {
         }
         if (monitor != null && step != 0) {
             wants(Shadows.of(monitor), Monitors.nameOf(monitor), Monitors.SLOT);
-            blocker = actors.get(lock.locker);
+            blocker = Actors.numbered(lock.locker);
         }
     }
 
-    private void atKey(Call call, Map<Integer, Actor> actors) {
+    private void atKey(Call call) {
         wants(call.shadow, call.name, call.slot);
-        for (Actor other : actors.values()) {
+        for (Actor other : Actors.all()) {
             for (Call held = other.call; held != null; held = held.outer) {
                 blocker = held.reached && held.shadow == lock && held.slot == slot ? other : blocker;
             }
         }
     }
 
-    private void inCall(Call call, Map<Integer, Actor> actors) {
+    private void inCall(Call call) {
         Operation operation = call.binding.operation;
         if (operation instanceof LockOperation) {
             wants(call.shadow, call.name, LockOperation.SLOT);
             flags = ((LockOperation) operation).mode;
-            blocker = actors.get(lock.locker);
+            blocker = Actors.numbered(lock.locker);
         } else if (operation == ThreadOperation.JOIN) {
             blocker = Actor.of((Thread) call.base);
         } else if (operation == ChannelOperation.AWAIT) {
@@ -93,7 +92,7 @@ final class Blocked {
         }
     }
 
-    private void atInitialiser(Map<Integer, Actor> actors) {
+    private void atInitialiser() {
         step = 0;
         ClassInfo[] wanted = actor.lastUse.initialised;
         for (ClassInfo info : wanted) {
@@ -101,7 +100,7 @@ final class Blocked {
         }
         // A thread that waits for a superclass has claimed the subclass, though its initialiser has not begun.
         if (blocker == actor) {
-            for (Actor other : actors.values()) {
+            for (Actor other : Actors.all()) {
                 boolean claims = other.lastUse != null && other.lastUsePosition == other.log.position
                         && other.lastUse.initialised[0] == wanted[0];
                 blocker = claims && other != actor ? other : blocker;

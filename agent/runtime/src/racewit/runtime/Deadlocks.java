@@ -13,31 +13,7 @@ final class Deadlocks {
     /** Blocked threads are looked at one after another, so a cycle counts only if it is still there this much later. */
     private static final int CONFIRMATION_MICROS = 100_000;
 
-    /** The first of the threads that have an open log. */
-    private static Actor first;
-
     private Deadlocks() {
-    }
-
-    static synchronized void watch(Actor actor) {
-        actor.next = first;
-        if (first != null) {
-            first.previous = actor;
-        }
-        first = actor;
-    }
-
-    static synchronized void forget(Actor actor) {
-        if (actor.next != null) {
-            actor.next.previous = actor.previous;
-        }
-        if (actor.previous != null) {
-            actor.previous.next = actor.next;
-        } else {
-            first = actor.next;
-        }
-        actor.previous = null;
-        actor.next = null;
     }
 
     /** Notes new cycles in the trace. Gives null if there are none, and otherwise whether any thread can go on. */
@@ -45,14 +21,13 @@ final class Deadlocks {
         Actor self = new Actor(Thread.currentThread(), new Strand(), true);
         self.hide();
         self.hasEnded = true;
-        Map<Integer, Actor> actors = watched();
-        List<Blocked> stuck = inCycles(actors);
+        List<Blocked> stuck = inCycles(Actors.all());
         if (!stuck.isEmpty()) {
             Native.pause(CONFIRMATION_MICROS);
         }
         boolean isNew = false;
         for (Blocked blocked : stuck) {
-            if (!blocked.isSame(Blocked.of(blocked.actor, actors))) {
+            if (!blocked.isSame(Blocked.of(blocked.actor))) {
                 return null;
             }
             isNew |= blocked.actor.stuckPosition != blocked.position;
@@ -67,24 +42,16 @@ final class Deadlocks {
             }
         }
         self.log.close();
-        return isStandstill(stuck) ? STANDSTILL : CYCLE;
+        return isStandstill() ? STANDSTILL : CYCLE;
     }
 
-    private static synchronized Map<Integer, Actor> watched() {
-        Map<Integer, Actor> actors = new HashMap<>();
-        for (Actor actor = first; actor != null; actor = actor.next) {
-            actors.put(actor.number, actor);
-        }
-        return actors;
-    }
-
-    private static List<Blocked> inCycles(Map<Integer, Actor> actors) {
+    private static List<Blocked> inCycles(Actor[] actors) {
         Map<Actor, Blocked> unvisited = new HashMap<>();
-        for (Actor actor : actors.values()) {
-            unvisited.put(actor, Blocked.of(actor, actors));
+        for (Actor actor : actors) {
+            unvisited.put(actor, Blocked.of(actor));
         }
         List<Blocked> stuck = new ArrayList<>();
-        for (Actor actor : actors.values()) {
+        for (Actor actor : actors) {
             List<Blocked> path = new ArrayList<>();
             Actor end = actor;
             for (Blocked link = unvisited.remove(end); link != null; link = unvisited.remove(end)) {
@@ -100,21 +67,16 @@ final class Deadlocks {
         return stuck;
     }
 
-    /** Whether no thread of the program is left that could interrupt the others, or end the JVM. */
-    private static boolean isStandstill(List<Blocked> stuck) {
-        Map<Integer, Actor> others = watched();
+    /** Whether the JVM cannot end, and no thread of the program is left that could interrupt the others. */
+    private static boolean isStandstill() {
         boolean keepsJvmAlive = false;
-        for (Actor actor : others.values()) {
-            keepsJvmAlive |= !actor.thread.isDaemon();
-        }
-        for (Blocked blocked : stuck) {
-            others.remove(blocked.actor.number);
-        }
-        for (Actor actor : others.values()) {
+        for (Actor actor : Actors.all()) {
             Thread.State state = actor.thread.getState();
-            if (state != Thread.State.BLOCKED && state != Thread.State.WAITING) {
+            boolean isStuck = actor.stuckPosition != 0 && actor.stuckPosition == actor.log.position;
+            if (!isStuck && state != Thread.State.BLOCKED && state != Thread.State.WAITING) {
                 return false;
             }
+            keepsJvmAlive |= !actor.thread.isDaemon();
         }
         return keepsJvmAlive;
     }

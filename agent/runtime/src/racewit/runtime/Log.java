@@ -20,9 +20,9 @@ final class Log {
     private boolean stale;
 
     /** The last record, if it is a read: what it read, and the last visit that repeated it. */
-    private Shadow repeated;
+    private long repeated;
     private int repeatedWrites;
-    private Site repeatedSite;
+    private int repeatedPlace;
     private int repeatedHead;
     private int repeatedName;
     private long repeatedSlot;
@@ -45,13 +45,13 @@ final class Log {
     }
 
     /** Logs a record on a synchroniser. */
+    @DontInline
     void add(int head, Site site, int visit, Shadow shadow, int name, long slot, long value) {
         shadow.touch(actor, null);
         add(head, site, visit, shadow.id, name, slot, value, 0);
     }
 
     /** Logs a record. Its head is its kind and flags. */
-    @DontInline
     void add(int head, Site site, int visit, long object, int name, long slot, long value, long old) {
         if (!Agent.recording) {
             return;
@@ -69,10 +69,11 @@ final class Log {
     }
 
     /** Logs an access whose shadow is locked. Of a run of like reads, only the first and the last are logged. */
+    @DontInline
     void access(int head, Site site, int visit, Shadow shadow, int name, long slot, long value, long old) {
         boolean reads = (head & 0xff) == Records.READ;
-        if (reads && repeated == shadow && repeatedSite == site && repeatedSlot == slot && repeatedValue == value
-                && repeatedWrites == shadow.writes) {
+        if (reads && repeated == shadow.id && repeatedPlace == site.place && repeatedSlot == slot
+                && repeatedValue == value && repeatedWrites == shadow.writes) {
             lastRepeat = visit;
             return;
         }
@@ -88,9 +89,9 @@ final class Log {
         add(head, site, visit, shadow.id, name, slot, value, old);
         if (reads) {
             shadow.reader = afterRead ? Shadow.SHARED : me;
-            repeated = shadow;
+            repeated = shadow.id;
             repeatedWrites = shadow.writes;
-            repeatedSite = site;
+            repeatedPlace = site.place;
             repeatedHead = head;
             repeatedName = name;
             repeatedSlot = slot;
@@ -136,20 +137,19 @@ final class Log {
 
     /** The last of a run of reads keeps the first one's stamp: no write came between them. */
     void endRepeats() {
-        if (repeated != null) {
+        if (repeated != 0) {
             if (lastRepeat != 0) {
                 position++;
-                long step = step(repeatedSite, lastRepeat);
-                put(repeatedHead, repeatedName, step, stamp, repeated.id, repeatedSlot, repeatedValue, 0);
+                long step = (long) repeatedPlace << 32 | lastRepeat & 0xffff_ffffL;
+                put(repeatedHead, repeatedName, step, stamp, repeated, repeatedSlot, repeatedValue, 0);
                 lastRepeat = 0;
             }
-            repeated = null;
+            repeated = 0;
         }
     }
 
     void close() {
         if (buffer != 0) {
-            Deadlocks.forget(actor);
             Native.closeLog(actor.number);
             buffer = 0;
         }
@@ -162,7 +162,6 @@ final class Log {
     @DontInline
     private void open() {
         use(Native.openLog(actor.number));
-        Deadlocks.watch(actor);
         boolean wasStale = stale;
         now().add(Records.START, null, 0, 0, Native.name(actor.name()), 0, actor.thread.isDaemon() ? 1 : 0, 0);
         stale = wasStale;

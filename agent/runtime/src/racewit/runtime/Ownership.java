@@ -52,14 +52,13 @@ final class Ownership {
 
     static void remember(Actor actor, Site site, int visit, Shadow shadow, int index, boolean writes) {
         long step = (long) site.id << 32 | visit & 0xffff_ffffL;
+        long spot = (long) index << 32 | actor.log.position & 0xffff_ffffL;
         if (writes) {
             shadow.writeStep = step;
-            shadow.writeIndex = index;
-            shadow.writePosition = actor.log.position;
+            shadow.writeSpot = spot;
         } else {
             shadow.readStep = step;
-            shadow.readIndex = index;
-            shadow.readPosition = actor.log.position;
+            shadow.readSpot = spot;
         }
     }
 
@@ -88,8 +87,9 @@ final class Ownership {
         }
         site.credit = Site.WARM_UP;
         int head = kind | (site.is(Site.SILENT) ? Records.SILENT : 0);
-        long position = (writes ? shadow.writePosition : shadow.readPosition) & 0xffff_ffffL;
-        long slot = writes ? shadow.writeIndex : shadow.readIndex;
+        long spot = writes ? shadow.writeSpot : shadow.readSpot;
+        long position = spot & 0xffff_ffffL;
+        long slot = spot >> 32;
         ClassInfo info = object == null ? null : ClassInfo.of(object.getClass());
         long value = 0;
         long origin = (long) owner << 40;

@@ -33,15 +33,14 @@ final class Shadow {
     int locker;
     /** The owner's last access, logged or not. */
     int lastSite;
-    /** The owner's last unlogged read and write: site and visit, element, and the owner's records before it. */
+    /** The owner's last unlogged read and write: site and visit, then element and the owner's records before it. */
     long readStep;
-    int readIndex;
-    int readPosition;
+    long readSpot;
     long writeStep;
-    int writeIndex;
-    int writePosition;
+    long writeSpot;
     private Extras extras;
-    private volatile Actor holder;
+    /** The number of the thread that has the lock. Storing a reference would cost a barrier of the collector's. */
+    private volatile int holder;
 
     Shadow(Object object) {
         this.object = object;
@@ -86,14 +85,14 @@ final class Shadow {
     }
 
     void lock(Actor actor) {
-        if (Agent.recording && !Memory.UNSAFE.compareAndSetReference(this, HOLDER, null, actor)) {
+        if (Agent.recording && !Memory.UNSAFE.compareAndSetInt(this, HOLDER, 0, actor.number)) {
             contend(actor);
         }
     }
 
     void unlock(Actor actor) {
-        if (holder == actor) {
-            Memory.UNSAFE.putReferenceRelease(this, HOLDER, null);
+        if (holder == actor.number) {
+            Memory.UNSAFE.putIntRelease(this, HOLDER, 0);
         }
     }
 
@@ -101,14 +100,15 @@ final class Shadow {
     private void contend(Actor actor) {
         long since = 0;
         for (int tries = 0; ; tries++) {
-            Actor other = holder;
-            boolean free = other == null || other == actor;
+            int number = holder;
+            boolean free = number == 0 || number == actor.number;
             if (!free && tries >= SPINS) {
                 since = since == 0 ? System.nanoTime() : since;
-                long patience = other.isCalledBack() ? CALLBACK_PATIENCE_NANOS : PATIENCE_NANOS;
-                free = actor.stateOf(other) != Thread.State.RUNNABLE || System.nanoTime() - since > patience;
+                Actor other = Actors.numbered(number);
+                free = other == null || actor.stateOf(other) != Thread.State.RUNNABLE
+                        || System.nanoTime() - since > (other.isCalledBack() ? CALLBACK_PATIENCE_NANOS : PATIENCE_NANOS);
             }
-            if (free && Memory.UNSAFE.compareAndSetReference(this, HOLDER, other, actor)) {
+            if (free && Memory.UNSAFE.compareAndSetInt(this, HOLDER, number, actor.number)) {
                 return;
             }
             if (tries < SPINS) {

@@ -19,6 +19,7 @@ final class Threads {
         int visit = parent.step(site);
         parent.strand.before(site, visit, null, 0);
         Actor child = new Actor(thread, parent.strand.child(), parent.silence != 0);
+        Actors.add(child);
         int ordinal = parent.strand.forks++;
         Shadow shadow = Shadows.of(thread);
         if (shadow.extrasIfAny() != null && shadow.extras().isHook) {
@@ -40,6 +41,7 @@ final class Threads {
         actor.hide();
         actor.hasEnded = true;
         actor.log.close();
+        Actors.remove(actor);
         if (actor.strand.role != null) {
             actor.strand.role.finish();
         }
