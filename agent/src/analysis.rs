@@ -10,13 +10,10 @@ const FOUND: i32 = 66;
 
 /// Prints the findings, and gives whether there are any.
 pub fn analyse(trace: &Path, out: &Path, flags: &[(String, String)], library: Option<&Path>) -> bool {
-    let status = Command::new(command(library))
-        .arg("analyze")
-        .arg(trace)
+    let status = racewit(library, flags, "analyze", trace)
         .arg("--out")
         .arg(out)
         .arg("--merge")
-        .args(flags.iter().map(|(flag, value)| format!("--{flag}={value}")))
         .stdin(Stdio::null())
         .stdout(io::stderr())
         .status();
@@ -31,6 +28,13 @@ pub fn analyse(trace: &Path, out: &Path, flags: &[(String, String)], library: Op
             false
         }
     }
+}
+
+/// One of racewit's commands on a trace, with the agent's flags for the analysis.
+pub fn racewit(library: Option<&Path>, flags: &[(String, String)], name: &str, trace: &Path) -> Command {
+    let mut racewit = Command::new(command(library));
+    racewit.arg(name).arg(trace).args(flags.iter().map(|(flag, value)| format!("--{flag}={value}")));
+    racewit
 }
 
 /// The `racewit` beside the agent's library, or in the `bin` beside its folder, or else the one on `PATH`.

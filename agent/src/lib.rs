@@ -5,6 +5,7 @@
 
 mod analysis;
 mod instrument;
+mod junit;
 #[allow(unsafe_code, reason = "the one layer that speaks JVMTI and JNI")]
 mod jvm;
 mod outcome;

@@ -10,6 +10,7 @@ use racewit_trace::witness::Witness;
 use rustc_hash::FxHashSet;
 
 use crate::instrument::{Instrumented, Scope};
+use crate::junit::Notes;
 use crate::outcome::Outcome;
 use crate::plan::FlatPlan;
 use crate::recorder::Recorder;
@@ -26,8 +27,9 @@ pub struct Session {
     pub outcome: Outcome,
     /// The binary names of the classes that have an instrumented initialiser.
     pub initialisers: RwLock<FxHashSet<String>>,
+    pub notes: Notes,
     /// Where this library is.
-    library: Option<PathBuf>,
+    pub library: Option<PathBuf>,
 }
 
 impl Session {
@@ -56,6 +58,7 @@ impl Session {
             plan: Mutex::new(plan),
             outcome: Outcome::new(options.outcome.clone()),
             initialisers: RwLock::default(),
+            notes: Notes::default(),
             library,
             options,
         }))

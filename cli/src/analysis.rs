@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use racewit_analyzer::{Analysis, Control, Options, Progress};
 use racewit_report::{Finding, Observed, Report, Subject};
 use racewit_trace::Trace;
 use racewit_trace::recorded::{RecordingError, Summary};
-use racewit_trace::witness::Witness;
+use racewit_trace::witness::{Rerun, Witness};
 
 use crate::folder::{Workspace, recorded_command};
+use crate::junit::Suite;
 use crate::options::Checks;
 use crate::{inputs, interrupt, progress};
 
@@ -66,11 +67,16 @@ impl Analyst<'_> {
                 _ => return Err(error),
             },
         };
-        let (trace, reading) = (subject.trace(), started.elapsed());
+        self.analyse_opened(path, &subject, started.elapsed())
+    }
+
+    /// Analyses a trace that has been read from `path`, which took this long.
+    pub fn analyse_opened(&self, path: &Path, subject: &Subject, reading: Duration) -> Result<Results> {
+        let (name, trace) = (inputs::name(path), subject.trace());
         let options =
             self.checks.options(|only| only.contains(':') && !has_variable(trace, only) || has_line(trace, only));
         let analysis = watch(&name, trace, &options);
-        let mut report = self.describe(path, &subject, &analysis)?;
+        let mut report = self.describe(path, subject, &analysis)?;
         let mut observed = Observed {
             name,
             checked: options.kinds,
@@ -83,7 +89,7 @@ impl Analyst<'_> {
         };
         let matched = observed.only.iter().filter(|only| has_line(trace, only) || has_variable(trace, only));
         let (matched, mut uncaught) = (matched.cloned().collect(), Vec::new());
-        if let Subject::Recorded(recording) = &subject {
+        if let Subject::Recorded(recording) = subject {
             observed = with_summary(observed, &recording.summary);
             uncaught.clone_from(&recording.summary.uncaught);
         }
@@ -98,9 +104,16 @@ impl Analyst<'_> {
             Subject::Text(_) => Vec::new(),
             Subject::Recorded(recording) => recorded_command(path).unwrap_or_else(|| guess_command(&recording.summary)),
         };
+        let suite = match subject {
+            Subject::Text(_) => None,
+            Subject::Recorded(recording) => Suite::of_trace(path).zip(Some(recording)),
+        };
         for (finding, proved) in report.findings.iter_mut().zip(&analysis.findings) {
             finding.command.clone_from(&command);
-            self.workspace.save_witness(finding, &witness_json(subject, finding, proved))?;
+            let rerun = suite
+                .as_ref()
+                .and_then(|(suite, recording)| suite.adopt(finding, &recording.tests_for(&proved.events)));
+            self.workspace.save_witness(finding, &witness_json(subject, finding, proved, rerun))?;
         }
         Ok(report)
     }
@@ -127,9 +140,14 @@ fn watch(name: &str, trace: &Trace, options: &Options) -> Analysis {
     interrupt::stoppable(move || stopper.cancel(), analyse)
 }
 
-fn witness_json(subject: &Subject, finding: &Finding, proved: &racewit_analyzer::Finding) -> Vec<u8> {
+fn witness_json(
+    subject: &Subject,
+    finding: &Finding,
+    proved: &racewit_analyzer::Finding,
+    rerun: Option<Rerun>,
+) -> Vec<u8> {
     let locations = finding.events.iter().map(|event| event.location.clone()).collect();
-    let witness = Witness::new(finding.kind, finding.variable.clone(), locations);
+    let witness = Witness { rerun, ..Witness::new(finding.kind, finding.variable.clone(), locations) };
     match subject {
         Subject::Text(trace) => witness.to_json_with_schedule(trace, &proved.schedule),
         Subject::Recorded(recording) => {

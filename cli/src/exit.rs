@@ -21,9 +21,12 @@ Exit status:
 
 /// The status that a report stands for.
 pub fn of_report(report: &Report) -> u8 {
-    if !report.findings.is_empty() {
-        FOUND
-    } else if report.is_complete() {
+    if report.findings.is_empty() { of_coverage(report) } else { FOUND }
+}
+
+/// The status that a report stands for if none of its findings counts.
+pub fn of_coverage(report: &Report) -> u8 {
+    if report.is_complete() {
         CLEAN
     } else if crate::interrupt::stopped_work() {
         INTERRUPTED

@@ -8,13 +8,14 @@ use clap::{Args, ValueEnum};
 use racewit_analyzer::{Only, Options};
 use racewit_report::{Baseline, Format, Report, Rules, Suppressions};
 use racewit_trace::Kind;
+use racewit_trace::junit::Launch;
 use racewit_trace::launch::AgentOptions;
 
 /// The output folder when none is named.
 pub const DEFAULT_OUT: &str = "racewit-out";
 
 /// What to look for, and for how long.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Analysis")]
 pub struct Checks {
     /// What to look for, separated by commas
@@ -84,6 +85,24 @@ impl Checks {
         }
     }
 
+    /// These options as the agent's, for the tests that ask to be judged as they end.
+    pub fn for_agent(&self) -> Vec<(String, String)> {
+        let kinds = self.check.iter().filter_map(|check| Some(check.to_possible_value()?.get_name().to_owned()));
+        let budget = self.budget.map(|budget| ("budget".into(), budget.as_secs_f64().to_string()));
+        [("check".into(), kinds.collect::<Vec<_>>().join(","))].into_iter().chain(budget).collect()
+    }
+
+    /// The same budgets, for all findings of one kind.
+    pub fn for_kind(&self, kind: Kind) -> Self {
+        let check = match kind {
+            Kind::Race => Check::Race,
+            Kind::Deadlock | Kind::LostWakeup => Check::Deadlock,
+            Kind::Nondeterminism | Kind::Failure => Check::Nondeterminism,
+            Kind::FinalState => Check::FinalState,
+        };
+        Self { check: vec![check], only: Vec::new(), ..self.clone() }
+    }
+
     /// The variables and lines that the analysis is narrowed to.
     pub fn only(&self) -> impl Iterator<Item = &str> {
         self.only.iter().map(|only| only.trim())
@@ -112,6 +131,14 @@ pub struct Judge {
 }
 
 impl Judging {
+    /// These options as the agent's, whose JVM may have another working folder.
+    pub fn for_agent(&self) -> Result<Vec<(String, String)>> {
+        let files = self.suppressions.iter().map(|file| ("suppressions", file));
+        let files = files.chain(self.baseline.iter().map(|file| ("baseline", file)));
+        let files = files.chain(self.sources.iter().map(|folder| ("sources", folder)));
+        files.map(|(key, path)| Ok((key.to_owned(), std::path::absolute(path)?.display().to_string()))).collect()
+    }
+
     /// Reads the files, so that a mistake in one shows before any long work.
     pub fn load(&self) -> Result<Judge> {
         for folder in &self.sources {
@@ -127,6 +154,11 @@ impl Judging {
 }
 
 impl Judge {
+    /// The same judge, but one that has no suppressions and no baseline.
+    pub fn strict(self) -> Self {
+        Self { rules: Rules { suppressions: None, baseline: None }, ..self }
+    }
+
     /// Finds the report's sources, sets aside what is accepted, and ranks the rest.
     pub fn judge(&self, report: &mut Report) {
         report.add_sources(&self.sources);
@@ -140,7 +172,7 @@ impl Judge {
 }
 
 /// What the agent records.
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Recording")]
 pub struct Scope {
     /// Report only accesses in these packages or classes
@@ -155,9 +187,17 @@ pub struct Scope {
     /// Log every access, also at hot places to objects that one thread owns
     #[arg(long)]
     full_detail: bool,
+    /// What the agent passes on to `racewit judge`.
+    #[arg(skip)]
+    pub analysis: Vec<(String, String)>,
 }
 
 impl Scope {
+    /// What a test JVM recorded.
+    pub fn of(launch: &Launch) -> Self {
+        Self { include: launch.include.clone(), exclude: launch.exclude.clone(), ..Self::default() }
+    }
+
     /// Options with which the agent records this much, and leaves the analysis to its caller.
     pub fn agent_options(&self) -> AgentOptions {
         AgentOptions {
@@ -166,6 +206,7 @@ impl Scope {
             limit: self.limit,
             full_detail: self.full_detail,
             record_only: true,
+            analysis: self.analysis.clone(),
             ..AgentOptions::default()
         }
     }

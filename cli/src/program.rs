@@ -6,15 +6,18 @@ use std::fs::File;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::OnceLock;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use racewit_trace::junit::Launch;
 use racewit_trace::launch::AgentOptions;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use tempfile::TempPath;
 
-use crate::{agent, exit, interrupt};
+use crate::{agent, exit, gradle, interrupt};
 
 /// Every JVM reads this variable, however it is started.
 const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
@@ -26,9 +29,25 @@ pub struct Program {
     /// The program, such as `java -cp classes Main` or `mvn test`
     #[arg(value_name = "COMMAND", last = true, required = true)]
     words: Vec<OsString>,
+    /// For a test JVM that is started again: where and with which variables it ran.
+    #[arg(skip)]
+    launch: Option<Launch>,
+    /// A file that the command needs for as long as it may be run.
+    #[arg(skip)]
+    script: OnceLock<TempPath>,
 }
 
 impl Program {
+    pub fn new(words: Vec<OsString>) -> Self {
+        Self { words, launch: None, script: OnceLock::new() }
+    }
+
+    /// A JVM like the one that `launch` is of, with all of its arguments in a file.
+    pub fn relaunch(launch: &Launch, arguments: TempPath) -> Self {
+        let words = vec![launch.java.clone().into(), ["@".as_ref(), arguments.as_os_str()].into_iter().collect()];
+        Self { words, launch: Some(launch.clone()), script: arguments.into() }
+    }
+
     /// The command as it was given.
     pub fn words(&self) -> Vec<String> {
         self.words.iter().map(|word| word.to_string_lossy().into_owned()).collect()
@@ -82,6 +101,18 @@ impl Program {
             let mut flags = OsString::from(quoted(&flag));
             flags.extend(env::var_os(TOOL_OPTIONS).into_iter().flat_map(|theirs| [" ".into(), theirs]));
             command.env(TOOL_OPTIONS, flags);
+        }
+        if gradle::is_its_command(&self.words[0]) {
+            if self.script.get().is_none() {
+                drop(self.script.set(gradle::init_script()?));
+            }
+            command.arg("--init-script").args(self.script.get());
+        }
+        if let Some(launch) = &self.launch {
+            command.current_dir(&launch.folder).envs(launch.environment.iter().cloned());
+            for variable in Launch::OPTION_VARIABLES {
+                command.env_remove(variable);
+            }
         }
         command.args(&self.words[1..]);
         Ok(command)

@@ -4,7 +4,7 @@ use racewit_trace::Kind;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use crate::{Event, Finding, Undecided};
+use crate::{Event, Finding, Frame, Undecided};
 
 /// A kind, a variable and source locations. All instances that share them are one finding.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -89,6 +89,13 @@ impl Finding {
     }
 }
 
+impl Frame {
+    /// The class and the method that the code is written in, without the numbers that a compiler gives out.
+    pub fn lasting_name(&self) -> String {
+        format!("{}.{}", without_class_numbers(&self.class), self.written_in())
+    }
+}
+
 fn defining(kind: Kind, events: &[Event]) -> &[Event] {
     match kind {
         Kind::Race | Kind::Deadlock => events,
@@ -103,7 +110,7 @@ fn exact_place(event: &Event) -> String {
 
 fn lasting_place(event: &Event) -> String {
     match event.site() {
-        Some(frame) => format!("{}.{}", without_class_numbers(&frame.class), frame.written_in()),
+        Some(frame) => frame.lasting_name(),
         None => line_order(&event.location).0.to_owned(),
     }
 }

@@ -18,3 +18,4 @@ pub use describe::{Subject, describe, funnel};
 pub use identity::Key;
 pub use model::*;
 pub use render::{Format, printable};
+pub use wording::shell_line;

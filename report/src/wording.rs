@@ -13,13 +13,19 @@ impl Finding {
     /// The command that replays this finding from a report in `folder`.
     pub fn replay_command(&self, folder: &std::path::Path) -> Option<String> {
         let witness = folder.join(&self.witness);
-        let mut words = vec!["racewit", "replay", witness.to_str()?];
-        if let Some(order) = self.confirmation.as_ref().and_then(|confirmation| confirmation.order.as_deref()) {
-            words.extend(["--order", order]);
+        let order = self.confirmation.as_ref().and_then(|confirmation| confirmation.order.as_deref());
+        if let Some(plugin) = self.rerun.as_ref().and_then(|rerun| rerun.plugin) {
+            let options = [("finding", witness.to_str()?)].into_iter().chain(order.map(|order| ("order", order)));
+            return Some(shell_line(&plugin.command("replay", &options.collect::<Vec<_>>())));
         }
-        words.push("--");
-        words.extend(self.command.iter().map(String::as_str));
-        (!self.command.is_empty()).then(|| words.into_iter().map(shell_word).collect::<Vec<_>>().join(" "))
+        let mut words = vec!["racewit", "replay", witness.to_str()?];
+        words.extend(order.into_iter().flat_map(|order| ["--order", order]));
+        if self.rerun.is_none() {
+            self.command.first()?;
+            words.push("--");
+            words.extend(self.command.iter().map(String::as_str));
+        }
+        Some(shell_line(&words))
     }
 
     /// The inputs that lead to it, such as `argument 0 = 17`.
@@ -265,6 +271,11 @@ fn blocked(event: &Event, other: Option<&String>) -> String {
         (_, _, Some(other)) => format!("waits for \"{other}\""),
         _ => "waits for a signal that never comes".into(),
     }
+}
+
+/// A command as a shell takes it.
+pub fn shell_line(words: &[impl AsRef<str>]) -> String {
+    words.iter().map(|word| shell_word(word.as_ref())).collect::<Vec<_>>().join(" ")
 }
 
 fn shell_word(word: &str) -> String {

@@ -6,10 +6,12 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::junit::Plugin;
+
 /// The keys that the agent itself acts on.
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "out", "include", "exclude", "replay", "order", "hold", "exitcode", "analyze", "detail", "outcome", "run",
-    "explore",
+    "explore", "plugin",
 ];
 /// The keys that it hands to `racewit analyze` at exit, as flags of the same name.
 const ANALYSIS_KEYS: [&str; 8] =
@@ -50,6 +52,8 @@ pub struct AgentOptions {
     pub run: Option<String>,
     /// The file with the [`Setup`](crate::exploration::Setup) of a run that `racewit explore` makes.
     pub explore: Option<PathBuf>,
+    /// The plugin that has attached the agent, whose commands reports are to give.
+    pub plugin: Option<Plugin>,
     /// Flags for the analysis at exit, without their dashes, and their values.
     pub analysis: Vec<(String, String)>,
 }
@@ -133,6 +137,7 @@ impl AgentOptions {
             "outcome" => self.outcome = Some(value.into()),
             "run" if value.contains('/') => return Err(refuse("a name without slashes")),
             "run" => self.run = Some(value),
+            "plugin" => self.plugin = Some(if is_second("gradle", "maven")? { Plugin::Maven } else { Plugin::Gradle }),
             "check" if !value.split(',').all(|kind| CHECKS.contains(&kind)) => {
                 return Err(refuse(&format!("a list of {}", CHECKS.join(", "))));
             }
@@ -161,6 +166,7 @@ impl fmt::Display for AgentOptions {
             ("outcome", path(&self.outcome)),
             ("run", self.run.clone()),
             ("explore", path(&self.explore)),
+            ("plugin", self.plugin.map(|plugin| if plugin == Plugin::Maven { "maven" } else { "gradle" }.to_owned())),
         ];
         let pairs: Vec<String> = (own.into_iter().filter_map(|(key, value)| Some((key, value?))))
             .chain(self.analysis.iter().map(|(key, value)| (key.as_str(), value.clone())))

@@ -1,6 +1,7 @@
 //! Events, trace files and witnesses.
 
 pub mod exploration;
+pub mod junit;
 mod kind;
 pub mod launch;
 mod model;

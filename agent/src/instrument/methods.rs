@@ -3,7 +3,7 @@
 use racewit_classfile::{Error, Snippet, access, opcode};
 
 use super::editor::{ClassEditor, MethodEditor};
-use super::{Treatment, accesses, calls, is_jdk};
+use super::{Treatment, accesses, calls, is_jdk, junit};
 use crate::runtime::{HOOKS, JDK_HOOKS};
 use crate::sites::Target;
 
@@ -53,6 +53,7 @@ fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail) -> Result<(), E
         let site = method.site(0, "initialiser", own_class(method), 0);
         method.bracket(hook(site.clone(), "beginInitialiser", "(I)V"), hook(site, "endInitialiser", "(I)V"));
     }
+    junit::hook(method);
     if method.is(access::SYNCHRONIZED) {
         let (enter, exit) =
             (method.site(0, "enter", own_class(method), 0), method.site(0, "exit", own_class(method), 0));

@@ -1,5 +1,7 @@
 //! Which classes are instrumented, and how.
 
+use racewit_trace::junit::is_framework;
+
 /// JDK classes that are traced on the inside like the program's own, but silently. The others are modelled where
 /// they are called, or not at all.
 const TRACED: &[&str] = &[
@@ -36,21 +38,6 @@ const TRACED: &[&str] = &[
 /// Code that is no part of the program: reflection's accessors, coverage, and proxies, whose names vary by run.
 const IGNORED: &[&str] = &["jdk/internal/reflect/", "jdk/proxy", "com/sun/proxy/", "org/jacoco/", "dev/racewit/"];
 const IGNORED_INFIXES: &[&str] = &["$Proxy", "$MockitoMock$", "$ByteBuddy$", "$auxiliary$"];
-
-/// Races wholly inside these are not the user's, unless `include` names them.
-const TEST_FRAMEWORKS: &[&str] = &[
-    "junit/",
-    "net/bytebuddy/",
-    "org/apache/maven/",
-    "org/codehaus/plexus/",
-    "org/gradle/",
-    "org/junit/",
-    "org/mockito/",
-    "org/objenesis/",
-    "org/opentest4j/",
-    "org/testng/",
-    "worker/org/gradle/",
-];
 
 /// How much of a class is instrumented.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +77,8 @@ impl Scope {
         // The longest pattern that matches decides.
         let longest = |patterns: &[String]| patterns.iter().filter(|p| matches(p, class)).map(String::len).max();
         let checked = match (longest(&self.include), longest(&self.exclude)) {
-            (None, None) => self.include.is_empty() && !any(TEST_FRAMEWORKS),
+            // Races wholly inside test frameworks are not the user's, unless `include` names them.
+            (None, None) => self.include.is_empty() && !is_framework(class),
             (included, excluded) => included > excluded,
         };
         if checked { Treatment::Checked } else { Treatment::Excluded }

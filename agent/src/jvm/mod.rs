@@ -1,6 +1,7 @@
 //! The agent's life in the JVM. No panic crosses from here into it.
 
 mod env;
+mod extension;
 mod loading;
 mod natives;
 mod process;
@@ -16,7 +17,7 @@ use jvmti_bindings::prelude::*;
 use racewit_trace::recorded::Chunk;
 
 use crate::session::Session;
-use crate::{plan, runtime, say};
+use crate::{junit, plan, runtime, say};
 
 static SESSION: OnceLock<Session> = OnceLock::new();
 static JVMTI: AtomicPtr<jvmti::jvmtiEnv> = AtomicPtr::new(std::ptr::null_mut());
@@ -110,6 +111,9 @@ fn load(context: &AgentLoadContext<'_>) -> Result<(), String> {
     let jvmti = context.vm().jvmti().map_err(|_| unsupported())?;
     if jvmti.get_version_number().is_ok_and(|version| version >> 16 & 0xfff < OLDEST_JDK) {
         return Err(unsupported());
+    }
+    if jvmti.get_system_property("sun.java.command").is_ok_and(|command| junit::is_build_tool(&command)) {
+        return Ok(());
     }
     let options = String::from_utf8_lossy(context.option_bytes().unwrap_or_default());
     let library = process::symbol_at(load as *const _).and_then(|(path, _)| std::fs::canonicalize(path).ok());

@@ -101,6 +101,15 @@ natives! {
         session.outcome.add_uncaught(env.text(description));
         None
     }
+    c"noteLaunch" c"(Ljava/lang/String;Ljava/lang/String;)V" => |env, session, home: Object, options: Object| -> () {
+        let options = env.text(options).split('\0').map(str::to_owned).collect();
+        session.notes.begin(session.recorder.path()?, env.text(home).as_ref(), options, &session.options);
+        None
+    }
+    c"noteTest" c"(Ljava/lang/String;)V" => |env, session, id: Object| -> () {
+        session.notes.add_test(&env.text(id));
+        None
+    }
     c"reportNow" c"()V" => |_, session| -> () {
         session.recorder.sync();
         session.analyse();

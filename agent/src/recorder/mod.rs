@@ -111,10 +111,13 @@ impl Recorder {
         (!*self.stream.finished.lock()).then(|| self.stream.logs.have_fallen_quiet())
     }
 
-    /// Returns when all that has been logged so far is in the file.
-    pub fn sync(&self) {
+    /// Returns when all that has been logged so far is in the file. Gives the stamp that the file then reaches,
+    /// unless recording has stopped.
+    pub fn sync(&self) -> u64 {
+        let stamp = self.stream.clock[0].0.load(Ordering::SeqCst);
         self.stream.close_epoch(false);
         self.stream.writer.iter().for_each(Writer::sync);
+        stamp
     }
 
     /// Stops the trace where it is, so that it counts as cut short.

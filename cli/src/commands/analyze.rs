@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Args;
-use racewit_report::Format;
+use clap::{Args, ValueEnum};
+use racewit_report::{Finding, Format, Report, Status};
 
 use crate::analysis::Analyst;
+use crate::confirm::TestConfirmer;
 use crate::console::{self, Stream};
 use crate::folder::Folder;
 use crate::options::{Checks, Judging, Output};
@@ -20,12 +21,39 @@ pub struct Analyze {
     /// Add the findings to those of JVMs that share the output folder and ran at the same time, or with the same `run`
     #[arg(long)]
     merge: bool,
+    /// Replay each finding of a JUnit test with that test alone, and rank first those that make it fail
+    #[arg(long)]
+    confirm: bool,
+    /// Which findings make the exit status 66
+    #[arg(long, value_name = "FINDINGS", ignore_case = true, default_value = "any")]
+    fail_on: FailOn,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
     checks: Checks,
     #[command(flatten)]
     judging: Judging,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FailOn {
+    /// All that are not accepted
+    Any,
+    /// All but those with which a replay passed
+    Harmful,
+    /// None
+    None,
+}
+
+impl FailOn {
+    fn status(self, report: &Report) -> u8 {
+        let is_harmless = |finding: &Finding| finding.status == Some(Status::Reproduced);
+        match (exit::of_report(report), self) {
+            (exit::FOUND, Self::Harmful) if !report.findings.iter().all(is_harmless) => exit::FOUND,
+            (exit::FOUND, Self::Harmful | Self::None) => exit::of_coverage(report),
+            (status, _) => status,
+        }
+    }
 }
 
 impl Analyze {
@@ -37,14 +65,23 @@ impl Analyze {
         if !self.merge {
             folder.withdraw_reports()?;
         }
-        let mut report = Analyst { checks: &self.checks, workspace: &workspace }.analyse(&traces)?.report;
+        let analyst = &Analyst { checks: &self.checks, workspace: &workspace };
+        let mut report = analyst.analyse(&traces)?.report;
         judge.judge(&mut report);
+        if self.confirm {
+            report = TestConfirmer { analyst, judge: &judge, hang_after: None }.confirm(report)?;
+            if report.findings.iter().any(|finding| finding.status.is_none() && finding.rerun.is_none()) {
+                console::note(
+                    "Findings outside the JUnit Platform's tests are not confirmed; `racewit run` can do that.",
+                );
+            }
+        }
         if self.merge {
             folder.contribute(&mut report, &traces, &judge, &self.output.formats)?;
         } else {
             folder.publish(&mut report, &self.output.formats)?;
         }
         console::print(&report, Format::Text, folder.path(), Stream::Output)?;
-        Ok(exit::of_report(&report))
+        Ok(self.fail_on.status(&report))
     }
 }

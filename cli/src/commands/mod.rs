@@ -1,9 +1,12 @@
 //! One file for each command.
 
+mod agent;
 mod analyze;
 mod baseline;
 mod dump;
 mod explore;
+mod judge;
+mod keep;
 mod record;
 mod replay;
 mod report;
@@ -31,6 +34,13 @@ pub enum Command {
     Report(report::Render),
     /// Accept the findings in saved results, so that only new ones count
     Baseline(baseline::WriteBaseline),
+    /// Store a test's finding for @Replay, as a regression test
+    Keep(keep::Keep),
+    /// Print the path of the agent, for -agentpath
+    Agent(agent::ShowAgent),
+    /// Judge a test that is running; the JUnit extension calls this
+    #[command(hide = true)]
+    Judge(judge::JudgeTest),
 }
 
 impl Command {
@@ -45,6 +55,9 @@ impl Command {
             Self::Dump(command) => command.execute(),
             Self::Report(command) => command.execute(),
             Self::Baseline(command) => command.execute(),
+            Self::Keep(command) => command.execute(),
+            Self::Agent(command) => command.execute(),
+            Self::Judge(command) => command.execute(),
         }
     }
 }

@@ -1,26 +1,36 @@
 //! `racewit replay`.
 
-use std::path::{self, PathBuf};
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use racewit_trace::launch::{self, AgentOptions};
 use racewit_trace::witness::Witness;
 
-use crate::folder::Folder;
-use crate::options::Scope;
+use crate::folder::{Folder, load_finding};
+use crate::junit::Suite;
+use crate::options::{DEFAULT_OUT, Scope};
 use crate::program::Program;
 use crate::{exit, outcome, recording};
 
 #[derive(Args)]
 pub struct Replay {
-    /// A file from the `witnesses` of an output folder
+    /// A file from the `witnesses` of an output folder, or a finding's id
     witness: PathBuf,
-    #[command(flatten)]
-    program: Program,
-    /// Which of two racing accesses goes first
-    #[arg(long, ignore_case = true, default_value = "swapped")]
-    order: Order,
+    /// The program, such as `java -cp classes Main` [default: the finding's test, alone]
+    #[arg(value_name = "COMMAND", last = true)]
+    command: Vec<OsString>,
+    /// The output folder in which to look an id up
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
+    results: PathBuf,
+    /// Which of two racing accesses goes first [default: swapped; for an id, the order that failed]
+    #[arg(long, ignore_case = true)]
+    order: Option<Order>,
+    /// Have the finding's test wait for a debugger on this port
+    #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "5005")]
+    #[arg(conflicts_with = "command")]
+    debug: Option<u16>,
     /// Leave the finding standing, for a debugger or jstack
     #[arg(long)]
     hold: bool,
@@ -40,14 +50,24 @@ enum Order {
 }
 
 impl Replay {
-    pub fn execute(self) -> Result<u8> {
+    pub fn execute(mut self) -> Result<u8> {
+        if is_id(&self.witness) {
+            let finding = load_finding(&self.results, Some(&self.witness))?;
+            let failing = finding.confirmation.and_then(|it| Order::from_str(&it.order?, true).ok());
+            (self.witness, self.order) = (finding.witness.into(), self.order.or(failing));
+        }
         let name = self.witness.display();
         let witness = Witness::read(&self.witness).with_context(|| format!("cannot use {name} as a witness"))?;
         ensure!(witness.plan.is_some(), "{name} is the witness of a text trace, which has no program to replay");
-        drop(witness);
+        let program = match (self.command.is_empty(), witness.rerun) {
+            (false, _) => Program::new(self.command.clone()),
+            (true, Some(rerun)) => Suite::open(&rerun.journal)?.debugged_at(self.debug).program(&rerun.tests)?,
+            (true, None) => bail!("{name} is not of a JUnit test, so give the program's command after `--`"),
+        };
+        drop(witness.plan);
         let scratch = tempfile::tempdir().context("cannot create a temporary folder")?;
         let outcome_file = scratch.path().join("outcome.json");
-        let status = self.program.run(&self.agent_options(outcome_file.clone())?)?;
+        let status = program.run(&self.agent_options(outcome_file.clone())?)?;
         match outcome::read(&outcome_file) {
             Some(outcome) if outcome.reached => Ok(exit::unless_failed(status, exit::FOUND)),
             Some(_) => Ok(exit::LEFT_SCHEDULE),
@@ -65,12 +85,16 @@ impl Replay {
         Ok(AgentOptions {
             replay: Some(path::absolute(&self.witness)?),
             order: match self.order {
-                Order::Recorded => launch::Order::Recorded,
-                Order::Swapped => launch::Order::Swapped,
+                Some(Order::Recorded) => launch::Order::Recorded,
+                Some(Order::Swapped) | None => launch::Order::Swapped,
             },
             hold: self.hold,
             outcome: Some(outcome),
             ..recording
         })
     }
+}
+
+fn is_id(handle: &Path) -> bool {
+    !handle.exists() && handle.to_string_lossy().bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
 }

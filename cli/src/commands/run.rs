@@ -7,7 +7,7 @@ use clap::Args;
 use racewit_report::Format;
 
 use crate::analysis::{Analyst, Results};
-use crate::confirm::{Confirmer, Usual};
+use crate::confirm::{Confirmer, TestConfirmer, Usual};
 use crate::console::{self, Stream};
 use crate::folder::Folder;
 use crate::options::{Checks, Judging, Output, Scope, duration};
@@ -35,7 +35,8 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn execute(self) -> Result<u8> {
+    pub fn execute(mut self) -> Result<u8> {
+        self.scope.analysis = [self.checks.for_agent(), self.judging.for_agent()?].concat();
         let Self { program, scope, output, .. } = &self;
         let judge = &self.judging.load()?;
         let folder = Folder::open(&output.out, &output.formats)?;
@@ -46,6 +47,7 @@ impl Run {
         let Results { mut report, uncaught, .. } = analyst.analyse(&recorded.traces)?;
         judge.judge(&mut report);
         if self.confirm {
+            report = TestConfirmer { analyst, judge, hang_after: self.hang_after }.confirm(report)?;
             let limit = self.hang_after.unwrap_or(5 * recorded.time + Duration::from_secs(10));
             report = Confirmer { program, scope, analyst, judge, limit }
                 .confirm(report, &Usual::new(recorded.status, &uncaught))?;

@@ -1,5 +1,7 @@
 //! `--confirm`: replaying every witness, to see which findings do harm.
 
+mod alone;
+mod earlier;
 mod verdict;
 
 use std::collections::HashMap;
@@ -17,8 +19,9 @@ use crate::folder::traces_of_run;
 use crate::options::{Judge, Scope};
 use crate::program::Program;
 use crate::{console, interrupt, outcome, progress, recording};
-use verdict::{Attempt, Verdict};
-pub use verdict::{Usual, excerpt, tail};
+pub use alone::{TestConfirmer, Trial};
+use verdict::Attempt;
+pub use verdict::{Usual, Verdict, excerpt, tail};
 
 const RUN: &str = "confirm";
 
@@ -63,7 +66,7 @@ impl Confirmer<'_> {
             let folder = self.analyst.workspace.fresh_path("");
             fs::create_dir(&folder)?;
             let status = || format!("Confirming {place}: {}", finding.title());
-            let attempt = progress::show(status, || self.replay(finding, order, &folder))?;
+            let attempt = progress::show(status, || self.replay(finding.witness.as_ref(), order, &folder))?;
             if interrupt::stopped_work() {
                 break;
             }
@@ -81,10 +84,10 @@ impl Confirmer<'_> {
         Ok(further)
     }
 
-    fn replay(&self, finding: &Finding, order: Order, folder: &Path) -> Result<Attempt> {
+    fn replay(&self, witness: &Path, order: Order, folder: &Path) -> Result<Attempt> {
         let (outcome_file, output) = (path::absolute(folder.join("outcome.json"))?, folder.join("output.txt"));
         let options = AgentOptions {
-            replay: Some(path::absolute(&finding.witness)?),
+            replay: Some(path::absolute(witness)?),
             order,
             outcome: Some(outcome_file.clone()),
             ..recording::options_for(self.scope, folder, RUN)?

@@ -14,6 +14,8 @@ use crate::exit;
 /// How much of a failing program's output is searched, and how much is shown.
 const TAIL_BYTES: u64 = 64 << 10;
 const LINES: usize = 12;
+/// How the JVM begins a stack trace, and how the agent's runner of tests does.
+const FAILURES: [&str; 2] = ["Exception in thread", "Exception in test"];
 
 /// The ways of ending that are no finding's doing: the recorded run's and, for a finding that a replay led to, that
 /// replay's too, since its witness runs through whatever went wrong there.
@@ -126,7 +128,7 @@ fn blocks(kind: Kind) -> bool {
 pub fn excerpt(output: &str) -> String {
     let is_programs = |line: &&str| !line.starts_with("racewit:") && !line.starts_with("Picked up JAVA_TOOL_OPTIONS");
     let lines: Vec<_> = output.lines().filter(is_programs).collect();
-    let thrown = lines.iter().position(|line| line.starts_with("Exception in thread"));
+    let thrown = lines.iter().position(|line| FAILURES.iter().any(|start| line.starts_with(start)));
     let shown = lines.iter().skip(thrown.unwrap_or(lines.len().saturating_sub(LINES))).take(LINES);
     shown.map(|line| line.chars().take(240).collect::<String>()).collect::<Vec<_>>().join("\n")
 }

@@ -19,7 +19,7 @@ use rustix::fs::{FlockOperation, flock};
 use crate::options::Judge;
 use contributions::Contribution;
 pub use files::write_whole;
-pub use reports::load_results;
+pub use reports::{load_finding, load_results};
 pub use traces::{note_command, recorded_command, traces_of_run};
 pub use workspace::Workspace;
 

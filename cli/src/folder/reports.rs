@@ -23,6 +23,27 @@ pub fn load_results(path: &Path) -> Result<Report> {
     Ok(report)
 }
 
+/// The finding that a user means: by its id in some results, by the path of its witness, or else the most urgent.
+pub fn load_finding(results: &Path, handle: Option<&Path>) -> Result<Finding> {
+    let witness = handle.filter(|handle| handle.is_file());
+    let beside = witness.map(fs::canonicalize).transpose()?;
+    let results = beside.as_deref().and_then(|witness| witness.ancestors().nth(2)).unwrap_or(results);
+    let Report { findings, accepted, .. } = load_results(results)?;
+    let Some(handle) = handle else {
+        return findings.into_iter().next().with_context(|| format!("{} has no findings", results.display()));
+    };
+    let is_meant = |it: &Finding| handle == Path::new(&it.id) || beside.as_deref() == Some(Path::new(&it.witness));
+    let ids: Vec<_> = findings.iter().take(10).map(|finding| format!("{} ({})", finding.id, finding.title())).collect();
+    findings.into_iter().chain(accepted).find(is_meant).with_context(|| {
+        let known = if ids.is_empty() { "it has none".to_owned() } else { format!("it has {}", ids.join(", ")) };
+        format!(
+            "{} is neither a witness file nor the id of a finding in {}; {known}",
+            handle.display(),
+            results.display()
+        )
+    })
+}
+
 /// Refuses a folder in which one of the user's files has the name of a report.
 pub(super) fn check_replaceable(folder: &Path, formats: &[Format]) -> Result<()> {
     for &format in formats.iter().chain([&Format::Json]) {

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use racewit_trace::junit::Journal;
 use rustix::process::{getppid, test_kill_process};
 
 use super::{STATE, files};
@@ -47,6 +48,7 @@ pub(super) fn is_live(trace: &Path) -> bool {
 
 pub(super) fn remove(trace: &Path) -> Result<()> {
     files::remove(&command_file(trace))?;
+    files::remove(&Journal::path_of(trace))?;
     files::remove(trace)
 }
 

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use racewit_trace::Kind;
 use racewit_trace::exploration::Inputs;
+use racewit_trace::junit::Plugin;
 use serde::{Deserialize, Serialize};
 
 use super::{Event, Picture, Switch};
@@ -51,12 +52,28 @@ pub struct Finding {
     /// After `explore`: the inputs that the search chose for that run.
     #[serde(default, skip_serializing_if = "Inputs::is_empty")]
     pub inputs: Inputs,
+    /// For a finding in a test, which needs no command.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<TestRerun>,
     /// The last turns that threads take in the witness.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub switches: Vec<Switch>,
     /// The witness beside the recorded order.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub picture: Option<Picture>,
+}
+
+/// How a finding's test is run again.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TestRerun {
+    /// The test's name.
+    pub test: String,
+    /// The names of the earlier tests without which the witness does not replay.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<String>,
+    /// The plugin whose command replays it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plugin: Option<Plugin>,
 }
 
 /// The two writes that a read, or the end of the run, can see. `None` is the variable's initial value.
@@ -147,6 +164,7 @@ impl Finding {
             command: Vec::new(),
             run: None,
             inputs: Inputs::new(),
+            rerun: None,
             switches: Vec::new(),
             picture: None,
         };

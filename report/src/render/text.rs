@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use racewit_trace::Kind;
+use racewit_trace::junit::is_framework;
 
 use super::printable;
 use crate::rank::Rank;
@@ -176,8 +177,10 @@ impl Page<'_> {
         if stack.is_empty() {
             return self.line(depth, PLAIN, &format!("at {location}"));
         }
-        // Below the program's outermost frame there is only the JDK's way of running a thread.
-        let stack = &stack[..stack.iter().rposition(|frame| !frame.is_jdk()).map_or(stack.len(), |last| last + 1)];
+        // Below the program's outermost frame there is only the JDK's way of running a thread, or a runner's
+        // of running a test.
+        let is_own = |frame: &Frame| !frame.is_jdk() && !is_framework(&frame.class);
+        let stack = &stack[..stack.iter().rposition(is_own).map_or(stack.len(), |last| last + 1)];
         let mut sources_left = 2;
         for frame in stack.iter().take(limit) {
             self.line(depth, if frame.is_jdk() { FAINT } else { PLAIN }, &format!("at {frame}"))?;

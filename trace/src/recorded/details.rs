@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::merge::Log;
 use super::{Frame, Record, RecordKind, Recording, RecordingError};
-use crate::witness::Origin;
+use crate::junit::test_name;
 use crate::{EventId, Op, ThreadId};
 
 /// The program's side of one event.
@@ -18,7 +18,7 @@ pub struct Details {
     pub value: Option<String>,
     /// For a write, the value that it replaced.
     pub old_value: Option<String>,
-    /// The test that was running, or that started the thread.
+    /// The name of the test that it belongs to.
     pub test: Option<String>,
     /// Where the task that the thread was running was submitted.
     pub submitted: Vec<Frame>,
@@ -37,16 +37,6 @@ impl Recording {
     /// The event that started a thread.
     pub fn start_of(&self, thread: ThreadId) -> Option<EventId> {
         self.sources.forks.get(&thread).copied()
-    }
-
-    /// The test that an event belongs to: the one that ran on its thread, or that started its thread.
-    pub fn test_of(&self, event: EventId) -> Option<&str> {
-        let strands = &self.sources.strands;
-        let test = strands[self.sources.steps[event.index()].strand as usize].test?;
-        match &strands[test as usize].origin {
-            Origin::Test(id) => Some(id),
-            _ => None,
-        }
     }
 
     /// The details of each event. One call reads each thread's log once, so ask for all events together.
@@ -81,7 +71,7 @@ impl Recording {
         Details {
             annotations: targets.filter_map(|target| self.file.annotations.get(target)).flatten().cloned().collect(),
             stack: self.stack_at(place, self.sources.sample_stacks.get(&place).copied()),
-            test: self.test_of(event).map(str::to_owned),
+            test: self.test_of(event).map(test_name),
             ..Details::default()
         }
     }

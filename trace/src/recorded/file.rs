@@ -121,6 +121,10 @@ impl TraceFile {
         self.places.get(&place).map(|(_, frame)| frame.clone()).unwrap_or_default()
     }
 
+    pub fn frames(&self) -> impl Iterator<Item = (u32, &Frame)> {
+        self.places.iter().map(|(&place, (_, frame))| (place, frame))
+    }
+
     pub fn key(&self, place: u32) -> i64 {
         self.places.get(&place).map_or(0, |(key, _)| *key)
     }

@@ -1,11 +1,13 @@
 //! The trace file that the agent records: how it is written, and how it becomes a [`Trace`] again.
 
+mod attribution;
 mod batch;
 mod chunk;
 mod codec;
 mod details;
 mod dump;
 mod file;
+mod focus;
 #[rustfmt::skip]
 #[allow(warnings, missing_docs, unsafe_code, clippy::all, clippy::undocumented_unsafe_blocks, reason = "flatc wrote it")]
 mod generated;
@@ -16,6 +18,7 @@ mod plan;
 mod record;
 mod steps;
 mod unpack;
+mod visits;
 
 use std::io;
 use std::path::Path;
@@ -27,8 +30,10 @@ pub use details::Details;
 pub use dump::dump;
 use file::TraceFile;
 use lower::Sources;
+pub use plan::Grain;
 pub use record::{Record, RecordKind, flag};
 pub use steps::StepName;
+pub use visits::Visit;
 
 use crate::{EventId, Trace};
 
@@ -45,6 +50,8 @@ pub struct Recording {
     file: TraceFile,
     sources: Sources,
     events_by_thread: OnceLock<Vec<Vec<EventId>>>,
+    /// By event: its test.
+    owners: OnceLock<Vec<Option<attribution::Test>>>,
 }
 
 /// What a recording covers.
@@ -121,6 +128,6 @@ impl Recording {
             cut_short: file.cut_short.clone(),
             ..found
         };
-        Ok(Self { trace, summary, file, sources, events_by_thread: OnceLock::new() })
+        Ok(Self { trace, summary, file, sources, events_by_thread: OnceLock::new(), owners: OnceLock::new() })
     }
 }

@@ -126,7 +126,7 @@ kinds! {
     Use,
     /// Began the initialiser of the class `object`, which is a strand of its own.
     Initialise,
-    /// Began the test `name`, which is a strand of its own.
+    /// Began the test `name`, which is a strand of its own. `value` is 1 unless it has other tests inside.
     Test,
     /// Ended the innermost such strand.
     Finish,

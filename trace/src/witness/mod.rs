@@ -1,13 +1,15 @@
 //! The witness file: a schedule that leads to one finding.
 
 mod plan;
+mod stored;
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use plan::{Action, Checkpoint, Input, Origin, Phase, Plan, PlannedPlace, Strand};
 use serde::{Deserialize, Serialize, Serializer};
+pub use stored::StoredWitness;
 
 use crate::exploration::Inputs;
 use crate::{Kind, Schedule, Trace};
@@ -39,6 +41,18 @@ pub struct Witness {
     /// For a run that `explore` made: what the program is to see in place of what it is given or would draw.
     #[serde(default, skip_serializing_if = "Inputs::is_empty")]
     pub inputs: Inputs,
+    /// For a finding in a test: what to run, if no command is given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<Rerun>,
+}
+
+/// The tests that a witness needs, and the JVM that ran them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rerun {
+    /// That JVM's [`Journal`](crate::junit::Journal).
+    pub journal: PathBuf,
+    /// Their ids, in the order in which they are to run. The finding is in the last.
+    pub tests: Vec<String>,
 }
 
 /// Why a witness cannot be used.
@@ -64,7 +78,16 @@ pub enum WitnessError {
 impl Witness {
     /// A witness with neither a schedule nor a plan yet.
     pub fn new(kind: Kind, variable: Option<String>, locations: Vec<String>) -> Self {
-        Self { format: FORMAT, kind, variable, locations, schedule: None, plan: None, inputs: Inputs::new() }
+        Self {
+            format: FORMAT,
+            kind,
+            variable,
+            locations,
+            schedule: None,
+            plan: None,
+            inputs: Inputs::new(),
+            rerun: None,
+        }
     }
 
     /// The contents of the witness file, with the schedule of a text trace. That can have millions of runs, so they
@@ -101,16 +124,7 @@ impl Witness {
 
     /// Checks the contents of a witness file.
     pub fn parse(bytes: &[u8]) -> Result<Self, WitnessError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let Versioned { format } = serde_json::from_slice(bytes)?;
-        if format > FORMAT {
-            return Err(WitnessError::TooNew(format));
-        }
-        let witness: Self = serde_json::from_slice(bytes)?;
+        let witness: Self = serde_json::from_slice(of_known_format(bytes)?)?;
         match &witness.plan {
             Some(plan) => plan.validate().map_err(WitnessError::Damaged)?,
             None if witness.schedule.is_none() => return Err(WitnessError::Damaged("it has no schedule")),
@@ -123,6 +137,17 @@ impl Witness {
     pub fn to_json(&self) -> Vec<u8> {
         json_line(self)
     }
+}
+
+/// A file's JSON, unless a later release wrote it.
+fn of_known_format(bytes: &[u8]) -> Result<&[u8], WitnessError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let Versioned { format } = serde_json::from_slice(bytes)?;
+    if format > FORMAT { Err(WitnessError::TooNew(format)) } else { Ok(bytes) }
 }
 
 fn json_line(witness: &impl Serialize) -> Vec<u8> {

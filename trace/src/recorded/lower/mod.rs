@@ -15,6 +15,7 @@ mod threads;
 
 use rustc_hash::FxHashMap;
 
+use super::attribution::{Milestone, Milestones};
 use super::details::split_name;
 use super::file::TraceFile;
 use super::merge::Merge;
@@ -44,6 +45,7 @@ pub(super) struct Sources {
     pub sample_stacks: FxHashMap<u32, u32>,
     /// By task: the stack that submitted it.
     pub submissions: FxHashMap<i64, u32>,
+    pub milestones: Milestones,
 }
 
 /// A strand's so-manieth visit to a place. Visit 0 is no step: replay cannot tell when such an event happens.
@@ -172,7 +174,8 @@ impl Lowering<'_> {
             self.await_initialisers(at);
         }
         match record.kind {
-            Start | Unchanged | Task | Shared | Asked => {}
+            Start | Unchanged | Shared | Asked => {}
+            Task => self.pass(at, Milestone::Task(record.value)),
             Mark => _ = self.emit(at, Op::Mark),
             Acquire => self.acquire(at)?,
             Release => self.release(at),
@@ -193,6 +196,7 @@ impl Lowering<'_> {
             Input => self.sources.strands[at.strand as usize].inputs.push((self.trace.len() as u32, record)),
             Stack => drop(self.sources.sample_stacks.entry(record.place).or_insert(record.value as u32)),
             Submit => {
+                self.pass(at, Milestone::Submit(record.value));
                 if let Some(&stack) = self.sources.sample_stacks.get(&record.place) {
                     self.sources.submissions.insert(record.value, stack);
                 }
@@ -234,6 +238,10 @@ impl Lowering<'_> {
         let place_and_late = place << 1 | u32::from(at.record.has(flag::LATE));
         self.sources.steps.push(Step { strand: at.strand, place_and_late, visit });
         self.trace.push(Event { thread: at.thread, op, location })
+    }
+
+    fn pass(&mut self, at: &At, milestone: Milestone) {
+        self.sources.milestones.add(self.trace.len(), at.strand, milestone);
     }
 
     /// Orders what follows after an event, unless program order does.

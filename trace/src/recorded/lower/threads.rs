@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{At, Lowering, Strand};
+use crate::recorded::attribution::Milestone;
 use crate::recorded::merge::Merge;
 use crate::recorded::{Record, RecordKind};
 use crate::witness::Origin;
@@ -16,8 +17,6 @@ pub(super) struct Threads {
     states: Vec<State>,
     /// By the agent's number for a thread.
     logs: FxHashMap<u32, usize>,
-    /// The test that began last, if it is still running. Threads that no test started work for it.
-    running_test: Option<u32>,
 }
 
 #[derive(Default)]
@@ -37,7 +36,6 @@ impl Threads {
         Self {
             states: merge.logs.iter().map(|_| State::default()).collect(),
             logs: merge.logs.iter().enumerate().map(|(index, log)| (log.thread, index)).collect(),
-            running_test: None,
         }
     }
 
@@ -100,14 +98,15 @@ impl Lowering<'_> {
 
     pub(super) fn begin_test(&mut self, at: &At) {
         let (id, strand) = (self.file.name(at.record.name).to_owned(), self.sources.strands.len() as u32);
-        self.summary.tests.push(id.clone());
+        let is_leaf = at.record.value == 1;
+        self.summary.tests.extend(is_leaf.then(|| id.clone()));
         self.begin_scope(at.log, Origin::Test(id), at.thread, Some(strand));
-        self.threads.running_test = Some(strand);
+        self.pass(&At { strand, ..*at }, Milestone::Begin { is_leaf, stamp: at.record.stamp });
     }
 
     pub(super) fn finish_scope(&mut self, at: &At) {
         if self.threads.states[at.log].scopes.len() > 1 {
-            self.threads.running_test.take_if(|test| *test == at.strand);
+            self.pass(at, Milestone::Finish);
             self.finish_initialiser(at);
             self.threads.states[at.log].scopes.pop();
         }
@@ -120,8 +119,9 @@ impl Lowering<'_> {
         };
         let child = self.add_thread("", false);
         let origin = Origin::Child { parent: at.strand, ordinal: at.record.slot as u32 };
-        let test = self.sources.strands[at.strand as usize].test.or(self.threads.running_test);
-        self.begin_scope(log, origin, child, test);
+        let test = self.sources.strands[at.strand as usize].test;
+        let strand = self.begin_scope(log, origin, child, test);
+        self.pass(at, Milestone::Start(strand));
         let fork = self.emit(at, Op::Fork { child });
         self.sources.forks.insert(child, fork);
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Stride;
+use super::{Scope, Stride};
 use crate::recorded::Recording;
 use crate::witness::{Action, Checkpoint, Input, Origin, Phase, Plan, PlannedPlace, Strand};
 
@@ -29,7 +29,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn build(mut self, strides: &[Stride], goal: &[u32], horizons: &[u32]) -> Plan {
+    pub fn build(mut self, strides: &[Stride], goal: &[u32], horizons: &[u32], scope: &Scope<'_>) -> Plan {
         // By stride: the strand, and how many of its checkpoints have been passed once the stride has happened.
         let mut done: Vec<(u32, u32)> = Vec::with_capacity(strides.len());
         for stride in strides {
@@ -50,7 +50,7 @@ impl<'a> Builder<'a> {
             });
         }
         self.plan.goal = goal.iter().map(|&strand| self.strand(strand)).collect();
-        self.add_inputs(horizons);
+        self.add_inputs(horizons, scope);
         self.plan
     }
 
@@ -72,7 +72,7 @@ impl<'a> Builder<'a> {
         (strand, checkpoints.len() as u32)
     }
 
-    fn add_inputs(&mut self, horizons: &[u32]) {
+    fn add_inputs(&mut self, horizons: &[u32], scope: &Scope<'_>) {
         let Recording { sources, trace, .. } = self.recording;
         let planned: Vec<bool> = {
             let mut planned = vec![false; trace.threads.len()];
@@ -80,8 +80,8 @@ impl<'a> Builder<'a> {
             planned
         };
         for (index, strand) in sources.strands.iter().enumerate().filter(|(_, strand)| planned[strand.thread.index()]) {
-            for (_, record) in strand.inputs.iter().take_while(|(before, _)| *before <= horizons[strand.thread.index()])
-            {
+            let taken = strand.inputs.iter().take_while(|(before, _)| *before <= horizons[strand.thread.index()]);
+            for (_, record) in taken.filter(|(_, record)| scope.feeds(index as u32, record.place)) {
                 let (strand, place) = (self.strand(index as u32), self.place(record.place));
                 self.plan.strands[strand as usize].inputs.push(Input(place, record.visit, record.value));
             }

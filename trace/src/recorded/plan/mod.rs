@@ -2,10 +2,13 @@
 
 mod builder;
 mod conflicts;
+mod scope;
 
 use builder::Builder;
 use conflicts::Conflicts;
 use rustc_hash::FxHashMap;
+pub use scope::Grain;
+use scope::Scope;
 
 use super::Recording;
 use super::lower::{Step, UNORDERED};
@@ -27,7 +30,13 @@ struct Stride {
 impl Recording {
     /// The plan that leads a fresh JVM through `schedule` to a finding's `events`.
     pub fn plan(&self, kind: Kind, events: &[EventId], schedule: &Schedule) -> Plan {
-        let mut prefix = Prefix::new(self);
+        self.plan_of_grain(Grain::Fine, kind, events, schedule)
+    }
+
+    /// Likewise, with only so much of a test's steps forced.
+    pub fn plan_of_grain(&self, grain: Grain, kind: Kind, events: &[EventId], schedule: &Schedule) -> Plan {
+        let scope = &Scope::new(self, events, grain);
+        let mut prefix = Prefix::new(self, scope);
         for &(thread, count) in schedule {
             for _ in 0..count {
                 prefix.run_next(thread);
@@ -46,7 +55,7 @@ impl Recording {
         };
         events.truncate(goal_events);
         let goal = prefix.end(&events.iter().map(|&event| self.trace.event(event).thread).collect::<Vec<_>>());
-        Builder::new(self).build(&prefix.strides, &goal, &prefix.horizons())
+        Builder::new(self).build(&prefix.strides, &goal, &prefix.horizons(), scope)
     }
 
     fn events_of(&self, thread: ThreadId) -> &[EventId] {
@@ -61,6 +70,7 @@ impl Recording {
 /// A prefix as it is walked.
 struct Prefix<'a> {
     recording: &'a Recording,
+    scope: &'a Scope<'a>,
     strides: Vec<Stride>,
     /// By thread: how many of its events have run, and its last stride.
     done: Vec<usize>,
@@ -73,10 +83,11 @@ struct Prefix<'a> {
 }
 
 impl<'a> Prefix<'a> {
-    fn new(recording: &'a Recording) -> Self {
+    fn new(recording: &'a Recording, scope: &'a Scope<'a>) -> Self {
         let threads = recording.trace.threads.len();
         Self {
             recording,
+            scope,
             strides: Vec::new(),
             done: vec![0; threads],
             last: vec![None; threads],
@@ -93,12 +104,13 @@ impl<'a> Prefix<'a> {
         let Some(&id) = events.get(position) else { return };
         self.done[thread.index()] += 1;
         let (op, step) = (trace.event(id).op, sources.steps[id.index()]);
-        if step.visit != 0 {
+        let is_forced = self.scope.forces(id);
+        if step.visit != 0 && is_forced {
             self.enter(thread, step);
         }
         let stride = self.last[thread.index()];
         self.stride_of[thread.index()].push(stride);
-        let Some(stride) = stride else { return };
+        let Some(stride) = stride.filter(|_| is_forced) else { return };
 
         let mut waits = Vec::new();
         match op {
@@ -152,7 +164,8 @@ impl<'a> Prefix<'a> {
         for thread in (0..trace.threads.len() as u32).map(ThreadId) {
             let (rank, last) = (goal.iter().position(|&t| t == thread), self.last[thread.index()]);
             let ahead = &self.recording.events_of(thread)[self.done[thread.index()]..];
-            let mut steps = ahead.iter().map(|event| sources.steps[event.index()]).filter(|step| step.visit != 0);
+            let forced = ahead.iter().filter(|&&event| self.scope.forces(event));
+            let mut steps = forced.map(|event| sources.steps[event.index()]).filter(|step| step.visit != 0);
             // A step that has begun runs to its end, unless it is the finding's.
             let begun = |step: &Step| last.is_some_and(|last| self.strides[last as usize].step.is_same(*step));
             let next = steps.find(|step| rank.is_some() || !begun(step));
@@ -174,7 +187,10 @@ impl<'a> Prefix<'a> {
 
     fn has_started(&self, thread: ThreadId) -> bool {
         let fork = self.recording.sources.forks.get(&thread);
-        fork.is_none_or(|&fork| self.stride_of_event(fork).is_some())
+        fork.is_none_or(|&fork| {
+            let parent = self.recording.trace.thread_of(fork);
+            self.recording.events_of(parent).get(self.done[parent.index()]).is_none_or(|&next| fork < next)
+        })
     }
 
     fn mark_awaited(&mut self) {

@@ -39,7 +39,8 @@ final class Director implements Runnable {
         kind = plan.nextInt();
         swapped = plan.next() != 0;
         holds = plan.next() != 0;
-        patience = GRACE + SLOWDOWN * Math.min(plan.next(), Integer.MAX_VALUE) * MILLIS;
+        long usual = GRACE + SLOWDOWN * Math.min(plan.next(), Integer.MAX_VALUE) * MILLIS;
+        patience = TestReplay.debugger() != null ? Long.MAX_VALUE : TestReplay.isStored() ? TestReplay.PATIENCE : usual;
     }
 
     void begin() {
@@ -79,6 +80,7 @@ final class Director implements Runnable {
         long progress = -1;
         long progressed = 0;
         long busy = 0;
+        long stall = TestReplay.isStored() ? TestReplay.STALL : STALL;
         while (!replay.isOver()) {
             long sum = 0;
             boolean ready = true;
@@ -94,14 +96,15 @@ final class Director implements Runnable {
                 return true;
             }
             long now = System.nanoTime();
-            progressed = sum != progress ? now : progressed;
-            busy = sum != progress || isAnyoneBusy() ? now : busy;
+            boolean onTime = sum != progress || TestReplay.isEarly(replay);
+            progressed = onTime ? now : progressed;
+            busy = onTime || (TestReplay.isStored() ? !TestReplay.isBlocked(replay) : isAnyoneBusy()) ? now : busy;
             // No thread of the program is busy while it waits for another process.
             busy = now - busy > STALL && ProcessHandle.current().children().findAny().isPresent() ? now : busy;
             progress = sum;
-            if (now - busy > STALL || now - progressed > patience) {
+            if (now - busy > stall || now - progressed > patience) {
                 Role laggard = replay.laggard();
-                replay.leave(laggard, now - busy > STALL ? "all threads are blocked" + whereabouts(laggard)
+                replay.leave(laggard, now - busy > stall ? "all threads are blocked" + whereabouts(laggard)
                         : "nothing has come nearer to it in " + patience / MILLIS / 1000 + " s" + whereabouts(laggard));
             }
             Native.pause(TICK_MICROS * (1 + replay.roles.length / 1_000));
@@ -173,7 +176,7 @@ final class Director implements Runnable {
         for (Role role : replay.goal) {
             message.append("\n  \"").append(role.name).append("\" is stuck").append(stackOf(role, 8));
         }
-        if (replay.settle(true, message.toString()) && !holds && !Tests.endsOnlyTheTest()) {
+        if (replay.settle(true, message.toString()) && !holds && !TestReplay.isStored()) {
             Runtime.getRuntime().halt(FOUND);
         }
     }

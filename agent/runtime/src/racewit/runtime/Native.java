@@ -67,6 +67,12 @@ final class Native {
     /** Says that an exception ended a thread. */
     static native void uncaught(String description);
 
+    /** Begins the journal of tests. The JVM's options have a null character between each two. */
+    static native void noteLaunch(String javaHome, String options);
+
+    /** Adds a test's id to the journal. */
+    static native void noteTest(String id);
+
     /** Analyses what has been recorded so far, and prints the findings. */
     static native void reportNow();
 }

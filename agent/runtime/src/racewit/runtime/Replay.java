@@ -115,6 +115,22 @@ final class Replay {
         }
     }
 
+    /** Like {@link #abandon}, and no thread stays held for a finding that was reached. */
+    static void end(String why) {
+        abandon(why);
+        current.release();
+    }
+
+    /** Whether one of the plan's tests has yet to begin. */
+    synchronized boolean awaitsTest() {
+        for (String origin : uncast.keySet()) {
+            if (origin.startsWith(Role.TEST + " ")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     boolean isOver() {
         return over;
     }
@@ -152,7 +168,9 @@ final class Replay {
             return false;
         }
         settled = true;
-        Native.settle(reached, message);
+        if (!TestReplay.takeOutcome(message)) {
+            Native.settle(reached, message);
+        }
         return true;
     }
 

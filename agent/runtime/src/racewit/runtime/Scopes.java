@@ -105,6 +105,9 @@ final class Scopes {
     static final class Scope {
         /** The initialiser's method; 0 for a test. */
         int method;
+        /** A test's descriptor, and how often more it has been said to begin than to end. */
+        Object test;
+        int repeats;
         ClassInfo initialised;
 
         private final Actor actor;

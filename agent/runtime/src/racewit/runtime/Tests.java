@@ -1,12 +1,67 @@
 package racewit.runtime;
 
-/** Tests, each of which is a strand of its own. The Rust side calls these for the JUnit extension. */
-final class Tests {
+/** What the agent's patches inside the JUnit Platform call. Each test, and each class of tests, becomes a strand. */
+public final class Tests {
+    private static final String DESCRIPTOR = "org.junit.platform.engine.TestDescriptor";
+
+    private static boolean launchNoted;
+
     private Tests() {
     }
 
-    /** Whether a replayed deadlock is left for the test to report, with the JVM running on. */
-    static boolean endsOnlyTheTest() {
-        return false;
+    /**
+     * A test begins on this thread. Most engines say so twice: before they make its instance, and again once they have.
+     */
+    public static void begin(Object descriptor) {
+        Actor actor = Actor.visible();
+        if (actor == null) {
+            return;
+        }
+        if (actor.scope != null && actor.scope.test == descriptor) {
+            actor.scope.repeats++;
+            return;
+        }
+        actor.interruptCall();
+        String id = "?";
+        boolean isLeaf = false;
+        actor.hide();
+        try {
+            id = ask(descriptor, "getUniqueId").toString();
+            isLeaf = (Boolean) ask(descriptor, "isTest");
+            note(id, isLeaf);
+        } catch (ReflectiveOperationException | RuntimeException failure) {
+            Native.omit("a test could not be told from the others: " + failure);
+        } finally {
+            actor.show();
+        }
+        new Scopes.Scope(actor).test = descriptor;
+        actor.log.now().add(Records.TEST, null, 0, 0, Native.name(id), 0, isLeaf ? 1 : 0, 0);
+        Replay.cast(actor, Role.TEST, id);
+    }
+
+    /** Undoes one {@link #begin} of this test or, for null, of the innermost. */
+    public static void end(Object descriptor) {
+        Actor actor = Actor.visible();
+        Object running = actor == null || actor.scope == null ? null : actor.scope.test;
+        if (running != null && (descriptor == null || descriptor == running) && actor.scope.repeats-- == 0) {
+            actor.log.now().add(Records.FINISH, null, 0, 0);
+            actor.scope.end();
+        }
+    }
+
+    private static Object ask(Object descriptor, String method) throws ReflectiveOperationException {
+        return Class.forName(DESCRIPTOR, false, descriptor.getClass().getClassLoader()).getMethod(method)
+                .invoke(descriptor);
+    }
+
+    /** The launch is noted only now, since a runner sets its properties and class loader after the JVM has started. */
+    private static synchronized void note(String id, boolean isLeaf) {
+        if (Agent.recording && !launchNoted) {
+            launchNoted = true;
+            Native.noteLaunch(System.getProperty("java.home"), String.join("\0", LaunchOptions.ofThisJvm()));
+        }
+        if (Agent.recording && isLeaf) {
+            Native.noteTest(id);
+        }
     }
 }

@@ -1,0 +1,83 @@
+//! Asks `racewit judge` about one test, for the JUnit extension. Z3 stays in that process.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use racewit_trace::Kind;
+use racewit_trace::launch::Order;
+use racewit_trace::witness::StoredWitness;
+
+use crate::analysis;
+use crate::plan::FlatPlan;
+use crate::session::Session;
+
+/// Why a test fails.
+pub type Failure = String;
+
+/// A test that has a stored witness.
+pub struct Guard {
+    pub test: String,
+    /// The name that `@Replay` gives.
+    pub name: String,
+    /// The contents of the file.
+    pub stored: String,
+}
+
+impl Guard {
+    /// Gives the plan to force in this JVM. Threads that deadlock would keep their locks from the tests that follow,
+    /// so unless a debugger is to see that, it is staged in another JVM.
+    pub fn prepare(&self, session: &Session, is_debugged: bool) -> Result<Option<FlatPlan>, Failure> {
+        let unusable = |why: String| format!("racewit cannot use the stored witness \"{}\": {why}", self.name);
+        let stored = StoredWitness::parse(self.stored.as_bytes()).and_then(|stored| stored.for_test(&self.test));
+        let witness = stored.map_err(|error| unusable(error.to_string()))?;
+        let plan = FlatPlan::new(&witness, Order::Recorded, false).map_err(|why| unusable(why.to_owned()))?;
+        match witness.kind {
+            Kind::Deadlock | Kind::LostWakeup if !is_debugged => self.judge(session, &["--rerun"]).map(|()| None),
+            _ => Ok(Some(plan)),
+        }
+    }
+
+    /// Judges the test by the run that it has just had.
+    pub fn conclude(&self, session: &Session) -> Result<(), Failure> {
+        self.judge(session, &[])
+    }
+
+    fn judge(&self, session: &Session, flags: &[&str]) -> Result<(), Failure> {
+        judge(session, &self.test, &[&[format!("--stored={}", self.name).as_str()], flags].concat(), &self.stored)
+    }
+}
+
+/// Fails with the findings of the test that is running.
+pub fn require_no_findings(session: &Session, test: &str) -> Result<(), Failure> {
+    judge(session, test, &[], "")
+}
+
+fn judge(session: &Session, test: &str, flags: &[&str], input: &str) -> Result<(), Failure> {
+    let trace = session.recorder.path().ok_or("racewit is not recording this JVM, so it cannot judge the test")?;
+    let stamp = session.recorder.sync();
+    let mut command = analysis::racewit(session.library.as_deref(), &session.options.analysis, "judge", trace);
+    command.args([format!("--test={test}"), format!("--stamp={stamp}")]).args(flags);
+    match run(&mut command, input) {
+        Ok(output) if output.status.success() => {
+            // What it could not decide is no reason to fail, but must be said.
+            let _ = io::stderr().write_all(&output.stderr);
+            Ok(())
+        }
+        Ok(Output { status, stdout, stderr }) => {
+            let text = String::from_utf8_lossy(&[stdout, stderr].concat()).trim_end().to_owned();
+            Err(if text.is_empty() { format!("racewit could not judge the test: {status}") } else { text })
+        }
+        Err(error) => Err(format!(
+            "racewit cannot judge the test, as {} is neither beside the agent nor on PATH: {error}",
+            Path::new(command.get_program()).display()
+        )),
+    }
+}
+
+fn run(command: &mut Command, input: &str) -> io::Result<Output> {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    // One that refuses its options reads nothing, and says why.
+    let _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
+    child.wait_with_output()
+}

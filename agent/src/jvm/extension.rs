@@ -1,0 +1,63 @@
+//! The native methods of the JUnit extension's `Agent.java`. The JVM finds them here because this library is an agent.
+//!
+//! Each gives the reason why the test fails, or null.
+
+use racewit_trace::junit::RERUN_CLASS;
+
+use super::env::{Argument, Env, Object};
+use super::{guard, session};
+use crate::junit::verdict::{self, Failure, Guard};
+use crate::runtime::TEST_REPLAY;
+use crate::session::Session;
+
+/// Its release, which the extension's must match.
+#[unsafe(export_name = "Java_dev_racewit_junit_Agent_version")]
+extern "system" fn version(env: Env, _: Object) -> Object {
+    env.string(env!("CARGO_PKG_VERSION"))
+}
+
+#[unsafe(export_name = "Java_dev_racewit_junit_Agent_requireNoFindings")]
+extern "system" fn require_no_findings(env: Env, _: Object, test: Object) -> Object {
+    answer(env, |session| verdict::require_no_findings(session, &env.text(test)))
+}
+
+#[unsafe(export_name = "Java_dev_racewit_junit_Agent_beginReplay")]
+extern "system" fn begin_replay(env: Env, _: Object, test: Object, name: Object, stored: Object) -> Object {
+    answer(env, |session| {
+        let guard = Guard { test: env.text(test), name: env.text(name), stored: env.text(stored) };
+        let is_debugged = env.call_static(TEST_REPLAY, "debugger", "()Ljava/lang/String;", &[]);
+        let Some(plan) = guard.prepare(session, is_debugged.is_some_and(|option| !option.is_null()))? else {
+            return Ok(());
+        };
+        let arguments = [env.longs(&plan.words), env.strings(&plan.texts), test].map(Argument::Object);
+        let started = env.call_static(TEST_REPLAY, "force", "([J[Ljava/lang/String;Ljava/lang/String;)V", &arguments);
+        started.map(drop).ok_or_else(|| "racewit could not start the replay".to_owned())
+    })
+}
+
+#[unsafe(export_name = "Java_dev_racewit_junit_Agent_endReplay")]
+extern "system" fn end_replay(env: Env, _: Object, test: Object, name: Object, stored: Object) -> Object {
+    answer(env, |session| {
+        let outcome = env.call_static(TEST_REPLAY, "release", "()Ljava/lang/String;", &[]).map(|text| env.text(text));
+        let guard = Guard { test: env.text(test), name: env.text(name), stored: env.text(stored) };
+        guard.conclude(session).map_err(|failure| match outcome.filter(|outcome| !outcome.is_empty()) {
+            Some(outcome) => format!("{failure}\n\nWith the stored schedule forced, {outcome}"),
+            None => failure,
+        })
+    })
+}
+
+/// Where racewit itself runs a test, to record or replay it, the verdict is that command's.
+fn answer(env: Env, judge: impl FnOnce(&Session) -> Result<(), Failure>) -> Object {
+    let verdict = guard(|| {
+        let Some(session) = session() else {
+            return Some(Err("racewit's agent is loaded, but is not recording: see its message at the start".into()));
+        };
+        let is_rerun = env.jvmti().get_system_property("sun.java.command").is_ok_and(|it| it.starts_with(RERUN_CLASS));
+        Some(if is_rerun || session.options.replay.is_some() { Ok(()) } else { judge(session) })
+    });
+    match verdict.unwrap_or_else(|| Err("racewit's agent had an internal error".into())) {
+        Ok(()) => Object::default(),
+        Err(failure) => env.string(&failure),
+    }
+}

@@ -1,0 +1,85 @@
+//! The code that a stored witness guards: whether a test still reaches it, and which findings are about it.
+
+use std::collections::{BTreeSet, HashSet};
+
+use racewit_report::{Event, Finding, Frame};
+use racewit_trace::junit::test_name;
+use racewit_trace::recorded::Visit;
+use racewit_trace::witness::StoredWitness;
+
+/// A stored witness, held against what a test has just done.
+pub struct Concern<'a> {
+    stored: &'a StoredWitness,
+    /// Each with the lasting name of its method.
+    visits: Vec<(String, Visit)>,
+}
+
+impl<'a> Concern<'a> {
+    pub fn new(stored: &'a StoredWitness, visits: Vec<Visit>) -> Self {
+        let named = |visit: Visit| {
+            let (class, method) = (visit.frame.class.clone(), visit.frame.method.clone());
+            (Frame { class, method, ..Frame::default() }.lasting_name(), visit)
+        };
+        Self { stored, visits: visits.into_iter().map(named).collect() }
+    }
+
+    /// The methods to store for a finding of this test. The test's own are left out if there are others, since the
+    /// regression test is often a copy under another name.
+    pub fn methods_of(finding: &Finding, test: &str) -> Vec<String> {
+        let (all, test): (BTreeSet<_>, _) = (methods(&finding.events).collect(), test_name(test));
+        let is_tests = |method: &String| test.starts_with(&format!("{}.", outer_class(method)));
+        let keeps_tests = all.iter().all(is_tests);
+        all.into_iter().filter(|method| keeps_tests || !is_tests(method)).collect()
+    }
+
+    /// Whether two threads ran the guarded methods or, where a fix has renamed those, used the guarded field.
+    pub fn is_reached(&self) -> bool {
+        let in_guarded = || self.visits.iter().filter(|(method, _)| self.stored.methods.contains(method));
+        let ran_all = self.stored.methods.iter().all(|guarded| in_guarded().any(|(method, _)| method == guarded));
+        if ran_all && is_concurrent(in_guarded()) {
+            return true;
+        }
+        let on_field =
+            || self.visits.iter().filter(|(method, visit)| self.is_field(visit) && !method.ends_with("init>"));
+        is_concurrent(on_field()) && on_field().any(|(method, _)| !self.stored.methods.contains(method))
+    }
+
+    /// Whether a finding of the stored kind is the stored one, in the shape that it has now.
+    pub fn covers(&self, variable: Option<&str>, events: &[Event]) -> bool {
+        let guarded = &self.stored.methods;
+        let in_class = methods(events).any(|method| guarded.iter().any(|it| outer_class(it) == outer_class(&method)));
+        if variable == self.stored.variable.as_deref() {
+            return in_class || variable.is_some_and(names_field);
+        }
+        let is_in_use =
+            |(method, visit): &(String, Visit)| guarded.contains(method) && visit.variable == self.stored.variable;
+        methods(events).any(|method| guarded.contains(&method)) && !self.visits.iter().any(is_in_use)
+    }
+
+    fn is_field(&self, visit: &Visit) -> bool {
+        visit.variable == self.stored.variable && visit.variable.as_deref().is_some_and(names_field)
+    }
+}
+
+fn methods(events: &[Event]) -> impl Iterator<Item = String> {
+    let own = |event: &Event| {
+        event.stack.iter().find(|frame| !frame.is_jdk() && !frame.is_accessor()).map(Frame::lasting_name)
+    };
+    events.iter().filter_map(own)
+}
+
+/// Code that logs nothing can have run on any number of threads.
+fn is_concurrent<'a>(visits: impl Iterator<Item = &'a (String, Visit)>) -> bool {
+    let threads: HashSet<_> = visits.map(|(_, visit)| visit.thread).collect();
+    threads.len() > 1 || threads.contains(&None)
+}
+
+/// An array or a JDK object is named by its type, which unrelated code has too.
+fn names_field(variable: &str) -> bool {
+    !variable.ends_with("[]") && !variable.starts_with("java.")
+}
+
+fn outer_class(method: &str) -> &str {
+    let class = method.rsplit_once('.').map_or(method, |(class, _)| class);
+    class.split('$').next().unwrap_or(class)
+}

@@ -1,0 +1,7 @@
+//! JUnit's tests: running one again without its build tool, and judging one by a stored witness.
+
+mod concern;
+mod suite;
+
+pub use concern::Concern;
+pub use suite::Suite;

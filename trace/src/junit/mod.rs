@@ -1,0 +1,90 @@
+//! What the agent and the command line both know of JUnit's tests.
+
+mod journal;
+
+pub use journal::{Journal, Launch, Plugin};
+
+/// The main class, which the agent defines, that runs the tests whose ids are its arguments.
+pub const RERUN_CLASS: &str = "java.lang.Racewit$Rerun";
+
+/// The packages of the code that runs tests, or stands in for the program's in them.
+const FRAMEWORKS: &[&str] = &[
+    "com.intellij.junit5.",
+    "com.intellij.rt.",
+    "junit.",
+    "net.bytebuddy.",
+    "org.apache.maven.",
+    "org.codehaus.plexus.",
+    "org.eclipse.jdt.internal.junit",
+    "org.gradle.",
+    "org.junit.",
+    "org.mockito.",
+    "org.objenesis.",
+    "org.opentest4j.",
+    "org.testng.",
+    "worker.org.gradle.",
+];
+
+/// Whether a class is part of a test framework. Its name may have dots or slashes.
+pub fn is_framework(class: &str) -> bool {
+    let dotted = || class.bytes().map(|byte| if byte == b'/' { b'.' } else { byte });
+    FRAMEWORKS.iter().any(|package| dotted().take(package.len()).eq(package.bytes()))
+}
+
+/// A test's unique id as people say it, such as `shop.CartTest.adds[2]`.
+pub fn test_name(id: &str) -> String {
+    let mut name = String::new();
+    for (kind, value) in
+        id.split('/').filter_map(|segment| segment.strip_prefix('[')?.strip_suffix(']')?.split_once(':'))
+    {
+        let value = unescape(value);
+        match (kind, value.strip_prefix('#')) {
+            ("engine", _) => name.clear(),
+            (_, Some(number)) => name = format!("{name}[{number}]"),
+            // JUnit 4 describes each level in full, with the class last: `adds[2](shop.CartTest)`.
+            ("test", _) if value.ends_with(')') => {
+                let (method, class) = value.rsplit_once('(').unwrap_or_default();
+                name = format!("{}.{method}", class.trim_end_matches(')'));
+            }
+            _ => {
+                let separator = if name.is_empty() { "" } else { "." };
+                name = format!("{name}{separator}{}", value.split('(').next().unwrap_or_default());
+            }
+        }
+    }
+    if name.is_empty() { id.to_owned() } else { name }
+}
+
+/// An id has these characters URL-encoded.
+fn unescape(value: &str) -> String {
+    let escapes = [("%5B", "["), ("%5D", "]"), ("%3A", ":"), ("%2F", "/"), ("%2B", "+"), ("%25", "%")];
+    escapes.iter().fold(value.to_owned(), |value, (escape, plain)| value.replace(escape, plain))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_of_both_engines_get_plain_names() {
+        for (id, name) in [
+            ("[engine:junit-jupiter]/[class:shop.CartTest]", "shop.CartTest"),
+            ("[engine:junit-jupiter]/[class:a.B]/[nested-class:C]/[method:adds(%5BI)]", "a.B.C.adds"),
+            (
+                "[engine:junit-jupiter]/[class:a.B]/[test-template:adds(int)]/[test-template-invocation:#2]",
+                "a.B.adds[2]",
+            ),
+            ("[engine:junit-vintage]/[runner:a.B]/[test:%5B0%5D]/[test:adds%5B0%5D(a.B)]", "a.B.adds[0]"),
+            ("[engine:junit-platform-suite]/[suite:a.All]/[engine:junit-jupiter]/[class:a.B]/[method:c()]", "a.B.c"),
+            ("no id", "no id"),
+        ] {
+            assert_eq!(test_name(id), name);
+        }
+    }
+
+    #[test]
+    fn a_framework_is_known_by_its_whole_package() {
+        assert!(is_framework("org/junit/Rule") && is_framework("org.mockito.Mockito"));
+        assert!(!is_framework("org.junitpioneer.Retry") && !is_framework("junit"));
+    }
+}

@@ -1,0 +1,167 @@
+//! Which test each event belongs to.
+//!
+//! A thread works for the test that started it. One that outlives that test, or that no test started, works for
+//! whichever running test last handed it something. So does a pool's worker that takes another test's task.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Recording;
+use crate::witness::Origin;
+use crate::{EventId, LockId, Op, VariableId};
+
+/// A test's strand. A class of tests is one too, for what it does around them.
+pub(super) type Test = u32;
+
+/// What the records say of tests, in the trace's order.
+#[derive(Default)]
+pub(super) struct Milestones(Vec<(u32, u32, Milestone)>);
+
+#[derive(Clone, Copy)]
+pub(super) enum Milestone {
+    /// The strand is a test that has no others inside, if `is_leaf`.
+    Begin {
+        is_leaf: bool,
+        stamp: u64,
+    },
+    Finish,
+    /// It hands over a task of this class.
+    Submit(i64),
+    /// It begins one.
+    Task(i64),
+    /// It starts this strand.
+    Start(u32),
+}
+
+impl Milestones {
+    /// Notes what a strand does after so many events. A program without tests needs none of it.
+    pub fn add(&mut self, events: usize, strand: u32, milestone: Milestone) {
+        if !self.0.is_empty() || matches!(milestone, Milestone::Begin { .. }) {
+            self.0.push((events as u32, strand, milestone));
+        }
+    }
+
+    /// Each test, with whether it is a leaf and the stamp at which it began.
+    pub fn tests(&self) -> impl DoubleEndedIterator<Item = (Test, bool, u64)> {
+        self.0.iter().filter_map(|&(_, strand, milestone)| match milestone {
+            Milestone::Begin { is_leaf, stamp } => Some((strand, is_leaf, stamp)),
+            _ => None,
+        })
+    }
+}
+
+impl Recording {
+    /// The id of the test that an event belongs to.
+    pub fn test_of(&self, event: EventId) -> Option<&str> {
+        self.id_of(self.owner_of(event)?)
+    }
+
+    pub(super) fn owner_of(&self, event: EventId) -> Option<Test> {
+        self.owners.get_or_init(|| attribute(self)).get(event.index()).copied().flatten()
+    }
+
+    pub(super) fn id_of(&self, test: Test) -> Option<&str> {
+        match &self.sources.strands[test as usize].origin {
+            Origin::Test(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
+/// What one thread can hand something over through.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Medium {
+    Variable(VariableId),
+    Lock(LockId),
+}
+
+/// By event. It is empty if no test ran.
+fn attribute(recording: &Recording) -> Vec<Option<Test>> {
+    let Recording { trace, sources, .. } = recording;
+    let mut milestones = sources.milestones.0.iter().peekable();
+    if milestones.peek().is_none() {
+        return Vec::new();
+    }
+    let mut walk = Walk::new(recording);
+    for (id, event) in trace.events() {
+        while let Some(&(_, strand, milestone)) = milestones.next_if(|(before, ..)| *before <= id.0) {
+            walk.pass(strand as usize, milestone);
+        }
+        walk.run(sources.steps[id.index()].strand as usize, event.op);
+    }
+    walk.owners
+}
+
+struct Walk<'a> {
+    recording: &'a Recording,
+    owners: Vec<Option<Test>>,
+    /// By strand: the test that it works for now.
+    employers: Vec<Option<Test>>,
+    running_leaves: FxHashSet<Test>,
+    last_users: FxHashMap<Medium, Test>,
+    /// By class of task: the tests that have submitted one, the latest last.
+    submitters: FxHashMap<i64, Vec<Test>>,
+}
+
+impl<'a> Walk<'a> {
+    fn new(recording: &'a Recording) -> Self {
+        Self {
+            recording,
+            owners: Vec::with_capacity(recording.trace.len()),
+            employers: recording.sources.strands.iter().map(|strand| strand.test).collect(),
+            running_leaves: FxHashSet::default(),
+            last_users: FxHashMap::default(),
+            submitters: FxHashMap::default(),
+        }
+    }
+
+    fn pass(&mut self, strand: usize, milestone: Milestone) {
+        let employer = self.employers[strand];
+        match milestone {
+            Milestone::Begin { is_leaf, .. } => self.running_leaves.extend(is_leaf.then_some(strand as Test)),
+            Milestone::Finish => drop(self.running_leaves.remove(&(strand as Test))),
+            Milestone::Start(child) => self.employers[child as usize] = employer,
+            Milestone::Submit(class) => {
+                let submitters = self.submitters.entry(class).or_default();
+                submitters.retain(|test| Some(*test) != employer && self.running_leaves.contains(test));
+                submitters.extend(employer);
+            }
+            Milestone::Task(class) => {
+                let submitters = self.submitters.get(&class).map_or(&[][..], Vec::as_slice);
+                let stays = self.is_busy(strand) && employer.is_some_and(|test| submitters.contains(&test));
+                if !stays && !self.is_test(strand) {
+                    self.employers[strand] = submitters.last().copied().or(employer);
+                }
+            }
+        }
+    }
+
+    fn run(&mut self, strand: usize, op: Op) {
+        let (takes, gives) = match op {
+            Op::Read { variable, .. } => (Some(Medium::Variable(variable)), None),
+            Op::Write { variable, .. } => (None, Some(Medium::Variable(variable))),
+            Op::Update { variable, .. } => (Some(Medium::Variable(variable)), Some(Medium::Variable(variable))),
+            Op::Acquire { lock, .. } | Op::Wake { lock, .. } => (Some(Medium::Lock(lock)), None),
+            Op::Release { lock, .. } | Op::Wait { lock, .. } => (None, Some(Medium::Lock(lock))),
+            _ => (None, None),
+        };
+        if !self.is_busy(strand) && !self.is_test(strand) {
+            let giver = match op {
+                Op::After { event, .. } => self.owners.get(event.index()).copied().flatten(),
+                _ => takes.and_then(|medium| self.last_users.get(&medium).copied()),
+            };
+            self.employers[strand] = giver.filter(|test| self.running_leaves.contains(test)).or(self.employers[strand]);
+        }
+        let employer = self.employers[strand];
+        self.last_users.extend(gives.zip(employer));
+        self.owners.push(employer);
+    }
+
+    /// Whether the test that a strand works for is still running.
+    fn is_busy(&self, strand: usize) -> bool {
+        self.employers[strand].is_some_and(|test| self.running_leaves.contains(&test))
+    }
+
+    fn is_test(&self, strand: usize) -> bool {
+        self.recording.id_of(strand as Test).is_some()
+    }
+}
