@@ -43,6 +43,8 @@ enum Patch {
     PointInMonitors,
     /// The results of its calls to these methods are inputs.
     Inputs(&'static [&'static str]),
+    /// Its call to this method, which gives a `long`, always gives the same.
+    Pinned(&'static str),
     /// Its own result is an input.
     InputResult,
     /// Its call to this method runs a task.
@@ -59,6 +61,7 @@ const FUTURE: &str = "java/util/concurrent/FutureTask";
 const MAP: &str = "java/util/concurrent/ConcurrentHashMap";
 const LINKED_QUEUE: &str = "java/util/concurrent/LinkedBlockingQueue";
 const ARRAY_QUEUE: &str = "java/util/concurrent/ArrayBlockingQueue";
+const PINNED: i64 = 1_234_567_890_123;
 const CLOCKS: &[&str] = &["currentTimeMillis", "nanoTime"];
 
 /// A class, a method's name with its descriptor, and the patch. A final `*` matches any rest.
@@ -105,6 +108,8 @@ const PATCHES: &[(&str, &str, Patch)] = &[
     ("java/util/Properties", "*", PointInMonitors),
     ("java/util/Stack", "*", PointInMonitors),
     ("java/util/Vector*", "*", PointInMonitors),
+    // The order of `Set.of` and `Map.of` is drawn before any hook can run.
+    ("java/util/ImmutableCollections", "<clinit>*", Pinned("nanoTime")),
     ("java/util/Random", "<init>()V", Inputs(&["seedUniquifier", "nanoTime"])),
     ("java/util/SplittableRandom", "<init>()V", Inputs(&["getAndAdd"])),
     ("java/util/concurrent/ThreadLocalRandom", "nextSeed()J", InputResult),
@@ -236,6 +241,9 @@ impl Patch {
                         method.splice.before(index, point(Snippet::new().op(opcode::ACONST_NULL), family));
                     }
                     Inputs(names) if names.contains(&call.name.as_str()) => calls::feed_back(method, index, &call),
+                    Pinned(name) if call.name == name => {
+                        method.splice.after(index, Snippet::new().op(opcode::POP2).long(PINNED));
+                    }
                     TaskAt(name) if call.name == name => calls::announce_task(method, index),
                     _ => {}
                 }

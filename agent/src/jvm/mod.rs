@@ -160,8 +160,9 @@ fn start(env: Env, session: &'static Session) -> Option<()> {
         Argument::Long(session.recorder.clock_address()),
         Argument::Bool(session.recorder.path().is_some()),
         Argument::Bool(session.options.full_detail),
+        Argument::Bool(session.options.replay.is_some()),
     ];
-    env.call_static(runtime::AGENT, "start", "(JZZ)V", &settings)?;
+    env.call_static(runtime::AGENT, "start", "(JZZZ)V", &settings)?;
     if let Some(plan) = session.plan.lock().take() {
         let (words, texts) = (Argument::Object(env.longs(&plan.words)), Argument::Object(env.strings(&plan.texts)));
         let arguments = [words, texts, Argument::Int(plan::THREAD), Argument::Object(env.string("main"))];

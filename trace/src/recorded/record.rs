@@ -147,6 +147,7 @@ kinds! {
     /// Note: the map `object` is asked for keys' presence (`value` is 1), or looked at as a whole (2).
     Asked,
     /// Note: the last unlogged read of `object`, by the thread `old >> 40` when it had logged `stamp` records.
+    /// The rest of `old` orders the notes at one position.
     SkippedRead,
     /// Note: likewise, the last unlogged write. The low bit of `old` marks a JDK object in both.
     SkippedWrite,

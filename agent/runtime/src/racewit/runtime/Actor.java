@@ -25,6 +25,8 @@ final class Actor {
     Call call;
     /** Its number while an access to an object that it owns needs only to be counted, or else {@link #SLOW}. */
     int quickNumber;
+    /** How many records it has logged, in the high half; and how many accesses it has left out since, in the low. */
+    long progress;
     /** Whether the thread has taken its last step. */
     boolean hasEnded;
     /** How many locks it holds. */

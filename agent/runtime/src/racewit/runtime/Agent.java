@@ -25,7 +25,7 @@ final class Agent {
     }
 
     /** Called on the main thread, once the JVM is up. */
-    static void start(long clockAddress, boolean record, boolean fullDetail) {
+    static void start(long clockAddress, boolean record, boolean fullDetail, boolean replay) {
         Native.link();
         clock = clockAddress;
         recording = record;
@@ -37,6 +37,10 @@ final class Agent {
         };
         for (Class<?> type : eager) {
             Unsafe.getUnsafe().ensureClassInitialized(type);
+        }
+        if (!replay) {
+            // It uses up the id that a replay's own thread will take, so that the program's threads keep theirs.
+            Director.newThread(null);
         }
         Actor.adopt(Thread.currentThread(), false);
         live = true;

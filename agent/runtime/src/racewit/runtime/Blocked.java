@@ -5,6 +5,7 @@ import java.util.concurrent.FutureTask;
 /** A thread that cannot go on until a certain other one does, as a third thread sees it. */
 final class Blocked {
     private static final long RUNNER = Memory.UNSAFE.objectFieldOffset(FutureTask.class, "runner");
+    private static final long AFTER_ALL_ACCESSES = 1L << 39;
 
     final Actor actor;
     /** How many records it has logged. */
@@ -21,7 +22,7 @@ final class Blocked {
 
     private Blocked(Actor actor) {
         this.actor = actor;
-        position = actor.log.position;
+        position = actor.log.position();
     }
 
     /** Null if the thread is not blocked in such a way. */
@@ -49,7 +50,7 @@ final class Blocked {
 
     void note(Log log) {
         if (step != 0) {
-            long origin = (long) actor.number << 40 | Native.stack(actor.thread);
+            long origin = (long) actor.number << 40 | AFTER_ALL_ACCESSES | Native.stack(actor.thread);
             log.note(Records.STUCK | flags, step, position, lock == null ? 0 : lock.id, name, slot, blocker.number,
                     origin);
         }
@@ -101,7 +102,7 @@ final class Blocked {
         // A thread that waits for a superclass has claimed the subclass, though its initialiser has not begun.
         if (blocker == actor) {
             for (Actor other : Actors.all()) {
-                boolean claims = other.lastUse != null && other.lastUsePosition == other.log.position
+                boolean claims = other.lastUse != null && other.lastUsePosition == other.log.position()
                         && other.lastUse.initialised[0] == wanted[0];
                 blocker = claims && other != actor ? other : blocker;
             }

@@ -44,7 +44,7 @@ final class ContainerOperation implements Operation {
         Class<?> type = info.type();
         boolean holdsElements = Iterable.class.isAssignableFrom(type) || java.util.Map.class.isAssignableFrom(type)
                 || info.operations.behind != 0 || CharSequence.class.isAssignableFrom(type)
-                || type == java.util.BitSet.class;
+                || java.util.BitSet.class.isAssignableFrom(type);
         boolean changes = changes(site.name) || !holdsElements && Models.startsWithAny(site.name, HIDDEN_MUTATORS);
         return new ContainerOperation(model, site, changes);
     }

@@ -72,7 +72,7 @@ final class Deadlocks {
         boolean keepsJvmAlive = false;
         for (Actor actor : Actors.all()) {
             Thread.State state = actor.thread.getState();
-            boolean isStuck = actor.stuckPosition != 0 && actor.stuckPosition == actor.log.position;
+            boolean isStuck = actor.stuckPosition != 0 && actor.stuckPosition == actor.log.position();
             if (!isStuck && state != Thread.State.BLOCKED && state != Thread.State.WAITING) {
                 return false;
             }

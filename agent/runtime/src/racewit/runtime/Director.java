@@ -44,15 +44,19 @@ final class Director implements Runnable {
     }
 
     void begin() {
-        ThreadGroup system = Thread.currentThread().getThreadGroup();
-        while (system.getParent() != null) {
-            system = system.getParent();
-        }
-        Thread thread = new Thread(system, this, "racewit-replay", 0, false);
+        Thread thread = newThread(this);
         thread.setDaemon(true);
         thread.setContextClassLoader(null);
         new Actor(thread, new Strand(), true).hide();
         thread.start();
+    }
+
+    static Thread newThread(Runnable task) {
+        ThreadGroup system = Thread.currentThread().getThreadGroup();
+        while (system.getParent() != null) {
+            system = system.getParent();
+        }
+        return new Thread(system, task, "racewit-replay", 0, false);
     }
 
     @Override

@@ -8,9 +8,6 @@ final class Log {
     private static final long RECORD_BYTES = 56;
     private static final long CACHE_LINE = 128;
 
-    /** How many records it has, notes aside. */
-    int position;
-
     private final Actor actor;
     private long buffer;
     private long cursor;
@@ -31,6 +28,11 @@ final class Log {
 
     Log(Actor actor) {
         this.actor = actor;
+    }
+
+    /** How many records it has, notes aside. */
+    int position() {
+        return (int) (actor.progress >>> 32);
     }
 
     /** Takes a stamp that is later than every record so far. */
@@ -64,7 +66,7 @@ final class Log {
             stale = false;
             stamp = Memory.UNSAFE.getAndAddLong(null, Agent.clock, 1) + 1;
         }
-        position++;
+        actor.progress = (actor.progress | 0xffff_ffffL) + 1;
         put(head, name, site == null ? 0 : step(site, visit), stamp, object, slot, value, old);
     }
 
@@ -139,7 +141,7 @@ final class Log {
     void endRepeats() {
         if (repeated != 0) {
             if (lastRepeat != 0) {
-                position++;
+                actor.progress = (actor.progress | 0xffff_ffffL) + 1;
                 long step = (long) repeatedPlace << 32 | lastRepeat & 0xffff_ffffL;
                 put(repeatedHead, repeatedName, step, stamp, repeated, repeatedSlot, repeatedValue, 0);
                 lastRepeat = 0;

@@ -56,6 +56,8 @@ final class Models {
                 "regex.Matcher", "Collections$UnmodifiableCollection", "Collections$UnmodifiableMap",
                 "Collections$SetFromMap");
         add(Model.CONTAINER, "java.", "lang.StringBuilder", "text.Format", "security.MessageDigest");
+        add(Model.UNKNOWN, "java.", "text.ChoiceFormat", "text.ListFormat",
+                "time.format.DateTimeFormatter$ClassicFormat");
         add(Model.SYNCHRONIZED_CONTAINER, "java.", "util.Vector", "util.Hashtable", "lang.StringBuffer",
                 "util.Collections$SynchronizedCollection", "util.Collections$SynchronizedMap");
         add(Model.THREAD, "java.lang.", "Thread");

@@ -52,13 +52,17 @@ final class Ownership {
 
     static void remember(Actor actor, Site site, int visit, Shadow shadow, int index, boolean writes) {
         long step = (long) site.id << 32 | visit & 0xffff_ffffL;
-        long spot = (long) index << 32 | actor.log.position & 0xffff_ffffL;
+        // The count must not carry into the high half.
+        long progress = actor.progress + 1 & ~(1L << 31);
+        actor.progress = progress;
         if (writes) {
             shadow.writeStep = step;
-            shadow.writeSpot = spot;
+            shadow.writeProgress = progress;
+            shadow.writeIndex = index;
         } else {
             shadow.readStep = step;
-            shadow.readSpot = spot;
+            shadow.readProgress = progress;
+            shadow.readIndex = index;
         }
     }
 
@@ -87,12 +91,12 @@ final class Ownership {
         }
         site.credit = Site.WARM_UP;
         int head = kind | (site.is(Site.SILENT) ? Records.SILENT : 0);
-        long spot = writes ? shadow.writeSpot : shadow.readSpot;
-        long position = spot & 0xffff_ffffL;
-        long slot = spot >> 32;
+        long progress = writes ? shadow.writeProgress : shadow.readProgress;
+        long position = progress >>> 32;
+        long slot = writes ? shadow.writeIndex : shadow.readIndex;
         ClassInfo info = object == null ? null : ClassInfo.of(object.getClass());
         long value = 0;
-        long origin = (long) owner << 40;
+        long origin = (long) owner << 40 | (progress & 0xffff_ffffL) << 1;
         int name = 0;
         if (site.field != null) {
             Field field = site.field;

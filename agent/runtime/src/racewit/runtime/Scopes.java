@@ -45,7 +45,7 @@ final class Scopes {
             }
         }
         actor.lastUse = site;
-        actor.lastUsePosition = actor.log.position;
+        actor.lastUsePosition = actor.log.position();
         // Whatever comes next has waited for the initialiser, and must be stamped after it.
         actor.log.now();
         if (actor.strand.role != null) {

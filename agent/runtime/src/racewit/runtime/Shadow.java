@@ -33,11 +33,13 @@ final class Shadow {
     int locker;
     /** The owner's last access, logged or not. */
     int lastSite;
-    /** The owner's last unlogged read and write: site and visit, then element and the owner's records before it. */
+    /** The owner's last unlogged read and write: site and visit, {@link Actor#progress}, and element. */
     long readStep;
-    long readSpot;
+    long readProgress;
+    int readIndex;
     long writeStep;
-    long writeSpot;
+    long writeProgress;
+    int writeIndex;
     private Extras extras;
     /** The number of the thread that has the lock. Storing a reference would cost a barrier of the collector's. */
     private volatile int holder;
