@@ -1,0 +1,151 @@
+package dev.racewit.core;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/**
+ * All that a plugin does, in terms of neither build tool.
+ *
+ * @param root the build's top folder, against which reports give paths
+ * @param sources the folders below which source files are
+ * @param results the folder of the merged report
+ * @param cache the folder into which the native parts are unpacked
+ */
+public record Racewit(Tool tool, Settings settings, File root, List<File> sources, File results, File cache) {
+    private static final int BAD_INPUT = 2;
+    private static final int FOUND = 66;
+    private static final int LEFT_SCHEDULE = 67;
+
+    /** Whether {@code racewit run} or {@code racewit replay} has started the build, and so attaches the agent itself. */
+    public static boolean isWrapped(String javaToolOptions) {
+        return javaToolOptions != null && javaToolOptions.contains("libracewit.so");
+    }
+
+    /** Where the JVMs of a task or module record. */
+    public File tracesOf(String name) {
+        return new File(results, "traces/" + name.replaceAll("^:", "").replaceAll("[^\\w.-]", "."));
+    }
+
+    /** The JVM option that records tests. The reports of those with one {@code build} name are merged. */
+    public String agentOption(File traces, String build) {
+        return agentOption(traces, List.of(Map.entry("run", build)));
+    }
+
+    /** The JVM option with which an IDE runs {@code @RaceFree} and {@code @Replay} tests. */
+    public String agentOptionForIde() {
+        return agentOption(tracesOf("ide"), List.of());
+    }
+
+    private String agentOption(File traces, List<Map.Entry<String, String>> more) {
+        List<Map.Entry<String, String>> options = new ArrayList<>(more);
+        options.add(Map.entry("out", traces.getPath()));
+        options.add(Map.entry("analyze", "false"));
+        options.add(Map.entry("plugin", tool.name().toLowerCase(Locale.ROOT)));
+        settings.include().forEach(name -> options.add(Map.entry("include", name)));
+        settings.exclude().forEach(name -> options.add(Map.entry("exclude", name)));
+        options.addAll(analysis());
+        return "-agentpath:" + installation().agent() + "=" + options.stream()
+                .map(option -> option.getKey() + "=" + option.getValue().replace("%", "%25").replace(",", "%2C"))
+                .collect(Collectors.joining(","));
+    }
+
+    /**
+     * Reports on these runs, and throws if the build is to fail.
+     *
+     * @param isPart whether other modules add to the same report
+     */
+    public void check(List<TestRun> runs, boolean isPart, Consumer<String> log) {
+        List<String> traces = new ArrayList<>();
+        for (TestRun run : runs) {
+            if (run.recorded().isEmpty() && run.ranTests()) {
+                throw new RacewitException("The tests of " + run.name() + " ran, but racewit's agent saw none: there is "
+                        + "no trace in " + run.traces() + ". " + tool.whyUnwatched);
+            }
+            run.recorded().forEach(trace -> traces.add(trace.getPath()));
+        }
+        if (traces.isEmpty()) {
+            log.accept("racewit: No test ran, so nothing was checked.");
+            return;
+        }
+        Command command = withAnalysis("analyze").add(traces).option("out", shown(results))
+                .option("fail-on", settings.failOn()).flag("confirm", settings.confirm()).flag("merge", isPart);
+        settings.formats().forEach(format -> command.option("format", format));
+        int status = command.run(log);
+        if (status == FOUND) {
+            throw new RacewitException("racewit has findings; the report is above, and in " + results
+                    + ". To accept them all for now: " + tool.baselineCommand);
+        }
+        requireSuccess(status, "could not check all the tests");
+    }
+
+    /**
+     * Forces a finding on its test, and throws unless it is reached.
+     *
+     * @param finding an id or a witness file
+     * @param order which racing access goes first, or null
+     */
+    public void replay(String finding, String order, boolean debug, boolean hold, Consumer<String> log) {
+        int status = command("replay").add(List.of(required(finding, "finding"))).option("results", shown(results))
+                .option("order", order).flag("debug", debug).flag("hold", hold).run(log);
+        if (status == LEFT_SCHEDULE) {
+            throw new RacewitException("The test left the finding's schedule. If the code has changed, run the tests.");
+        }
+        // Any other status is the test's own, after the finding was reached.
+        requireSuccess(status == BAD_INPUT ? status : 0, "could not replay the finding");
+    }
+
+    /** Stores a finding for {@code @Replay}: the one given, or the most urgent of the test given or of all. */
+    public void keep(String name, String finding, String test, Consumer<String> log) {
+        requireSuccess(withAnalysis("keep").add(List.of(required(name, "name"))).option("results", shown(results))
+                .option("finding", finding).option("test", test).run(log), "stored no witness");
+    }
+
+    /** Accepts the findings of the last report. */
+    public void writeBaseline(Consumer<String> log) {
+        requireSuccess(command("baseline").add(List.of(shown(results))).option("baseline", shown(settings.baseline()))
+                .run(log), "wrote no baseline");
+    }
+
+    private List<Map.Entry<String, String>> analysis() {
+        List<Map.Entry<String, String>> options = settings.analysis();
+        sources.forEach(folder -> options.add(Map.entry("sources", folder.getPath())));
+        return options;
+    }
+
+    private Command withAnalysis(String name) {
+        Command command = command(name);
+        analysis().forEach(option -> command.option(option.getKey(), option.getValue()));
+        return command;
+    }
+
+    private Command command(String name) {
+        return new Command(installation().command(), root).add(List.of(name));
+    }
+
+    private Installation installation() {
+        return Installation.in(cache.toPath(), tool);
+    }
+
+    private String shown(File file) {
+        return file.toPath().startsWith(root.toPath()) ? root.toPath().relativize(file.toPath()).toString()
+                : file.getPath();
+    }
+
+    private String required(String value, String option) {
+        if (value == null) {
+            throw new RacewitException("This needs " + tool.optionPrefix + option + "=...");
+        }
+        return value;
+    }
+
+    private static void requireSuccess(int status, String otherwise) {
+        if (status != 0) {
+            throw new RacewitException("racewit " + otherwise + "; its message is above (status " + status + ")");
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.racewit.gradle;
+
+import org.gradle.api.file.ConfigurableFileCollection;
+import org.gradle.api.file.RegularFileProperty;
+import org.gradle.api.provider.ListProperty;
+import org.gradle.api.provider.Property;
+
+/** The {@code racewit} block. What it leaves out comes from the Gradle property {@code racewit.NAME}, if there is one. */
+public interface RacewitExtension {
+    /** Runs the tests without the agent. */
+    Property<Boolean> getSkip();
+
+    /** If not empty, only accesses in these packages or classes are findings. */
+    ListProperty<String> getInclude();
+
+    /** Accesses in these packages or classes are no findings. */
+    ListProperty<String> getExclude();
+
+    /** Any of race, deadlock, nondeterminism and final-state; the first two by default. */
+    ListProperty<String> getCheck();
+
+    /** The time after which a candidate is left undecided, such as {@code 10s}. */
+    Property<String> getBudget();
+
+    /** Whether each new finding is replayed with its test; true by default. */
+    Property<Boolean> getConfirm();
+
+    /** Which findings fail the build: any, which is the default, harmful or none. */
+    Property<String> getFailOn();
+
+    /** Any of html, sarif, junit, markdown and text; html by default. */
+    ListProperty<String> getFormats();
+
+    /** The files of accepted findings. */
+    ConfigurableFileCollection getSuppressions();
+
+    /** The baseline; {@code racewit-baseline.json} in the project's folder by default. */
+    RegularFileProperty getBaseline();
+}

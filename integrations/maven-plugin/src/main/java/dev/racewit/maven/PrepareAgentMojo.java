@@ -1,0 +1,20 @@
+package dev.racewit.maven;
+
+import dev.racewit.core.Racewit;
+import dev.racewit.core.TestRun;
+
+/** {@code racewit:prepare-agent}: attaches the agent to the JVMs that run this module's tests. */
+public final class PrepareAgentMojo extends RacewitMojo {
+    @Override
+    void execute(Racewit racewit) {
+        if (attaches()) {
+            TestRun run = testRun(racewit);
+            String build = Long.toHexString(session.getStartTime().getTime());
+            Surefire.addJvmOption(project, session.getUserProperties(), racewit.agentOption(run.traces(), build));
+            run.begin();
+        } else {
+            // Surefire would pass an @{argLine} that nothing defines on to the JVM.
+            project.getProperties().putIfAbsent("argLine", "");
+        }
+    }
+}

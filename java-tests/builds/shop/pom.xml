@@ -1,0 +1,83 @@
+<!-- Build with -Dpackages=PATH, the Maven repository folder that scripts/package makes. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>shop</groupId>
+  <artifactId>shop</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+
+  <modules>
+    <module>model</module>
+    <module>billing</module>
+    <module>orders</module>
+  </modules>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <forkCount>2</forkCount>
+  </properties>
+
+  <repositories>
+    <repository>
+      <id>racewit</id>
+      <url>file://${packages}</url>
+    </repository>
+  </repositories>
+  <pluginRepositories>
+    <pluginRepository>
+      <id>racewit</id>
+      <url>file://${packages}</url>
+    </pluginRepository>
+  </pluginRepositories>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.racewit</groupId>
+        <artifactId>racewit-maven-plugin</artifactId>
+        <version>0.1.0</version>
+        <configuration>
+          <suppressions>accepted.txt</suppressions>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>prepare-agent</goal>
+              <goal>check</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.jacoco</groupId>
+        <artifactId>jacoco-maven-plugin</artifactId>
+        <version>0.8.14</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>prepare-agent</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.13.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <argLine>@{argLine} -XX:TieredStopAtLevel=1</argLine>
+          <systemPropertyVariables>
+            <shop.currency>EUR</shop.currency>
+          </systemPropertyVariables>
+          <environmentVariables>
+            <SHOP_REGION>north</SHOP_REGION>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
