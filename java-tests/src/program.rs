@@ -46,9 +46,9 @@ impl Program {
         let path = format!("{}:{}", scratch.path("classes").display(), class_path(libraries));
         let (path, source) = (path.trim_end_matches(':'), self.path.display().to_string());
         let quick = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-nowarn"];
-        scratch
-            .run(&[&[jdk.tool("javac").as_str()], &quick[..], &["-cp", path, "-d", "classes", &source]].concat())
-            .has_status(0);
+        let (javac, tools) = (jdk.tool("javac"), crate::programs("tools").display().to_string());
+        let paths = ["-cp", path, "-sourcepath", &tools, "-d", "classes", &source];
+        scratch.run(&[&[javac.as_str()], &quick[..], &paths].concat()).has_status(0);
         let words = |label| self.labels(label).into_iter().flat_map(str::split_whitespace).map(str::to_owned);
         let start = [jdk.tool("java")].into_iter().chain(words("jvm"));
         start.chain(["-cp".to_owned(), path.to_owned(), self.name()]).chain(words("args")).collect()

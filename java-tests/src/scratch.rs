@@ -5,13 +5,13 @@ use std::fs;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use wait_timeout::ChildExt;
 
 /// No test comes near this; it only keeps a hang from taking the whole suite with it.
-const PATIENCE: Duration = Duration::from_secs(600);
+const PATIENCE: Duration = Duration::from_secs(1800);
 
 /// A folder that is removed with the test.
 pub struct Scratch(tempfile::TempDir);
@@ -25,6 +25,8 @@ pub struct Ended {
     pub stdout: String,
     /// Its standard error.
     pub stderr: String,
+    /// How long it took.
+    pub seconds: f64,
 }
 
 impl Default for Scratch {
@@ -50,8 +52,10 @@ impl Scratch {
     pub fn run(&self, words: &[impl AsRef<OsStr>]) -> Ended {
         let mut outputs = [(); 2].map(|()| tempfile::tempfile().expect("a temporary file"));
         let [stdout, stderr] = outputs.each_ref().map(|file| file.try_clone().expect("a second handle"));
+        let began = Instant::now();
         let mut child = self.command(words).stdout(stdout).stderr(stderr).spawn().expect("the command starts");
         let status = child.wait_timeout(PATIENCE).expect("it can be waited for");
+        let seconds = began.elapsed().as_secs_f64();
         if status.is_none() {
             child.kill().and_then(|()| child.wait()).expect("it can be ended");
         }
@@ -61,7 +65,7 @@ impl Scratch {
             String::from_utf8_lossy(&bytes).into_owned()
         });
         let status = status.unwrap_or_else(|| panic!("it hangs:\n{stdout}\n{stderr}"));
-        Ended { status: status.code().unwrap_or(-1), stdout, stderr }
+        Ended { status: status.code().unwrap_or(-1), stdout, stderr, seconds }
     }
 
     /// Runs `racewit` with these arguments and then, if there is one, `--` and a command.

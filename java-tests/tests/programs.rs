@@ -13,16 +13,15 @@ const GROUPS: [&str; 7] = ["core", "juc", "deadlock", "order", "jdk", "unnoticed
 
 fn main() {
     let mut trials = Vec::new();
-    for jdk in Jdk::all() {
-        for group in GROUPS {
-            for file in fs::read_dir(programs(group)).unwrap() {
-                let (program, jdk) = (Program::new(&file.unwrap().path()), jdk.clone());
-                if program.labels("needs jdk").iter().all(|version| jdk.version >= version.parse().unwrap()) {
-                    trials.push(Trial::test(format!("jdk{}::{group}::{}", jdk.version, program.name()), move || {
-                        check(&program, &jdk);
-                        Ok(())
-                    }));
-                }
+    for group in GROUPS {
+        for file in fs::read_dir(programs(group)).unwrap() {
+            let path = file.unwrap().path();
+            for jdk in jdks_for(&Program::new(&path)) {
+                let program = Program::new(&path);
+                trials.push(Trial::test(format!("jdk{}::{group}::{}", jdk.version, program.name()), move || {
+                    check(&program, &jdk);
+                    Ok(())
+                }));
             }
         }
     }
@@ -30,6 +29,15 @@ fn main() {
     // The programs mostly sleep.
     arguments.test_threads.get_or_insert(std::thread::available_parallelism().map_or(2, |cores| cores.get() + 1));
     libtest_mimic::run(&arguments, trials).exit();
+}
+
+/// Each JDK that `RACEWIT_TEST_JDKS` lists. Without that, the programs are spread over the supported ones.
+fn jdks_for(program: &Program) -> Vec<Jdk> {
+    let oldest = program.labels("needs jdk").first().map_or(0, |version| version.parse().unwrap());
+    let listed = std::env::var_os("RACEWIT_TEST_JDKS").is_some();
+    let mut jdks = if listed { Jdk::all() } else { [17, 21, 25].map(Jdk::new).to_vec() };
+    jdks.retain(|jdk| jdk.version >= oldest);
+    if listed { jdks } else { vec![jdks.swap_remove(program.name().len() % jdks.len())] }
 }
 
 fn check(program: &Program, jdk: &Jdk) {

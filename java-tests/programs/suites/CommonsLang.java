@@ -9,7 +9,6 @@
 // library: org.junit.platform:junit-platform-launcher:1.11.4
 // jvm: --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
 // jvm: --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.time=ALL-UNNAMED
-// source: ../tools/Launch.java
 public class CommonsLang {
     public static void main(String[] args) {
         Launch.testsOf("org.apache.commons.lang3", args);

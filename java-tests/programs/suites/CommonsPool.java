@@ -7,9 +7,9 @@
 // library: org.junit.jupiter:junit-jupiter:5.11.4
 // library: org.junit.platform:junit-platform-launcher:1.11.4
 // jvm: --add-opens=java.base/java.lang=ALL-UNNAMED
-// source: ../tools/Launch.java
 public class CommonsPool {
     public static void main(String[] args) {
-        Launch.testsOf("org.apache.commons.pool2", args);
+        // The library's own build leaves out the test that fills the heap.
+        Launch.testsOf("org.apache.commons.pool2", args.length > 0 ? args[0] : "(?!.*OutOfMemory).*Test.*");
     }
 }

@@ -129,7 +129,7 @@ final class ContainerOperation implements Operation {
     @Override
     public void before(Call call) {
         if (addsKey && call.base instanceof java.util.HashMap) {
-            Inputs.settleHash(call, call.first);
+            Inputs.settleKeyHash(call, call.first);
         }
         if (isConcurrent(call)) {
             call.lock();

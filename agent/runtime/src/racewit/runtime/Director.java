@@ -69,6 +69,9 @@ final class Director implements Runnable {
         } else if (kind == RACE && !meetOnOneVariable(replay.goal[0], replay.goal[1])) {
             replay.settle(false, "the run left the schedule: both accesses are next, but to different objects" + hint());
             replay.release();
+        } else if (kind == RACE && (replay.goal[0].isVolatile || replay.goal[1].isVolatile)) {
+            replay.settle(false, "the run left the schedule: both accesses are next, but the field is volatile");
+            replay.release();
         } else {
             stageAccesses();
         }
@@ -106,6 +109,10 @@ final class Director implements Runnable {
             // No thread of the program is busy while it waits for another process.
             busy = now - busy > STALL && ProcessHandle.current().children().findAny().isPresent() ? now : busy;
             progress = sum;
+            if (now - progressed > STALL && !TestReplay.isStored() && !isLaggardBusy() && replay.freeBystanders()) {
+                progressed = now;
+                busy = now;
+            }
             if (now - busy > stall || now - progressed > patience) {
                 Role laggard = replay.laggard();
                 replay.leave(laggard, now - busy > stall ? "all threads are blocked" + whereabouts(laggard)
@@ -122,12 +129,26 @@ final class Director implements Runnable {
             actors = new ArrayList<>(replay.actors);
         }
         for (Actor actor : actors) {
-            Thread.State state = actor.thread.getState();
-            if (!actor.gated && (state == Thread.State.RUNNABLE || state == Thread.State.TIMED_WAITING)) {
+            if (isBusy(actor)) {
                 return true;
             }
         }
         return false;
+    }
+
+    private boolean isLaggardBusy() {
+        for (Role role : replay.roles) {
+            boolean lags = !role.hasRunPrefix() || !role.arrived && List.of(replay.goal).contains(role);
+            if (lags && role.actor != null && isBusy(role.actor)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isBusy(Actor actor) {
+        Thread.State state = actor.thread.getState();
+        return !actor.gated && (state == Thread.State.RUNNABLE || state == Thread.State.TIMED_WAITING);
     }
 
     private static boolean meetOnOneVariable(Role a, Role b) {

@@ -12,8 +12,6 @@ final class Extras {
     int asked;
     /** A JDK container's: its name in reports, where that is the name of a wrapper such as a HashSet. */
     int nameId;
-    /** The identity hash that a replay has shown the program, or 0. */
-    int hash;
 
     /** In a replay, the threads that wait on the object. Its lock guards these three. */
     final Bag<Wait> waiters = new Bag<>();

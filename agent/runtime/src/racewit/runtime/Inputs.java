@@ -63,39 +63,30 @@ final class Inputs {
         actor.log.add(Records.INPUT, site, visit, value);
     }
 
-    /** The identity hash that the program is to see. Once it has seen one for an object, it always sees that. */
-    static long identityHash(Call call, Object object) {
-        if (object == null) {
-            return 0;
+    /** A key's identity hash decides its place in a hash table, and so the order of iteration. */
+    static void settleKeyHash(Call call, Object key) {
+        if (key != null && ClassInfo.of(key.getClass()).hashesByIdentity() && unhashedHeader(key) != 0) {
+            settleHash(call, key);
         }
-        long value = call.result;
-        if (Agent.replaying) {
-            Extras extras = Shadows.of(object).extras();
-            if (extras.hash == 0) {
-                extras.hash = (int) feed(call.actor, call.site, call.visit, value);
-            }
-            value = extras.hash;
-        }
-        log(call.actor, call.site, call.visit, value);
-        return value;
     }
 
     /**
-     * A key's identity hash decides its place in a hash table, and so the order of iteration. The JDK's code asks for
-     * it where no hook runs, so a replay writes the recorded hash into the header of a key that has none yet.
+     * The JDK's code asks for identity hashes where no hook runs, and all must get one answer. So a replay writes the
+     * recorded hash into the header of an object that has none yet.
      */
-    static void settleHash(Call call, Object key) {
-        if (key == null || HASH_SHIFT == 0 || !ClassInfo.of(key.getClass()).hashesByIdentity()) {
-            return;
+    static void settleHash(Call call, Object object) {
+        long header = unhashedHeader(object);
+        long recorded = header == 0 ? 0 : feed(call.actor, call.site, call.visit, 0) & HASH_MASK;
+        if (recorded != 0) {
+            Memory.UNSAFE.compareAndSetLong(object, 0, header, header | recorded << HASH_SHIFT);
         }
-        long header = Memory.UNSAFE.getLongVolatile(key, 0);
-        if ((header & LOCK_BITS) == UNLOCKED && (header >>> HASH_SHIFT & HASH_MASK) == 0) {
-            long recorded = feed(call.actor, call.site, call.visit, 0) & HASH_MASK;
-            if (recorded != 0) {
-                Memory.UNSAFE.compareAndSetLong(key, 0, header, header | recorded << HASH_SHIFT);
-            }
-            log(call.actor, call.site, call.visit, System.identityHashCode(key));
-        }
+        log(call.actor, call.site, call.visit, System.identityHashCode(object));
+    }
+
+    /** 0 unless the header has room for a hash. */
+    private static long unhashedHeader(Object object) {
+        long header = object == null || HASH_SHIFT == 0 ? 0 : Memory.UNSAFE.getLongVolatile(object, 0);
+        return (header & LOCK_BITS) == UNLOCKED && (header >>> HASH_SHIFT & HASH_MASK) == 0 ? header : 0;
     }
 
     /** The header's layout is the JVM's own affair, so it is measured, and trusted only if two objects agree. */

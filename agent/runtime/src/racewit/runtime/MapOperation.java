@@ -88,7 +88,7 @@ enum MapOperation implements Operation {
     @Override
     public void before(Call call) {
         if (this == PUT || this == PUT_IF_ABSENT || this == CONDITIONAL || this == COMPUTE_IF_ABSENT) {
-            Inputs.settleHash(call, call.first);
+            Inputs.settleKeyHash(call, call.first);
         }
     }
 

@@ -52,6 +52,9 @@ enum ObjectOperation implements Operation {
 
     @Override
     public void before(Call call) {
+        if (this == IDENTITY_HASH) {
+            Inputs.settleHash(call, call.receiver != null ? call.receiver : call.first);
+        }
         if (this != CLONE || !Agent.recording) {
             return;
         }
@@ -80,9 +83,7 @@ enum ObjectOperation implements Operation {
             if (offset > 0 && result != null && result != call.receiver && result.getClass() == call.receiver.getClass()) {
                 Memory.UNSAFE.compareAndSetReference(result, offset, call.shadow, null);
             }
-        } else if (this == IDENTITY_HASH) {
-            call.result = Inputs.identityHash(call, call.receiver != null ? call.receiver : call.first);
-        } else {
+        } else if (this == RANDOM) {
             call.result = Inputs.feed(call.actor, call.site, call.visit, call.result);
             Inputs.log(call.actor, call.site, call.visit, call.result);
         }

@@ -153,6 +153,22 @@ final class Replay {
         return behind != null ? behind : goal.length > 0 ? goal[0] : null;
     }
 
+    /**
+     * Lets the threads that have no more part in the schedule go on. The others may depend on them in a way that the
+     * recording did not show, as through another process. Gives whether there were any.
+     */
+    boolean freeBystanders() {
+        boolean any = false;
+        for (Role role : roles) {
+            if (role.isBystander() && !role.released) {
+                role.released = true;
+                role.wake();
+                any = true;
+            }
+        }
+        return any;
+    }
+
     /** The run has left the schedule. It goes on freely. */
     void leave(Role role, String how) {
         String where = role == null ? "" : role.actor == null ? "\"" + role.name + "\" never began; "

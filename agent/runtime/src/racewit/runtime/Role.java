@@ -59,6 +59,8 @@ final class Role {
     Shadow subject;
     Shadow otherSubject;
     long slot;
+    /** Whether it is to a volatile field, as it may have become since the recording. */
+    boolean isVolatile;
 
     private final Replay replay;
     private final long[] words;
@@ -111,6 +113,7 @@ final class Role {
     }
 
     void before(Site site, int visit, Shadow shadow, long part) {
+        isVolatile = site.field != null && site.field.isVolatile;
         subject = shadow;
         slot = part;
         reach(site, visit, 0);
@@ -118,7 +121,7 @@ final class Role {
     }
 
     void after(Site site, int visit) {
-        if (released && passed > required) {
+        if (arrived && released && passed > required) {
             complete();
         }
         reach(site, visit, 1);
@@ -171,6 +174,11 @@ final class Role {
         return passed;
     }
 
+    /** Whether it has run its part of the prefix, and is only kept from going further. */
+    boolean isBystander() {
+        return actor != null && actor.gated && passed == required && passed < count && words[cursor + ACTION] == STOP;
+    }
+
     /** The step that it is to take next, for people. */
     String expectation() {
         return passed == count ? "its end" : "step " + words[cursor + VISIT] + " at " + replay.label((int) words[cursor + PLACE]);
@@ -219,7 +227,8 @@ final class Role {
         if (action == GOAL) {
             arrived = true;
         }
-        return replay.isOver() || (action == GOAL ? released : action == STOP ? actor.unleashed : awaited() == null);
+        return replay.isOver() || (action == GOAL ? released : action == STOP ? released || actor.unleashed
+                : awaited() == null);
     }
 
     private void awaitTurn() {
