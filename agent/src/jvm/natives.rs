@@ -22,7 +22,10 @@ const MAX_CACHED_FRAMES: usize = 1 << 18;
 
 /// Declares native methods. Each body gets the session, and gives `None` for the result's default.
 macro_rules! natives {
-    ($($name:literal $descriptor:literal => |$env:pat_param, $session:pat_param $(, $parameter:ident: $kind:ty)*| -> $result:ty $body:block)*) => {
+    ($(
+        $name:literal $descriptor:literal =>
+        |$env:pat_param, $session:pat_param $(, $parameter:ident: $kind:ty)*| -> $result:ty $body:block
+    )*) => {
         fn methods() -> Vec<(&'static CStr, &'static CStr, *mut c_void)> {
             vec![$({
                 extern "system" fn native(env: Env, _: Object $(, $parameter: $kind)*) -> $result {
@@ -48,8 +51,12 @@ natives! {
         env.fill(texts, &[&site.target.owner.replace('/', "."), &site.target.name, &site.target.descriptor]);
         Some(env.longs(&[place.into(), site.key, site.traits.into(), site.method.id.into()]))
     }
-    c"loader" c"(I)Ljava/lang/ClassLoader;" => |env, _, id: u32| -> Object { Some(env.upgrade(SITES.lock().get(id)?.1)) }
-    c"name" c"(Ljava/lang/String;)I" => |env, session, text: Object| -> u32 { Some(session.recorder.name(&env.text(text))) }
+    c"loader" c"(I)Ljava/lang/ClassLoader;" => |env, _, id: u32| -> Object {
+        Some(env.upgrade(SITES.lock().get(id)?.1))
+    }
+    c"name" c"(Ljava/lang/String;)I" => |env, session, text: Object| -> u32 {
+        Some(session.recorder.name(&env.text(text)))
+    }
     c"stack" c"(Ljava/lang/Thread;)I" => |env, session, thread: Object| -> u32 { Some(stack(env, session, thread)) }
     c"contendedMonitor" c"(Ljava/lang/Thread;)Ljava/lang/Object;" => |env, _, thread: Object| -> Object {
         env.contended_monitor(thread)

@@ -18,12 +18,14 @@ public class CoroutineHandOff {
     }
 
     public static void main(String[] args) throws Exception {
-        Channel<Box> channel = ChannelKt.Channel(Channel.UNLIMITED, kotlinx.coroutines.channels.BufferOverflow.SUSPEND, null);
+        Channel<Box> channel =
+                ChannelKt.Channel(Channel.UNLIMITED, kotlinx.coroutines.channels.BufferOverflow.SUSPEND, null);
         List<Deferred<Box>> results = new ArrayList<>();
         for (int i = 1; i <= 3; i++) {
             Box input = new Box();
             input.value = i;
-            results.add(BuildersKt.async(GlobalScope.INSTANCE, Dispatchers.getDefault(), CoroutineStart.DEFAULT, (scope, next) -> {
+            results.add(BuildersKt.async(GlobalScope.INSTANCE, Dispatchers.getDefault(), CoroutineStart.DEFAULT,
+                    (scope, next) -> {
                 Box sent = new Box();
                 sent.value = input.value++;
                 channel.send(sent, (kotlin.coroutines.Continuation) next);
@@ -32,7 +34,8 @@ public class CoroutineHandOff {
         }
         int sum = 0;
         for (Deferred<Box> result : results) {
-            Box received = BuildersKt.runBlocking(EmptyCoroutineContext.INSTANCE, (scope, next) -> channel.receive(next));
+            Box received = BuildersKt.runBlocking(EmptyCoroutineContext.INSTANCE,
+                    (scope, next) -> channel.receive(next));
             Box awaited = BuildersKt.runBlocking(EmptyCoroutineContext.INSTANCE, (scope, next) -> result.await(next));
             sum += received.value + awaited.value;
         }

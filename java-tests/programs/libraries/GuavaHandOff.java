@@ -24,7 +24,8 @@ public class GuavaHandOff {
     }
 
     public static void main(String[] args) throws Exception {
-        LoadingCache<Integer, Box> cache = CacheBuilder.newBuilder().maximumSize(10).build(CacheLoader.from(key -> box(key)));
+        LoadingCache<Integer,
+                Box> cache = CacheBuilder.newBuilder().maximumSize(10).build(CacheLoader.from(key -> box(key)));
         ListeningExecutorService pool = MoreExecutors.listeningDecorator(Executors.newFixedThreadPool(2));
         List<ListenableFuture<Box>> results = new ArrayList<>();
         for (int i = 0; i < 6; i++) {

@@ -37,7 +37,8 @@ public class JcToolsHandOff {
     }
 
     public static void main(String[] args) throws Exception {
-        for (Queue<Box> queue : List.<Queue<Box>>of(new SpscArrayQueue<>(4), new MpmcArrayQueue<>(4), new MpscLinkedQueue<>())) {
+        for (Queue<Box> queue : List.<Queue<Box>>of(new SpscArrayQueue<>(4), new MpmcArrayQueue<>(4),
+                new MpscLinkedQueue<>())) {
             System.out.println(transfer(queue));
         }
     }

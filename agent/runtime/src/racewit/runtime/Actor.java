@@ -88,7 +88,8 @@ final class Actor {
         Actor actor = new Actor(thread, new Strand(), unseen);
         Actors.add(actor);
         if (unseen) {
-            Native.omit("the JVM or native code started thread \"" + actor.name() + "\": its accesses were not checked");
+            String quoted = "\"" + actor.name() + "\"";
+            Native.omit("the JVM or native code started thread " + quoted + ": its accesses were not checked");
         }
         Replay.cast(actor, Role.THREAD, actor.name());
         return actor;
@@ -97,6 +98,21 @@ final class Actor {
     String name() {
         String name = thread.getName();
         return name.isEmpty() ? "virtual-" + number : name;
+    }
+
+    /** Its innermost frames outside the hooks, each on a new line. */
+    String describeStack(int frames) {
+        StringBuilder text = new StringBuilder();
+        int shown = 0;
+        for (StackTraceElement frame : thread.getStackTrace()) {
+            if (frame.getClassName().startsWith("java.lang.Racewit$")) {
+                text.setLength(0);
+                shown = 0;
+            } else if (shown++ < frames) {
+                text.append("\n      at ").append(frame);
+            }
+        }
+        return text.toString();
     }
 
     /** Counts a step. If a modelled call is running, that call has called back into instrumented code. */

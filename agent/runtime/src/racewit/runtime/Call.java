@@ -64,8 +64,7 @@ final class Call {
         }
         Site site = Sites.get(id);
         Binding binding = Binding.of(actor, site, receiver);
-        if (binding == null || binding.operation == null
-                || binding.operation instanceof ContainerOperation container && container.skips(actor, site, receiver, first)) {
+        if (binding == null || binding.operation == null || binding.operation.skips(actor, site, receiver, first)) {
             return null;
         }
         return new Call(actor, site, binding, receiver, first, second, number).open();

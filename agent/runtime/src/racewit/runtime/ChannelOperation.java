@@ -28,7 +28,8 @@ enum ChannelOperation implements Operation {
         if (name.equals("cancel") || site.is(Site.INSIDE) && name.startsWith("set")) {
             return COMPLETE;
         }
-        if (site.is(Site.INSIDE) || Models.startsWithAny(name, "isDone", "isCancelled", "state") || name.endsWith("Now")) {
+        if (site.is(Site.INSIDE) || Models.startsWithAny(name, "isDone", "isCancelled", "state")
+                || name.endsWith("Now")) {
             return POLL;
         }
         return name.equals("get") ? AWAIT : null;
@@ -86,7 +87,8 @@ enum ChannelOperation implements Operation {
     @Override
     public void after(Call call, Object result) {
         if (this == AWAIT) {
-            call.log(Records.OBSERVE | (call.site.descriptor.startsWith("()") ? Records.BLOCKING : 0), Channels.ADDITIONS);
+            boolean isUntimed = call.site.descriptor.startsWith("()");
+            call.log(Records.OBSERVE | (isUntimed ? Records.BLOCKING : 0), Channels.ADDITIONS);
             call.unblocked();
         } else if (this == POLL || this == SUM) {
             call.log(Records.OBSERVE | (this == SUM ? Records.SHARED : 0), Channels.ADDITIONS);

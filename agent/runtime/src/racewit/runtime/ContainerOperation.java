@@ -57,7 +57,8 @@ final class ContainerOperation implements Operation {
         boolean adds = site.name.startsWith("add");
         if (site.descriptor.endsWith("Z") && (adds || Models.startsWithAny(site.name, "remove", "retain"))) {
             return Outcome.IF_FALSE;
-        } else if (site.name.startsWith("poll") || site.signature.equals("remove(Ljava/lang/Object;)Ljava/lang/Object;")) {
+        } else if (site.name.startsWith("poll")
+                || site.signature.equals("remove(Ljava/lang/Object;)Ljava/lang/Object;")) {
             return Outcome.IF_NULL;
         } else if (site.name.equals("putIfAbsent")) {
             return Outcome.IF_NOT_NULL;
@@ -75,8 +76,9 @@ final class ContainerOperation implements Operation {
         return jdk.nameId();
     }
 
-    /** The fast path: a hot site, and a plain container that this thread owns. */
-    boolean skips(Actor actor, Site site, Object receiver, Object key) {
+    /** It does for a hot site, and a plain container that this thread owns. */
+    @Override
+    public boolean skips(Actor actor, Site site, Object receiver, Object key) {
         if (model != Model.CONTAINER || site.credit > 0 || actor.quickNumber == Actor.SLOW) {
             return false;
         }

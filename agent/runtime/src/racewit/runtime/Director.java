@@ -1,9 +1,10 @@
 package racewit.runtime;
 
-import java.util.ArrayList;
-import java.util.List;
+import static racewit.runtime.Supervisor.MILLIS;
+import static racewit.runtime.Supervisor.STALL;
+import static racewit.runtime.Supervisor.TICK_MICROS;
 
-/** A thread of the agent's own that watches a replay: it stages the finding, or says where the run got stuck. */
+/** A thread of the agent's own that brings about a replay's finding, once the prefix has run. */
 final class Director implements Runnable {
     /** The kinds of finding. The agent's {@code plan.rs} has the same numbers. */
     private static final int RACE = 0;
@@ -11,10 +12,6 @@ final class Director implements Runnable {
     private static final int LOST_WAKEUP = 2;
     private static final int FOUND = 66;
 
-    private static final int TICK_MICROS = 1_000;
-    private static final long MILLIS = 1_000_000;
-    /** How long all threads may be blocked before the run counts as stuck. */
-    private static final long STALL = 1_000 * MILLIS;
     /** How long the finding's threads must stay blocked for it to count as reached. */
     private static final long STANDSTILL = 200 * MILLIS;
     /** How long threads may sleep or compute without passing a checkpoint, beyond what the recorded run took. */
@@ -61,17 +58,16 @@ final class Director implements Runnable {
 
     @Override
     public void run() {
-        if (!awaitPrefix()) {
+        boolean endsBlocked = kind == DEADLOCK || kind == LOST_WAKEUP;
+        if (!new Supervisor(replay, patience, endsBlocked).awaitPrefix()) {
             return;
         }
-        if (kind == DEADLOCK || kind == LOST_WAKEUP) {
+        if (endsBlocked) {
             stageDeadlock();
         } else if (kind == RACE && !meetOnOneVariable(replay.goal[0], replay.goal[1])) {
-            replay.settle(false, "the run left the schedule: both accesses are next, but to different objects" + hint());
-            replay.release();
+            replay.leave(null, "both accesses are next, but to different objects");
         } else if (kind == RACE && (replay.goal[0].isVolatile || replay.goal[1].isVolatile)) {
-            replay.settle(false, "the run left the schedule: both accesses are next, but the field is volatile");
-            replay.release();
+            replay.leave(null, "both accesses are next, but the field is volatile");
         } else {
             stageAccesses();
         }
@@ -80,75 +76,8 @@ final class Director implements Runnable {
     /** What may explain a run that leaves its schedule. */
     String hint() {
         String java = System.getProperty("java.version");
-        return java.equals(recordedJava) ? "" : " (the witness was recorded on Java " + recordedJava + ", this is " + java + ")";
-    }
-
-    private boolean awaitPrefix() {
-        long progress = -1;
-        long progressed = 0;
-        long busy = 0;
-        long stall = TestReplay.isStored() ? TestReplay.STALL : STALL;
-        while (!replay.isOver()) {
-            long sum = 0;
-            boolean ready = true;
-            for (Role role : replay.roles) {
-                sum += role.progress();
-                ready &= role.hasRunPrefix();
-            }
-            // A thread that is to block on a synchronized method does so before any hook can say that it is there.
-            for (Role role : replay.goal) {
-                ready &= role.arrived || role.actor != null && (kind == DEADLOCK || kind == LOST_WAKEUP);
-            }
-            if (ready) {
-                return true;
-            }
-            long now = System.nanoTime();
-            boolean onTime = sum != progress || TestReplay.isEarly(replay);
-            progressed = onTime ? now : progressed;
-            busy = onTime || (TestReplay.isStored() ? !TestReplay.isBlocked(replay) : isAnyoneBusy()) ? now : busy;
-            // No thread of the program is busy while it waits for another process.
-            busy = now - busy > STALL && ProcessHandle.current().children().findAny().isPresent() ? now : busy;
-            progress = sum;
-            if (now - progressed > STALL && !TestReplay.isStored() && !isLaggardBusy() && replay.freeBystanders()) {
-                progressed = now;
-                busy = now;
-            }
-            if (now - busy > stall || now - progressed > patience) {
-                Role laggard = replay.laggard();
-                replay.leave(laggard, now - busy > stall ? "all threads are blocked" + whereabouts(laggard)
-                        : "nothing has come nearer to it in " + patience / MILLIS / 1000 + " s" + whereabouts(laggard));
-            }
-            Native.pause(TICK_MICROS * (1 + replay.roles.length / 1_000));
-        }
-        return false;
-    }
-
-    private boolean isAnyoneBusy() {
-        List<Actor> actors;
-        synchronized (replay) {
-            actors = new ArrayList<>(replay.actors);
-        }
-        for (Actor actor : actors) {
-            if (isBusy(actor)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private boolean isLaggardBusy() {
-        for (Role role : replay.roles) {
-            boolean lags = !role.hasRunPrefix() || !role.arrived && List.of(replay.goal).contains(role);
-            if (lags && role.actor != null && isBusy(role.actor)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean isBusy(Actor actor) {
-        Thread.State state = actor.thread.getState();
-        return !actor.gated && (state == Thread.State.RUNNABLE || state == Thread.State.TIMED_WAITING);
+        return java.equals(recordedJava)
+                ? "" : " (the witness was recorded on Java " + recordedJava + ", this is " + java + ")";
     }
 
     private static boolean meetOnOneVariable(Role a, Role b) {
@@ -193,13 +122,12 @@ final class Director implements Runnable {
         }
         Role moving = awaitStandstill(replay.goal, STANDSTILL);
         if (moving != null) {
-            replay.settle(false, "the run left the schedule: \"" + moving.name + "\" was to block, but went on" + hint());
-            replay.release();
+            replay.leave(null, "\"" + moving.name + "\" was to block, but went on");
             return;
         }
         StringBuilder message = new StringBuilder("reached the " + finding + (holds ? holding() : ""));
         for (Role role : replay.goal) {
-            message.append("\n  \"").append(role.name).append("\" is stuck").append(stackOf(role, 8));
+            message.append("\n  \"").append(role.name).append("\" is stuck").append(role.actor.describeStack(8));
         }
         if (replay.settle(true, message.toString()) && !holds && !TestReplay.isStored()) {
             Runtime.getRuntime().halt(FOUND);
@@ -216,10 +144,10 @@ final class Director implements Runnable {
                 Thread thread = roles[i].actor.thread;
                 Thread.State state = thread.getState();
                 long used = Native.cpuTime(thread);
+                boolean isHeld = holdsInitialiser && initialiserHeld && roles[i] == replay.goal[0];
                 // A thread that waits for a class initialiser counts as runnable, but uses no processor time.
                 boolean blocked = state == Thread.State.BLOCKED || state == Thread.State.WAITING
-                        || state == Thread.State.RUNNABLE && used == cpu[i] || holdsInitialiser && initialiserHeld && i == 0
-                        && roles[i] == replay.goal[0];
+                        || state == Thread.State.RUNNABLE && used == cpu[i] || isHeld;
                 cpu[i] = used;
                 if (roles[i].completed || !blocked && now - began > patience) {
                     return roles[i];
@@ -242,23 +170,5 @@ final class Director implements Runnable {
 
     private static String holding() {
         return "; holding it in process " + ProcessHandle.current().pid();
-    }
-
-    private static String whereabouts(Role role) {
-        return role == null || role.actor == null ? "" : "; it is" + stackOf(role, 4);
-    }
-
-    private static String stackOf(Role role, int frames) {
-        StringBuilder text = new StringBuilder();
-        int shown = 0;
-        for (StackTraceElement frame : role.actor.thread.getStackTrace()) {
-            if (frame.getClassName().startsWith("java.lang.Racewit$")) {
-                text.setLength(0);
-                shown = 0;
-            } else if (shown++ < frames) {
-                text.append("\n      at ").append(frame);
-            }
-        }
-        return text.toString();
     }
 }

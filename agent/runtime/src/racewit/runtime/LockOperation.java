@@ -33,7 +33,8 @@ final class LockOperation implements Operation {
         } else if (Models.startsWithAny(name, "tryLock", "tryReadLock", "tryWriteLock")) {
             return new LockOperation(site.descriptor.startsWith("()") ? Kind.TRY : Kind.TRY_TIMED, shared);
         }
-        return Models.startsWithAny(name, "lock", "readLock", "writeLock") ? new LockOperation(Kind.LOCK, shared) : null;
+        return Models.startsWithAny(name, "lock", "readLock", "writeLock")
+                ? new LockOperation(Kind.LOCK, shared) : null;
     }
 
     /** A lock is named for its public class, not for the synchroniser inside it. */

@@ -72,7 +72,8 @@ enum MapOperation implements Operation {
     /** The map has worked out the hash of a key. The first is that of the call's own key. */
     static void hashed(Call call, int hash) {
         if (call.slot == 0) {
-            call.slot = KEYS | (call.first instanceof String ? spread((String) call.first) << 32 : 0) | hash & 0xffff_ffffL;
+            call.slot = KEYS | (call.first instanceof String ? spread((String) call.first) << 32 : 0)
+                    | hash & 0xffff_ffffL;
         }
     }
 

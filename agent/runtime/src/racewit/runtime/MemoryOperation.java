@@ -38,7 +38,8 @@ final class MemoryOperation implements Operation {
         boolean applies = model == Model.SYNCHRONIZER ? name.endsWith("State")
                 : model == Model.ATOMIC || !site.descriptor.startsWith("()") || model == Model.VAR_HANDLE;
         Kind kind = kindOf(name);
-        if (!applies || kind == null || model == Model.REFLECTED_FIELD && !site.descriptor.startsWith("(Ljava/lang/Object;")) {
+        if (!applies || kind == null
+                || model == Model.REFLECTED_FIELD && !site.descriptor.startsWith("(Ljava/lang/Object;")) {
             return null;
         }
         boolean ordered = name.endsWith("Volatile") || name.endsWith("Acquire") || name.endsWith("Release")
@@ -86,7 +87,8 @@ final class MemoryOperation implements Operation {
             case REFLECTED_FIELD:
                 java.lang.reflect.Field reflected = (java.lang.reflect.Field) receiver;
                 Field field = ClassInfo.of(reflected.getDeclaringClass()).field(reflected.getName());
-                return field != null && !field.isFinal && (field.isStatic ? isInitialised(field) && at(call, null, field)
+                return field != null && !field.isFinal
+                        && (field.isStatic ? isInitialised(field) && at(call, null, field)
                         : reflected.getDeclaringClass().isInstance(call.first) && at(call, call.first, field));
             default:
                 return atHandle(call, receiver);

@@ -69,7 +69,8 @@ enum ObjectOperation implements Operation {
                 if (!field.isStatic && !field.isFinal && !field.name.equals(ClassInfo.SHADOW_FIELD)) {
                     int head = Records.READ | call.actor.flagsAt(call.site) | (field.isVolatile ? Records.VOLATILE : 0);
                     long value = Memory.read(call.receiver, field.offset, field.type);
-                    call.actor.log.access(head, call.site, call.visit, call.shadow, field.nameId(), field.offset, value, 0);
+                    call.actor.log.access(head, call.site, call.visit, call.shadow, field.nameId(), field.offset,
+                            value, 0);
                 }
             }
         }
@@ -80,7 +81,8 @@ enum ObjectOperation implements Operation {
         if (this == CLONE) {
             // The copy's shadow field would keep the original alive.
             long offset = call.binding.receiver.shadowOffset;
-            if (offset > 0 && result != null && result != call.receiver && result.getClass() == call.receiver.getClass()) {
+            if (offset > 0 && result != null && result != call.receiver
+                    && result.getClass() == call.receiver.getClass()) {
                 Memory.UNSAFE.compareAndSetReference(result, offset, call.shadow, null);
             }
         } else if (this == RANDOM) {

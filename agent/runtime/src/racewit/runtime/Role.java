@@ -181,7 +181,8 @@ final class Role {
 
     /** The step that it is to take next, for people. */
     String expectation() {
-        return passed == count ? "its end" : "step " + words[cursor + VISIT] + " at " + replay.label((int) words[cursor + PLACE]);
+        return passed == count
+                ? "its end" : "step " + words[cursor + VISIT] + " at " + replay.label((int) words[cursor + PLACE]);
     }
 
     /** The role that it waits for, if any. */

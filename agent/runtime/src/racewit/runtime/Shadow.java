@@ -107,8 +107,9 @@ final class Shadow {
             if (!free && tries >= SPINS) {
                 since = since == 0 ? System.nanoTime() : since;
                 Actor other = Actors.numbered(number);
+                long patience = other != null && other.isCalledBack() ? CALLBACK_PATIENCE_NANOS : PATIENCE_NANOS;
                 free = other == null || actor.stateOf(other) != Thread.State.RUNNABLE
-                        || System.nanoTime() - since > (other.isCalledBack() ? CALLBACK_PATIENCE_NANOS : PATIENCE_NANOS);
+                        || System.nanoTime() - since > patience;
             }
             if (free && Memory.UNSAFE.compareAndSetInt(this, HOLDER, number, actor.number)) {
                 return;

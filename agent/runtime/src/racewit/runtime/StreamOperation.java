@@ -49,7 +49,8 @@ enum StreamOperation implements Operation {
     public void calledBack(Call call) {
         if (call.receiver != null) {
             call.reached = true;
-            call.actor.log.now().add(Records.ACQUIRE | Records.TRY, call.site, call.visit, lockOf(call), call.name, LOCK_SLOT, 0);
+            call.actor.log.now().add(Records.ACQUIRE | Records.TRY, call.site, call.visit, lockOf(call), call.name,
+                    LOCK_SLOT, 0);
         }
     }
 
@@ -61,7 +62,8 @@ enum StreamOperation implements Operation {
     @Override
     public void failed(Call call) {
         if (call.reached) {
-            call.actor.log.add(Records.RELEASE | Records.LATE, call.site, call.visit + 1, lockOf(call), call.name, LOCK_SLOT, 0);
+            call.actor.log.add(Records.RELEASE | Records.LATE, call.site, call.visit + 1, lockOf(call), call.name,
+                    LOCK_SLOT, 0);
         }
         if (this == READ) {
             call.log(Records.OBSERVE, Channels.ADDITIONS);

@@ -125,7 +125,8 @@ public final class WaitHooks {
     public static boolean await(Condition condition, long time, TimeUnit unit, int id) throws InterruptedException {
         Wait wait = unit == null ? null : Wait.begin(condition, true, finite(unit.toNanos(time)), true, id);
         try {
-            boolean signalled = wait != null && wait.emulate() ? wait.emulatedResult() > 0 : condition.await(time, unit);
+            boolean signalled = wait != null && wait.emulate()
+                    ? wait.emulatedResult() > 0 : condition.await(time, unit);
             return returned(wait, signalled ? 1 : 0) > 0;
         } catch (InterruptedException interrupted) {
             end(wait, true);
@@ -139,7 +140,8 @@ public final class WaitHooks {
         Wait wait = deadline == null ? null
                 : Wait.begin(condition, true, finite(TimeUnit.MILLISECONDS.toNanos(millis)), true, id);
         try {
-            boolean signalled = wait != null && wait.emulate() ? wait.emulatedResult() > 0 : condition.awaitUntil(deadline);
+            boolean signalled = wait != null && wait.emulate()
+                    ? wait.emulatedResult() > 0 : condition.awaitUntil(deadline);
             return returned(wait, signalled ? 1 : 0) > 0;
         } catch (InterruptedException interrupted) {
             end(wait, true);
