@@ -26,11 +26,22 @@ fn main() {
         .unwrap_or_else(|error| panic!("the agent needs JDK 17 or later to build: {}: {error}", javac.display()));
     assert!(status.success(), "javac failed");
 
+    let is_for_exploring = |class: &PathBuf| {
+        let name = class.file_stem().unwrap_or_default().to_string_lossy();
+        let outermost = name.split('$').next().unwrap_or_default();
+        Path::new(&format!("runtime/explore/racewit/runtime/{outermost}.java")).exists()
+    };
+    let (exploring, always) = files_under(&classes.join("racewit/runtime")).into_iter().partition(is_for_exploring);
+    write_list(&out.join("classes.rs"), always);
+    write_list(&out.join("exploring.rs"), exploring);
+}
+
+fn write_list(file: &Path, classes: Vec<PathBuf>) {
     let mut list = String::from("&[\n");
-    for class in files_under(&classes.join("racewit/runtime")) {
+    for class in classes {
         writeln!(list, "    include_bytes!({class:?}),").expect("a string grows");
     }
-    fs::write(out.join("classes.rs"), list + "]").expect("OUT_DIR can be written");
+    fs::write(file, list + "]").expect("OUT_DIR can be written");
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {

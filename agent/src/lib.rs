@@ -14,6 +14,7 @@ mod recorder;
 mod runtime;
 mod session;
 mod sites;
+mod symbolic;
 
 /// Tells the user something. The program owns standard output.
 fn say(message: impl std::fmt::Display) {

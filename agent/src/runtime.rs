@@ -15,6 +15,8 @@ pub const TEST_REPLAY: &str = "java/lang/Racewit$TestReplay";
 pub const WAIT_HOOKS: &str = "java/lang/Racewit$WaitHooks";
 
 const COMPILED: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
+/// Only a JVM that `racewit explore` starts, or that replays its inputs, gets these.
+const FOR_EXPLORING: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/exploring.rs"));
 const RENAMES: [(&str, &str); 3] = [
     ("racewit/runtime/", PREFIX),
     ("racewit/stubs/ThreadFields", "java/lang/Thread"),
@@ -22,9 +24,9 @@ const RENAMES: [(&str, &str); 3] = [
 ];
 
 /// Each class's name and bytes, those that others build on first.
-pub fn classes() -> Result<Vec<(String, Vec<u8>)>, Error> {
+pub fn classes(explores: bool) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let mut classes = Vec::new();
-    for compiled in COMPILED {
+    for compiled in COMPILED.iter().chain(if explores { FOR_EXPLORING } else { &[] }) {
         let bytes = RENAMES.iter().try_fold(compiled.to_vec(), |bytes, (from, to)| rename_classes(&bytes, from, to))?;
         let class = ClassFile::parse(&bytes)?;
         let builds_on_ours =

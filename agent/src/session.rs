@@ -14,6 +14,7 @@ use crate::junit::Notes;
 use crate::outcome::Outcome;
 use crate::plan::FlatPlan;
 use crate::recorder::Recorder;
+use crate::symbolic::Exploration;
 use crate::{analysis, say};
 
 const DEFAULT_OUT: &str = "racewit-out";
@@ -25,6 +26,7 @@ pub struct Session {
     /// The witness to force, until the JVM is up.
     pub plan: Mutex<Option<FlatPlan>>,
     pub outcome: Outcome,
+    pub exploration: Option<Exploration>,
     /// The binary names of the classes that have an instrumented initialiser.
     pub initialisers: RwLock<FxHashSet<String>>,
     pub notes: Notes,
@@ -36,12 +38,12 @@ impl Session {
     /// Gives a message if the JVM must not start, and no session if the program is to run unwatched.
     pub fn begin(options: &str, library: Option<PathBuf>) -> Result<Option<Self>, String> {
         let options = options.parse::<AgentOptions>().map_err(|error| error.to_string())?;
-        let plan = options.replay.as_ref().map(|path| {
+        let replay = options.replay.as_ref().map(|path| {
             let witness = Witness::read(path).map_err(|error| error.to_string());
-            let plan = witness.and_then(|witness| Ok(FlatPlan::new(&witness, options.order, options.hold)?));
+            let plan = witness.and_then(|it| Ok((FlatPlan::new(&it, options.order, options.hold)?, it.inputs)));
             plan.map_err(|why| format!("cannot replay {}: {why}", path.display()))
         });
-        let plan = plan.transpose()?;
+        let (plan, inputs) = replay.transpose()?.unzip();
         let recorder = match options.out.clone().or_else(|| plan.is_none().then(|| DEFAULT_OUT.into())) {
             None => Recorder::idle(),
             Some(out) => match Recorder::start(&out, &run_name(&options), options.limit) {
@@ -54,6 +56,7 @@ impl Session {
         };
         Ok(Some(Self {
             scope: Scope::new(&options.include, &options.exclude),
+            exploration: Exploration::new(&options, inputs, recorder.path())?,
             recorder,
             plan: Mutex::new(plan),
             outcome: Outcome::new(options.outcome.clone()),

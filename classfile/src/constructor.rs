@@ -6,7 +6,6 @@
 //! forbids using a slot that holds `this` on only some of the paths to it.
 
 use crate::frame::Item;
-use crate::instruction::Word;
 use crate::opcode::*;
 use crate::stack::Effect;
 use crate::{ClassFile, Code, Instruction};
@@ -62,15 +61,7 @@ impl ClassFile<'_> {
                 pending.push((index + 1, copies.clone()));
             }
             copies.execute(instruction, effect);
-            if instruction.is_branch() {
-                pending.push((code.index_at(instruction.operand).ok()?, copies.clone()));
-            } else if instruction.is_switch() {
-                for word in code.switch(instruction).ok()?.words() {
-                    if let Word::Target(target) = word {
-                        pending.push((code.index_at(target).ok()?, copies.clone()));
-                    }
-                }
-            }
+            pending.extend(code.targets(instruction).ok()?.into_iter().map(|target| (target, copies.clone())));
             if instruction.falls_through() && !matches!(instruction.opcode, JSR | JSR_W) {
                 pending.push((index + 1, copies));
             }
@@ -90,11 +81,8 @@ struct Copies {
 impl Copies {
     fn execute(&mut self, instruction: Instruction, effect: Effect) {
         let local = instruction.operand;
-        let mut pushed: Vec<i32> = (0..)
-            .zip(sources(instruction.opcode))
-            .filter(|(_, from)| self.stack.contains(from))
-            .map(|(to, _)| to)
-            .collect();
+        let mut pushed: Vec<i32> =
+            (0..).zip(instruction.copies()).filter(|(_, from)| self.stack.contains(from)).map(|(to, _)| to).collect();
         match instruction.opcode {
             ALOAD | ALOAD_0..=ALOAD_3 if self.locals.contains(&local) => pushed.push(0),
             ISTORE..=ASTORE_3 => {
@@ -108,19 +96,5 @@ impl Copies {
         self.stack.retain(|&slot| slot >= effect.pops);
         self.stack.iter_mut().for_each(|slot| *slot += effect.pushes - effect.pops);
         self.stack.append(&mut pushed);
-    }
-}
-
-/// For an instruction that shuffles the stack, the old slot that each new one copies, top first.
-fn sources(opcode: u8) -> &'static [i32] {
-    match opcode {
-        DUP => &[0, 0],
-        DUP_X1 => &[0, 1, 0],
-        DUP_X2 => &[0, 1, 2, 0],
-        DUP2 => &[0, 1, 0, 1],
-        DUP2_X1 => &[0, 1, 2, 0, 1],
-        DUP2_X2 => &[0, 1, 2, 3, 0, 1],
-        SWAP => &[1, 0],
-        _ => &[],
     }
 }

@@ -15,7 +15,7 @@ pub use failure::failure_witness;
 use gaps::{Gap, Gaps};
 use inputs::InputSearch;
 use racewit_analyzer::Control;
-use racewit_trace::exploration::{Inputs, Note};
+use racewit_trace::exploration::{Inputs, Note, Source};
 use racewit_trace::recorded::Recording;
 use schedules::ScheduleSearch;
 pub use trial::{Steering, Trial};
@@ -132,8 +132,15 @@ impl<'a> Explorer<'a> {
     }
 }
 
-/// The inputs with which another run sees what this one saw.
+/// The inputs with which a steered run sees what this one saw. Its plan has the clock's readings, in its own order.
 pub fn inputs_seen(trial: &Trial, notes: &[Vec<Note>]) -> Inputs {
-    let seen = inputs::noted(notes).filter(|input| !input.is_default);
-    trial.inputs.clone().into_iter().chain(seen.map(|input| (input.name.clone(), input.text(input.bits)))).collect()
+    let mut inputs = trial.inputs.clone();
+    for input in inputs::noted(notes) {
+        if input.source == Source::Clock && !trial.changed.contains(&input.name) {
+            inputs.remove(&input.name);
+        } else if !input.is_default {
+            inputs.insert(input.name.clone(), input.text(input.bits));
+        }
+    }
+    inputs
 }

@@ -49,7 +49,7 @@ fn compile_idle_hooks(jdk: &Jdk, scratch: &Scratch) {
     let mut javac =
         [&jdk.tool("javac"), "--patch-module=java.base=hooks", "-d", "java.base"].map(str::to_owned).to_vec();
     fs::create_dir_all(scratch.path("hooks/java/lang")).unwrap();
-    for (name, bytes) in runtime::classes().unwrap().iter().filter(|(name, _)| name.ends_with("Hooks")) {
+    for (name, bytes) in runtime::classes(false).unwrap().iter().filter(|(name, _)| name.ends_with("Hooks")) {
         let mut source = format!("package java.lang; public class {} {{", &name["java/lang/".len()..]);
         for method in ClassFile::parse(bytes).unwrap().methods().iter().filter(|m| m.access & access::PUBLIC != 0) {
             let parameters = descriptor::parameters(&method.descriptor).unwrap();

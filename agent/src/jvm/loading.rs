@@ -34,7 +34,13 @@ pub fn transform(env: Option<Env>, loader: Object, name: Option<&str>, bytes: &[
     if !instrument::concerns(name, treatment) {
         return None;
     }
-    rewrite(env, loader, name, bytes, |first| instrument::instrument(bytes, treatment, first))
+    let rewritten = rewrite(env, loader, name, bytes, |first| instrument::instrument(bytes, treatment, first))?;
+    follow(&rewritten, treatment, None).or(Some(rewritten))
+}
+
+/// While exploring, the program's own classes also follow inputs.
+fn follow(bytes: &[u8], treatment: Treatment, host: Option<&str>) -> Option<Vec<u8>> {
+    super::exploration().filter(|_| treatment == Treatment::Checked)?.follow(bytes, host)
 }
 
 fn is_jdk_loader(env: Option<Env>, loader: Object) -> bool {
@@ -112,6 +118,11 @@ unsafe extern "system" fn define_class(
 fn transform_lambda(env: Env, loader: Object, host: Object, bytes: &[u8]) -> Option<Vec<u8>> {
     let class = env.name_of(host);
     let treatment = session()?.scope.treatment(&class, false);
+    let hooked = hook_lambda(env, loader, class.clone(), treatment, bytes);
+    follow(hooked.as_deref().unwrap_or(bytes), treatment, Some(&class)).or(hooked)
+}
+
+fn hook_lambda(env: Env, loader: Object, class: String, treatment: Treatment, bytes: &[u8]) -> Option<Vec<u8>> {
     if treatment == Treatment::Ignored || !instrument::is_worth_a_host(bytes) {
         return None;
     }

@@ -1,6 +1,7 @@
 //! The agent's life in the JVM. No panic crosses from here into it.
 
 mod env;
+mod exploring;
 mod extension;
 mod loading;
 mod natives;
@@ -17,6 +18,7 @@ use jvmti_bindings::prelude::*;
 use racewit_trace::recorded::Chunk;
 
 use crate::session::Session;
+use crate::symbolic::Exploration;
 use crate::{junit, plan, runtime, say};
 
 static SESSION: OnceLock<Session> = OnceLock::new();
@@ -26,6 +28,10 @@ const OLDEST_JDK: i32 = 17;
 
 fn session() -> Option<&'static Session> {
     SESSION.get()
+}
+
+fn exploration() -> Option<&'static Exploration> {
+    session()?.exploration.as_ref()
 }
 
 /// Runs a part of the agent. If that panics, the program goes on without it, and the trace says so.
@@ -58,8 +64,8 @@ impl Agent for Racewit {
 
     fn vm_start(&self, context: CallbackContext<'_>) {
         let Some(env) = env_of(&context) else { return };
-        let defined =
-            runtime::classes().is_ok_and(|classes| classes.iter().all(|(name, bytes)| env.define(name, bytes)));
+        let defined = runtime::classes(exploration().is_some())
+            .is_ok_and(|classes| classes.iter().all(|(name, bytes)| env.define(name, bytes)));
         if !defined {
             say("this JVM refused the agent's classes; racewit needs HotSpot 17 or later");
             std::process::exit(2);
@@ -74,7 +80,12 @@ impl Agent for Racewit {
         }
     }
 
+    fn thread_start(&self, context: CallbackContext<'_>, _: ThreadEvent) {
+        env_of(&context).inspect(|&env| exploring::thread_starts(env));
+    }
+
     fn vm_death(&self, context: CallbackContext<'_>) {
+        env_of(&context).zip(exploration()).inspect(|&(env, exploration)| exploring::stop(env, exploration));
         env_of(&context).and_then(|env| env.call_static(runtime::AGENT, "stop", "()V", &[]));
         if let Some(status) = session().and_then(Session::end) {
             process::replace_success(status);
@@ -118,6 +129,7 @@ fn load(context: &AgentLoadContext<'_>) -> Result<(), String> {
     let options = String::from_utf8_lossy(context.option_bytes().unwrap_or_default());
     let library = process::symbol_at(load as *const _).and_then(|(path, _)| std::fs::canonicalize(path).ok());
     let Some(session) = Session::begin(&options, library)? else { return Ok(()) };
+    session.exploration.iter().for_each(exploring::set_environment);
     SESSION.get_or_init(|| session);
     JVMTI.store(jvmti.raw(), Ordering::Relaxed);
 
@@ -160,14 +172,16 @@ fn start(env: Env, session: &'static Session) -> Option<()> {
         Argument::Long(session.recorder.clock_address()),
         Argument::Bool(session.recorder.path().is_some()),
         Argument::Bool(session.options.full_detail),
-        Argument::Bool(session.options.replay.is_some()),
+        Argument::Bool(session.options.replay.is_some() || session.options.explore.is_some()),
     ];
     env.call_static(runtime::AGENT, "start", "(JZZZ)V", &settings)?;
+    session.exploration.iter().try_for_each(|exploration| exploring::start(env, exploration))?;
     if let Some(plan) = session.plan.lock().take() {
         let (words, texts) = (Argument::Object(env.longs(&plan.words)), Argument::Object(env.strings(&plan.texts)));
         let arguments = [words, texts, Argument::Int(plan::THREAD), Argument::Object(env.string("main"))];
         env.call_static(runtime::REPLAY, "start", "([J[Ljava/lang/String;ILjava/lang/String;)V", &arguments)?;
-    } else {
+    }
+    if session.options.replay.is_none() || session.options.explore.is_some() {
         watchdog::start(env, session);
     }
     Some(())

@@ -37,6 +37,7 @@ macro_rules! natives {
         }
     };
 }
+pub(super) use natives;
 
 natives! {
     c"openLog" c"(I)J" => |_, session, thread: u32| -> i64 { Some(session.recorder.open_log(thread)) }
@@ -127,12 +128,16 @@ natives! {
 /// The one native method that the JVM looks up. It warns of natives that any but the class itself registers.
 #[unsafe(export_name = "Java_java_lang_Racewit_00024Native_link")]
 extern "system" fn link(env: Env, class: Object) {
+    register(env, class, methods());
+}
+
+pub(super) fn register(env: Env, class: Object, methods: Vec<(&CStr, &CStr, *mut c_void)>) {
     let entry = |(name, descriptor, function): (&CStr, &CStr, _)| JNINativeMethod {
         name: name.as_ptr(),
         signature: descriptor.as_ptr(),
         fnPtr: function,
     };
-    let methods: Vec<_> = methods().into_iter().map(entry).collect();
+    let methods: Vec<_> = methods.into_iter().map(entry).collect();
     // SAFETY: each function's parameters match its descriptor. A failure leaves an exception for the caller.
     let _ = unsafe { env.jni().register_natives(class.raw(), &methods) };
 }

@@ -1,7 +1,9 @@
 //! The frames of the new code: the original ones moved, and those of trampolines and handlers.
 
+use std::iter::repeat_n;
+
 use super::layout::{Layout, Trampolines};
-use crate::frame::{FIRST_VERSION_WITH_FRAMES, Frame, Item, Locals};
+use crate::frame::{FIRST_VERSION_WITH_FRAMES, Frame, Item, Locals, MALFORMED};
 use crate::{ClassFile, Error, Type, access, descriptor};
 
 /// Bounds the size of the trampolines' frames, each of which repeats all the locals.
@@ -12,6 +14,9 @@ pub(super) fn rebuild(class: &mut ClassFile, layout: &Layout) -> Result<Vec<Fram
         return Ok(Vec::new());
     }
     let mut frames = moved(layout)?;
+    if layout.splice.kept > 0 {
+        add_kept_locals(class, layout, &mut frames)?;
+    }
     let mut tail = Vec::new();
     if !layout.head.targets.is_empty() || !layout.tail.targets.is_empty() {
         let initial = initial_locals(class, layout.code.method_index)?;
@@ -47,6 +52,27 @@ fn moved(layout: &Layout) -> Result<Vec<Frame>, Error> {
         }
     }
     Ok(frames)
+}
+
+/// Spells out each frame's locals, fills them up to the method's own number, and adds those that the splice keeps.
+fn add_kept_locals(class: &mut ClassFile, layout: &Layout, frames: &mut [Frame]) -> Result<(), Error> {
+    let (own, kept) = (usize::from(layout.code.max_locals()), usize::from(layout.splice.kept));
+    // The frame after the trampolines at the head would have to be the one that the method begins with.
+    if layout.landing().is_some() {
+        return Err(Error::BranchTooFar);
+    }
+    if frames.len() * (own + kept) > MAX_COPIED_ITEMS {
+        return Err(Error::MethodTooLarge);
+    }
+    let object = Item::Object(class.symbols.class("java/lang/Object")?);
+    let mut locals = initial_locals(class, layout.code.method_index)?;
+    for frame in frames {
+        frame.locals.apply(&mut locals)?;
+        let slots: usize = locals.iter().map(|item| 1 + usize::from(matches!(item, Item::Long | Item::Double))).sum();
+        let added = repeat_n(Item::Top, own.checked_sub(slots).ok_or(MALFORMED)?).chain(repeat_n(object, kept));
+        frame.locals = Locals::Full(locals.iter().copied().chain(added).collect());
+    }
+    Ok(())
 }
 
 /// Gives each trampoline the frame of its target, spelled out in full.

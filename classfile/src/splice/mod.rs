@@ -12,8 +12,8 @@ mod tables;
 
 use crate::attribute::Attribute;
 use crate::bytes::Put;
-use crate::opcode::{NEW, NOP};
-use crate::{ClassFile, Code, Error, Snippet};
+use crate::opcode::{ACONST_NULL, NEW, NOP};
+use crate::{ClassFile, Code, Error, Snippet, Type};
 use edit::{Edit, Place};
 use layout::Layout;
 
@@ -28,6 +28,8 @@ pub struct Splice {
     edits: Vec<Edit>,
     /// Each added handler's first covered instruction, and its code.
     catchers: Vec<(usize, Snippet)>,
+    /// How many locals past the method's own the frames are to have.
+    kept: u16,
 }
 
 impl Splice {
@@ -69,6 +71,12 @@ impl Splice {
     /// [`ClassFile::this_initialised_at`]. A further handler encloses the earlier ones.
     pub fn on_throw(&mut self, from_index: usize, snippet: Snippet) {
         self.catchers.push((from_index, snippet));
+    }
+
+    /// Makes the first `count` scratch locals last through branches and handlers. They are `Object`s, and start as
+    /// null.
+    pub fn keep_references(&mut self, count: u16) {
+        self.kept = count;
     }
 
     /// Whether there are no edits.
@@ -119,6 +127,11 @@ impl ClassFile<'_> {
             .ok_or(Error::ForeignCode(method_index))?;
         let (name, extent) = (original.name, original.extent());
         splice.check(code, self.major_version())?;
+        let kept = code.max_locals()..code.max_locals().checked_add(splice.kept).ok_or(Error::MethodTooLarge)?;
+        if !kept.is_empty() {
+            let cleared = kept.fold(Snippet::new(), |code, local| code.op(ACONST_NULL).store(Type::Reference, local));
+            splice.entry = cleared.append(splice.entry);
+        }
         // Edits usually come in order, and sorting would allocate even then.
         if !splice.edits.is_sorted_by_key(Edit::order) {
             splice.edits.sort_by_key(Edit::order);

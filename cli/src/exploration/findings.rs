@@ -120,27 +120,47 @@ impl<'a> Findings<'a> {
         }
         *self.replays.entry(finding.key()).or_default() += 1;
         let summary = format!("In run {}, the program {}", self.runs, failure.how);
-        if let Some(recording) = recording {
-            let locations = finding.locations().into_iter().map(str::to_owned).collect();
-            let witness = failure_witness(recording, &failure.troubles, locations);
-            let witness = Witness { inputs: inputs_seen(trial, &run.notes), ..witness };
-            self.save(&mut finding, &witness, trial)?;
-            let replay = self.search.runner.replay(&witness, self.limit)?;
-            self.runs += 1;
-            let fails_alike =
-                self.baseline.failure(&replay).is_some_and(|again| again.finding().key() == finding.key());
-            if replay.reached && (fails_alike || witness.kind == Kind::Deadlock) {
-                let (summary, output) = (summary + ". Its witness does that again.", excerpt(&replay.output));
+        let replayed = match recording {
+            Some(recording) => {
+                let locations = finding.locations().into_iter().map(str::to_owned).collect();
+                let witness = failure_witness(recording, &failure.troubles, locations);
+                let witness = Witness { inputs: inputs_seen(trial, &run.notes), ..witness };
+                self.save(&mut finding, &witness, trial)?;
+                self.replay(&witness, &finding.key())?
+            }
+            None => Err("it left no trace".into()),
+        };
+        let mut report = Report::default();
+        match replayed {
+            Ok(output) => {
+                let summary = summary + ". Its witness makes it do that again.";
                 finding.confirmation = Some(Confirmation { order: None, summary, output });
-                finding.status = Some(Status::Fails);
-                self.merge(Report { findings: vec![finding], ..Report::default() });
-                return Ok(());
+                report.findings.push(Finding { status: Some(Status::Fails), ..finding });
+            }
+            Err(why) => {
+                let reason = format!("{summary}, but {why}");
+                report.undecided.push(Undecided {
+                    kind: Kind::Failure,
+                    variable: None,
+                    events: finding.events,
+                    reason,
+                });
             }
         }
-        let reason = summary + ", but no witness made that happen again";
-        let undecided = Undecided { kind: Kind::Failure, variable: None, events: finding.events, reason };
-        self.merge(Report { undecided: vec![undecided], ..Report::default() });
+        self.merge(report);
         Ok(())
+    }
+
+    /// Gives what the program printed as it failed again, or why it did not.
+    fn replay(&mut self, witness: &Witness, failure: &Key) -> Result<Result<String, String>> {
+        let run = self.search.runner.replay(witness, self.limit)?;
+        self.runs += 1;
+        let fails_alike = self.baseline.failure(&run).is_some_and(|again| again.finding().key() == *failure);
+        Ok(match run.replay.reached {
+            true if fails_alike || witness.kind == Kind::Deadlock => Ok(excerpt(&run.output)),
+            true => Err("it did not when its witness was replayed".into()),
+            false => Err(format!("its witness did not replay: {}", run.replay.message)),
+        })
     }
 
     fn save(&self, finding: &mut Finding, witness: &Witness, trial: &Trial) -> Result<()> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use racewit_explorer::Trial;
 use racewit_trace::exploration::{Note, Setup, Source, notes_beside};
-use racewit_trace::launch::{AgentOptions, Order};
+use racewit_trace::launch::{AgentOptions, Order, ReplayOutcome};
 use racewit_trace::witness::Witness;
 
 use crate::confirm::tail;
@@ -33,8 +33,8 @@ pub struct Execution {
     pub traces: Vec<PathBuf>,
     /// By trace.
     pub notes: Vec<Vec<Note>>,
-    /// Whether it followed its witness to the end.
-    pub reached: bool,
+    /// How far it followed its witness.
+    pub replay: ReplayOutcome,
     /// The end of what it printed.
     pub output: String,
     folder: Option<PathBuf>,
@@ -51,7 +51,7 @@ impl Runner<'_> {
             status: Some(recorded.status),
             traces,
             notes,
-            reached: false,
+            replay: ReplayOutcome::default(),
             output: String::new(),
             folder: None,
         };
@@ -88,7 +88,7 @@ impl Runner<'_> {
             status,
             notes: traces.iter().map(|trace| take_notes(trace)).collect(),
             traces,
-            reached: outcome::read(&outcome_file).is_some_and(|outcome| outcome.reached),
+            replay: outcome::read(&outcome_file).unwrap_or_default(),
             output: tail(&output)?,
             folder: Some(folder),
         })

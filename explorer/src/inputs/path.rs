@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use racewit_trace::exploration::{Decision, Input, Inputs, Note, Relation, Source, Term, Test};
+use racewit_trace::exploration::{Decision, Input, Inputs, Note, Operator, Relation, Source, Term, Test};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::terms::{Node, TermId, Terms};
@@ -88,7 +88,9 @@ impl Path {
             if let Some(&(_, bits)) = changes.iter().find(|(changed, _)| changed == id) {
                 trial.inputs.insert(input.name.clone(), input.text(bits));
                 trial.changed.insert(input.name.clone());
-            } else if input.source == Source::Clock && index >= self.forks[fork].inputs_before {
+            } else if input.source == Source::Clock && index < self.forks[fork].inputs_before {
+                trial.inputs.insert(input.name.clone(), input.text(input.bits));
+            } else if input.source == Source::Clock {
                 trial.inputs.remove(&input.name);
             }
         }
@@ -139,7 +141,12 @@ impl Reader<'_> {
             self.path.inputs.push((id, input.clone()));
         }
         if let Some(floor) = input.floor {
-            let condition = self.terms.add(Node::Holds(id, Test::Compare(Relation::Ge, self.id(floor)?.0), 1));
+            // Any thread can be held up, but none can be hurried: a sleep between two readings takes its time.
+            let floor = self.id(floor)?;
+            let elapsed = input.bits - self.path.inputs.iter().rfind(|(known, _)| *known == floor)?.1.bits;
+            let least = self.terms.add(Node::Constant(input.sort, elapsed));
+            let difference = self.terms.add(Node::Apply(Operator::Sub, vec![id, floor]));
+            let condition = self.terms.add(Node::Holds(difference, Test::Compare(Relation::Ge, least.0), 1));
             self.fork(0, "", vec![condition], 0);
         }
         Some(id)

@@ -53,7 +53,7 @@ pub struct Input {
     pub bits: i64,
     /// The least and the greatest that those can be, if the type allows more.
     pub range: Option<(i64, i64)>,
-    /// For a clock: the term of the reading before this one, which it cannot be less than.
+    /// For a clock: the term of the reading before this one.
     pub floor: Option<u32>,
     /// What stands before the value in its text, such as `--size=`.
     pub prefix: String,

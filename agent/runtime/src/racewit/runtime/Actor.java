@@ -19,6 +19,8 @@ final class Actor {
     /** {@link Records#SILENT} if nobody saw the thread start, so that its accesses cannot be ordered. */
     final int silence;
     Strand strand;
+    /** Null unless there is an {@link Exploration}. */
+    Member member;
     /** Null unless the strand is a class initialiser or a test. */
     Scopes.Scope scope;
     /** The innermost modelled call that is running. */

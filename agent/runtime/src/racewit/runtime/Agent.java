@@ -17,6 +17,9 @@ final class Agent {
     static boolean replaying;
     /** Whether a hook has run out of heap or stack. What it was to log is lost, so nothing is logged after it. */
     static boolean exhausted;
+    /** Whether there is an {@link Exploration}, and whether its threads run one at a time. */
+    static boolean exploring;
+    static boolean serial;
     /** The address of the counter that stamps records. */
     @Stable
     static long clock;

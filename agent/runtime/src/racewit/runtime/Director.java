@@ -41,10 +41,17 @@ final class Director implements Runnable {
     }
 
     void begin() {
-        Thread thread = newThread(this);
+        startDaemon(this);
+    }
+
+    /** Starts the agent's own thread, of which nothing is recorded. The caller has hidden its thread. */
+    static void startDaemon(Runnable task) {
+        Thread thread = newThread(task);
         thread.setDaemon(true);
         thread.setContextClassLoader(null);
-        new Actor(thread, new Strand(), true).hide();
+        Actor actor = new Actor(thread, new Strand(), true);
+        actor.hide();
+        actor.hasEnded = true;
         thread.start();
     }
 
@@ -58,6 +65,13 @@ final class Director implements Runnable {
 
     @Override
     public void run() {
+        direct();
+        if (Agent.exploring) {
+            Steward.takeOver();
+        }
+    }
+
+    private void direct() {
         boolean endsBlocked = kind == DEADLOCK || kind == LOST_WAKEUP;
         if (!new Supervisor(replay, patience, endsBlocked).awaitPrefix()) {
             return;

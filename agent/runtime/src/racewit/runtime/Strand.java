@@ -71,6 +71,8 @@ final class Strand {
     void before(Site site, int visit, Shadow subject, long slot) {
         if (role != null) {
             role.before(site, visit, subject, slot);
+        } else if (Agent.serial) {
+            Baton.step();
         }
     }
 
@@ -78,6 +80,8 @@ final class Strand {
     void after(Site site, int visit) {
         if (role != null) {
             role.after(site, visit);
+        } else if (Agent.serial) {
+            Baton.step();
         }
     }
 }

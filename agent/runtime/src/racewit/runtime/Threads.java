@@ -30,6 +30,9 @@ final class Threads {
         }
         parent.log.now().add(Records.FORK, site, visit, 0, 0, ordinal, child.number, 0);
         Replay.castChild(parent, child, ordinal);
+        if (Agent.exploring) {
+            Exploration.forked(parent, child);
+        }
         parent.strand.after(site, visit);
     }
 
@@ -53,6 +56,9 @@ final class Threads {
         try {
             String description = failure.getClass().getName() + ": " + failure.getMessage();
             Native.uncaught(description);
+            if (Agent.exploring) {
+                Troubles.uncaught(failure, description);
+            }
             actor.log.add(Records.UNCAUGHT, null, 0, 0, Native.name(description), 0, 0, 0);
         } finally {
             actor.show();

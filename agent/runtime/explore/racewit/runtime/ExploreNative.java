@@ -1,0 +1,43 @@
+package racewit.runtime;
+
+/**
+ * The Rust side of an exploration. A spot is a followed instruction, whose meaning only that side knows. An operand
+ * is given as a term's number, or as {@link Notes#CONSTANT}, and then as its bits.
+ */
+final class ExploreNative {
+    private ExploreNative() {
+    }
+
+    /** Binds all the others. */
+    static native void link();
+
+    /** Notes an input, and gives its term's number. Its range is inclusive, and empty if there is none. */
+    static native int input(String name, int source, char sort, long bits, long least, long most, int floor,
+            String prefix, boolean isDefault);
+
+    /** Gives the number of the term that a spot computes. */
+    static native int apply(int spot, int left, long leftBits, int right, long rightBits);
+
+    /** Notes a decision. Gives false once it wants to hear of no more at this spot. */
+    static native boolean decide(int spot, int left, long leftBits, int right, long rightBits);
+
+    /** Counts that a term was lost at a spot. */
+    static native void loseAt(int spot);
+
+    /** Counts something else that may make the search miss a path. */
+    static native void lose(String what);
+
+    /** The stack has a line for each frame: its class, method, file and line, between tabs. */
+    static native void trouble(int kind, String thread, String description, String stack);
+
+    /** Lets others {@link #unblock} the current thread, and gives the operating system's number for it. */
+    static native int register();
+
+    /** Waits at most so long for an unblock, in a way that the program cannot see. It may return early. */
+    static native void block(int micros);
+
+    static native void unblock(int task);
+
+    /** Whether the operating system has nothing to run for a thread. It knows of a wake-up before the JVM does. */
+    static native boolean isAsleep(int task);
+}
