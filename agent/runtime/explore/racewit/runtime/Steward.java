@@ -50,7 +50,7 @@ final class Steward implements Runnable {
         long logged = 0;
         for (Member member : living) {
             keepsJvmAlive |= !member.actor.thread.isDaemon();
-            logged += member.actor.log.position;
+            logged += member.actor.log.position();
             movedAt = isBlocked(member) ? movedAt : lookedAt;
         }
         movedAt = keepsJvmAlive && logged == records ? movedAt : lookedAt;
