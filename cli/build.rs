@@ -28,17 +28,18 @@ fn build_agent(workspace: &Path, out: &Path) -> Vec<u8> {
     for sources in ["agent", "classfile", "trace"] {
         println!("cargo::rerun-if-changed=../{sources}");
     }
-    let target = variable("TARGET");
+    let (target, profile) = (variable("TARGET"), variable("PROFILE"));
     let status = Command::new(variable("CARGO"))
-        .args(["build", "--release", "--locked", "--package", "racewit-agent", "--target", &target, "--target-dir"])
+        .args(["build", "--locked", "--package", "racewit-agent", "--target", &target, "--target-dir"])
         .arg(out.join("agent"))
+        .args((profile == "release").then_some("--release"))
         .env("CARGO_PROFILE_RELEASE_DEBUG", "false")
         .env("CARGO_INCREMENTAL", "0")
         .current_dir(workspace)
         .status()
         .expect("cargo can run itself");
     assert!(status.success(), "the agent did not build");
-    fs::read(out.join("agent").join(target).join("release/libracewit.so")).expect("the agent was built")
+    fs::read(out.join("agent").join(target).join(profile).join("libracewit.so")).expect("the agent was built")
 }
 
 fn variable(name: &str) -> String {

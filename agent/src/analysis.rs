@@ -10,7 +10,8 @@ const FOUND: i32 = 66;
 
 /// Prints the findings, and gives whether there are any.
 pub fn analyse(trace: &Path, out: &Path, flags: &[(String, String)], library: Option<&Path>) -> bool {
-    let status = racewit(library, flags, "analyze", trace)
+    let status = racewit(library, flags, "analyze")
+        .arg(trace)
         .arg("--out")
         .arg(out)
         .arg("--merge")
@@ -30,10 +31,10 @@ pub fn analyse(trace: &Path, out: &Path, flags: &[(String, String)], library: Op
     }
 }
 
-/// One of racewit's commands on a trace, with the agent's flags for the analysis.
-pub fn racewit(library: Option<&Path>, flags: &[(String, String)], name: &str, trace: &Path) -> Command {
+/// One of racewit's commands, with the agent's flags for the analysis.
+pub fn racewit(library: Option<&Path>, flags: &[(String, String)], name: &str) -> Command {
     let mut racewit = Command::new(command(library));
-    racewit.arg(name).arg(trace).args(flags.iter().map(|(flag, value)| format!("--{flag}={value}")));
+    racewit.arg(name).args(flags.iter().map(|(flag, value)| format!("--{flag}={value}")));
     racewit
 }
 

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use racewit_analyzer::{Only, Options};
 use racewit_report::{Baseline, Format, Report, Rules, Suppressions};
 use racewit_trace::Kind;
-use racewit_trace::junit::Launch;
+use racewit_trace::junit::{Launch, Plugin};
 use racewit_trace::launch::AgentOptions;
 
 /// The output folder when none is named.
@@ -187,6 +187,8 @@ pub struct Scope {
     /// Log every access, also at hot places to objects that one thread owns
     #[arg(long)]
     full_detail: bool,
+    #[arg(skip)]
+    plugin: Option<Plugin>,
     /// What the agent passes on to `racewit judge`.
     #[arg(skip)]
     pub analysis: Vec<(String, String)>,
@@ -195,7 +197,16 @@ pub struct Scope {
 impl Scope {
     /// What a test JVM recorded.
     pub fn of(launch: &Launch) -> Self {
-        Self { include: launch.include.clone(), exclude: launch.exclude.clone(), ..Self::default() }
+        let mut scope = Self::default();
+        scope.inherit(launch);
+        scope
+    }
+
+    /// Adds what a test JVM recorded.
+    pub fn inherit(&mut self, launch: &Launch) {
+        self.include.extend_from_slice(&launch.include);
+        self.exclude.extend_from_slice(&launch.exclude);
+        self.plugin = launch.plugin;
     }
 
     /// Options with which the agent records this much, and leaves the analysis to its caller.
@@ -206,6 +217,7 @@ impl Scope {
             limit: self.limit,
             full_detail: self.full_detail,
             record_only: true,
+            plugin: self.plugin,
             analysis: self.analysis.clone(),
             ..AgentOptions::default()
         }

@@ -1,10 +1,11 @@
-//! Asks `racewit judge` about one test, for the JUnit extension. Z3 stays in that process.
+//! Asks the `racewit` command about one test, for the JUnit extension. Z3 stays in that process.
 
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 use racewit_trace::Kind;
+use racewit_trace::junit::{Journal, results_of_test};
 use racewit_trace::launch::Order;
 use racewit_trace::witness::StoredWitness;
 
@@ -48,19 +49,31 @@ impl Guard {
     }
 }
 
-/// Fails with the findings of the test that is running.
-pub fn require_no_findings(session: &Session, test: &str) -> Result<(), Failure> {
-    judge(session, test, &[], "")
+/// Fails with the findings of the test that is running, or else with those of so many explored runs.
+pub fn require_no_findings(session: &Session, test: &str, explored_runs: i32) -> Result<(), Failure> {
+    judge(session, test, &[], "")?;
+    let Some(trace) = session.recorder.path().filter(|_| explored_runs > 0) else { return Ok(()) };
+    let mut command = racewit(session, "explore", test);
+    command.arg("--results").arg(Journal::path_of(trace)).arg("--out").arg(results_of_test(trace, test));
+    verdict(command.args([format!("--max-runs={explored_runs}").as_str(), "--fail-fast"]), "")
 }
 
 fn judge(session: &Session, test: &str, flags: &[&str], input: &str) -> Result<(), Failure> {
     let trace = session.recorder.path().ok_or("racewit is not recording this JVM, so it cannot judge the test")?;
-    let stamp = session.recorder.sync();
-    let mut command = analysis::racewit(session.library.as_deref(), &session.options.analysis, "judge", trace);
-    command.args([format!("--test={test}"), format!("--stamp={stamp}")]).args(flags);
-    match run(&mut command, input) {
+    let stamp = format!("--stamp={}", session.recorder.sync());
+    verdict(racewit(session, "judge", test).arg(trace).arg(stamp).args(flags), input)
+}
+
+fn racewit(session: &Session, name: &str, test: &str) -> Command {
+    let mut command = analysis::racewit(session.library.as_deref(), &session.options.analysis, name);
+    command.arg(format!("--test={test}"));
+    command
+}
+
+fn verdict(command: &mut Command, input: &str) -> Result<(), Failure> {
+    match run(command, input) {
         Ok(output) if output.status.success() => {
-            // What it could not decide is no reason to fail, but must be said.
+            // What it could not decide or explore is no reason to fail, but must be said.
             let _ = io::stderr().write_all(&output.stderr);
             Ok(())
         }

@@ -17,8 +17,8 @@ extern "system" fn version(env: Env, _: Object) -> Object {
 }
 
 #[unsafe(export_name = "Java_dev_racewit_junit_Agent_requireNoFindings")]
-extern "system" fn require_no_findings(env: Env, _: Object, test: Object) -> Object {
-    answer(env, |session| verdict::require_no_findings(session, &env.text(test)))
+extern "system" fn require_no_findings(env: Env, _: Object, test: Object, explored_runs: i32) -> Object {
+    answer(env, |session| verdict::require_no_findings(session, &env.text(test), explored_runs))
 }
 
 #[unsafe(export_name = "Java_dev_racewit_junit_Agent_beginReplay")]
@@ -47,14 +47,18 @@ extern "system" fn end_replay(env: Env, _: Object, test: Object, name: Object, s
     })
 }
 
-/// Where racewit itself runs a test, to record or replay it, the verdict is that command's.
+/// Where racewit itself runs a test, to record, replay or explore it, the verdict is that command's.
 fn answer(env: Env, judge: impl FnOnce(&Session) -> Result<(), Failure>) -> Object {
     let verdict = guard(|| {
         let Some(session) = session() else {
             return Some(Err("racewit's agent is loaded, but is not recording: see its message at the start".into()));
         };
         let is_rerun = env.jvmti().get_system_property("sun.java.command").is_ok_and(|it| it.starts_with(RERUN_CLASS));
-        Some(if is_rerun || session.options.replay.is_some() { Ok(()) } else { judge(session) })
+        Some(if is_rerun || session.options.replay.is_some() || session.options.explore.is_some() {
+            Ok(())
+        } else {
+            judge(session)
+        })
     });
     match verdict.unwrap_or_else(|| Err("racewit's agent had an internal error".into())) {
         Ok(()) => Object::default(),

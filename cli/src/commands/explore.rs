@@ -11,14 +11,14 @@ use crate::analysis::Analyst;
 use crate::console::{self, Stream};
 use crate::exploration::{Budget, Runner, Search};
 use crate::folder::Folder;
+use crate::junit::Target;
 use crate::options::{Checks, Judging, Output, Scope, duration};
-use crate::program::Program;
 use crate::{exit, interrupt};
 
 #[derive(Args)]
 pub struct Explore {
     #[command(flatten)]
-    program: Program,
+    target: Target,
     /// Stop after this many runs [default: 40, unless there is a --max-time]
     #[arg(long, value_name = "NUMBER", value_parser = clap::value_parser!(u64).range(1..))]
     max_runs: Option<u64>,
@@ -66,8 +66,9 @@ enum Variable {
 }
 
 impl Explore {
-    pub fn execute(self) -> Result<u8> {
-        let Self { program, scope, output, .. } = &self;
+    pub fn execute(mut self) -> Result<u8> {
+        let program = &self.target.program(&mut self.scope)?;
+        let Self { scope, output, .. } = &self;
         let judge = &self.judging.load()?;
         let folder = &Folder::open(&output.out, &output.formats)?;
         let workspace = &folder.workspace()?;
@@ -83,6 +84,7 @@ impl Explore {
             prunes: !self.no_prune,
         };
         let (mut report, first) = search.run(folder)?;
+        self.target.claim(&mut report, &first.traces, workspace)?;
         judge.judge(&mut report);
         folder.contribute(&mut report, &first.traces, judge, &output.formats)?;
         console::print(&report, Format::Text, folder.path(), Stream::Error)?;

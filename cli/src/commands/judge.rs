@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use racewit_report::{Event, Format, Report, Status, Subject};
 use racewit_trace::Kind;
-use racewit_trace::junit::test_name;
+use racewit_trace::junit::{results_of_test, test_name};
 use racewit_trace::recorded::Recording;
 use racewit_trace::witness::StoredWitness;
 
@@ -128,7 +128,6 @@ impl JudgeTest {
         Ok(report)
     }
 
-    /// Each test that has findings gets a results folder of its own, for their witnesses.
     fn conclude(&self, mut report: Report) -> Result<u8> {
         let name = test_name(&self.test);
         if report.findings.is_empty() {
@@ -139,9 +138,7 @@ impl JudgeTest {
         }
         // Other tests have other findings, and what the JVM skipped is for its own report.
         report.unused_suppressions.clear();
-        let plain: String =
-            name.chars().take(120).map(|c| if c.is_ascii_alphanumeric() || c == '.' { c } else { '-' }).collect();
-        let folder = Folder::open(&self.out().join("tests").join(plain), &[Format::Html])?;
+        let folder = Folder::open(&results_of_test(&self.trace, &self.test), &[Format::Html])?;
         folder.publish(&mut report, &[Format::Html])?;
         console::print(&report, Format::Text, folder.path(), Stream::Output)?;
         Ok(exit::FOUND)

@@ -80,6 +80,11 @@ impl Keep {
             return Suite::with_test(&self.results, name).map(|(suite, id)| (suite, vec![id], None));
         }
         let finding = load_finding(&self.results, self.finding.as_deref())?;
+        ensure!(
+            finding.kind != Kind::Failure && finding.inputs.is_empty(),
+            "a stored witness has no inputs, and this finding needs a whole explored run; guard it with \
+             @RaceFree(explore = RUNS)"
+        );
         let witness =
             Witness::read(finding.witness.as_ref()).with_context(|| format!("cannot use {}", finding.witness))?;
         let Rerun { journal, tests } = witness.rerun.with_context(|| format!("{} is in no JUnit test", finding.id))?;

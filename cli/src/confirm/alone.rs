@@ -141,9 +141,7 @@ impl TestConfirmer<'_> {
         let mut report = self.confirmer(&trial).confirm(report, &trial.usual)?;
         for finding in report.findings.iter_mut().chain(&mut report.accepted).filter(|it| !known.contains(&it.witness))
         {
-            let witness = Witness::read(finding.witness.as_ref())?;
-            let witness = Witness { rerun: suite.adopt(finding, &trial.tests), ..witness };
-            self.analyst.workspace.save_witness(finding, &witness.to_json())?;
+            suite.claim(finding, &trial.tests, self.analyst.workspace)?;
         }
         Ok(report)
     }

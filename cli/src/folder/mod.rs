@@ -85,6 +85,7 @@ impl Folder {
         let mut merged = Report::merge(current.iter().map(Contribution::load).collect::<Result<Vec<_>>>()?);
         judge.judge(&mut merged);
         reports::publish(&self.path, &mut merged, formats)?;
+        report.unused_suppressions = merged.unused_suppressions;
         // A JVM that still runs may overlap what looks stale now.
         if !stale.is_empty() && !self.has_live_jvm(current.iter().chain(&stale))? {
             for contribution in stale {

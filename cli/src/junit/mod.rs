@@ -2,6 +2,8 @@
 
 mod concern;
 mod suite;
+mod target;
 
 pub use concern::Concern;
 pub use suite::Suite;
+pub use target::Target;

@@ -1,5 +1,6 @@
 //! The tests of one JVM, as its journal has them.
 
+use std::cmp::Reverse;
 use std::fs;
 use std::io::Write;
 use std::path::{self, Path, PathBuf};
@@ -8,8 +9,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use racewit_report::{Finding, TestRerun, shell_line};
 use racewit_trace::junit::{Journal, RERUN_CLASS, test_name};
-use racewit_trace::witness::Rerun;
+use racewit_trace::witness::{Rerun, Witness};
 
+use crate::folder::Workspace;
 use crate::program::Program;
 
 /// How deep below a results folder the plugins keep traces.
@@ -32,12 +34,14 @@ impl Suite {
         Self::open(&Journal::path_of(trace)).ok()
     }
 
-    /// The suite below `results` that has a test of this name, and that test's id. The package can be left out.
+    /// The suite in or below `results` that has a test of this name or id, and that test's id. A name needs no package.
     pub fn with_test(results: &Path, name: &str) -> Result<(Self, String)> {
-        let is_meant = |id: &&String| {
-            test_name(id).strip_suffix(name).is_some_and(|package| package.is_empty() || package.ends_with('.'))
-        };
-        for path in journals_below(results, DEPTH) {
+        let is_package = |rest: &str| rest.is_empty() || rest.ends_with('.');
+        let is_meant = |id: &&String| *id == name || test_name(id).strip_suffix(name).is_some_and(is_package);
+        let mut journals = journals_in(results, DEPTH);
+        // The latest has the class path that holds now.
+        journals.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|file| file.modified()).ok()));
+        for path in journals {
             let suite = Self::open(&path)?;
             if let Some(id) = suite.journal.tests.iter().find(is_meant).cloned() {
                 return Ok((suite, id));
@@ -80,6 +84,13 @@ impl Suite {
         Some(Rerun { journal: self.path.clone(), tests: tests.iter().map(|id| id.as_ref().to_owned()).collect() })
     }
 
+    /// Likewise, for a finding whose witness has been saved.
+    pub fn claim(&self, finding: &mut Finding, tests: &[String], workspace: &Workspace) -> Result<()> {
+        let witness = Witness::read(finding.witness.as_ref())?;
+        let witness = Witness { rerun: self.adopt(finding, tests), ..witness };
+        workspace.save_witness(finding, &witness.to_json())
+    }
+
     /// The command that stores what a test finds now, under this name.
     pub fn keep_command(&self, name: &str, test: &str) -> String {
         let test = test_name(test);
@@ -97,15 +108,14 @@ impl Suite {
     }
 }
 
-fn journals_below(folder: &Path, depth: usize) -> Vec<PathBuf> {
-    let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    entries.sort();
-    let within = |path: PathBuf| match path.to_string_lossy().ends_with(Journal::ENDING) {
-        true => vec![path],
-        false if depth > 0 => journals_below(&path, depth - 1),
-        false => Vec::new(),
-    };
-    entries.into_iter().flat_map(within).collect()
+fn journals_in(path: &Path, depth: usize) -> Vec<PathBuf> {
+    if path.to_string_lossy().ends_with(Journal::ENDING) {
+        return vec![path.to_owned()];
+    }
+    let entries = fs::read_dir(path).into_iter().flatten().flatten().filter(|_| depth > 0);
+    // Unfinished work is removed with its command.
+    let lasting = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with("work-"));
+    lasting.flat_map(|entry| journals_in(&entry.path(), depth - 1)).collect()
 }
 
 /// A word of a `java @file`.

@@ -2,6 +2,8 @@
 
 mod journal;
 
+use std::path::{Path, PathBuf};
+
 pub use journal::{Journal, Launch, Plugin};
 
 /// The main class, which the agent defines, that runs the tests whose ids are its arguments.
@@ -53,6 +55,12 @@ pub fn test_name(id: &str) -> String {
         }
     }
     if name.is_empty() { id.to_owned() } else { name }
+}
+
+/// The output folder for what one test finds while its JVM is writing this trace.
+pub fn results_of_test(trace: &Path, id: &str) -> PathBuf {
+    let plain = |c: char| if c.is_ascii_alphanumeric() || c == '.' { c } else { '-' };
+    trace.with_file_name("tests").join(test_name(id).chars().take(200).map(plain).collect::<String>())
 }
 
 /// An id has these characters URL-encoded.

@@ -105,6 +105,19 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
                 .option("finding", finding).option("test", test).run(log), "stored no witness");
     }
 
+    /** Explores a test that has run, for so many runs or so long, and throws if that shows anything. */
+    public void explore(String test, String runs, String time, Consumer<String> log) {
+        Command command = withAnalysis("explore").option("test", required(test, "test"))
+                .option("results", shown(new File(results, "traces"))).option("out", shown(new File(results, "explored")))
+                .option("max-runs", runs).option("max-time", time);
+        settings.formats().forEach(format -> command.option("format", format));
+        int status = command.run(log);
+        if (status == FOUND && !settings.failOn().equals("none")) {
+            throw new RacewitException("racewit has findings in " + test + "; the report is above");
+        }
+        requireSuccess(status == FOUND ? 0 : status, "could not explore the test, or its first run failed");
+    }
+
     /** Accepts the findings of the last report. */
     public void writeBaseline(Consumer<String> log) {
         requireSuccess(command("baseline").add(List.of(shown(results))).option("baseline", shown(settings.baseline()))

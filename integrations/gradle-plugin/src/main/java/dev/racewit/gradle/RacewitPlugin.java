@@ -46,6 +46,8 @@ public final class RacewitPlugin implements Plugin<Project> {
                 .configure(task -> task.dependsOn(compiled).mustRunAfter(check));
         register("racewitKeep", KeepTask.class, "Stores a finding for @Replay.")
                 .configure(task -> task.dependsOn(compiled).mustRunAfter(check));
+        register("racewitExplore", ExploreTask.class, "Tries the inputs and schedules that a test did not take.")
+                .configure(task -> task.dependsOn(compiled).mustRunAfter(check));
         register(BASELINE_TASK, BaselineTask.class, "Runs the tests, and accepts all their findings.")
                 .configure(task -> task.dependsOn(check, (Callable<Object>) this::tests));
         register("racewitAgent", AgentTask.class, "Prints the VM option for an IDE.");

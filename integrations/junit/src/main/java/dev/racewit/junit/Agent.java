@@ -18,7 +18,7 @@ final class Agent {
     private Agent() {
     }
 
-    static native String requireNoFindings(String test);
+    static native String requireNoFindings(String test, int exploredRuns);
 
     static native String beginReplay(String test, String name, String stored);
 

@@ -18,4 +18,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Target({ElementType.METHOD, ElementType.TYPE})
 @ExtendWith(RaceFreeExtension.class)
 public @interface RaceFree {
+    /**
+     * If the test's own run has no findings, it is run up to this many times more, each in a JVM of its own, with the
+     * inputs and schedules that it did not take. A run that fails is a finding too.
+     */
+    int explore() default 0;
 }

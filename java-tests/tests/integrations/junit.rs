@@ -1,0 +1,85 @@
+//! Findings name their tests, and replay with those alone. `@RaceFree` fails the tests that have some.
+
+use racewit_java_tests::{FOUND, Jdk};
+
+use crate::support::{CART_RACE, JUNIT_5, JUNIT_6, Printed, Suite, summary};
+
+#[test]
+fn tests_that_share_a_pool_in_parallel_each_get_their_own_findings() {
+    let mut suite = Suite::new(JUNIT_6);
+    suite.jdk = Jdk::new(25);
+    let parallel = ["enabled=true", "mode.default=concurrent", "config.strategy=fixed", "config.fixed.parallelism=4"];
+    suite.options = parallel.map(|setting| format!("-Djunit.jupiter.execution.parallel.{setting}")).into();
+    suite.racewit("run", &["SharedPoolTest"]).has_status(FOUND);
+    let findings = [
+        "shop.SharedPoolTest.inner shop.SharedPoolTest.Inside.inner",
+        "shop.SharedPoolTest.plain shop.SharedPoolTest.plain",
+        "shop.SharedPoolTest.second shop.SharedPoolTest.second[2]",
+    ];
+    assert_eq!(summary(&suite.scratch.report()), findings);
+}
+
+#[test]
+fn a_finding_that_needs_an_earlier_test_says_which() {
+    let suite = Suite::new(JUNIT_5);
+    let run = suite.racewit("run --confirm", &["SaleTest"]);
+    run.has_status(FOUND).says("needs an earlier test, which replay runs too: shop.SaleTest.begins.");
+    assert_eq!(summary(&suite.scratch.report()), ["shop.SaleTest.sold shop.SaleTest.sellsToTwo reproduced"]);
+    let id = suite.scratch.findings()[0]["id"].as_str().unwrap().to_owned();
+    suite.racewit(&format!("replay {id}"), &[]).has_status(FOUND).says("reached the race");
+}
+
+#[test]
+fn a_witness_from_a_suite_replays_with_its_test_alone_and_in_another_suite() {
+    let suite = Suite::new(JUNIT_5);
+    suite.racewit("run", &["VoucherTest", "CartTest"]).has_status(FOUND);
+    let replay = format!("replay {}", suite.scratch.witness(&suite.scratch.findings()[0]));
+    for classes in [&[][..], &["AccountTest", "CartTest"]] {
+        suite.racewit(&replay, classes).has_status(1).says("reached the race").prints("expected: <2> but was: <1>");
+    }
+    suite.racewit(&replay, &["VoucherTest"]).has_status(67).says("never began");
+    suite.racewit("replay 0123", &[]).has_status(2).says("neither a witness file nor the id").says(CART_RACE);
+    suite.racewit("keep it --test Missing.test", &[]).has_status(2).says("no test named Missing.test was recorded");
+    suite.racewit("keep ../it", &[]).has_status(2).says("a name has only letters");
+
+    let confirm = |fail_on| suite.racewit(&format!("analyze racewit-out --confirm --fail-on {fail_on}"), &[]);
+    confirm("harmful").has_status(FOUND).prints("1 shown to fail");
+    suite.racewit("analyze racewit-out --fail-on none", &[]).has_status(0).prints(CART_RACE);
+}
+
+#[test]
+fn race_free_fails_just_the_tests_that_have_findings() {
+    let suite = Suite::new(JUNIT_6);
+    let run = suite.test("WatchedTest");
+    run.has_status(1).prints(CART_RACE).prints(" 1 tests successful").prints(" 2 tests failed");
+    run.prints("in test shop.WatchedTest.addsAtOnce").prints("in test shop.WatchedTest.addsTogetherAgain");
+
+    std::fs::write(suite.scratch.path("accepted.txt"), "race field=shop.Cart.count reason=Known.").unwrap();
+    suite.racewit("run --suppressions accepted.txt", &["WatchedTest"]).has_status(0);
+    suite.racewit("record --limit 0", &["WatchedTest"]).has_status(1).prints(" 3 tests failed");
+}
+
+#[test]
+fn race_free_can_explore() {
+    let suite = Suite::new(JUNIT_5);
+    suite.change("VoucherTest", &[("@Test", "@Test @dev.racewit.junit.RaceFree(explore = 10)")]);
+    let run = suite.test("VoucherTest");
+    run.has_status(1).prints("expected: <1> but was: <2>");
+    let text = run.text();
+    let replay = text.split_once("Replay: racewit ").unwrap().1.lines().next().unwrap();
+    suite.racewit(replay, &[]).has_status(1).says("expected: <1> but was: <2>");
+}
+
+#[test]
+fn without_the_agent_or_a_witness_the_annotations_fail_with_instructions() {
+    let suite = Suite::new(JUNIT_5);
+    suite.change("VoucherTest", &[("@Test", "@Test @dev.racewit.junit.Replay(\"twice\")")]);
+    let run = suite.scratch.run(&suite.java(&["WatchedTest", "VoucherTest"]));
+    run.has_status(1).prints(" 4 tests failed").prints("@RaceFree needs racewit's agent");
+    run.prints("@Replay needs racewit's agent").prints("gradle racewitAgent");
+
+    suite.test("VoucherTest").has_status(1).prints("needs the test resource racewit/twice.json");
+    std::fs::create_dir_all(suite.scratch.path("src/test/resources/racewit")).unwrap();
+    std::fs::write(suite.scratch.path("src/test/resources/racewit/twice.json"), "{\"format\": 1,").unwrap();
+    suite.test("VoucherTest").has_status(1).prints("cannot use the stored witness \"twice\"");
+}

@@ -1,0 +1,7 @@
+//! Tests the packages as their users have them: in folders outside the checkout, with nothing else of racewit's.
+
+mod builds;
+mod installing;
+mod junit;
+mod regression;
+mod support;

@@ -1,0 +1,131 @@
+//! What `@Replay` makes of each thing that can happen to the code that it guards.
+
+use std::fs;
+
+use racewit_java_tests::{FOUND, Jdk, class_path};
+
+use crate::support::{CART_RACE, CART_TEST, JUNIT_5, JUNIT_6, Printed, Suite, repeats};
+
+const LOST_ITEM: &str = "expected: <2> but was: <1>";
+const STORED: &str = "src/test/resources/racewit/bug.json";
+const LOCK: (&str, &str) = ("public void add", "public synchronized void add");
+const VOLATILE: (&str, &str) = ("private int", "private volatile int");
+
+/// A suite in which a test has been found flaky, and now replays what was found.
+fn guarded(junit: &str, run: &str, class: &str, method: &str) -> Suite {
+    let suite = Suite::new(junit);
+    suite.racewit(run, &[class]).has_status(FOUND);
+    suite.racewit("keep bug", &[]).has_status(0).says("Put @Replay(\"bug\") on shop.");
+    suite.change(class, &[(method, &format!("@dev.racewit.junit.Replay(\"bug\") {method}"))]);
+    suite
+}
+
+fn guarded_cart(junit: &str) -> Suite {
+    guarded(junit, "run", "CartTest", "void adds")
+}
+
+fn undo<'a>((old, new): (&'a str, &'a str)) -> (&'a str, &'a str) {
+    (new, old)
+}
+
+#[test]
+fn buggy_code_fails_every_time_with_or_without_jacoco() {
+    let mut suite = guarded_cart(JUNIT_5);
+    let stored = fs::read_to_string(suite.scratch.path(STORED)).unwrap();
+    assert!(stored.lines().count() < 25 && stored.contains("shop.Cart.add(Cart.java:8)"), "{stored}");
+    assert!(!stored.contains('/') && !stored.contains("early"), "{stored}");
+
+    let jacoco = format!("-javaagent:{}", class_path(&["org.jacoco:org.jacoco.agent:0.8.14:runtime"]));
+    for options in [vec![], vec![jacoco]] {
+        suite.options = options;
+        for _ in 0..repeats() {
+            suite.test("CartTest").has_status(1).prints(LOST_ITEM).prints(CART_RACE).prints("forced, reached the race");
+        }
+    }
+}
+
+#[test]
+fn buggy_code_fails_when_it_is_reformatted_or_logs_or_sleeps() {
+    let suite = guarded_cart(JUNIT_5);
+    let moved = "\n\nSystem.out.println(\"adding\");\nint seen = count;\nCustomers.dawdle();\ncount = seen + 1;";
+    suite.change("Cart", &[("count++;", moved)]);
+    suite.test("CartTest").has_status(1).prints(LOST_ITEM);
+
+    // Now no stored step fits, and the test's own assertion holds.
+    suite.change("Cart", &[(moved, "grow(); }\nprivate void grow() { count++;")]);
+    suite.test("CartTest").has_status(1).prints(CART_RACE).prints("left the schedule");
+}
+
+#[test]
+fn half_fixed_code_fails_even_if_the_test_asserts_nothing() {
+    let suite = guarded_cart(JUNIT_6);
+    suite.change("Cart", &[VOLATILE]);
+    suite.test("CartTest").has_status(1).prints(LOST_ITEM);
+    suite.change("CartTest", &[("assertEquals(2, cart.size());", "")]);
+    suite.test("CartTest").has_status(1).prints("another thread's update can be lost");
+
+    let atomic = "private final java.util.concurrent.atomic.AtomicInteger count = new java.util.concurrent.atomic.AtomicInteger()";
+    suite.change(
+        "Cart",
+        &[
+            ("private volatile int count", atomic),
+            ("count++", "count.set(count.get() + 1)"),
+            ("return count", "return count.get()"),
+        ],
+    );
+    suite.test("CartTest").has_status(1).prints("another thread's update can be lost");
+    suite.change("Cart", &[("count.set(count.get() + 1)", "count.incrementAndGet()")]);
+    suite.test("CartTest").has_status(0);
+}
+
+#[test]
+fn a_test_that_no_longer_reaches_the_code_is_stale_until_it_is_refreshed() {
+    let suite = guarded_cart(JUNIT_5);
+    let (both, in_turn) = ("Customers.serve(cart::add, cart::add);", "cart.add(); cart.add();");
+    suite.change("CartTest", &[(both, in_turn)]);
+    let refresh = format!("racewit keep bug --test {CART_TEST}");
+    suite.test("CartTest").has_status(1).prints("\"bug\" is stale").prints("shop.Cart.add").prints(&refresh);
+    let refresh = refresh.strip_prefix("racewit ").unwrap();
+    suite.racewit(refresh, &[]).has_status(2).says("has no finding now");
+
+    let elsewhere = "int[] box = {0}; Customers.serve(() -> box[0] = 1, () -> box[0] = 2);";
+    suite.change("CartTest", &[(in_turn, elsewhere), ("assertEquals(2,", "assertEquals(0,")]);
+    suite.test("CartTest").has_status(1).prints("\"bug\" is stale");
+    suite.racewit(refresh, &[]).has_status(0);
+    suite.test("CartTest").has_status(1).prints("Data race on int[]").never_prints("stale");
+}
+
+#[test]
+fn fixed_code_passes_on_every_jdk_and_fails_once_the_fix_is_reverted() {
+    let mut suite = guarded_cart(JUNIT_6);
+    suite.change("Cart", &[LOCK]);
+    for version in [17, 21, 25] {
+        suite.jdk = Jdk::new(version);
+        for _ in 0..repeats() {
+            suite.test("CartTest").has_status(0).prints(" 2 tests successful").never_prints("left the schedule");
+        }
+    }
+    suite.change("Cart", &[undo(LOCK)]);
+    suite.test("CartTest").has_status(1).prints(LOST_ITEM);
+
+    // Where nothing is read and then written, volatile is a whole fix.
+    suite.change("Cart", &[VOLATILE, ("count++", "count = 2")]);
+    suite.test("CartTest").has_status(0);
+}
+
+#[test]
+fn a_deadlock_fails_its_test_and_leaves_the_jvm_to_the_others() {
+    let suite = guarded(JUNIT_5, "run", "AccountTest", "void transfers");
+    let run = suite.racewit("record", &["AccountTest", "VoucherTest"]);
+    run.has_status(1).prints("reached the deadlock").prints(" 1 tests successful").prints(" 1 tests failed");
+    suite.change("Account", &[("first = this;", "first = number < other.number ? this : other;")]);
+    suite.test("AccountTest").has_status(0);
+}
+
+#[test]
+fn a_varying_read_fails_its_test_only_while_it_does_harm() {
+    let suite = guarded(JUNIT_5, "run --check nondeterminism --confirm", "VoucherTest", "void isRedeemed");
+    suite.test("VoucherTest").has_status(1).prints("expected: <1> but was: <2>");
+    suite.change("Voucher", &[("public void use", "public synchronized void use")]);
+    suite.test("VoucherTest").has_status(0);
+}
