@@ -69,7 +69,7 @@ fn story(build: &Build) {
     edit(&build.scratch, CART, "public void add", "public synchronized void add");
     build.run("test", "test").has_status(0).prints("No new findings");
     assert_eq!(acceptors(build), ["annotation", "baseline", "suppression"]);
-    build.run(GRADLE_CART, MAVEN_CART).has_status(0).prints("No findings");
+    build.run(GRADLE_CART, MAVEN_CART).has_status(0).prints("No data races or deadlocks");
     let explored = build.run(
         "racewitExplore --test=CartTest.addsFromTwoThreads --runs=2",
         "racewit:explore -Dracewit.test=CartTest.addsFromTwoThreads -Dracewit.runs=2",

@@ -12,6 +12,9 @@ use crate::{EventId, LockId, Op, VariableId};
 /// A test's strand. A class of tests is one too, for what it does around them.
 pub(super) type Test = u32;
 
+/// A task's class and identity hash. A lambda that captures nothing is one task to all who submit it.
+type Task = (i64, i64);
+
 /// What the records say of tests, in the trace's order.
 #[derive(Default)]
 pub(super) struct Milestones(Vec<(u32, u32, Milestone)>);
@@ -24,10 +27,10 @@ pub(super) enum Milestone {
         stamp: u64,
     },
     Finish,
-    /// It hands over a task of this class.
-    Submit(i64),
+    /// It hands over a task.
+    Submit(Task),
     /// It begins one.
-    Task(i64),
+    Task(Task),
     /// It starts this strand.
     Start(u32),
 }
@@ -98,8 +101,8 @@ struct Walk<'a> {
     employers: Vec<Option<Test>>,
     running_leaves: FxHashSet<Test>,
     last_users: FxHashMap<Medium, Test>,
-    /// By class of task: the tests that have submitted one, the latest last.
-    submitters: FxHashMap<i64, Vec<Test>>,
+    /// By task: the tests that have submitted it, the latest last.
+    submitters: FxHashMap<Task, Vec<Test>>,
 }
 
 impl<'a> Walk<'a> {
@@ -120,13 +123,13 @@ impl<'a> Walk<'a> {
             Milestone::Begin { is_leaf, .. } => self.running_leaves.extend(is_leaf.then_some(strand as Test)),
             Milestone::Finish => drop(self.running_leaves.remove(&(strand as Test))),
             Milestone::Start(child) => self.employers[child as usize] = employer,
-            Milestone::Submit(class) => {
-                let submitters = self.submitters.entry(class).or_default();
+            Milestone::Submit(task) => {
+                let submitters = self.submitters.entry(task).or_default();
                 submitters.retain(|test| Some(*test) != employer && self.running_leaves.contains(test));
                 submitters.extend(employer);
             }
-            Milestone::Task(class) => {
-                let submitters = self.submitters.get(&class).map_or(&[][..], Vec::as_slice);
+            Milestone::Task(task) => {
+                let submitters = self.submitters.get(&task).map_or(&[][..], Vec::as_slice);
                 let stays = self.is_busy(strand) && employer.is_some_and(|test| submitters.contains(&test));
                 if !stays && !self.is_test(strand) {
                     self.employers[strand] = submitters.last().copied().or(employer);

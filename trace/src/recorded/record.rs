@@ -134,9 +134,9 @@ kinds! {
     Input,
     /// The stack at this step is number `value`.
     Stack,
-    /// Handed the task `value` to an executor.
+    /// Handed a task of the class `value` to an executor. Once a test has run, `slot` is its identity hash.
     Submit,
-    /// Began to run the task `value`.
+    /// Began to run such a task.
     Task,
     /// The exception `name` ended the thread.
     Uncaught,

@@ -175,7 +175,7 @@ impl Lowering<'_> {
         }
         match record.kind {
             Start | Unchanged | Shared | Asked => {}
-            Task => self.pass(at, Milestone::Task(record.value)),
+            Task => self.pass(at, Milestone::Task((record.value, record.slot))),
             Mark => _ = self.emit(at, Op::Mark),
             Acquire => self.acquire(at)?,
             Release => self.release(at),
@@ -196,7 +196,7 @@ impl Lowering<'_> {
             Input => self.sources.strands[at.strand as usize].inputs.push((self.trace.len() as u32, record)),
             Stack => drop(self.sources.sample_stacks.entry(record.place).or_insert(record.value as u32)),
             Submit => {
-                self.pass(at, Milestone::Submit(record.value));
+                self.pass(at, Milestone::Submit((record.value, record.slot)));
                 if let Some(&stack) = self.sources.sample_stacks.get(&record.place) {
                     self.sources.submissions.insert(record.value, stack);
                 }

@@ -88,7 +88,7 @@ public final class JdkHooks {
     public static void task(Object task) {
         Actor actor = Actor.visible();
         if (actor != null && task != null && Agent.recording) {
-            actor.log.add(Records.TASK, null, 0, ObjectOperation.taskId(task));
+            actor.log.add(Records.TASK, null, 0, 0, 0, Tests.identityOf(task), ObjectOperation.taskId(task), 0);
         }
     }
 

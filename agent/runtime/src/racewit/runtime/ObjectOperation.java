@@ -33,7 +33,8 @@ enum ObjectOperation implements Operation {
         if (this == SUBMIT && Agent.recording) {
             Object task = call.first != null ? call.first : call.receiver;
             int visit = call.actor.strand.visit(call.site);
-            call.actor.log.sampleStack(call.site, visit, false).add(Records.SUBMIT, call.site, visit, taskId(task));
+            call.actor.log.sampleStack(call.site, visit, false)
+                    .add(Records.SUBMIT, call.site, visit, 0, 0, Tests.identityOf(task), taskId(task), 0);
         } else if (this == CLONE) {
             call.about(call.receiver);
         }

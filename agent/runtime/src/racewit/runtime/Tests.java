@@ -4,7 +4,7 @@ package racewit.runtime;
 public final class Tests {
     private static final String DESCRIPTOR = "org.junit.platform.engine.TestDescriptor";
 
-    private static boolean launchNoted;
+    private static boolean hasBegun;
 
     private Tests() {
     }
@@ -49,6 +49,11 @@ public final class Tests {
         }
     }
 
+    /** Tells apart the tasks of one class, which tests that run in parallel may each submit to one pool. */
+    static long identityOf(Object task) {
+        return hasBegun ? System.identityHashCode(task) : 0;
+    }
+
     private static Object ask(Object descriptor, String method) throws ReflectiveOperationException {
         return Class.forName(DESCRIPTOR, false, descriptor.getClass().getClassLoader()).getMethod(method)
                 .invoke(descriptor);
@@ -56,8 +61,8 @@ public final class Tests {
 
     /** The launch is noted only now, since a runner sets its properties and class loader after the JVM has started. */
     private static synchronized void note(String id, boolean isLeaf) {
-        if (Agent.recording && !launchNoted) {
-            launchNoted = true;
+        if (Agent.recording && !hasBegun) {
+            hasBegun = true;
             Native.noteLaunch(System.getProperty("java.home"), String.join("\0", LaunchOptions.ofThisJvm()));
         }
         if (Agent.recording && isLeaf) {
