@@ -186,3 +186,12 @@ fn start(env: Env, session: &'static Session) -> Option<()> {
     }
     Some(())
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_panic_stops_at_the_guard() {
+        assert_eq!(super::guard::<u8>(|| panic!("a fault of the agent's")), None);
+        assert_eq!(super::guard(|| Some(1)), Some(1));
+    }
+}

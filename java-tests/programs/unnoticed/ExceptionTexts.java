@@ -31,7 +31,7 @@ public class ExceptionTexts {
         show(() -> none.count++);
         show(() -> none.count = 1);
         show(() -> empty.totals[0] = 1);
-        show(() -> System.out.println(new int[1][2]));
+        show(() -> System.out.println((new int[1])[2]));
         show(() -> ((Object[]) new String[1])[0] = 1);
         show(() -> empty.names.add("x"));
         show(() -> new HashMap<String, String>().get("x").length());

@@ -10,6 +10,9 @@ final class Agent {
     static boolean live;
     /** False in a replay that is not recorded. */
     static boolean recording;
+    /** Whether that is so for the life of this JVM. */
+    @Stable
+    static boolean onlyReplaying;
     /** Whether hot sites may leave owned objects' accesses out of the log. */
     @Stable
     static boolean summarising;
@@ -32,6 +35,7 @@ final class Agent {
         Native.link();
         clock = clockAddress;
         recording = record;
+        onlyReplaying = !record;
         summarising = !fullDetail;
         // A class that a hook initialises could be half done when the next hook needs it.
         Class<?>[] eager = {

@@ -15,6 +15,9 @@ final class Ownership {
     /** The fast path for a field: a hot site, and an object that this thread owns. */
     static boolean skipsField(Object object, int id, boolean writes) {
         Site site = Agent.live ? Sites.peek(id) : null;
+        if (Agent.onlyReplaying) {
+            return site != null && (site.ignored || site.field != null && Replay.skips(site));
+        }
         if (site == null || site.shadowOffset == 0 || object == null) {
             return site != null && site.ignored;
         }
@@ -23,8 +26,11 @@ final class Ownership {
     }
 
     static boolean skipsElement(Object array, int index, int id, boolean writes) {
-        Site site = Agent.summarising && Agent.live ? Sites.peek(id) : null;
-        Actor actor = site == null ? null : Actor.current();
+        Site site = Agent.live ? Sites.peek(id) : null;
+        if (Agent.onlyReplaying) {
+            return site != null && Replay.skips(site);
+        }
+        Actor actor = site == null || !Agent.summarising ? null : Actor.current();
         Shadow shadow = actor == null || array == null ? null : actor.cachedShadow(array, id);
         return shadow != null && skipsQuickly(actor, site, shadow, index, writes);
     }

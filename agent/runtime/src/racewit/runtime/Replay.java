@@ -91,6 +91,20 @@ final class Replay {
         }
     }
 
+    /** The fast path of a replay that is not recorded: an access where no checkpoint is next is only counted. */
+    static boolean skips(Site site) {
+        Actor actor = Actor.visible();
+        if (actor == null || actor.call != null && !actor.call.calledBack) {
+            return false;
+        }
+        Role role = actor.strand.role;
+        if (role != null && (role.nextKey == site.key || role.released)) {
+            return false;
+        }
+        actor.strand.visit(site);
+        return true;
+    }
+
     /** While a plan steers the caller, waits for a thread that was seen to have ended. Gives whether it did. */
     static boolean awaitEnd(Actor caller, Thread thread) {
         Role role = caller.strand.role;

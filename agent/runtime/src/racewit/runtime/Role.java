@@ -55,6 +55,8 @@ final class Role {
     volatile boolean arrived;
     volatile boolean released;
     volatile boolean completed;
+    /** The key of its next checkpoint's place. */
+    long nextKey;
     /** What the step that it is at is about. */
     Shadow subject;
     Shadow otherSubject;
@@ -87,6 +89,7 @@ final class Role {
             plan.position += WORDS + 2 * (int) words[plan.position + WAITS];
         }
         required = prefix;
+        nextKey = count == 0 ? 0 : replay.keys[(int) words[cursor + PLACE]];
         for (int i = plan.nextInt(); i > 0; i--) {
             inputs.put(inputKey(replay.keys[plan.nextInt()], plan.nextInt()), plan.next());
         }
@@ -204,7 +207,7 @@ final class Role {
     }
 
     private boolean isAt(Site site, int visit, int isAfter) {
-        return passed < count && replay.keys[(int) words[cursor + PLACE]] == site.key
+        return passed < count && nextKey == site.key
                 && (int) words[cursor + VISIT] == visit && words[cursor + IS_AFTER] == isAfter;
     }
 
@@ -218,7 +221,7 @@ final class Role {
             pass();
         }
         boolean needed = passed < required || passed < count && words[cursor + ACTION] == GOAL;
-        if (needed && replay.keys[(int) words[cursor + PLACE]] == site.key && visit - (int) words[cursor + VISIT] > 1) {
+        if (needed && nextKey == site.key && visit - (int) words[cursor + VISIT] > 1) {
             replay.leave(this, "it went past that step");
         }
     }
@@ -264,6 +267,7 @@ final class Role {
     private void pass() {
         cursor += WORDS + 2 * (int) words[cursor + WAITS];
         announcedAt = 0;
+        nextKey = passed + 1 == count ? 0 : replay.keys[(int) words[cursor + PLACE]];
         passed++;
         if (!watchers.isEmpty()) {
             actor.hide();
