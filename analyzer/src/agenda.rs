@@ -1,7 +1,9 @@
 //! Spreads the candidates over the cores: first a short turn for each, so that a few hard ones hold up no easy
-//! findings, then the whole budget for those that are left.
+//! findings, then their budgets for those that are left.
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use crate::budget::Budget;
@@ -11,6 +13,9 @@ use crate::tiers::Tiers;
 use crate::{Control, Funnel, Options};
 
 const SHORT_TURN: Duration = Duration::from_millis(50);
+
+/// Those that are left take so many budgets in all, and share them equally if that is less than one each.
+const BUDGETS_IN_ALL: u32 = 12;
 
 /// How each case ends, with the work that it took.
 pub fn settle(
@@ -31,8 +36,11 @@ pub fn settle(
         Some(outcome) => conclude(case, outcome),
         None => open.lock().expect(POISONED).push(case),
     });
-    on_every_core(index, options, open.into_inner().expect(POISONED), |mut case, tiers| {
-        let outcome = case.finish(tiers, rest_of_budget(&case));
+    let open = open.into_inner().expect(POISONED);
+    let (all, unstarted) = (whole.part(options.budget.saturating_mul(BUDGETS_IN_ALL)), AtomicUsize::new(open.len()));
+    on_every_core(index, options, open, |mut case, tiers| {
+        let rounds = unstarted.fetch_sub(1, Relaxed).div_ceil(rayon::current_num_threads());
+        let outcome = case.finish(tiers, rest_of_budget(&case).part(all.remaining() / rounds as u32));
         conclude(case, outcome);
     });
     settled.into_inner().expect(POISONED)
@@ -53,7 +61,7 @@ fn on_every_core<'a>(
     rayon::scope(|scope| {
         for _ in 0..workers {
             scope.spawn(|_| {
-                let mut tiers = Tiers::new(index, options.engine);
+                let mut tiers = Tiers::new(index, options);
                 std::iter::from_fn(next).for_each(|case| work(case, &mut tiers));
             });
         }

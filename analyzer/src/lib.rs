@@ -34,6 +34,7 @@ pub use control::{Control, Progress};
 use index::Index;
 pub use options::{Engine, Only, Options};
 use racewit_trace::Trace;
+pub use smt::serve_solver;
 pub use stats::{Funnel, Stats};
 
 /// Finds what can go wrong in the feasible prefixes of a trace, whose recorded order must itself be feasible.

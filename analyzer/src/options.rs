@@ -1,5 +1,6 @@
 //! What to look for, and for how long.
 
+use std::ffi::OsString;
 use std::time::Duration;
 
 use racewit_trace::Kind;
@@ -17,6 +18,9 @@ pub struct Options {
     pub time_limit: Option<Duration>,
     /// Which candidates to decide.
     pub only: Only,
+    /// A program and its arguments that [serves as the solver](crate::serve_solver) on its standard input and output.
+    /// With none, Z3 runs on a thread, where nothing can stop it or bound its memory.
+    pub solver: Vec<OsString>,
 }
 
 impl Default for Options {
@@ -27,6 +31,7 @@ impl Default for Options {
             budget: Duration::from_secs(5),
             time_limit: None,
             only: Only::default(),
+            solver: Vec::new(),
         }
     }
 }

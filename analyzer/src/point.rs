@@ -5,18 +5,19 @@
 //! ordering is its reverse.
 
 use racewit_trace::EventId;
+use serde::{Deserialize, Serialize};
 
 use crate::index::Step;
 
 /// An event, or the end of the prefix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Point {
     Event(EventId),
     End,
 }
 
 /// The first point comes before the second.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Edge(pub Point, pub Point);
 
 impl Edge {

@@ -5,7 +5,7 @@ use crate::goal::Goal;
 use crate::index::Index;
 use crate::smt::Smt;
 use crate::witness::Witness;
-use crate::{Engine, Finding, Funnel, Why, checker, describe, graph};
+use crate::{Engine, Finding, Funnel, Options, Why, checker, describe, graph};
 
 /// How many graphs an instance gets at first, and when it is taken up again.
 const FEW_GRAPHS: u64 = 200;
@@ -29,12 +29,12 @@ impl From<Option<Witness>> for Verdict {
 pub struct Tiers<'a> {
     index: &'a Index<'a>,
     engine: Engine,
-    smt: Smt,
+    smt: Smt<'a>,
 }
 
 impl<'a> Tiers<'a> {
-    pub fn new(index: &'a Index, engine: Engine) -> Self {
-        Self { index, engine, smt: Smt::default() }
+    pub fn new(index: &'a Index, options: &'a Options) -> Self {
+        Self { index, engine: options.engine, smt: Smt::new(&options.solver) }
     }
 
     /// Tries what takes no longer than a few passes over the events near the goal.

@@ -82,6 +82,7 @@ impl Checks {
             budget: self.budget.unwrap_or(defaults.budget),
             time_limit: self.time_limit,
             only: Only { variables, locations },
+            solver: crate::commands::solver_command(),
         }
     }
 

@@ -1,11 +1,12 @@
-//! Formulas over the order of events, built apart from Z3 so that they can be sent to its thread.
+//! Formulas over the order of events, built apart from Z3 so that they can be sent to its process.
 
 use racewit_trace::{EventId, ThreadId};
+use serde::{Deserialize, Serialize};
 
 use crate::point::Edge;
 
 /// A formula in which orderings occur only positively, so that a model's ties can be broken in any way.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Formula {
     Known(bool),
     Before(Edge),

@@ -5,16 +5,19 @@
 mod feasible;
 mod formula;
 mod goals;
+mod session;
 mod signals;
 mod slice;
 mod solver;
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::ops::Range;
 
 use racewit_trace::EventId;
 use slice::Slice;
-use solver::{Model, Solver};
+pub use solver::serve_solver;
+use solver::{Model, Problem, Solver};
 
 use crate::Why;
 use crate::budget::Budget;
@@ -32,8 +35,8 @@ const GROWTH: u32 = 4;
 const MAX_SLICE: u32 = 1 << 20;
 
 /// Decides goals, and keeps the last slice's solver for the next.
-#[derive(Default)]
-pub struct Smt {
+pub struct Smt<'a> {
+    command: &'a [OsString],
     last: Option<Encoded>,
 }
 
@@ -44,7 +47,11 @@ struct Encoded {
     ordered: BTreeSet<Step>,
 }
 
-impl Smt {
+impl<'a> Smt<'a> {
+    pub fn new(command: &'a [OsString]) -> Self {
+        Self { command, last: None }
+    }
+
     pub fn decide(&mut self, index: &Index, goal: &Goal, budget: Budget) -> Verdict {
         let events = goal.events(index.trace).iter().map(|event| event.0);
         let (first, last) = (events.clone().min().unwrap_or(0), events.max().unwrap_or(0));
@@ -65,7 +72,7 @@ impl Smt {
         budget.check()?;
         let encoded = match self.last.take().filter(|last| last.range == slice.range) {
             Some(last) => last,
-            None => Encoded::new(slice)?,
+            None => Encoded::new(slice, self.command)?,
         };
         let mut parts = vec![goals::formula(slice, goal)];
         if slice.is_overfull() {
@@ -79,7 +86,7 @@ impl Smt {
 }
 
 impl Encoded {
-    fn new(slice: &Slice) -> Result<Self, Why> {
+    fn new(slice: &Slice, command: &[OsString]) -> Result<Self, Why> {
         if slice.range.end.0 - slice.range.start.0 > MAX_SLICE {
             return Err(Why::Solver);
         }
@@ -90,7 +97,8 @@ impl Encoded {
         let mut ordered = BTreeSet::new();
         constraints.extend(slice.program_order(&constraints, &mut ordered));
         constraints.extend(slice.program_order(&preferences, &mut ordered));
-        Ok(Self { range: slice.range.clone(), solver: Solver::new(constraints, preferences)?, ordered })
+        let solver = Solver::new(command, Problem { constraints, preferences }).map_err(|_| Why::Solver)?;
+        Ok(Self { range: slice.range.clone(), solver, ordered })
     }
 }
 

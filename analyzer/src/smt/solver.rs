@@ -1,20 +1,20 @@
-//! Z3, on a thread of its own, so that a query that hangs or dies can be left behind.
+//! Talks to Z3 in a process of its own, so that a query that hangs or dies costs nothing but its answer.
 
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
+use std::thread;
+use std::time::Duration;
 
-use racewit_trace::{EventId, ThreadId};
-use rustc_hash::FxHashMap;
-use z3::ast::{Bool, Int};
-use z3::{Params, SatResult};
+use racewit_trace::EventId;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::formula::Formula;
+use super::session::Session;
 use crate::Why;
 use crate::budget::Budget;
-use crate::point::{Edge, Point};
-
-/// Z3 gives up above this, counted over all of its threads.
-const MAX_MEGABYTES: u32 = 2048;
 
 /// How often a waiting caller looks whether it should stop.
 const POLL: Duration = Duration::from_millis(20);
@@ -22,16 +22,39 @@ const POLL: Duration = Duration::from_millis(20);
 /// Z3 takes a query's time-out as 32 bits of milliseconds.
 const LONGEST_QUERY: Duration = Duration::from_millis(u32::MAX as u64 - 1);
 
-/// How many times preferences are dropped before any model will do.
-const PREFERENCE_ROUNDS: usize = 24;
+/// Z3 recurses deeply.
+const STACK_BYTES: usize = 64 << 20;
 
 /// An incremental solver for one set of constraints. What it learns on one goal carries over to the next.
 pub struct Solver {
     queries: Sender<Query>,
-    answers: Receiver<Result<Option<Model>, Why>>,
+    answers: Receiver<Answer>,
+    process: Option<Child>,
 }
 
+/// The first line that a solver reads. Each further one is a [`Query`], and gets a line with an [`Answer`].
+#[derive(Serialize, Deserialize)]
+pub struct Problem {
+    /// Models satisfy these.
+    pub constraints: Vec<Formula>,
+    /// They satisfy as many of these as can be had cheaply.
+    pub preferences: Vec<Formula>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Query {
+    goal: Formula,
+    time: Duration,
+}
+
+pub type Answer = Result<Option<Model>, GaveUp>;
+
+/// Z3 has run out of time or memory.
+#[derive(Serialize, Deserialize)]
+pub struct GaveUp;
+
 /// An order of the events in a formula.
+#[derive(Serialize, Deserialize)]
 pub struct Model {
     /// Those before the end, in their order.
     pub run: Vec<EventId>,
@@ -39,153 +62,80 @@ pub struct Model {
     pub wakes: Vec<(EventId, EventId)>,
 }
 
-struct Query {
-    goal: Formula,
-    deadline: Instant,
+/// Is the solver that [`Options::solver`](crate::Options::solver) starts, until its input ends.
+pub fn serve_solver(input: impl Read + Send + 'static, output: impl Write + Send + 'static) -> io::Result<()> {
+    spawn_server(input, output)?.join().unwrap_or_else(|_| Err(io::Error::other("Z3 failed")))
 }
 
 impl Solver {
-    /// Models satisfy `constraints`, and as many `preferences` as can be had cheaply.
-    pub fn new(constraints: Vec<Formula>, preferences: Vec<Formula>) -> Result<Self, Why> {
-        let (queries, inbox) = mpsc::channel::<Query>();
-        let (outbox, answers) = mpsc::channel();
-        let serve = move || {
-            let mut session = Session::new(&constraints, &preferences);
-            inbox.iter().try_for_each(|query| outbox.send(session.answer(&query)).ok());
-        };
-        std::thread::Builder::new().name("z3".into()).stack_size(64 << 20).spawn(serve).map_err(|_| Why::Solver)?;
-        Ok(Self { queries, answers })
+    /// Starts the command, or with none a thread.
+    pub fn new(command: &[OsString], problem: Problem) -> io::Result<Self> {
+        let ((its_input, output), (input, its_output)) = (io::pipe()?, io::pipe()?);
+        let ((queries, inbox), (outbox, answers)) = (mpsc::channel::<Query>(), mpsc::channel());
+        let mut solver = Self { queries, answers, process: None };
+        if let [program, arguments @ ..] = command {
+            let mut command = Command::new(program);
+            command.args(arguments).stdin(its_input).stdout(its_output).stderr(Stdio::null());
+            // Printing a backtrace with no memory left would hang.
+            command.env("RUST_BACKTRACE", "0");
+            solver.process = Some(command.spawn()?);
+        } else {
+            spawn_server(its_input, its_output)?;
+        }
+        // A solver that hangs blocks whoever writes to it or reads from it, which must not be the caller.
+        thread::Builder::new().spawn(move || -> io::Result<()> {
+            let (mut input, mut output) = (BufReader::new(input), BufWriter::new(output));
+            send(&mut output, problem)?;
+            for query in inbox {
+                send(&mut output, query)?;
+                _ = outbox.send(receive(&mut input)?.unwrap_or(Err(GaveUp)));
+            }
+            Ok(())
+        })?;
+        Ok(solver)
     }
 
     /// A model that satisfies the goal too, if there is one. After an error the solver is of no more use.
     pub fn solve(&self, goal: Formula, budget: Budget) -> Result<Option<Model>, Why> {
-        let deadline = Instant::now() + budget.remaining().min(LONGEST_QUERY);
-        self.queries.send(Query { goal, deadline }).map_err(|_| Why::Solver)?;
+        _ = self.queries.send(Query { goal, time: budget.remaining().min(LONGEST_QUERY) });
         loop {
             match self.answers.recv_timeout(POLL) {
-                Ok(answer) => return answer.map_err(|why| budget.check().err().unwrap_or(why)),
+                Ok(Ok(model)) => return Ok(model),
                 Err(RecvTimeoutError::Timeout) => budget.check()?,
-                Err(RecvTimeoutError::Disconnected) => return Err(Why::Solver),
+                Ok(Err(GaveUp)) | Err(RecvTimeoutError::Disconnected) => return budget.check().and(Err(Why::Solver)),
             }
         }
     }
 }
 
-struct Session {
-    solver: z3::Solver,
-    /// Assuming one turns a preference on.
-    switches: Vec<Bool>,
-    times: FxHashMap<Point, Int>,
-    ranks: FxHashMap<ThreadId, Int>,
-    wakes: FxHashMap<(EventId, EventId), Bool>,
-}
-
-impl Session {
-    fn new(constraints: &[Formula], preferences: &[Formula]) -> Self {
-        let mut session = Self {
-            solver: z3::Solver::new(),
-            switches: preferences.iter().map(|_| Bool::fresh_const("prefer")).collect(),
-            times: FxHashMap::default(),
-            ranks: FxHashMap::default(),
-            wakes: FxHashMap::default(),
-        };
-        for constraint in constraints {
-            let constraint = session.translate(constraint);
-            session.solver.assert(constraint);
-        }
-        for (number, preference) in preferences.iter().enumerate() {
-            let preference = session.translate(preference);
-            session.solver.assert(session.switches[number].implies(preference));
-        }
-        session
-    }
-
-    fn answer(&mut self, query: &Query) -> Result<Option<Model>, Why> {
-        // The goal's own events mean nothing to later goals, and must not show up in their models.
-        let lasting = self.times.clone();
-        let goal = self.translate(&query.goal);
-        self.solver.push();
-        self.solver.assert(goal);
-        let answer = self.search(query.deadline);
-        self.solver.pop(1);
-        self.times = lasting;
-        answer
-    }
-
-    fn search(&self, deadline: Instant) -> Result<Option<Model>, Why> {
-        if !self.check(&[], deadline)? {
-            return Ok(None);
-        }
-        let any_model = self.model()?;
-        let now = Instant::now();
-        let deadline = now + deadline.saturating_duration_since(now) / 2;
-        let mut wishes = self.switches.clone();
-        for _ in 0..PREFERENCE_ROUNDS {
-            match self.check(&wishes, deadline) {
-                Ok(true) => return self.model().map(Some),
-                Ok(false) => {
-                    let core = self.solver.get_unsat_core();
-                    wishes.retain(|wish| !core.contains(wish));
-                }
-                Err(_) => break,
-            }
-        }
-        Ok(Some(any_model))
-    }
-
-    fn check(&self, assumptions: &[Bool], deadline: Instant) -> Result<bool, Why> {
-        let mut params = Params::new();
-        params.set_u32("timeout", deadline.saturating_duration_since(Instant::now()).as_millis() as u32 + 1);
-        params.set_u32("max_memory", MAX_MEGABYTES);
-        self.solver.set_params(&params);
-        match self.solver.check_assumptions(assumptions) {
-            SatResult::Sat => Ok(true),
-            SatResult::Unsat => Ok(false),
-            SatResult::Unknown => Err(Why::Solver),
-        }
-    }
-
-    fn model(&self) -> Result<Model, Why> {
-        let model = self.solver.get_model().ok_or(Why::Solver)?;
-        let time = |(&point, time): (&Point, &Int)| Some((model.eval(time, true)?.as_i64()?, point));
-        let mut order = self.times.iter().map(time).collect::<Option<Vec<_>>>().ok_or(Why::Solver)?;
-        // An event that ties with the end need not run, so the end goes first.
-        order.sort_unstable_by_key(|&(time, point)| (time, point != Point::End, point));
-        let run = order.into_iter().map_while(|(_, point)| match point {
-            Point::Event(event) => Some(event),
-            Point::End => None,
-        });
-        let holds = |flag: &Bool| model.eval(flag, true).and_then(|value| value.as_bool()) == Some(true);
-        let wakes = self.wakes.iter().filter(|(_, flag)| holds(flag)).map(|(&pair, _)| pair);
-        Ok(Model { run: run.collect(), wakes: wakes.collect() })
-    }
-
-    fn translate(&mut self, formula: &Formula) -> Bool {
-        let mut translate_all = |parts: &[Formula]| parts.iter().map(|part| self.translate(part)).collect::<Vec<_>>();
-        match formula {
-            Formula::Known(holds) => Bool::from_bool(*holds),
-            Formula::All(parts) => Bool::and(&translate_all(parts)),
-            Formula::Any(parts) => Bool::or(&translate_all(parts)),
-            Formula::Before(Edge(first, second)) => {
-                let [first, second] = [first, second].map(|&point| variable(&mut self.times, point));
-                first.lt(second)
-            }
-            Formula::RanksBelow(lower, higher) => {
-                let [lower, higher] = [lower, higher].map(|&thread| variable(&mut self.ranks, thread));
-                lower.lt(higher)
-            }
-            Formula::Wakes { notify, wait, holds } => {
-                let flag = self.wakes.entry((*notify, *wait)).or_insert_with(|| Bool::fresh_const("wakes"));
-                if *holds { flag.clone() } else { flag.not() }
-            }
-            Formula::AtLeast(parts, needed) => {
-                let parts: Vec<_> = parts.iter().map(|(part, weight)| (self.translate(part), *weight)).collect();
-                Bool::pb_ge(&parts.iter().map(|(part, weight)| (part, *weight)).collect::<Vec<_>>(), *needed)
-            }
+impl Drop for Solver {
+    fn drop(&mut self) {
+        if let Some(process) = &mut self.process {
+            _ = process.kill().and_then(|()| process.wait());
         }
     }
 }
 
-fn variable<K: Eq + std::hash::Hash>(variables: &mut FxHashMap<K, Int>, key: K) -> Int {
-    variables.entry(key).or_insert_with(|| Int::fresh_const("order")).clone()
+fn spawn_server(
+    input: impl Read + Send + 'static,
+    output: impl Write + Send + 'static,
+) -> io::Result<thread::JoinHandle<io::Result<()>>> {
+    thread::Builder::new().name("z3".into()).stack_size(STACK_BYTES).spawn(move || {
+        let (mut input, mut output) = (BufReader::new(input), BufWriter::new(output));
+        let Some(mut session) = receive(&mut input)?.map(Session::new) else { return Ok(()) };
+        while let Some(Query { goal, time }) = receive(&mut input)? {
+            send(&mut output, session.answer(&goal, time))?;
+        }
+        Ok(())
+    })
+}
+
+fn send(output: &mut impl Write, message: impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *output, &message)?;
+    writeln!(output)?;
+    output.flush()
+}
+
+fn receive<T: DeserializeOwned>(input: &mut impl BufRead) -> io::Result<Option<T>> {
+    input.lines().next().map(|line| Ok(serde_json::from_str(&line?)?)).transpose()
 }

@@ -11,9 +11,11 @@ mod record;
 mod replay;
 mod report;
 mod run;
+mod solve;
 
 use anyhow::Result;
 use clap::Subcommand;
+pub use solve::solver_command;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -41,6 +43,8 @@ pub enum Command {
     /// Judge a test that is running; the JUnit extension calls this
     #[command(hide = true)]
     Judge(judge::JudgeTest),
+    #[command(hide = true)]
+    Solve,
 }
 
 impl Command {
@@ -58,6 +62,7 @@ impl Command {
             Self::Keep(command) => command.execute(),
             Self::Agent(command) => command.execute(),
             Self::Judge(command) => command.execute(),
+            Self::Solve => solve::execute(),
         }
     }
 }
