@@ -1,5 +1,6 @@
 //! Sets of held locks, each stored once.
 
+use itertools::Itertools;
 use racewit_trace::{LockId, Op};
 use rustc_hash::FxHashMap;
 
@@ -58,6 +59,16 @@ impl Locksets {
             (lockset, grip) = self.nodes[lockset.0.checked_sub(1)? as usize];
             Some(grip)
         })
+    }
+
+    /// The lock that more than half of these have, if there is one.
+    pub fn most_held(&self, locksets: impl ExactSizeIterator<Item = LocksetId>) -> Option<LockId> {
+        let (mut counts, total) = (FxHashMap::<LockId, usize>::default(), locksets.len());
+        for (count, lockset) in locksets.dedup_with_count() {
+            self.grips(lockset).for_each(|grip| *counts.entry(grip.lock).or_default() += count);
+        }
+        let (lock, count) = counts.into_iter().max_by_key(|&(lock, count)| (count, lock))?;
+        (2 * count > total).then_some(lock)
     }
 
     /// Whether two threads cannot hold these at once.

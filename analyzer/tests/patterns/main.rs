@@ -124,6 +124,23 @@ fn a_bounded_buffer_with_several_producers_and_consumers() {
 }
 
 #[test]
+fn a_scratch_variable_read_back_under_its_lock() {
+    let mut run = Run::new();
+    let (lock, scratch) = (run.lock(), run.variable("scratch"));
+    run.write(run.main, scratch, 1, Plain);
+    let threads = [(); 50].map(|()| run.fork());
+    for (value, &thread) in (2..).zip(threads.iter().cycle().take(rounds())) {
+        run.acquire(thread, lock);
+        run.write(thread, scratch, value, Plain);
+        run.read(thread, scratch, Plain);
+        run.release(thread, lock);
+    }
+    let options = Options { kinds: vec![Kind::Nondeterminism], ..Options::default() };
+    let funnel = &analyze(&run.trace, &options, &Control::default()).stats.funnels[0];
+    assert_eq!((funnel.candidates, funnel.after_ordering), (1, 0));
+}
+
+#[test]
 fn a_semaphore_as_a_mutex() {
     let (mut run, mut rng) = (Run::new(), Rng::with_seed(1));
     let (threads, counter, data) = ([(); 4].map(|()| run.fork()), run.counter(1), run.variable("data"));

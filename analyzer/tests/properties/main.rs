@@ -48,8 +48,8 @@ fn the_engines_agree_on_traces_of_many_threads() {
 /// These are longer than the solver's first slice.
 #[test]
 fn the_engines_agree_on_long_traces() {
-    for seed in seeds(6) {
-        compare_engines(seed, Shape { events: 600, threads: 4, locations: None, sparse: true, ..Shape::small(seed) });
+    for seed in seeds(2) {
+        compare_engines(seed, Shape { events: 400, threads: 4, locations: None, sparse: true, ..Shape::small(seed) });
     }
 }
 

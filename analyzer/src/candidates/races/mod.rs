@@ -12,7 +12,7 @@ use sites::Survey;
 
 use super::{Candidate, Scope, Survivors};
 use crate::goal::Goal;
-use crate::index::{Index, LocksetId};
+use crate::index::Index;
 
 /// How many instances of a read against a write come before the first ones of two writes, and then the reverse.
 const HEAD_START: usize = 64;
@@ -53,16 +53,8 @@ pub fn find<'a>(index: &'a Index, scope: &'a Scope) -> Survivors<'a> {
 
 /// The lock that is held at most of the variable's plain accesses, if there is one.
 pub fn usual_lock(index: &Index, variable: VariableId) -> Option<LockId> {
-    most_held(index, index.plain_accesses().row(variable.index()).iter())
-}
-
-fn most_held<'a>(index: &Index, accesses: impl ExactSizeIterator<Item = &'a (EventId, LocksetId)>) -> Option<LockId> {
-    let (mut counts, total) = (FxHashMap::<LockId, usize>::default(), accesses.len());
-    for (count, lockset) in accesses.map(|&(_, lockset)| lockset).dedup_with_count() {
-        index.sections.locksets.grips(lockset).for_each(|grip| *counts.entry(grip.lock).or_default() += count);
-    }
-    let (lock, count) = counts.into_iter().max_by_key(|&(lock, count)| (count, lock))?;
-    (2 * count > total).then_some(lock)
+    let accesses = index.plain_accesses().row(variable.index());
+    index.sections.locksets.most_held(accesses.iter().map(|&(_, lockset)| lockset))
 }
 
 fn merge(one: Tally, other: Tally) -> Tally {

@@ -4,7 +4,7 @@ use racewit_trace::{LocationId, LockId, NameId, Op, ThreadId, VariableId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Lead, Tally, most_held};
+use super::{Lead, Tally};
 use crate::candidates::Scope;
 use crate::index::{Grip, Index, LocksetId, Step};
 use crate::order::Past;
@@ -66,15 +66,17 @@ impl<'a> Survey<'a> {
         let (index, scope) = (self.index, self.scope);
         let accesses = index.plain_accesses().row(variable.index());
         // Any lock will do here, so a few accesses are enough to choose it.
-        let spread = accesses.iter().step_by(accesses.len() / FEW_ACCESSES + 1);
-        let usual = if accesses.len() > FEW_ACCESSES { most_held(index, spread) } else { None };
+        let spread = accesses.iter().step_by(accesses.len() / FEW_ACCESSES + 1).map(|&(_, lockset)| lockset);
+        let usual = if accesses.len() > FEW_ACCESSES { index.sections.locksets.most_held(spread) } else { None };
         // The accesses lie far apart in the trace. Fetching a batch at once lets their cache misses overlap.
         for batch in accesses.chunks(BATCH) {
-            let events: SmallVec<[_; BATCH]> = batch.iter().map(|&(event, _)| index.trace.event(event)).collect();
-            for (&(id, lockset), event) in batch.iter().zip(events) {
+            let mut threads = [ThreadId(0); BATCH];
+            threads.iter_mut().zip(batch).for_each(|(thread, &(id, _))| *thread = index.trace.thread_of(id));
+            for (&(id, lockset), thread) in batch.iter().zip(threads) {
+                let event = index.trace.event(id);
                 let (place, writes) = (scope.place_of(event.location), !matches!(event.op, Op::Read { .. }));
                 let site = Site { place, writes, cover: self.cover(lockset, usual) };
-                self.visit(variable, site, Step { thread: event.thread, event: id });
+                self.visit(variable, site, Step { thread, event: id });
             }
         }
         self.count_pairs(variable);

@@ -1,5 +1,10 @@
 //! Candidates for nondeterminism and for a varying final state: where another write could be the last.
 
+mod guard;
+
+use std::sync::OnceLock;
+
+use guard::Guard;
 use racewit_trace::{EventId, LocationId, Mode, NameId, Value, VariableId};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -14,16 +19,20 @@ const MAX_LOOKED_AT: usize = 32;
 type Groups = FxHashMap<(NameId, LocationId), Vec<EventId>>;
 
 pub fn reads<'a>(index: &Index, scope: &Scope) -> Survivors<'a> {
-    let mut groups = Groups::default();
+    let (mut groups, mut guards) = (Groups::default(), FxHashMap::<_, OnceLock<_>>::default());
     for (id, event) in index.trace.events() {
         if let Some(Access { variable, reads: Some(_), mode: Mode::Plain | Mode::Volatile, .. }) =
             index.variables.shared_access(event.op)
             && scope.has_variable(Some(variable))
         {
             groups.entry((scope.name(variable), scope.place(id))).or_default().push(id);
+            guards.entry(variable).or_default();
         }
     }
-    survivors(index, scope, groups, Goal::Nondeterminism, may_see_another)
+    survivors(index, scope, groups, Goal::Nondeterminism, |index, read, variable, value| {
+        let guard = || guards[&variable].get_or_init(|| Guard::of(index, variable)).as_ref();
+        may_see_another(index, read, variable, value) && !guard().is_some_and(|it| it.shields(index, variable, read))
+    })
 }
 
 pub fn last_writes<'a>(index: &Index, scope: &Scope) -> Survivors<'a> {
@@ -44,7 +53,7 @@ fn survivors<'a>(
     scope: &Scope,
     mut groups: Groups,
     goal: fn(EventId) -> Goal,
-    may_vary: fn(&Index, Step, VariableId, Value) -> bool,
+    may_vary: impl Fn(&Index, Step, VariableId, Value) -> bool + Sync,
 ) -> Survivors<'a> {
     groups.retain(|&(_, place), _| scope.has_places(&[place]));
     let survives = |&event: &EventId| {
