@@ -78,6 +78,9 @@ impl<'a> Pool<'a> {
             };
             reader.take(length.into())?;
             index += slots;
+            if index > positions.len() {
+                return Err(Error::BadConstant((index - slots) as u16));
+            }
         }
         Ok(Self { bytes: &bytes[..reader.position()], positions })
     }

@@ -88,3 +88,9 @@ fn a_long_name_cannot_be_multiplied_without_bound() {
     let bytes = [header, &[b'x'; 0xffff], &access_this_super_and_count, &interfaces, &[0; 6]].concat();
     assert_eq!(ClassFile::parse(&bytes).err(), Some(Error::TooMuchText));
 }
+
+#[test]
+fn a_long_that_overhangs_the_pool_is_refused() {
+    let bytes = [b"\xca\xfe\xba\xbe\0\0\0\x34\0\x02\x05".as_slice(), &[0; 32]].concat();
+    assert_eq!(ClassFile::parse(&bytes).err(), Some(Error::BadConstant(1)));
+}

@@ -2,7 +2,9 @@
 
 mod accepting;
 mod analyze;
+mod damage;
 mod folder;
 mod java;
 mod launch;
+mod solver;
 mod support;

@@ -10,6 +10,9 @@ pub use ids::*;
 pub use names::Names;
 pub use packed::MAX_THREADS;
 
+/// How many different locks a thread of a text trace may hold at once. Analysis slows with the square of that.
+pub const MAX_LOCKS_HELD: usize = 4096;
+
 /// The events of a run and the tables that they refer to. The recorded order is itself a feasible schedule.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {

@@ -1,7 +1,7 @@
 //! Why a text trace is refused.
 
 use super::{MAX_EVENTS, MAX_LINE};
-use crate::MAX_THREADS;
+use crate::{MAX_LOCKS_HELD, MAX_THREADS};
 
 /// Why a text trace could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +32,8 @@ pub enum Problem {
     TooLong,
     #[error("a trace has at most {MAX_EVENTS} events and {MAX_THREADS} threads")]
     TooMany,
+    #[error("the thread holds more than {MAX_LOCKS_HELD} locks at once")]
+    TooDeep,
     #[error("expected `thread|op(operand)|location`, with an optional `|value`, but found {0:?}")]
     Malformed(String),
     #[error(

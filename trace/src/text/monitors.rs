@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Problem;
-use crate::{Event, EventId, LockId, Op, Patience, ThreadId, Trace};
+use crate::{Event, EventId, LockId, MAX_LOCKS_HELD, Op, Patience, ThreadId, Trace};
 
 /// The state of every monitor. A text trace numbers each condition as its lock.
 #[derive(Default)]
@@ -11,6 +11,8 @@ pub(super) struct Monitors {
     monitors: Vec<Monitor>,
     /// By thread.
     waits: Vec<Option<Wait>>,
+    /// By thread: how many monitors it is in.
+    held: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -44,8 +46,20 @@ impl Monitors {
             return if woken { Ok(()) } else { Err(Problem::NoSignal(name(wait.lock))) };
         }
         match op {
-            Op::Acquire { lock, .. } => _ = self.take(trace, thread, lock, 1)?,
-            Op::Release { lock, .. } => self.owned(trace, thread, lock)?.depth -= 1,
+            Op::Acquire { lock, .. } => {
+                let enters = self.take(trace, thread, lock, 1)?.depth == 1;
+                self.held.resize(trace.threads.len(), 0);
+                self.held[thread.index()] += usize::from(enters);
+                if self.held[thread.index()] > MAX_LOCKS_HELD {
+                    return Err(Problem::TooDeep);
+                }
+            }
+            Op::Release { lock, .. } => {
+                let monitor = self.owned(trace, thread, lock)?;
+                monitor.depth -= 1;
+                let leaves = monitor.depth == 0;
+                self.held[thread.index()] -= usize::from(leaves);
+            }
             Op::Wait { lock, patience, .. } => {
                 let depth = std::mem::take(&mut self.owned(trace, thread, lock)?.depth);
                 self.waits.resize(trace.threads.len(), None);
