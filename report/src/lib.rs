@@ -5,6 +5,7 @@
 
 mod accept;
 mod describe;
+mod file;
 mod identity;
 mod merge;
 mod model;

@@ -27,9 +27,7 @@ impl Report {
                 merged.unused_suppressions.retain(|unused| unused_here(&unused.entry));
             }
             for (key, source) in report.sources {
-                let known = merged.sources.entry(key).or_default();
-                known.path = source.path;
-                known.lines.extend(source.lines);
+                merged.sources.entry(key).or_default().absorb(source);
             }
             merged.undecided.extend(report.undecided);
             merged.traces.extend(report.traces);

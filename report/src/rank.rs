@@ -42,7 +42,7 @@ impl Report {
             Rank::Failure
         } else if finding.benign.is_some() || finding.is_harmless_variation() {
             Rank::Benign
-        } else if self.sources.is_empty() || sites.any(|frame| self.source(frame).is_some()) {
+        } else if self.sources.is_empty() || sites.any(|frame| self.own_source(frame).is_some()) {
             Rank::OwnCode
         } else {
             Rank::Dependency

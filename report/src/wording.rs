@@ -88,7 +88,9 @@ impl Switch {
     pub(crate) fn sentence(&self) -> String {
         let last =
             self.last.as_ref().map(|it| format!(", up to {} at {}", step(it.op, it.target.as_deref()), it.location));
-        format!("\"{}\" runs {}{}", self.thread, count(self.steps, "step"), last.unwrap_or_default())
+        let holds = self.holds.as_ref().map(|lock| format!(", and now holds {lock}"));
+        let steps = count(self.steps, "step");
+        format!("\"{}\" runs {steps}{}{}", self.thread, last.unwrap_or_default(), holds.unwrap_or_default())
     }
 }
 
@@ -267,7 +269,7 @@ fn blocked(event: &Event, other: Option<&String>) -> String {
         (Action::Acquire, Some(lock), None) => format!("wants {lock}"),
         (Action::Wait, Some(lock), _) => format!("waits on {lock} for a signal that never comes"),
         (Action::Join, Some(thread), _) => format!("waits for thread \"{thread}\" to end"),
-        (Action::Initialise, _, Some(other)) => format!("needs a class that \"{other}\" is initialising"),
+        (Action::Initialise, Some(class), Some(other)) => format!("needs {class}, which \"{other}\" is initialising"),
         (_, _, Some(other)) => format!("waits for \"{other}\""),
         _ => "waits for a signal that never comes".into(),
     }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use crate::damage::WITNESS;
 use crate::support::{Ended, Project, finish};
 
 const SHOP: &str = "java -cp classes shop.Main";
@@ -14,7 +15,7 @@ const SHOP: &str = "java -cp classes shop.Main";
 static AGENT: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_BIN_EXE_racewit")).parent().unwrap();
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--quiet", "--package", "racewit-agent"]);
+    cargo.args(["build", "--quiet", "--workspace", "--lib"]);
     finish(cargo.args(folder.ends_with("release").then_some("--release"))).has_status(0);
     folder.join("libracewit.so")
 });
@@ -25,7 +26,7 @@ fn compiled() -> Project {
     let project = Project::new();
     let programs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs");
     finish(project.program("cp").arg("-R").arg(programs).arg("src")).has_status(0);
-    let javac = "-d classes -sourcepath src src/shop/Main.java src/Behind.java src/Ending.java";
+    let javac = "-d classes -sourcepath src src/shop/Main.java src/Behind.java src/Ending.java src/Registry.java src/Cycle.java";
     finish(project.program("javac").args(javac.split(' '))).has_status(0);
     project
 }
@@ -134,4 +135,26 @@ fn the_bare_agent_takes_suppressions_and_leaves_only_the_last_run() {
     java(",suppressions=ok.txt").has_status(0).says("1 accepted");
     assert!(project.found().is_empty());
     assert_eq!(traces(&project).len(), 1);
+}
+
+#[test]
+fn a_lambda_that_outlives_its_lock_is_explained() {
+    let ended = compiled().racewit("run -- java -cp classes Registry");
+    ended.has_status(66).says("can miss elements or throw ConcurrentModificationException");
+    ended.says("took it at Registry.java:11, but let it go at Registry.java:12 before the lambda at Registry.java:12");
+    ended.says("frames in the JDK)\n    at java.util.stream.ReferencePipeline.toList");
+    assert!(!ended.stderr.contains("initialiser") && !ended.stderr.contains("other step"), "{}", ended.stderr);
+}
+
+#[test]
+fn a_cycle_of_initialisers_names_its_classes() {
+    let ended = compiled().racewit("run -- java -cp classes Cycle");
+    ended.has_status(66).says("Thread \"other\" needs Cycle$Right, which \"main\" is initialising");
+    ended.says("Thread \"main\" needs Cycle$Left, which \"other\" is initialising").says("need each other");
+}
+
+#[test]
+fn the_saved_witness_still_replays() {
+    let arguments = format!("replay witness.json --order recorded -- {SHOP}");
+    compiled().write("witness.json", WITNESS).racewit(&arguments).has_status(66);
 }

@@ -4,20 +4,20 @@ mod annotations;
 mod baseline;
 mod suppressions;
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use encoding_rs::UTF_8;
 
 pub(crate) use annotations::accept_by_annotation;
 pub use baseline::Baseline;
 pub use suppressions::Suppressions;
 
+use crate::file::read_at_most;
 use crate::{Acceptor, Report};
 
-/// The longest suppression file or baseline, in bytes.
-const MAX_FILE: u64 = 64 << 20;
+/// The longest suppression file or baseline.
+const MAX_MEGABYTES: u64 = 64;
 
 /// The files that accept findings. Each one given replaces what its kind accepted in a saved report.
 #[derive(Debug, Default)]
@@ -51,11 +51,7 @@ impl Rules {
 
 /// Reads a file that a person may have saved with any editor: UTF-8, or whatever its byte-order mark says.
 fn read_text(path: &Path) -> Result<String> {
-    let context = || format!("cannot read {}", path.display());
-    if fs::metadata(path).with_context(context)?.len() > MAX_FILE {
-        bail!("{} is larger than {} MB", path.display(), MAX_FILE >> 20);
-    }
-    let bytes = fs::read(path).with_context(context)?;
+    let bytes = read_at_most(path, MAX_MEGABYTES)?;
     let (text, _, malformed) = UTF_8.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     match text.lines().position(|line| line.contains('\0') || malformed && line.contains(char::REPLACEMENT_CHARACTER)) {

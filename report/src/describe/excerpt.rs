@@ -42,6 +42,11 @@ pub(super) struct Turn {
 }
 
 impl Turn {
+    /// Whether the event is one of its steps.
+    pub fn has(&self, survey: &Survey, event: EventId) -> bool {
+        survey.timeline(self.thread)[self.done - self.steps as usize..self.done].binary_search(&event).is_ok()
+    }
+
     /// Its last step that is worth showing.
     pub fn last(&self, trace: &Trace, survey: &Survey) -> Option<EventId> {
         let steps = survey.timeline(self.thread)[..self.done].iter().rev().take(REACH.min(self.steps as usize));
@@ -142,16 +147,18 @@ fn balance<'a>(
 }
 
 /// In a long witness, the last switches of all are mostly between threads that have no part in the finding. There,
-/// only the turns of those that do are kept.
+/// only the turns of those that do are kept. Class initialisers are no threads to a reader, and count for nothing.
 fn last_turns(trace: &Trace, finding: &Finding, principals: &[EventId]) -> Vec<Turn> {
+    let is_initialiser = |thread: ThreadId| trace.threads[thread.index()].initialiser;
     let mut done: Vec<(ThreadId, usize)> = principals.iter().map(|&it| (trace.thread_of(it), 0)).collect();
     if finding.schedule.len() <= TURNS {
-        done.extend(finding.schedule.iter().map(|&(thread, _)| (thread, 0)));
+        let threads = finding.schedule.iter().map(|&(thread, _)| thread);
+        done.extend(threads.filter(|&thread| !is_initialiser(thread)).map(|thread| (thread, 0)));
     }
     let (mut turns, mut unshown) = (Vec::<Turn>::new(), 0);
     for &(thread, steps) in finding.schedule.iter().filter(|&&(_, steps)| steps > 0) {
         let Some((_, done)) = done.iter_mut().find(|(other, _)| *other == thread) else {
-            unshown += u64::from(steps);
+            unshown += if is_initialiser(thread) { 0 } else { u64::from(steps) };
             continue;
         };
         *done += steps as usize;

@@ -1,11 +1,11 @@
 //! The cures that a trace suggests.
 
 use racewit_analyzer::Want;
-use racewit_trace::{EventId, Kind, Op};
+use racewit_trace::{EventId, Kind, LockId, Op};
 
 use super::Narrator;
 use crate::wording::count;
-use crate::{Action, Finding};
+use crate::{Action, Event, Finding};
 
 const THREAD_SAFE_KIN: [(&str, &str); 8] = [
     ("java.util.HashMap", "ConcurrentHashMap"),
@@ -18,21 +18,25 @@ const THREAD_SAFE_KIN: [(&str, &str); 8] = [
     ("java.text.SimpleDateFormat", "DateTimeFormatter"),
 ];
 
+const COLLECTIONS: [&str; 5] = ["Map", "Set", "List", "Deque", "Queue"];
+
+/// How many steps before an access its thread's release of a lock is still worth a mention.
+const JUST_BEFORE: usize = 64;
+
 impl Narrator<'_> {
     pub(super) fn hints(&self, proved: &racewit_analyzer::Finding, finding: &Finding) -> Vec<String> {
         let hint = match proved.kind {
             Kind::Race => self
                 .double_checked_locking(proved, finding)
                 .or_else(|| self.missing_lock(proved, finding))
-                .or_else(|| thread_safe_kin(finding))
                 .or_else(|| self.volatile_or_atomic(proved, finding)),
-            Kind::Deadlock => self.lock_order(proved, finding),
+            Kind::Deadlock => initialiser_cycle(finding).or_else(|| self.lock_order(proved, finding)),
             Kind::LostWakeup => Some(
                 "A signal that comes before the wait is lost. Wait in a loop, on state that its sender sets.".into(),
             ),
             _ => None,
         };
-        hint.into_iter().collect()
+        unsafe_class(finding, hint.is_none()).into_iter().chain(hint).collect()
     }
 
     /// The variable is set once, under a lock, by a method that also reads it with none.
@@ -62,11 +66,32 @@ impl Narrator<'_> {
             (None, [.., hold], []) | (None, [], [.., hold]) => (hold.lock, "The other access holds"),
             _ => return None,
         };
-        let without = [(first, first_held), (second, second_held)];
-        let without = without.iter().filter(|(_, held)| held.iter().all(|hold| hold.lock != lock));
-        let mut locations: Vec<_> = without.map(|(event, _)| event.location.as_str()).collect();
-        locations.dedup();
-        Some(format!("{who} {}. Hold it at {} too.", self.lock_name(lock), locations.join(" and ")))
+        let mut without: Vec<_> = (0..2).filter(|&side| proved.held[side].iter().all(|it| it.lock != lock)).collect();
+        without.dedup_by_key(|side| &finding.events[*side].location);
+        let escape = without.iter().find_map(|&side| self.escape(proved.events[side], &finding.events[side], lock));
+        let locations: Vec<_> = without.iter().map(|&side| finding.events[side].location.as_str()).collect();
+        let cure = escape.unwrap_or_else(|| format!("Hold it at {} too.", locations.join(" and ")));
+        Some(format!("{who} {}. {cure}", self.lock_name(lock)))
+    }
+
+    /// An access in a lambda that is written between an acquire and its release looks guarded, and is not.
+    fn escape(&self, id: EventId, access: &Event, lock: LockId) -> Option<String> {
+        let mut earlier = self.survey.around(self.trace, id).0.iter().rev().take(JUST_BEFORE);
+        let mut last = |wanted: fn(Op) -> Option<LockId>| {
+            let event = earlier.by_ref().map(|&it| self.trace.event(it)).find(|it| wanted(it.op) == Some(lock))?;
+            Some(self.trace.location_name(event.location))
+        };
+        let released = last(|op| if let Op::Release { lock, .. } = op { Some(lock) } else { None })?;
+        let taken = last(|op| if let Op::Acquire { lock, .. } = op { Some(lock) } else { None })?;
+        let Event { thread, location, .. } = access;
+        let (from, at, to) = (file_and_line(taken)?, file_and_line(location)?, file_and_line(released)?);
+        (access.site()?.is_lambda() && from.0 == to.0 && (from..=to).contains(&at)).then(|| {
+            format!(
+                "Thread \"{thread}\" took it at {taken}, but let it go at {released} before the lambda at {location} \
+                 ran, as happens with a stream or a callback that outlives its method. Finish that work, or copy the \
+                 data, before letting go."
+            )
+        })
     }
 
     fn volatile_or_atomic(&self, proved: &racewit_analyzer::Finding, finding: &Finding) -> Option<String> {
@@ -113,7 +138,29 @@ fn is_field(finding: &Finding) -> bool {
     finding.variable.as_ref().is_some_and(|name| !name.ends_with("[]") && !name.starts_with("java."))
 }
 
-fn thread_safe_kin(finding: &Finding) -> Option<String> {
-    let (class, kin) = THREAD_SAFE_KIN.iter().find(|(class, _)| finding.variable.as_deref() == Some(class))?;
-    Some(format!("{class} is not thread-safe. Guard it with one lock, or use {kin}."))
+fn file_and_line(location: &str) -> Option<(&str, u32)> {
+    location.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?)))
+}
+
+/// What a race on a JDK object can do and, if nothing better is known, the cure.
+fn unsafe_class(finding: &Finding, needs_cure: bool) -> Option<String> {
+    let class = finding.variable.as_deref().filter(|_| finding.kind == Kind::Race)?;
+    let kin = THREAD_SAFE_KIN.iter().find(|(known, _)| *known == class).map(|(_, kin)| format!(", or use {kin}"));
+    let is_collection = class.starts_with("java.util.") && COLLECTIONS.iter().any(|kind| class.ends_with(kind));
+    let harm = match finding.events.iter().any(|event| event.op == Action::Read) {
+        _ if !is_collection => kin.as_ref().map(|_| "")?,
+        true => ": a thread that reads it during a change can miss elements or throw ConcurrentModificationException",
+        false => ": two changes at once can lose elements or corrupt it",
+    };
+    let cure = needs_cure.then(|| format!(" Guard it with one lock{}.", kin.unwrap_or_default()));
+    Some(format!("{class} is not thread-safe{harm}.{}", cure.unwrap_or_default()))
+}
+
+fn initialiser_cycle(finding: &Finding) -> Option<String> {
+    let classes = finding.events.iter().map(|event| event.target.as_deref().filter(|_| event.op == Action::Initialise));
+    Some(format!(
+        "The static initialisers of {} need each other, and each thread starts a different one. Remove one of those \
+         uses, or use one of the classes before the threads start.",
+        classes.collect::<Option<Vec<_>>>()?.join(" and ")
+    ))
 }

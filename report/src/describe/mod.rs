@@ -81,7 +81,7 @@ impl Narrator<'_> {
             recorded: writes.recorded.map(|write| self.event(write)),
             witness: writes.other.map(|write| self.event(write)),
         });
-        finding.switches = self.switches(excerpt);
+        finding.switches = self.switches(proved, excerpt);
         finding.picture = Some(self.picture(proved, excerpt));
         finding.benign = self.lazy_initialisation(proved);
         if finding.benign.is_none() {
@@ -101,7 +101,13 @@ impl Narrator<'_> {
         event.locks = proved.held.get(index).into_iter().flatten().map(|hold| self.held_lock(hold)).collect();
         event.waits_for = (proved.kind == Kind::Deadlock).then(|| (index + 1) % proved.events.len());
         match proved.wants.get(index) {
-            Some(Want::Lock(_)) => event.op = Action::Acquire,
+            Some(&Want::Lock(lock)) if event.op != Action::Acquire => {
+                (event.op, event.target) = (Action::Acquire, Some(self.lock_name(lock)));
+            }
+            Some(&Want::End(thread)) if self.trace.threads[thread.index()].initialiser => {
+                (event.op, event.target) = (Action::Initialise, Some(self.class_of(thread).into()));
+            }
+            Some(&Want::End(thread)) => (event.op, event.target) = (Action::Join, Some(self.thread_name(thread))),
             Some(Want::Signal) => event.op = Action::Wait,
             _ => {}
         }

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use racewit_analyzer::Hold;
 use racewit_trace::recorded::{self, Details};
-use racewit_trace::{ConditionId, EventId, LockId, Op, ThreadId, Trace};
+use racewit_trace::{ConditionId, EventId, LockId, Mode, Op, ThreadId, Trace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::survey::Survey;
@@ -51,6 +51,12 @@ impl<'a> Narrator<'a> {
         numbered(thread, &self.threads, |thread| self.trace.thread_name(thread))
     }
 
+    /// The class that an initialiser is for.
+    pub fn class_of(&self, initialiser: ThreadId) -> &str {
+        let name = self.trace.thread_name(initialiser);
+        name.strip_prefix("initialiser of ").unwrap_or(name)
+    }
+
     pub fn lock_name(&self, lock: LockId) -> String {
         numbered(lock, &self.locks, |lock| {
             let name = self.trace.lock_name(lock);
@@ -72,9 +78,11 @@ impl<'a> Narrator<'a> {
 
     pub fn event(&self, id: EventId) -> Event {
         let event = self.trace.event(id);
-        let (op, target) = self.action(event.op);
+        let is_in_standoff = self.trace.standoffs.iter().any(|standoff| standoff.events.contains(&id));
+        let (op, target) = self.action(event.op, is_in_standoff);
         let detail = self.details.get(&id).cloned().unwrap_or_default();
         let value = match event.op {
+            _ if op == Action::Initialise => None,
             Op::Read { value, .. } | Op::Write { value, .. } | Op::Update { to: value, .. } => {
                 detail.value.or_else(|| self.trace.value_text(value).map(str::to_owned))
             }
@@ -103,14 +111,19 @@ impl<'a> Narrator<'a> {
         Some(Start { by: thread, location, stack })
     }
 
-    fn action(&self, op: Op) -> (Action, Option<String>) {
+    fn action(&self, op: Op, is_in_standoff: bool) -> (Action, Option<String>) {
         let trace = self.trace;
         let condition_name = |id: ConditionId| trace.names.get(trace.conditions[id.index()]).to_owned();
         let (action, target) = match op {
+            // Such a write stands for a thread's first use of a class.
+            Op::Write { variable, mode: Mode::Silent, .. } if is_in_standoff => {
+                (Action::Initialise, trace.variable_name(variable).into())
+            }
             Op::Read { variable, .. } => (Action::Read, trace.variable_name(variable).into()),
             Op::Write { variable, .. } | Op::Update { variable, .. } => {
                 (Action::Write, trace.variable_name(variable).into())
             }
+            Op::Acquire { lock, shared: true, .. } => (Action::Acquire, self.lock_name(lock) + " for reading"),
             Op::Acquire { lock, .. } => (Action::Acquire, self.lock_name(lock)),
             Op::Release { lock, .. } => (Action::Release, self.lock_name(lock)),
             Op::Busy { lock, .. } => (Action::FailToAcquire, self.lock_name(lock)),
@@ -119,7 +132,7 @@ impl<'a> Narrator<'a> {
             Op::Notify { condition } => (Action::Notify, condition_name(condition)),
             Op::NotifyAll { condition } => (Action::NotifyAll, condition_name(condition)),
             Op::Fork { child } | Op::Join { child } if trace.threads[child.index()].initialiser => {
-                (Action::Initialise, self.thread_name(child))
+                (Action::Initialise, self.class_of(child).into())
             }
             Op::Fork { child } => (Action::Fork, self.thread_name(child)),
             Op::Join { child } => (Action::Join, self.thread_name(child)),

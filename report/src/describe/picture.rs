@@ -4,7 +4,7 @@ use racewit_analyzer::Finding;
 use racewit_trace::{Event, EventId, Op, Trace, Value, VariableId};
 
 use super::Narrator;
-use super::excerpt::Excerpt;
+use super::excerpt::{Excerpt, Turn};
 use crate::{Bar, Order, Picture, Step, Switch};
 
 impl Narrator<'_> {
@@ -35,11 +35,16 @@ impl Narrator<'_> {
         }
     }
 
-    pub(super) fn switches(&self, excerpt: &Excerpt) -> Vec<Switch> {
+    pub(super) fn switches(&self, finding: &Finding, excerpt: &Excerpt) -> Vec<Switch> {
+        let taken_in = |turn: &Turn| {
+            let hold = finding.held.iter().flatten().rfind(|hold| turn.has(self.survey, hold.acquire))?;
+            (turn.last(self.trace, self.survey) != Some(hold.acquire)).then(|| self.lock_name(hold.lock))
+        };
         let switches = excerpt.turns.iter().map(|turn| Switch {
             thread: self.thread_name(turn.thread),
             unshown: turn.unshown,
             steps: turn.steps,
+            holds: taken_in(turn),
             last: turn.last(self.trace, self.survey).map(|last| {
                 let crate::Event { thread, op, target, location, .. } = self.step(last);
                 crate::Event { thread, op, target, location, ..Default::default() }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use racewit_trace::junit::is_framework;
 use serde::{Deserialize, Serialize};
 
 /// A place in a method.
@@ -50,6 +51,11 @@ impl Frame {
         self.method.starts_with("access$")
     }
 
+    /// Whether the method is the body of a lambda.
+    pub fn is_lambda(&self) -> bool {
+        self.lambda_host().is_some()
+    }
+
     /// Whether the class is part of the JDK.
     pub fn is_jdk(&self) -> bool {
         ["java.", "javax.", "jdk.", "sun.", "com.sun."].iter().any(|prefix| self.class.starts_with(prefix))
@@ -64,7 +70,7 @@ impl Frame {
             "access$" => format!("accessor of {class}"),
             method => format!("{class}.{method}"),
         };
-        if self.lambda_host().is_some() { format!("lambda in {name}") } else { name }
+        if self.is_lambda() { format!("lambda in {name}") } else { name }
     }
 
     /// javac names a lambda `lambda$host$0`; kotlinc, `host$lambda$0` or `host$lambda-0`.
@@ -72,6 +78,37 @@ impl Frame {
         match self.method.strip_prefix("lambda$") {
             Some(rest) => rest.split('$').next(),
             None => self.method.split_once("$lambda").map(|(host, _)| host),
+        }
+    }
+}
+
+/// A line of a stack as people are shown it.
+pub(crate) enum StackLine<'a> {
+    Frame(&'a Frame),
+    /// Stands for so many frames that the JDK passes through.
+    InJdk(usize),
+}
+
+impl<'a> StackLine<'a> {
+    /// Of each way through the JDK, only the method that the program called is kept. Below the program's outermost
+    /// frame there is only the JDK's way of running a thread, or a runner's of running a test.
+    pub fn of(stack: &'a [Frame]) -> Vec<Self> {
+        let is_own = |frame: &Frame| !frame.is_jdk() && !is_framework(&frame.class);
+        let stack = &stack[..stack.iter().rposition(is_own).map_or(stack.len(), |last| last + 1)];
+        let (own, callers) = stack.split_at(stack.len().min(1));
+        let lines = callers.chunk_by(|inner, outer| inner.is_jdk() && outer.is_jdk()).flat_map(|run| match run {
+            [inner @ .., called] if inner.len() > 1 => vec![Self::InJdk(inner.len()), Self::Frame(called)],
+            _ => run.iter().map(Self::Frame).collect(),
+        });
+        own.iter().map(Self::Frame).chain(lines).collect()
+    }
+}
+
+impl fmt::Display for StackLine<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Frame(frame) => write!(f, "at {frame}"),
+            Self::InJdk(frames) => write!(f, "({frames} frames in the JDK)"),
         }
     }
 }

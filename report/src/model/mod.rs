@@ -8,16 +8,18 @@ mod observed;
 mod picture;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
+use crate::file::read_at_most;
+
 pub use event::*;
 pub use exploration::{Exploration, Stop};
 pub use finding::*;
 pub use frame::Frame;
+pub(crate) use frame::StackLine;
 pub use observed::{Figure, Observed};
 pub use picture::*;
 
@@ -62,6 +64,9 @@ pub struct Report {
 pub struct Source {
     /// Relative to the working folder, if the file is below it.
     pub path: String,
+    /// Whether `path` is a jar of sources that has the file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dependency: bool,
     /// By line number, from 1.
     pub lines: BTreeMap<u32, String>,
 }
@@ -92,10 +97,13 @@ impl Default for Report {
     }
 }
 
+/// The longest report that is read.
+const MAX_MEGABYTES: u64 = 1024;
+
 impl Report {
     /// Reads a saved report.
     pub fn load(path: &Path) -> Result<Self> {
-        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes = read_at_most(path, MAX_MEGABYTES)?;
         Self::parse(&bytes).with_context(|| format!("cannot use {} as a report", path.display()))
     }
 
@@ -119,13 +127,13 @@ impl Report {
         self.traces.iter().any(|trace| trace.events > 0) && self.traces.iter().all(|trace| trace.incomplete.is_none())
     }
 
-    /// The source file that a frame is in, if it was found.
-    pub fn source(&self, frame: &Frame) -> Option<&Source> {
-        self.sources.get(&frame.source_key()?)
+    /// The source file that a frame is in, if it is the user's own.
+    pub fn own_source(&self, frame: &Frame) -> Option<&Source> {
+        self.sources.get(&frame.source_key()?).filter(|source| !source.dependency)
     }
 
     /// The text of a frame's line, if its source was found.
     pub fn source_line(&self, frame: &Frame) -> Option<&str> {
-        self.source(frame)?.lines.get(&frame.line?).map(|line| line.trim())
+        self.sources.get(&frame.source_key()?)?.lines.get(&frame.line?).map(|line| line.trim())
     }
 }

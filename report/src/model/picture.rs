@@ -16,6 +16,9 @@ pub struct Switch {
     /// The last of them that is the program's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last: Option<Event>,
+    /// A lock that it takes before that one, and still holds at the finding.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub holds: Option<String>,
 }
 
 /// Some steps of a run, in two orders.

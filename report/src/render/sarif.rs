@@ -60,7 +60,7 @@ fn result(report: &Report, folder: &Path, finding: &Finding) -> Value {
         .map(|(id, event)| {
             let mut location = location(report, event.site(), &event.location, Some(&finding.heading(event)));
             location["id"] = id.into();
-            (event.site().is_none_or(|frame| report.source(frame).is_none()), location)
+            (event.site().is_none_or(|frame| report.own_source(frame).is_none()), location)
         })
         .collect();
     // Code scanning drops a result whose first location is outside the repository.
@@ -119,7 +119,9 @@ fn location(report: &Report, frame: Option<&Frame>, name: &str, text: Option<&st
     let logical = frame.map_or(name.to_owned(), |frame| format!("{}.{}", frame.class, frame.method));
     let mut location = json!({"logicalLocations": [{"fullyQualifiedName": logical}]});
     let file_and_line = match frame {
-        Some(frame) => report.source(frame).map(|it| it.path.clone()).or(frame.source_key()).map(|it| (it, frame.line)),
+        Some(frame) => {
+            report.own_source(frame).map(|it| it.path.clone()).or(frame.source_key()).map(|it| (it, frame.line))
+        }
         None => name.rsplit_once(':').and_then(|(file, line)| Some((file.to_owned(), Some(line.parse().ok()?)))),
     };
     if let Some((path, line)) = file_and_line {

@@ -5,12 +5,11 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use racewit_trace::Kind;
-use racewit_trace::junit::is_framework;
 
 use super::printable;
 use crate::rank::Rank;
 use crate::wording::count;
-use crate::{Event, Finding, Frame, Report, Status};
+use crate::{Event, Finding, Frame, Report, StackLine, Status};
 
 const PLAIN: Style = Style::new();
 const STRONG: Style = Style::new().bold();
@@ -177,15 +176,16 @@ impl Page<'_> {
         if stack.is_empty() {
             return self.line(depth, PLAIN, &format!("at {location}"));
         }
-        // Below the program's outermost frame there is only the JDK's way of running a thread, or a runner's
-        // of running a test.
-        let is_own = |frame: &Frame| !frame.is_jdk() && !is_framework(&frame.class);
-        let stack = &stack[..stack.iter().rposition(is_own).map_or(stack.len(), |last| last + 1)];
-        let mut sources_left = 2;
-        for frame in stack.iter().take(limit) {
-            self.line(depth, if frame.is_jdk() { FAINT } else { PLAIN }, &format!("at {frame}"))?;
-            if let Some(source) = self.report.source_line(frame).filter(|_| sources_left > 0 && !frame.is_accessor()) {
-                sources_left -= 1;
+        let stack = StackLine::of(stack);
+        // For the user's own code, and for its dependencies.
+        let mut sources_left = [2; 2];
+        for line in stack.iter().take(limit) {
+            let own = if let StackLine::Frame(frame) = *line { Some(frame).filter(|it| !it.is_jdk()) } else { None };
+            self.line(depth, if own.is_some() { PLAIN } else { FAINT }, &line.to_string())?;
+            let Some(frame) = own else { continue };
+            let left = &mut sources_left[usize::from(self.report.own_source(frame).is_none())];
+            if let Some(source) = self.report.source_line(frame).filter(|_| *left > 0 && !frame.is_accessor()) {
+                *left -= 1;
                 self.line(depth + 2, CODE, source)?;
             }
         }

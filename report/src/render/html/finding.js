@@ -23,7 +23,7 @@ function viewFinding(finding, sources) {
 }
 
 function viewEvent(event, sources) {
-  const SHOWN = 4;
+  const SHOWN = 6;
   const frames = stack => stack.map(frame => viewFrame(frame, sources));
   const folded = (summary, stack) => html("details", {}, html("summary", {}, summary), frames(stack));
   const rest = event.stack.slice(SHOWN);
@@ -37,7 +37,9 @@ function viewEvent(event, sources) {
 
 function viewFrame(frame, sources) {
   const line = sources[frame.source]?.lines?.[frame.line];
-  return html("div", { class: frame.jdk ? "frame faint" : "frame" }, `at ${frame.text}`, line && html("code", {}, line.trim()));
+  const attributes = { class: frame.jdk ? "frame faint" : "frame", title: frame.class ?? "" };
+  const parts = frame.text.split(/(?=\()/).map(part => html("span", {}, part));
+  return html("div", attributes, parts, line && html("code", {}, line.trim()));
 }
 
 /** The two orders side by side, with one step selected and its source below. */
@@ -89,7 +91,7 @@ class Stepper {
       html("span", Number(number) === frame.line ? { class: "here" } : {}, `${number.padStart(5)}  ${text}`));
     this.source.replaceChildren(
       html("p", {}, html("b", {}, `${this.picture.lanes[step.lane]}: ${describeStep(step)} `),
-        html("span", { class: "faint" }, `at ${frame?.text ?? step.location}`)),
+        html("span", { class: "faint" }, frame?.text ?? `at ${step.location}`)),
       html("pre", {}, lines));
   }
 }

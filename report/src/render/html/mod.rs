@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::rank::Rank;
 use crate::wording::step;
-use crate::{Event, Finding, Frame, Picture, Report};
+use crate::{Event, Finding, Frame, Picture, Report, StackLine};
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -110,9 +110,16 @@ fn picture(picture: &Picture) -> Value {
 }
 
 fn stack(stack: &[Frame], location: &str) -> Vec<Value> {
-    if stack.is_empty() { vec![json!({"text": location})] } else { stack.iter().map(frame).collect() }
+    let line = |line| match line {
+        StackLine::Frame(it) => frame(it),
+        folded => json!({"text": folded.to_string(), "jdk": true}),
+    };
+    let lines: Vec<_> = StackLine::of(stack).into_iter().map(line).collect();
+    if lines.is_empty() { vec![json!({"text": format!("at {location}")})] } else { lines }
 }
 
 fn frame(frame: &Frame) -> Value {
-    json!({"text": frame.to_string(), "source": frame.source_key(), "line": frame.line, "jdk": frame.is_jdk()})
+    let class = frame.class.rsplit('.').next().unwrap_or_default().into();
+    let text = StackLine::Frame(&Frame { class, ..frame.clone() }).to_string();
+    json!({"text": text, "class": frame.class, "source": frame.source_key(), "line": frame.line, "jdk": frame.is_jdk()})
 }

@@ -47,7 +47,7 @@ function drawFold(folded, isPrefix, y, width) {
 }
 
 function drawStep(step, x, y) {
-  const value = step.value == null ? "" : ` = ${shorten(step.value.replace(/^object (#....).*/, "$1"), 10)}`;
+  const value = step.value == null ? "" : ` = ${shorten(step.value.replace(/^object #/, "#"), 10)}`;
   const room = Math.max(CHARACTERS - step.verb.length - value.length, 6);
   const target = step.target == null ? "" : " " + shorten(unqualified(step.target), room);
   const action = step.verb + target + value, location = shorten(step.location, CHARACTERS);
