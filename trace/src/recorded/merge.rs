@@ -48,8 +48,17 @@ impl<'a> Log<'a> {
         self.records.get(self.next).filter(|record| record.stamp <= self.file.cut)
     }
 
+    /// The last of a run of like reads is logged late, and may belong before notes at an earlier position.
+    fn is_note_next(&self) -> bool {
+        let Some(note) = self.skipped.front().filter(|note| note.stamp <= self.taken && self.taken > 0) else {
+            return false;
+        };
+        let progress = note.stamp << 32 | u64::from((note.old >> 1) as u32);
+        !self.peek().is_some_and(|next| next.kind == RecordKind::Read && (1..progress).contains(&(next.old as u64)))
+    }
+
     fn next_stamp(&self) -> Option<u64> {
-        if self.skipped.front().is_some_and(|note| note.stamp <= self.taken) && self.taken > 0 {
+        if self.is_note_next() {
             return Some(0);
         }
         let stamp = self.records.get(self.next).map(|r| r.stamp).or(self.extents.first().map(|e| e.first_stamp));
@@ -72,7 +81,7 @@ impl<'a> Log<'a> {
 
     #[cold]
     fn take_slowly(&mut self) -> Result<Option<Record>, RecordingError> {
-        if self.skipped.front().is_some_and(|note| note.stamp <= self.taken) && self.taken > 0 {
+        if self.is_note_next() {
             return Ok(self.skipped.pop_front());
         }
         self.refill()?;

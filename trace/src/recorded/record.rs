@@ -64,7 +64,7 @@ kinds! {
     /// A step that does nothing by itself.
     #[default]
     Mark,
-    /// Read `value`.
+    /// Read `value`. For the last of a run of like reads, `old` is its place among the notes of unlogged accesses.
     Read,
     /// Wrote `value` over `old`.
     Write,

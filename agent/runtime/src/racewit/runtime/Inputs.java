@@ -8,6 +8,9 @@ final class Inputs {
     private static volatile boolean nanosFed;
     private static volatile boolean millisFed;
 
+    /** A loop that reads the clock would fill the trace and the witness. Past so many visits, nothing is fed back. */
+    private static final int MAX_VISITS = 200_000;
+
     /** Where in an object's header its identity hash lies; 0 if that could not be found out. */
     private static final int HASH_SHIFT = findHashShift();
     private static final long HASH_MASK = 0x7fff_ffffL;
@@ -60,7 +63,9 @@ final class Inputs {
     }
 
     static void log(Actor actor, Site site, int visit, long value) {
-        actor.log.add(Records.INPUT, site, visit, value);
+        if (visit >= 0 && visit <= MAX_VISITS) {
+            actor.log.add(Records.INPUT, site, visit, value);
+        }
     }
 
     /** A key's identity hash decides its place in a hash table, and so the order of iteration. */

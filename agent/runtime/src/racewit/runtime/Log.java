@@ -9,22 +9,13 @@ final class Log {
     private static final long CACHE_LINE = 128;
 
     private final Actor actor;
+    private final Repeats repeats = new Repeats();
     private long buffer;
     private long cursor;
     private long limit;
     private long stamp;
     /** Whether the next record needs a new stamp, whatever it is about. */
     private boolean stale;
-
-    /** The last record, if it is a read: what it read, and the last visit that repeated it. */
-    private long repeated;
-    private int repeatedWrites;
-    private int repeatedPlace;
-    private int repeatedHead;
-    private int repeatedName;
-    private long repeatedSlot;
-    private long repeatedValue;
-    private int lastRepeat;
 
     Log(Actor actor) {
         this.actor = actor;
@@ -61,7 +52,12 @@ final class Log {
         if (buffer == 0) {
             open();
         }
-        endRepeats();
+        if (repeats.hasPending()) {
+            endRepeats();
+        }
+        if ((head & 0xff) != Records.READ && head != Records.STACK) {
+            repeats.forget();
+        }
         if (stale) {
             stale = false;
             stamp = Memory.UNSAFE.getAndAddLong(null, Agent.clock, 1) + 1;
@@ -70,13 +66,11 @@ final class Log {
         put(head, name, site == null ? 0 : step(site, visit), stamp, object, slot, value, old);
     }
 
-    /** Logs an access whose shadow is locked. Of a run of like reads, only the first and the last are logged. */
+    /** Logs an access whose shadow is locked. */
     @DontInline
     void access(int head, Site site, int visit, Shadow shadow, int name, long slot, long value, long old) {
         boolean reads = (head & 0xff) == Records.READ;
-        if (reads && repeated == shadow.id && repeatedPlace == site.place && repeatedSlot == slot
-                && repeatedValue == value && repeatedWrites == shadow.writes) {
-            lastRepeat = visit;
+        if (reads && repeats.absorbs(site, visit, shadow, slot, value, actor.progress)) {
             return;
         }
         int me = actor.number;
@@ -88,16 +82,10 @@ final class Log {
         if (shadow.owner == me) {
             shadow.lastSite = site.id;
         }
-        add(head, site, visit, shadow.id, name, slot, value, old);
+        add(head, site, visit, shadow.id, name, slot, value, reads ? 0 : old);
         if (reads) {
             shadow.reader = afterRead ? Shadow.SHARED : me;
-            repeated = shadow.id;
-            repeatedWrites = shadow.writes;
-            repeatedPlace = site.place;
-            repeatedHead = head;
-            repeatedName = name;
-            repeatedSlot = slot;
-            repeatedValue = value;
+            repeats.add(head, site, shadow, name, slot, value);
         } else {
             shadow.writer = me;
             shadow.writeStamp = stamp;
@@ -137,16 +125,13 @@ final class Log {
         }
     }
 
-    /** The last of a run of reads keeps the first one's stamp: no write came between them. */
-    void endRepeats() {
-        if (repeated != 0) {
-            if (lastRepeat != 0) {
-                actor.progress = (actor.progress | 0xffff_ffffL) + 1;
-                long step = (long) repeatedPlace << 32 | lastRepeat & 0xffff_ffffL;
-                put(repeatedHead, repeatedName, step, stamp, repeated, repeatedSlot, repeatedValue, 0);
-                lastRepeat = 0;
-            }
-            repeated = 0;
+    /** They keep the thread's stamp: a write that came after them has taken a later one. */
+    @DontInline
+    private void endRepeats() {
+        for (Repeats.Read read = repeats.takePending(); read != null; read = repeats.takePending()) {
+            actor.progress = (actor.progress | 0xffff_ffffL) + 1;
+            long step = (long) read.place << 32 | read.lastVisit & 0xffff_ffffL;
+            put(read.head, read.name, step, stamp, read.object, read.slot, read.value, read.lastProgress);
         }
     }
 
