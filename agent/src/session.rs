@@ -40,10 +40,10 @@ impl Session {
         let options = options.parse::<AgentOptions>().map_err(|error| error.to_string())?;
         let replay = options.replay.as_ref().map(|path| {
             let witness = Witness::read(path).map_err(|error| error.to_string());
-            let plan = witness.and_then(|it| Ok((FlatPlan::new(&it, options.order, options.hold)?, it.inputs)));
+            let plan = witness.and_then(|it| Ok((FlatPlan::new(&it, options.order, options.hold)?, it)));
             plan.map_err(|why| format!("cannot replay {}: {why}", path.display()))
         });
-        let (plan, inputs) = replay.transpose()?.unzip();
+        let (plan, witness) = replay.transpose()?.unzip();
         let recorder = match options.out.clone().or_else(|| plan.is_none().then(|| DEFAULT_OUT.into())) {
             None => Recorder::idle(),
             Some(out) => match Recorder::start(&out, &run_name(&options), options.limit) {
@@ -56,7 +56,7 @@ impl Session {
         };
         Ok(Some(Self {
             scope: Scope::new(&options.include, &options.exclude),
-            exploration: Exploration::new(&options, inputs, recorder.path())?,
+            exploration: Exploration::new(&options, witness, recorder.path())?,
             recorder,
             plan: Mutex::new(plan),
             outcome: Outcome::new(options.outcome.clone()),

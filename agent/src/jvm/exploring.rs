@@ -10,6 +10,7 @@ use racewit_trace::recorded::Frame;
 use super::env::{Argument, Env, Object};
 use super::natives::{natives, register};
 use super::{guard, session};
+use crate::say;
 use crate::session::Session;
 use crate::symbolic::{Exploration, Operand, tasks};
 
@@ -33,8 +34,9 @@ pub fn start(env: Env, exploration: &Exploration) -> Option<()> {
         Argument::Int(exploration.sources()),
         Argument::Bool(exploration.is_searching),
         Argument::Bool(exploration.is_serial),
+        Argument::Bool(exploration.ends_hangs),
     ];
-    env.call_static(EXPLORATION, "start", "([Ljava/lang/String;IZZ)V", &arguments)?;
+    env.call_static(EXPLORATION, "start", "([Ljava/lang/String;IZZZ)V", &arguments)?;
     let events: &[_] = if exploration.is_serial { &[JVMTI_EVENT_THREAD_START] } else { &[] };
     env.jvmti().enable_events_global(events).ok()
 }
@@ -81,6 +83,10 @@ natives! {
         thread: Object, description: Object, stack: Object| -> () {
         let (kind, stack) = (*TroubleKind::ALL.get(kind as usize)?, env.text(stack).lines().filter_map(frame).collect());
         let trouble = Trouble { kind, thread: env.text(thread), description: env.text(description), stack };
+        if kind == TroubleKind::Stuck {
+            let frames = trouble.stack.iter().map(|frame| format!("\n      at {frame}")).collect::<String>();
+            say(format_args!("no thread can go on, so the JVM is ended; {:?} is stuck{frames}", trouble.thread));
+        }
         session.exploration.as_ref().map(|exploration| exploration.notes.lock().trouble(trouble))
     }
     c"register" c"()I" => |_, _| -> u32 { tasks::register() }

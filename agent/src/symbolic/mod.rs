@@ -18,36 +18,41 @@ use std::path::Path;
 pub use notes::{Notes, Operand};
 use parking_lot::Mutex;
 use racewit_classfile::{ClassFile, Error};
-use racewit_trace::exploration::{Inputs, Setup, Source, notes_beside};
+use racewit_trace::Kind;
+use racewit_trace::witness::Witness;
+use racewit_trace::exploration::{Setup, Source, notes_beside};
 use racewit_trace::launch::AgentOptions;
 
 /// How the names of environment variables start among the inputs. `Origins.java` has the same.
 const ENVIRONMENT: &str = "environment ";
 
-/// What the agent keeps for a run of a search, or for the replay of one that has inputs.
+/// What the agent keeps for a run of a search, or for the replay of one.
 pub struct Exploration {
     pub setup: Setup,
     /// False in a replay, where inputs are given but nothing is noted.
     pub is_searching: bool,
     /// Whether threads run one at a time.
     pub is_serial: bool,
+    /// Whether the JVM is ended once all its threads are blocked for good.
+    pub ends_hangs: bool,
     pub notes: Mutex<Notes>,
 }
 
 impl Exploration {
-    /// There is none unless the options call for one, or the witness to replay has inputs.
-    pub fn new(options: &AgentOptions, replayed: Option<Inputs>, trace: Option<&Path>) -> Result<Option<Self>, String> {
+    /// There is none unless the options call for one, or the witness to replay comes from one and needs it.
+    pub fn new(options: &AgentOptions, witness: Option<Witness>, trace: Option<&Path>) -> Result<Option<Self>, String> {
         let (mut notes, is_searching) = (Notes::default(), options.explore.is_some());
-        let is_serial = is_searching && replayed.is_none();
-        let setup = match (&options.explore, replayed) {
+        let is_serial = is_searching && witness.is_none();
+        let ends_hangs = is_searching || !options.hold && witness.as_ref().is_some_and(|it| it.kind == Kind::Failure);
+        let setup = match (&options.explore, witness) {
             (Some(path), _) => {
                 let setup = read_setup(path, trace, &mut notes);
                 setup.map_err(|why| format!("cannot explore with {}: {why}", path.display()))?
             }
-            (None, Some(inputs)) if !inputs.is_empty() => Setup { inputs, sources: Vec::new() },
+            (None, Some(Witness { inputs, .. })) if ends_hangs || !inputs.is_empty() => Setup { inputs, sources: Vec::new() },
             _ => return Ok(None),
         };
-        Ok(Some(Self { setup, is_searching, is_serial, notes: Mutex::new(notes) }))
+        Ok(Some(Self { setup, is_searching, is_serial, ends_hangs, notes: Mutex::new(notes) }))
     }
 
     /// A bit for each source that the search varies.

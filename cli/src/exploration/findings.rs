@@ -123,7 +123,7 @@ impl<'a> Findings<'a> {
         let replayed = match recording {
             Some(recording) => {
                 let locations = finding.locations().into_iter().map(str::to_owned).collect();
-                let witness = failure_witness(recording, &failure.troubles, locations);
+                let witness = failure_witness(recording, failure.troubles.first().copied(), locations);
                 let witness = Witness { inputs: inputs_seen(trial, &run.notes), ..witness };
                 self.save(&mut finding, &witness, trial)?;
                 self.replay(&witness, &finding.key())?
@@ -157,7 +157,7 @@ impl<'a> Findings<'a> {
         self.runs += 1;
         let fails_alike = self.baseline.failure(&run).is_some_and(|again| again.finding().key() == *failure);
         Ok(match run.replay.reached {
-            true if fails_alike || witness.kind == Kind::Deadlock => Ok(excerpt(&run.output)),
+            true if fails_alike => Ok(excerpt(&run.output)),
             true => Err("it did not when its witness was replayed".into()),
             false => Err(format!("its witness did not replay: {}", run.replay.message)),
         })

@@ -17,7 +17,7 @@ final class Exploration {
     }
 
     /** Called on the main thread. {@code inputs} has each input's name and then its value. */
-    static void start(String[] inputs, int sources, boolean searching, boolean serial) {
+    static void start(String[] inputs, int sources, boolean searching, boolean serial, boolean endsHangs) {
         Actor actor = Actor.current();
         actor.hide();
         try {
@@ -28,6 +28,7 @@ final class Exploration {
             }
             Origins.choose(inputs, sources);
             Notes.isOpen = searching;
+            Steward.isWanted = endsHangs;
             Member main = enrol(actor, "main");
             Agent.exploring = true;
             if (serial) {
@@ -72,7 +73,7 @@ final class Exploration {
 
     private static synchronized Member enrol(Actor actor, String name) {
         actor.member = new Member(actor, name);
-        if (Notes.isOpen) {
+        if (Steward.isWanted) {
             MEMBERS.add(actor.member);
         }
         return actor.member;

@@ -13,6 +13,8 @@ final class Steward implements Runnable {
     /** Longer than the watchdog takes to name a deadlock, which says more. */
     private static final long STANDSTILL_NANOS = 2_500_000_000L;
 
+    /** Whether the run is part of a search, or the replay of a failure. */
+    static boolean isWanted;
     private static volatile boolean hasBegun;
 
     private long lookedAt = System.nanoTime();
@@ -26,7 +28,7 @@ final class Steward implements Runnable {
 
     /** A steered run is watched by its director's thread. One more would change the ids of the program's. */
     static void takeOver() {
-        if (Notes.isOpen && !hasBegun) {
+        if (isWanted && !hasBegun) {
             hasBegun = true;
             new Steward().run();
         }
