@@ -9,7 +9,7 @@ mod inputs;
 mod schedules;
 mod trial;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub use failure::failure_witness;
 use gaps::{Gap, Gaps};
@@ -33,6 +33,8 @@ pub struct Options {
     pub prunes: bool,
     /// Whether to go on with the runs that promise little: more rounds of a loop, known schedules with new inputs.
     pub is_patient: bool,
+    /// How long the solver may take over one branch.
+    pub branch_budget: Duration,
     /// When to stop solving and predicting.
     pub deadline: Option<Instant>,
 }

@@ -182,9 +182,19 @@ fn the_solver_computes_as_the_jvm_does() {
     for sample in samples {
         let words = java[1..].iter().map(String::as_str).chain(sample.split(',')).map(str::to_owned);
         subject.java = [java[0].clone(), format!("-Dgiven={sample}")].into_iter().chain(words).collect();
-        subject.explore(&[]).has_status(0).says("is complete.");
+        subject.explore(&["--budget", "10m"]).has_status(0).says("is complete.");
         let uncovered = subject.exploration()["uncovered"].clone();
         assert!(uncovered.as_array().unwrap().contains(&json!("Arithmetic.java:49")), "{uncovered}");
+    }
+}
+
+#[test]
+fn a_program_does_not_notice_that_it_is_followed() {
+    for jdk in Jdk::all() {
+        for name in ["ExceptionTexts", "Mirrors", "StrictLoader"] {
+            let subject = Subject::new(&format!("unnoticed/{name}"), &jdk);
+            assert_eq!(subject.explore(&["--max-runs", "1"]).stdout, subject.scratch.run(&subject.java).stdout);
+        }
     }
 }
 

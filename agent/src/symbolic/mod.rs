@@ -11,6 +11,8 @@ mod meaning;
 mod notes;
 mod spots;
 pub mod tasks;
+#[cfg(test)]
+mod tests;
 mod weave;
 
 use std::path::Path;
@@ -19,9 +21,9 @@ pub use notes::{Notes, Operand};
 use parking_lot::Mutex;
 use racewit_classfile::{ClassFile, Error};
 use racewit_trace::Kind;
-use racewit_trace::witness::Witness;
 use racewit_trace::exploration::{Setup, Source, notes_beside};
 use racewit_trace::launch::AgentOptions;
+use racewit_trace::witness::Witness;
 
 /// How the names of environment variables start among the inputs. `Origins.java` has the same.
 const ENVIRONMENT: &str = "environment ";
@@ -49,7 +51,9 @@ impl Exploration {
                 let setup = read_setup(path, trace, &mut notes);
                 setup.map_err(|why| format!("cannot explore with {}: {why}", path.display()))?
             }
-            (None, Some(Witness { inputs, .. })) if ends_hangs || !inputs.is_empty() => Setup { inputs, sources: Vec::new() },
+            (None, Some(Witness { inputs, .. })) if ends_hangs || !inputs.is_empty() => {
+                Setup { inputs, sources: Vec::new() }
+            }
             _ => return Ok(None),
         };
         Ok(Some(Self { setup, is_searching, is_serial, ends_hangs, notes: Mutex::new(notes) }))
@@ -81,7 +85,7 @@ fn read_setup(path: &Path, trace: Option<&Path>, notes: &mut Notes) -> std::io::
 }
 
 /// A method that cannot be rewritten is left as it is. A term that is passed to it is then counted as lost.
-pub(crate) fn follow(bytes: &[u8], host: Option<&str>, notes: &mut Notes) -> Result<Vec<u8>, Error> {
+fn follow(bytes: &[u8], host: Option<&str>, notes: &mut Notes) -> Result<Vec<u8>, Error> {
     let mut class = ClassFile::parse(bytes)?;
     for index in 0..class.methods().len() {
         let Some(code) = class.code(index)? else { continue };

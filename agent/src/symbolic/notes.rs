@@ -35,7 +35,7 @@ pub struct Notes {
     decided: FxHashSet<(u32, u32, Test)>,
     decisions_at: FxHashMap<u32, u32>,
     losses_at: FxHashMap<u32, u64>,
-    losses: BTreeMap<String, u64>,
+    pub(super) losses: BTreeMap<String, u64>,
 }
 
 impl Notes {

@@ -48,7 +48,9 @@ impl Search<'_> {
         let mut findings = Findings::new(self, Baseline::of(&first), limit);
         let control = Arc::new(Control::default());
         let Self { schedules, prunes, budget: Budget { deadline, is_given, .. }, .. } = *self;
-        let mut explorer = Explorer::new(Options { schedules, prunes, is_patient: is_given, deadline }, &control);
+        let branch_budget = self.analyst.checks.options(|_| false).budget;
+        let options = Options { schedules, prunes, is_patient: is_given, branch_budget, deadline };
+        let mut explorer = Explorer::new(options, &control);
         let stopper = Arc::clone(&control);
         let search = || self.search(first, &mut explorer, &mut findings, limit);
         let stopped = interrupt::stoppable(move || stopper.cancel(), search)?;

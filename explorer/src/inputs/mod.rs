@@ -255,7 +255,9 @@ impl<'a> InputSearch<'a> {
     }
 
     fn query<'q>(&'q self, path: &'q Path, conditions: &'q [TermId]) -> Query<'q> {
-        Query { terms: &self.terms, inputs: &path.inputs, conditions, deadline: self.options.deadline }
+        let own = Instant::now() + self.options.branch_budget;
+        let deadline = self.options.deadline.map_or(own, |deadline| deadline.min(own));
+        Query { terms: &self.terms, inputs: &path.inputs, conditions, deadline }
     }
 
     fn must_stop(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Asks Z3 for inputs that meet some conditions.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
@@ -10,15 +11,17 @@ use z3::{Params, SatResult};
 use super::smt;
 use super::terms::{TermId, Terms};
 
-/// How long one branch may take.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// How long it may take to make a core smaller or a model nearer.
+const REFINEMENT: Duration = Duration::from_secs(2);
 const MAX_MEGABYTES: u32 = 2048;
 /// An input is moved no further than it must be, by these steps, since it may be a size or a number of rounds.
 const DISTANCES: [i64; 6] = [0, 1, 8, 128, 4096, 1 << 20];
 
+/// The inputs that have to change, with their new bits.
+type Changes = Vec<(TermId, i64)>;
+
 pub enum Answer {
-    /// The inputs that have to change, with their new bits.
-    Feasible(Vec<(TermId, i64)>),
+    Feasible(Changes),
     /// The conditions that rule the goal out, with none to spare.
     Infeasible(Vec<TermId>),
     Unknown,
@@ -30,24 +33,24 @@ pub struct Query<'a> {
     /// The inputs as the path had them. With these values, all the conditions hold.
     pub inputs: &'a [(TermId, Input)],
     pub conditions: &'a [TermId],
-    pub deadline: Option<Instant>,
+    pub deadline: Instant,
 }
 
 impl Query<'_> {
     /// Finds inputs with which the goal holds.
     pub fn reach(&self, goal: TermId) -> Answer {
         let Some(session) = Session::new(self, goal, true) else { return Answer::Unknown };
-        match session.check(&session.switches(&session.conditions)) {
-            SatResult::Sat => session.nearest_model().map_or(Answer::Unknown, Answer::Feasible),
-            SatResult::Unsat => Answer::Infeasible(session.least_core()),
-            SatResult::Unknown => Answer::Unknown,
+        match session.decide() {
+            (SatResult::Sat, any) => session.nearest_model().or(any).map_or(Answer::Unknown, Answer::Feasible),
+            (SatResult::Unsat, _) => Answer::Infeasible(session.least_core()),
+            (SatResult::Unknown, _) => Answer::Unknown,
         }
     }
 
     /// If the conditions imply this one, gives those that do.
     pub fn implying(&self, condition: TermId) -> Option<Vec<TermId>> {
         let session = Session::new(self, condition, false)?;
-        (session.check(&session.switches(&session.conditions)) == SatResult::Unsat).then(|| session.least_core())
+        (session.decide().0 == SatResult::Unsat).then(|| session.least_core())
     }
 
     /// The conditions that share inputs with the goal, directly or through others. The rest hold as they are.
@@ -70,7 +73,7 @@ struct Session<'a> {
     solver: z3::Solver,
     conditions: Vec<TermId>,
     inputs: Vec<&'a (TermId, Input)>,
-    deadline: Instant,
+    deadline: Cell<Instant>,
 }
 
 impl<'a> Session<'a> {
@@ -92,10 +95,19 @@ impl<'a> Session<'a> {
         let has_floats = used.iter().any(|&id| query.terms.sort(id).is_floating());
         let solver = if has_floats { z3::Solver::new() } else { z3::Solver::new_for_logic("QF_BV")? };
         solver.from_string(script);
-        let soonest = Instant::now() + PATIENCE;
-        let deadline = query.deadline.map_or(soonest, |deadline| deadline.min(soonest));
+        let deadline = Cell::new(query.deadline);
         // Z3 takes nothing from a script that it cannot read, and would then call anything feasible.
         (!solver.get_assertions().is_empty()).then_some(Self { solver, conditions, inputs, deadline })
+    }
+
+    /// Whether all conditions can be met, and how. Z3 simplifies a query far more if it has no assumptions, so this
+    /// takes a solver of its own. What follows only refines the answer, and gets less time.
+    fn decide(&self) -> (SatResult, Option<Changes>) {
+        let whole = z3::Solver::new();
+        self.solver.get_assertions().into_iter().chain(self.switches(&self.conditions)).for_each(|it| whole.assert(it));
+        let result = if self.limit(&whole) { whole.check() } else { SatResult::Unknown };
+        self.deadline.set(self.deadline.get().min(Instant::now() + REFINEMENT));
+        (result, (result == SatResult::Sat).then(|| self.changes(&whole)).flatten())
     }
 
     fn switches(&self, conditions: &[TermId]) -> Vec<Bool> {
@@ -103,18 +115,25 @@ impl<'a> Session<'a> {
     }
 
     fn check(&self, assumptions: &[Bool]) -> SatResult {
-        let Some(left) = self.deadline.checked_duration_since(Instant::now()) else { return SatResult::Unknown };
-        let mut params = Params::new();
-        params.set_u32("timeout", left.as_millis() as u32 + 1);
-        params.set_u32("max_memory", MAX_MEGABYTES);
-        self.solver.set_params(&params);
-        self.solver.check_assumptions(assumptions)
+        if self.limit(&self.solver) { self.solver.check_assumptions(assumptions) } else { SatResult::Unknown }
     }
 
-    /// After an unsatisfiable check: drops each condition of its core in turn, unless the rest can then be met.
+    /// Tells a solver how much time is left, and gives whether there is any.
+    fn limit(&self, solver: &z3::Solver) -> bool {
+        let left = self.deadline.get().saturating_duration_since(Instant::now());
+        let mut params = Params::new();
+        params.set_u32("timeout", left.as_millis().clamp(1, u128::from(u32::MAX - 1)) as u32);
+        params.set_u32("max_memory", MAX_MEGABYTES);
+        solver.set_params(&params);
+        !left.is_zero()
+    }
+
+    /// Drops each condition of Z3's core in turn, unless the rest can then be met.
     fn least_core(&self) -> Vec<TermId> {
-        let named = self.solver.get_unsat_core();
-        let all = self.conditions.iter().zip(self.switches(&self.conditions));
+        let switches = self.switches(&self.conditions);
+        let named =
+            if self.check(&switches) == SatResult::Unsat { self.solver.get_unsat_core() } else { switches.clone() };
+        let all = self.conditions.iter().zip(switches);
         let mut core: Vec<TermId> = all.filter(|(_, switch)| named.contains(switch)).map(|(&id, _)| id).collect();
         for condition in core.clone() {
             let rest: Vec<TermId> = core.iter().copied().filter(|&other| other != condition).collect();
@@ -125,28 +144,27 @@ impl<'a> Session<'a> {
         core
     }
 
-    /// After a satisfiable check: holds every input where it is, and gives way wherever that cannot be met.
-    fn nearest_model(&self) -> Option<Vec<(TermId, i64)>> {
-        let any = self.changes();
+    /// Holds every input where it is, and gives way wherever that cannot be met.
+    fn nearest_model(&self) -> Option<Changes> {
         let mut ladders: Vec<&[i64]> = self.inputs.iter().map(|(_, input)| distances(input)).collect();
         loop {
             let switch =
                 |index: usize| Some(Bool::new_const(near_name(self.inputs[index].0, *ladders[index].first()?)));
             let wishes = (0..ladders.len()).filter_map(switch).chain(self.switches(&self.conditions));
             match self.check(&wishes.collect::<Vec<_>>()) {
-                SatResult::Sat => return self.changes(),
-                SatResult::Unknown => return any,
+                SatResult::Sat => return self.changes(&self.solver),
+                SatResult::Unknown => return None,
                 SatResult::Unsat => {}
             }
             let core = self.solver.get_unsat_core();
             let in_core = (0..ladders.len()).filter(|&index| switch(index).is_some_and(|it| core.contains(&it)));
-            let Some(tightest) = in_core.max_by_key(|&index| ladders[index].len()) else { return any };
+            let tightest = in_core.max_by_key(|&index| ladders[index].len())?;
             ladders[tightest] = &ladders[tightest][1..];
         }
     }
 
-    fn changes(&self) -> Option<Vec<(TermId, i64)>> {
-        let (model, mut changes) = (self.solver.get_model()?, Vec::new());
+    fn changes(&self, solver: &z3::Solver) -> Option<Changes> {
+        let (model, mut changes) = (solver.get_model()?, Vec::new());
         for (id, input) in &self.inputs {
             let width = smt::width(input.sort);
             let bits = model.eval(&BV::new_const(smt::bits_name(*id), width), true)?.as_u64()?;
