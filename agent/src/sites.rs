@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use racewit_trace::recorded::Frame;
 
+/// `Sites.java` has room for 2^26 sites. This leaves the last class plenty.
+pub const LAST_FIRST_SITE: u32 = 1 << 25;
+
 /// The bits of [`Site::traits`]. `Site.java` has the same numbers.
 pub mod traits {
     /// Its accesses are part of no finding.

@@ -59,7 +59,7 @@ fn a_class_file_that_is_too_new_is_named() {
     compile(&jdk, &scratch, &[&source("Ancient"), &source("Relayed")]);
     set_class_version(&scratch, "Ancient", 200);
     let run = scratch.racewit(&["run"], &java(&jdk, &["-cp", "classes", "Relayed"]));
-    assert_eq!(run.says("class Ancient was not observed").stdout, "1\n");
+    assert_eq!(run.says("class Ancient has version 200, which is too new").stdout, "1\n");
 }
 
 #[test]

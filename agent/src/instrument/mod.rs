@@ -20,6 +20,8 @@ use crate::sites::Site;
 /// The field that holds an object's shadow. Serialisation ignores it, and a patch hides it from reflection.
 const SHADOW_FIELD: &str = "racewit$shadow";
 const SHADOW_ACCESS: u16 = access::PRIVATE | access::TRANSIENT | access::SYNTHETIC;
+/// The class file version of Java 25.
+const NEWEST_VERSION: u16 = 69;
 const OBJECT: &str = "Ljava/lang/Object;";
 
 /// A rewritten class.
@@ -62,10 +64,18 @@ pub fn instrument(bytes: &[u8], treatment: Treatment, first_site: u32) -> Result
         patches::apply(&mut editor)?;
         return editor.finish();
     }
+    let version = editor.class.major_version();
+    let is_known = version <= NEWEST_VERSION;
+    // Such a class may forbid more fields or give instructions new meanings, but its locks still order the others.
+    if !is_known && treatment == Treatment::Checked {
+        editor.treatment = Treatment::Excluded;
+        let name = editor.class.name().replace('/', ".");
+        editor.omissions.push(format!("class {name} has version {version}, which is too new: it was not checked"));
+    }
     let class = &editor.class;
     let extends_jdk = class.super_name().is_some_and(|parent| is_jdk(parent) && parent != "java/lang/Record");
     let has_shadow = class.fields().iter().any(|field| field.name == SHADOW_FIELD);
-    if extends_jdk && !has_shadow && class.access() & access::INTERFACE == 0 {
+    if is_known && extends_jdk && !has_shadow && class.access() & access::INTERFACE == 0 {
         editor.class.add_field(SHADOW_ACCESS, SHADOW_FIELD, OBJECT)?;
     }
     // A debugger or another agent may hand back a class that has been rewritten already.

@@ -11,7 +11,7 @@ use super::env::{Argument, Env, Object, Weak};
 use super::{guard, session};
 use crate::instrument::{self, Host, Instrumented, Treatment};
 use crate::runtime;
-use crate::sites::Sites;
+use crate::sites::{LAST_FIRST_SITE, Sites};
 
 pub static SITES: LazyLock<Mutex<Sites<Weak>>> = LazyLock::new(Mutex::default);
 
@@ -59,6 +59,10 @@ fn rewrite(
     let content = rustc_hash::FxBuildHasher.hash_one((name, bytes));
     let mut sites = SITES.lock();
     let reservation = sites.reserve(content, |loader| env.is_some_and(|env| env.is_gone(loader)));
+    if reservation.first > LAST_FIRST_SITE {
+        session.recorder.omit("the JVM loaded more code than the agent can number: the rest was not observed");
+        return None;
+    }
     let mut class = match instrument(reservation.first) {
         Ok(class) => class,
         Err(error) => {
