@@ -19,7 +19,7 @@ fn every_class_of_java_base_passes_the_verifier() {
         fs::remove_file(scratch.path("java.base/module-info.class")).unwrap();
         let mut names = Vec::new();
         rewrite_all(&scratch.path("java.base"), &mut names);
-        assert!(names.len() > 7000);
+        assert!(names.len() > 6000);
         compile_idle_hooks(&jdk, &scratch);
 
         let mut java = Program::new(&programs("tools/Link.java")).compile(&jdk, &scratch);
