@@ -182,7 +182,7 @@ fn the_solver_computes_as_the_jvm_does() {
     for sample in samples {
         let words = java[1..].iter().map(String::as_str).chain(sample.split(',')).map(str::to_owned);
         subject.java = [java[0].clone(), format!("-Dgiven={sample}")].into_iter().chain(words).collect();
-        subject.explore(&["--budget", "10m"]).has_status(0).says("is complete.");
+        subject.explore(&["--vary", "arguments", "--budget", "10m"]).has_status(0).says("is complete.");
         let uncovered = subject.exploration()["uncovered"].clone();
         assert!(uncovered.as_array().unwrap().contains(&json!("Arithmetic.java:49")), "{uncovered}");
     }
@@ -202,7 +202,8 @@ fn a_program_does_not_notice_that_it_is_followed() {
 fn what_cannot_be_modelled_is_counted() {
     let subject = Subject::on_first_jdk("explored/Unmodelled");
     let run = subject.explore(&[]);
-    run.has_status(0).says("not followed through java.lang.Math.sqrt at Unmodelled.java:6").says("incomplete: 1 gap");
+    run.has_status(0).says("not followed through java.lang.Math.sqrt at Unmodelled.java:6").says("incomplete: 3 gaps");
+    run.says("through java.lang.Integer.decode at Unmodelled.java:7").says("parsed from a part of argument 2");
     assert_eq!(subject.exploration()["complete"], false);
 }
 

@@ -27,6 +27,8 @@ pub enum Known {
     Box,
     /// It hands its first argument and then its result to this hook, which takes the result's sort too.
     Parse(&'static str, Sort),
+    /// It parses its first argument in some other way.
+    ParseOtherwise,
     /// It gives the text of the property or the variable that it names.
     Property,
     Environment,
@@ -58,6 +60,7 @@ pub fn of(call: &MemberRef, is_static: bool) -> Option<Known> {
         (_, "<init>" | "set" | "lazySet" | "setRelease" | "setPlain", [_]) if ATOMICS.contains(&class) => Known::Set,
         ("Math" | "StrictMath", "random", []) => Known::Random,
         ("Math" | "StrictMath", ..) => Known::Compute(operator(name, &parameters)?),
+        ("BigInteger" | "BigDecimal" | "Scanner", "<init>", ["Ljava/lang/String;", ..]) => Known::ParseOtherwise,
         ("System", "nanoTime" | "currentTimeMillis", []) => Known::Clock,
         ("System", "getProperty", _) => Known::Property,
         ("System", "getenv", [_]) => Known::Environment,
@@ -90,6 +93,7 @@ fn of_box(class: &str, name: &str, parameters: &[&str], result: &str, is_static:
         }
         ("getBoolean", _) => Known::Parse("parsedProperty", sort),
         ("getInteger" | "getLong", _) => Known::Parse("parsedPropertyBox", sort),
+        (_, ["Ljava/lang/String;", ..]) => Known::ParseOtherwise,
         _ if matches!(sort, Sort::Int | Sort::Long) => Known::Compute(operator(name, parameters)?),
         _ => return None,
     })

@@ -65,6 +65,11 @@ impl Weaver<'_> {
                 self.splice.before(at.index, arguments.restore(hook(array, heap::HOOKS, "escapes", "(TI)V")));
                 self.pass(at, call, &arguments);
             }
+            Some(Known::ParseOtherwise) => {
+                let text = self.spot(arguments.load(arguments.save(), 0), at, Role::Unmodelled(call.name()));
+                self.splice.before(at.index, arguments.restore(hook(text, inputs::HOOKS, "unparsed", "(SI)V")));
+                self.pass(at, call, &arguments);
+            }
             Some(known) => self.take_input(at, call, known, &arguments),
         }
         Ok(())

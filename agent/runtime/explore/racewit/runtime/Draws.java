@@ -42,7 +42,7 @@ final class Draws {
                 return bits;
             }
             long value = Origins.chosen(input, sort, bits, origin, bound - 1);
-            member.input = Origins.note(input, Origins.RANDOM, sort, value, origin, bound - 1, null, "", false);
+            member.input = Origins.note(input, sort, value, origin, bound - 1, null, "", false);
             return value;
         } finally {
             member.actor.show();
@@ -106,7 +106,7 @@ final class Draws {
             offset += value - unchosen;
             last = Math.max(last, value);
             if (input != null && last >= 0 && last <= limit) {
-                lastTerm = Origins.note(input, Origins.CLOCK, 'J', last, 0, limit, lastTerm, "", false);
+                lastTerm = Origins.note(input, 'J', last, 0, limit, lastTerm, "", false);
                 member.input = lastTerm;
             }
             return last;

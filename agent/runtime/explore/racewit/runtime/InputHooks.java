@@ -53,6 +53,13 @@ public final class InputHooks {
         parsedBox(textOf(name), box, sort);
     }
 
+    /** The text was parsed in a way that the search cannot write, such as with another radix. */
+    public static void unparsed(String text, int spot) {
+        if (text != null && Texts.isInput(text)) {
+            ExploreNative.loseAt(spot);
+        }
+    }
+
     /** After a generator has been made or seeded. Its draws are inputs if there is no seed, or if that is one. */
     public static void seeded(Object generator, Object seed) {
         Draws.seed(generator, seed != null);
@@ -82,7 +89,7 @@ public final class InputHooks {
         try {
             String input = Origins.name(Origins.MARKED, name);
             long value = Origins.chosen(input, sort, bits, least, most);
-            member.input = Origins.note(input, Origins.MARKED, sort, value, least, most, null, "", true);
+            member.input = Origins.note(input, sort, value, least, most, null, "", true);
             return value;
         } finally {
             member.actor.show();

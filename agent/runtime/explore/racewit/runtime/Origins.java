@@ -39,12 +39,16 @@ final class Origins {
     }
 
     /** -1 if the name is of no source. */
-    static int sourceOf(String input) {
+    private static int sourceOf(String input) {
         int source = PREFIXES.length - 1;
         while (source >= 0 && !input.startsWith(PREFIXES[source])) {
             source--;
         }
         return source;
+    }
+
+    static boolean isVaried(String input) {
+        return (varied & 1 << sourceOf(input)) != 0;
     }
 
     /** Null if the search has chosen nothing. */
@@ -70,11 +74,12 @@ final class Origins {
     }
 
     /** Notes an input that the program has seen, and gives its term, unless the search leaves its source alone. */
-    static Term note(String input, int source, char sort, long bits, long least, long most, Term floor, String prefix,
+    static Term note(String input, char sort, long bits, long least, long most, Term floor, String prefix,
             boolean isDefault) {
-        if (!Notes.isOpen || (varied & 1 << source) == 0) {
+        if (!Notes.isOpen || !isVaried(input)) {
             return null;
         }
+        int source = sourceOf(input);
         int below = floor == null ? Notes.CONSTANT : floor.number;
         return new Term(ExploreNative.input(input, source, sort, bits, least, most, below, prefix, isDefault));
     }

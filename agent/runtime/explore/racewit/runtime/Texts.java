@@ -115,9 +115,19 @@ final class Texts {
             String whole = text == null ? "" : GIVEN.get(input);
             String prefix = whole.substring(0, whole.length() - (text == null ? 0 : text.length()));
             boolean isDefault = text == null || DEFAULTED.contains(input);
-            return Origins.note(input, Origins.sourceOf(input), sort, bits, 1, 0, null, prefix, isDefault);
+            return Origins.note(input, sort, bits, 1, 0, null, prefix, isDefault);
         } finally {
             member.actor.show();
+        }
+    }
+
+    static synchronized boolean isInput(String text) {
+        JdkHooks.hide();
+        try {
+            String input = inputOf(text);
+            return input != null && Origins.isVaried(input);
+        } finally {
+            JdkHooks.show();
         }
     }
 
@@ -135,9 +145,25 @@ final class Texts {
                 candidates++;
             }
         }
-        if (candidates > 1) {
-            ExploreNative.lose("a number was parsed from a text that several inputs end with");
+        if (candidates != 1) {
+            loseParts(text);
         }
         return candidates == 1 ? found : null;
+    }
+
+    /** Counts the inputs that a number was perhaps cut out of, as out of {@code 2,4}. */
+    private static void loseParts(String text) {
+        for (Map.Entry<String, String> given : GIVEN.entrySet()) {
+            String whole = given.getValue();
+            int start = whole.indexOf(text);
+            if (start >= 0 && !text.isEmpty() && !whole.equals(text) && Origins.isVaried(given.getKey())
+                    && !isAlphanumericAt(whole, start - 1) && !isAlphanumericAt(whole, start + text.length())) {
+                ExploreNative.lose("a value that was parsed from a part of " + given.getKey() + " was no input");
+            }
+        }
+    }
+
+    private static boolean isAlphanumericAt(String text, int index) {
+        return index >= 0 && index < text.length() && Character.isLetterOrDigit(text.charAt(index));
     }
 }
