@@ -31,7 +31,7 @@ impl Gaps {
                 Gap::Approximation(what) => what.clone(),
                 Gap::Unsolved(at) => format!("the solver gave up on the branch at {at}"),
                 Gap::LeftPath => "a run did not take the path that its inputs were solved for".into(),
-                Gap::LeftSchedule => "a read did not see the write that its run was steered to".into(),
+                Gap::LeftSchedule => "a run did not keep to the witness that steered it".into(),
                 Gap::UndecidedRead => "whether a read or a race can go another way was not decided".into(),
                 Gap::DroppedSchedule => "a schedule was dropped, since too many were waiting".into(),
             };

@@ -9,7 +9,7 @@ mod inputs;
 mod schedules;
 mod trial;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 pub use failure::failure_witness;
 use gaps::{Gap, Gaps};
@@ -26,15 +26,15 @@ const SPARE_RUNS: u64 = 16;
 
 /// How to search.
 #[derive(Clone, Copy, Debug)]
-pub struct Options {
+pub struct Options<'a> {
     /// Whether to search for schedules too.
     pub schedules: bool,
     /// Whether to leave out the paths that can cover no new branch.
     pub prunes: bool,
     /// Whether to go on with the runs that promise little: more rounds of a loop, known schedules with new inputs.
     pub is_patient: bool,
-    /// How long the solver may take over one branch.
-    pub branch_budget: Duration,
+    /// How the user has traces analysed. Its budget for a candidate is the solver's for a branch too.
+    pub analysis: &'a racewit_analyzer::Options,
     /// When to stop solving and predicting.
     pub deadline: Option<Instant>,
 }
@@ -45,6 +45,8 @@ pub struct Run<'a> {
     pub notes: &'a [Vec<Note>],
     /// Likewise, for those whose traces could be read.
     pub recordings: &'a [Recording],
+    /// Whether it got to the end of its witness, if it had one.
+    pub reached: bool,
     /// Whether it failed. No schedule is made from such a run, since it would only fail again.
     pub failed: bool,
 }
@@ -70,7 +72,7 @@ pub struct Coverage {
 
 /// One search through one program.
 pub struct Explorer<'a> {
-    options: Options,
+    options: Options<'a>,
     inputs: InputSearch<'a>,
     schedules: ScheduleSearch<'a>,
     gaps: Gaps,
@@ -81,7 +83,7 @@ pub struct Explorer<'a> {
 
 impl<'a> Explorer<'a> {
     /// A search whose first run is [`Trial::default`]. Cancelling `control` cuts its work short.
-    pub fn new(options: Options, control: &'a Control) -> Self {
+    pub fn new(options: Options<'a>, control: &'a Control) -> Self {
         Self {
             options,
             inputs: InputSearch::new(options, control),

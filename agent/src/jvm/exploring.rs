@@ -81,7 +81,8 @@ natives! {
     }
     c"trouble" c"(ILjava/lang/String;Ljava/lang/String;Ljava/lang/String;)V" => |env, session, kind: u32,
         thread: Object, description: Object, stack: Object| -> () {
-        let (kind, stack) = (*TroubleKind::ALL.get(kind as usize)?, env.text(stack).lines().filter_map(frame).collect());
+        let kind = *TroubleKind::ALL.get(kind as usize)?;
+        let stack = env.text(stack).lines().filter_map(frame).collect();
         let trouble = Trouble { kind, thread: env.text(thread), description: env.text(description), stack };
         if kind == TroubleKind::Stuck {
             let frames = trouble.stack.iter().map(|frame| format!("\n      at {frame}")).collect::<String>();

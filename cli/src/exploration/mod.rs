@@ -48,8 +48,8 @@ impl Search<'_> {
         let mut findings = Findings::new(self, Baseline::of(&first), limit);
         let control = Arc::new(Control::default());
         let Self { schedules, prunes, budget: Budget { deadline, is_given, .. }, .. } = *self;
-        let branch_budget = self.analyst.checks.options(|_| false).budget;
-        let options = Options { schedules, prunes, is_patient: is_given, branch_budget, deadline };
+        let analysis = &self.analyst.checks.options(|_| false);
+        let options = Options { schedules, prunes, is_patient: is_given, analysis, deadline };
         let mut explorer = Explorer::new(options, &control);
         let stopper = Arc::clone(&control);
         let search = || self.search(first, &mut explorer, &mut findings, limit);
@@ -81,7 +81,8 @@ impl Search<'_> {
             }
             let recordings: Vec<_> = recordings.into_iter().flatten().collect();
             let choose = || {
-                explorer.learn(&trial, &Run { notes: &execution.notes, recordings: &recordings, failed });
+                let reached = execution.replay.reached;
+                explorer.learn(&trial, &Run { notes: &execution.notes, recordings: &recordings, reached, failed });
                 explorer.next_trial()
             };
             let next = progress::show(|| status.clone(), choose);

@@ -9,27 +9,26 @@ mod pruning;
 mod smt;
 mod solver;
 mod terms;
+mod turn;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Instant;
 
 use branches::Branches;
-use path::{Branch, Fork, Path};
+use path::Path;
 use pruning::{Cores, PruneFormulas};
 use racewit_analyzer::Control;
 use racewit_trace::exploration::{Input, Note, Term};
 use rustc_hash::FxHashSet;
 use solver::{Answer, Query};
 use terms::{TermId, Terms};
+use turn::Turn;
 
 use crate::{Coverage, Gap, Gaps, Options, Trial};
 
-/// A loop on an input has no end of paths. Past so many rounds, one that covers no new branch is put off.
-const ROUNDS: u32 = 2;
-
 pub struct InputSearch<'a> {
-    options: Options,
+    options: Options<'a>,
     control: &'a Control,
     terms: Terms,
     branches: Branches,
@@ -43,18 +42,9 @@ pub struct InputSearch<'a> {
     /// The routes that a run has taken, and those that the search has taken up.
     taken: FxHashSet<u64>,
     claimed: FxHashSet<u64>,
+    sought_past_loops: FxHashSet<TermId>,
     decisive_inputs: FxHashSet<TermId>,
     paths: u64,
-}
-
-/// An outcome that a path did not take.
-#[derive(Clone)]
-struct Turn {
-    path: Rc<Path>,
-    fork: usize,
-    outcome: u32,
-    /// Whether to solve it without the conditions of loops, which fix an input to the number of rounds that ran.
-    skips_loops: bool,
 }
 
 struct Level {
@@ -66,8 +56,8 @@ struct Level {
 }
 
 impl<'a> InputSearch<'a> {
-    pub fn new(options: Options, control: &'a Control) -> Self {
-        let (terms, branches, formulas, stack, taken, claimed, decisive_inputs) = Default::default();
+    pub fn new(options: Options<'a>, control: &'a Control) -> Self {
+        let (terms, branches, formulas, stack, taken, claimed, sought_past_loops, decisive_inputs) = Default::default();
         let [shortcuts, later_rounds, pruned] = Default::default();
         Self {
             options,
@@ -81,6 +71,7 @@ impl<'a> InputSearch<'a> {
             pruned,
             taken,
             claimed,
+            sought_past_loops,
             decisive_inputs,
             paths: 0,
         }
@@ -182,7 +173,7 @@ impl<'a> InputSearch<'a> {
         let mut open = Vec::new();
         for turn in turns {
             match (self.branches.is_covered(turn.branch()), is_pruned) {
-                (true, _) if turn.fork().round > ROUNDS => self.later_rounds.push_back(turn),
+                (true, _) if turn.is_late_round() => self.later_rounds.push_back(turn),
                 (true, true) => self.pruned.push_back(turn),
                 (false, true) => self.shortcuts.push_back(turn),
                 (_, false) => open.push(turn),
@@ -211,7 +202,7 @@ impl<'a> InputSearch<'a> {
 
     /// As [`Self::solve`], but puts the turn off if it is a late round whose branch has been covered meanwhile.
     fn attempt(&mut self, turn: &Turn, gaps: &mut Gaps) -> Result<Trial, Cores> {
-        if turn.fork().round > ROUNDS && self.branches.is_covered(turn.branch()) {
+        if turn.is_late_round() && self.branches.is_covered(turn.branch()) {
             self.later_rounds.push_back(turn.clone());
             return Err(Cores::new());
         }
@@ -228,15 +219,16 @@ impl<'a> InputSearch<'a> {
         let is_of_loop = |it: &TermId| path.position(*it).is_some_and(|at| loops.contains(&path.forks[at].site));
         let mut conditions = path.conditions_before(*fork);
         conditions.retain(|condition| !(*skips_loops && is_of_loop(condition)));
-        match self.query(path, &conditions).reach(turn.fork().conditions[turn.outcome as usize]) {
+        match self.query(path, &conditions).reach(turn.condition()) {
             Answer::Feasible(changes) => {
                 self.paths += 1;
                 let route = (!skips_loops).then(|| turn.route());
                 Ok(Trial { path: self.paths, route, ..path.trial_with(*fork, &changes) })
             }
             Answer::Infeasible(core) => {
-                if core.iter().any(is_of_loop) && !self.branches.is_covered(turn.branch()) {
-                    self.add_shortcut_past_loops(turn);
+                // A run without the loops' conditions may miss its branch, so each condition gets only one.
+                if core.iter().any(is_of_loop) && self.sought_past_loops.insert(turn.condition()) {
+                    self.shortcuts.push_back(Turn { skips_loops: true, ..turn.clone() });
                 }
                 Err(Cores::from([(turn.branch(), core)]))
             }
@@ -247,40 +239,14 @@ impl<'a> InputSearch<'a> {
         }
     }
 
-    /// Such a run may miss its branch, so each condition gets one.
-    fn add_shortcut_past_loops(&mut self, turn: &Turn) {
-        if self.claimed.insert(turn.fork().conditions[turn.outcome as usize].0.into()) {
-            self.shortcuts.push_back(Turn { skips_loops: true, ..turn.clone() });
-        }
-    }
-
     fn query<'q>(&'q self, path: &'q Path, conditions: &'q [TermId]) -> Query<'q> {
-        let own = Instant::now() + self.options.branch_budget;
+        let own = Instant::now() + self.options.analysis.budget;
         let deadline = self.options.deadline.map_or(own, |deadline| deadline.min(own));
         Query { terms: &self.terms, inputs: &path.inputs, conditions, deadline }
     }
 
     fn must_stop(&self) -> bool {
         self.control.is_cancelled() || self.options.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-}
-
-impl Turn {
-    fn others(path: &Rc<Path>, fork: usize) -> impl Iterator<Item = Self> {
-        let untaken = path.forks[fork].outcomes().filter(move |&outcome| outcome != path.forks[fork].outcome);
-        untaken.map(move |outcome| Self { path: Rc::clone(path), fork, outcome, skips_loops: false })
-    }
-
-    fn fork(&self) -> &Fork {
-        &self.path.forks[self.fork]
-    }
-
-    fn branch(&self) -> Branch {
-        (self.fork().site, self.outcome)
-    }
-
-    fn route(&self) -> u64 {
-        self.fork().route_to(self.outcome)
     }
 }
 

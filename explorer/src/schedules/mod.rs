@@ -36,9 +36,9 @@ pub struct ScheduleSearch<'a> {
 }
 
 impl<'a> ScheduleSearch<'a> {
-    pub fn new(options: Options, control: &'a Control) -> Self {
+    pub fn new(options: Options<'a>, control: &'a Control) -> Self {
         let (history, waiting, races) = Default::default();
-        Self { predictor: Predictor { control, deadline: options.deadline }, history, waiting, races }
+        Self { predictor: Predictor { options, control }, history, waiting, races }
     }
 
     /// Notes what a run's reads saw, and predicts what else they can see. `inputs` are those that the run saw.
@@ -46,7 +46,7 @@ impl<'a> ScheduleSearch<'a> {
         let pins = trial.steering.as_ref().map_or(&[][..], |steering| &steering.pins);
         let all: Vec<Sightings> = run.recordings.iter().map(Sightings::of).collect();
         let is_seen = |pin| all.iter().any(|sightings| sightings.read_of(pin).is_some());
-        gaps.add(Gap::LeftSchedule, pins.last().is_some_and(|pin| !is_seen(pin)).into());
+        gaps.add(Gap::LeftSchedule, (trial.steering.is_some() && !(run.reached && pins.iter().all(is_seen))).into());
         let ran_new_code = self.history.add(trial.path, pins, &all);
         if run.failed {
             return;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use racewit_analyzer::{Control, Finding, Options};
+use racewit_analyzer::{Control, Finding, Only, Options};
 use racewit_trace::{EventId, Kind, Op, Schedule, Trace, Value};
 
 use super::question::{Question, Seen};
@@ -15,8 +15,8 @@ const TIME_LIMIT: Duration = Duration::from_secs(20);
 const MAX_VALUES: usize = 8;
 
 pub struct Predictor<'a> {
+    pub options: crate::Options<'a>,
     pub control: &'a Control,
-    pub deadline: Option<Instant>,
 }
 
 /// A prefix after which a read would see this write, or the initial value.
@@ -55,9 +55,15 @@ impl Predictor<'_> {
     }
 
     fn analyse(&self, trace: &Trace, kind: Kind, gaps: &mut Gaps) -> Vec<Finding> {
-        let left = self.deadline.map_or(TIME_LIMIT, |deadline| deadline.saturating_duration_since(Instant::now()));
-        let options =
-            Options { kinds: vec![kind], budget: BUDGET, time_limit: Some(left.min(TIME_LIMIT)), ..Options::default() };
+        let crate::Options { analysis, deadline, .. } = self.options;
+        let left = deadline.map_or(TIME_LIMIT, |deadline| deadline.saturating_duration_since(Instant::now()));
+        let options = Options {
+            kinds: vec![kind],
+            budget: analysis.budget.min(BUDGET),
+            time_limit: Some(left.min(TIME_LIMIT)),
+            only: Only::default(),
+            ..analysis.clone()
+        };
         let analysis = racewit_analyzer::analyze(trace, &options, self.control);
         gaps.add(Gap::UndecidedRead, analysis.undecided.len() as u64);
         analysis.findings

@@ -85,7 +85,8 @@ final class Draws {
             return null;
         }
         // A class is initialised by whichever thread comes first.
-        return Origins.name(source, place + " #" + visits[0] + (place.endsWith("<clinit>") ? "" : " on " + member.name));
+        String thread = place.endsWith("<clinit>") ? "" : " on " + member.name;
+        return Origins.name(source, place + " #" + visits[0] + thread);
     }
 
     /** A clock that never goes back, and runs on from the last reading that was chosen. */
