@@ -32,12 +32,12 @@ pub struct Survivors<'a> {
     pub after_locks: u64,
 }
 
-/// The candidates of one kind. Only the search for deadlock cycles can outlast a budget.
+/// The candidates of one kind. Only the searches for cycles and among a monitor's orders can outlast a budget.
 pub fn find<'a>(index: &'a Index, scope: &'a Scope, kind: Kind, budget: Budget) -> Survivors<'a> {
     match kind {
         Kind::Race => races::find(index, scope),
         Kind::Deadlock => deadlocks::find(index, scope, budget),
-        Kind::LostWakeup => wakeups::find(index, scope),
+        Kind::LostWakeup => wakeups::find(index, scope, budget),
         Kind::Nondeterminism => values::reads(index, scope),
         Kind::FinalState => values::last_writes(index, scope),
         Kind::Failure => Survivors::default(),

@@ -15,10 +15,11 @@ use racewit_trace::{EventId, LockId, Op, Patience};
 use rayon::prelude::*;
 
 use super::{Candidate, Scope, Survivors};
+use crate::budget::Budget;
 use crate::goal::Goal;
 use crate::index::Index;
 
-pub fn find<'a>(index: &Index, scope: &Scope) -> Survivors<'a> {
+pub fn find<'a>(index: &Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
     let endless = index.conditions.wakeups().filter(|(_, wakeup)| {
         wakeup.patience == Patience::Forever && !index.trace.threads[wakeup.wait.thread.index()].background
     });
@@ -29,14 +30,17 @@ pub fn find<'a>(index: &Index, scope: &Scope) -> Survivors<'a> {
         Op::Wake { lock, .. } => Some((lock, wake)),
         _ => None,
     });
-    let left: Vec<_> =
-        by_lock.into_group_map().into_par_iter().flat_map_iter(|(lock, wakes)| prune(index, lock, wakes)).collect();
+    let left: Vec<_> = by_lock
+        .into_group_map()
+        .into_par_iter()
+        .flat_map_iter(|(lock, wakes)| prune(index, lock, wakes, budget))
+        .collect();
     let by_place = left.into_iter().sorted_unstable().into_group_map_by(|&wake| scope.place(wake));
     let candidates = by_place.into_values().filter_map(|wakes| Candidate::of(wakes.into_iter().map(Goal::LostWakeup)));
     Survivors::new(count, candidates)
 }
 
-fn prune(index: &Index, lock: LockId, mut wakes: Vec<EventId>) -> Vec<EventId> {
+fn prune(index: &Index, lock: LockId, mut wakes: Vec<EventId>, budget: Budget) -> Vec<EventId> {
     let Some(monitor) = Monitor::new(index, lock) else { return wakes };
     for variable in 0..monitor.initial.len() {
         let safe = counting::safe_wakes(index, &monitor, variable);
@@ -45,7 +49,8 @@ fn prune(index: &Index, lock: LockId, mut wakes: Vec<EventId>) -> Vec<EventId> {
             return wakes;
         }
     }
-    if let Some(stranded) = orders::stranded_wakes(index, &monitor) {
+    // One busy monitor must leave time for the others.
+    if let Some(stranded) = orders::stranded_wakes(index, &monitor, budget.part(budget.remaining() / 4)) {
         wakes.retain(|wake| stranded.contains(wake));
     }
     wakes

@@ -4,6 +4,7 @@ use racewit_trace::{ConditionId, EventId, Patience, Value};
 use rustc_hash::FxHashSet;
 
 use super::monitor::{Action, Monitor, Visit};
+use crate::budget::Budget;
 use crate::index::{Index, Step};
 
 /// The search gives up beyond so many states, and so many more for each visit.
@@ -21,7 +22,7 @@ struct State {
 
 /// The wakes before which a thread may be left with every user at rest. `None` if there are too many users or
 /// orders.
-pub fn stranded_wakes(index: &Index, monitor: &Monitor) -> Option<FxHashSet<EventId>> {
+pub fn stranded_wakes(index: &Index, monitor: &Monitor, budget: Budget) -> Option<FxHashSet<EventId>> {
     if monitor.users.len() > u32::BITS as usize {
         return None;
     }
@@ -31,6 +32,7 @@ pub fn stranded_wakes(index: &Index, monitor: &Monitor) -> Option<FxHashSet<Even
     let mut level = FxHashSet::from_iter([start]);
     let mut allowance = MAX_STATES;
     while !level.is_empty() {
+        budget.check().ok()?;
         allowance = (allowance + MAX_STATES_PER_VISIT).checked_sub(level.len())?;
         stranded.extend(level.iter().flat_map(|state| search.stranded(state)));
         level =
