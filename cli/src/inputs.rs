@@ -41,7 +41,7 @@ pub fn traces_in(folder: &Path) -> Result<Vec<PathBuf>> {
 /// Reads a recorded or a text trace.
 pub fn open(path: &Path) -> Result<Subject> {
     let subject = if is_recorded(path) {
-        Recording::open(path).map(Box::new).map(Subject::Recorded).map_err(Error::from)
+        Recording::open(path, crate::memory::allowance()?).map(Box::new).map(Subject::Recorded).map_err(Error::from)
     } else {
         text::read(path).map(Box::new).map(Subject::Text).map_err(Error::from)
     };

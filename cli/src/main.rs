@@ -12,6 +12,7 @@ mod gradle;
 mod inputs;
 mod interrupt;
 mod junit;
+mod memory;
 mod options;
 mod outcome;
 mod program;

@@ -22,7 +22,7 @@ pub fn with_file<T>(bytes: &[u8], read: impl FnOnce(&Path) -> T) -> T {
 pub fn use_recording(bytes: &[u8]) {
     with_file(bytes, |path| {
         _ = dump(path, &mut sink());
-        if let Ok(recording) = Recording::open(path) {
+        if let Ok(recording) = Recording::open(path, 1 << 30) {
             analyse(&Subject::Recorded(Box::new(recording)));
         }
     });

@@ -109,7 +109,8 @@ impl JudgeTest {
     }
 
     fn focused(&self) -> Result<Recording> {
-        let mut recording = Recording::open(&self.trace).context("cannot read this JVM's trace")?;
+        let mut recording =
+            Recording::open(&self.trace, crate::memory::allowance()?).context("cannot read this JVM's trace")?;
         ensure!(
             recording.focus_on(&self.test, self.stamp),
             "the test was not recorded to its end, so it is not checked"

@@ -72,7 +72,8 @@ impl Search<'_> {
     ) -> Result<Stop> {
         let (mut trial, mut execution, mut spoken) = (Trial::default(), first, Instant::now());
         loop {
-            let recordings: Vec<_> = execution.traces.iter().map(|trace| Recording::open(trace).ok()).collect();
+            let memory = crate::memory::allowance()?;
+            let recordings: Vec<_> = execution.traces.iter().map(|trace| Recording::open(trace, memory).ok()).collect();
             let failed = findings.add(&trial, &execution, &recordings)?;
             let status = self.status(&explorer.coverage(), findings);
             if spoken.elapsed() > HEARTBEAT && !stderr().is_terminal() {

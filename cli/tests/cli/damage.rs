@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use crate::support::{Ended, Project};
+use crate::support::{Ended, Project, finish};
 
 /// Format 1 of each. A later format gets samples of its own beside these.
 const TRACE: &[u8] = include_bytes!("../samples/shop.trace");
@@ -80,4 +80,13 @@ fn what_is_past_a_limit_is_refused() {
     ] {
         project.racewit(arguments).has_status(2).says(cause);
     }
+}
+
+#[test]
+fn a_trace_that_would_not_fit_in_memory_is_cut_short() {
+    let project = analyzed(TRACE).0;
+    let within = |megabytes| finish(project.command("analyze run-1.trace").env("RACEWIT_MEMORY", megabytes));
+    within("1").has_status(66).prints("nothing skipped");
+    within("0").has_status(2).prints("% of the trace was analysed, as more would not fit in 0 MB of memory");
+    within("lots").has_status(2).says("RACEWIT_MEMORY takes a number of megabytes");
 }

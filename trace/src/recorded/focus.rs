@@ -10,7 +10,8 @@ impl Recording {
     /// Leaves findings possible only among the events of the latest test with this id. Gives false if the trace lacks
     /// that test, or stops before the agent's clock read `stamp`.
     pub fn focus_on(&mut self, id: &str, stamp: u64) -> bool {
-        let Some((test, _)) = self.latest_test(id).filter(|_| self.file.cut >= stamp) else { return false };
+        let is_there = self.file.cut >= stamp && !self.is_partly_read;
+        let Some((test, _)) = self.latest_test(id).filter(|_| is_there) else { return false };
         // The JVM is still running, which is no fault of the trace.
         self.summary.cut_short = None;
         for id in (0..self.trace.len() as u32).map(EventId) {

@@ -151,6 +151,11 @@ impl<'a> Merge<'a> {
         }
     }
 
+    /// How many records have been taken.
+    pub fn taken(&self) -> u64 {
+        self.logs.iter().map(|log| log.taken).sum()
+    }
+
     /// A log other than `except` whose next record is as wanted. Only the logs whose turn is nearest are searched,
     /// so that the cost does not grow with the threads.
     pub fn find(&self, except: usize, wanted: impl Fn(&Record) -> bool) -> Option<usize> {

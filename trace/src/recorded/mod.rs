@@ -48,6 +48,7 @@ pub struct Recording {
     /// What was observed, and what was not.
     pub summary: Summary,
     file: TraceFile,
+    is_partly_read: bool,
     sources: Sources,
     events_by_thread: OnceLock<Vec<Vec<EventId>>>,
     /// By event: its test.
@@ -97,12 +98,6 @@ pub enum RecordingError {
     /// A chunk has the right checksum but makes no sense.
     #[error("it is damaged at byte {0}")]
     Damaged(u64),
-    /// The run is past the analyzer's limit.
-    #[error("it has more than {0} events on shared data; record a part of the run")]
-    TooLong(usize),
-    /// The run has more threads than the analyzer can tell apart.
-    #[error("it has more than {0} threads; record a part of the run")]
-    TooManyThreads(usize),
 }
 
 /// Whether a file starts as a recorded trace does.
@@ -113,10 +108,12 @@ pub fn is_recording(path: &Path) -> bool {
 }
 
 impl Recording {
-    /// Reads a trace file up to its last whole epoch. The JVM may still be writing it.
-    pub fn open(path: &Path) -> Result<Self, RecordingError> {
+    /// Reads a trace file up to its last whole epoch. The JVM may still be writing it. Of a trace whose analysis
+    /// would take more than `memory` bytes, only the start is read, and the summary says that it is cut short.
+    pub fn open(path: &Path, memory: u64) -> Result<Self, RecordingError> {
         let file = TraceFile::open(path)?;
-        let (trace, sources, found) = lower::lower(&file)?;
+        let (trace, sources, found) = lower::lower(&file, memory)?;
+        let is_partly_read = found.cut_short.is_some();
         let summary = Summary {
             java_version: file.java_version.clone(),
             command: file.command.clone(),
@@ -125,9 +122,17 @@ impl Recording {
             events: file.records,
             millis: file.millis,
             skipped: file.omissions.iter().cloned().chain(found.skipped).collect(),
-            cut_short: file.cut_short.clone(),
+            cut_short: found.cut_short.or(file.cut_short.clone()),
             ..found
         };
-        Ok(Self { trace, summary, file, sources, events_by_thread: OnceLock::new(), owners: OnceLock::new() })
+        Ok(Self {
+            trace,
+            summary,
+            file,
+            is_partly_read,
+            sources,
+            events_by_thread: OnceLock::new(),
+            owners: OnceLock::new(),
+        })
     }
 }

@@ -127,7 +127,10 @@ impl Lowering<'_> {
 
     pub(super) fn read(&mut self, at: &At, variable: VariableId, value: i64, mode: Mode) {
         self.explain(at, variable, value);
-        self.emit(at, Op::Read { variable, value: fold(value), mode });
+        let op = Op::Read { variable, value: fold(value), mode };
+        if !self.repeats_read(at, variable, op) {
+            self.emit(at, op);
+        }
     }
 
     pub(super) fn write(&mut self, at: &At, variable: VariableId, value: i64, mode: Mode) {

@@ -10,6 +10,7 @@ mod locks;
 mod maps;
 mod memory;
 mod queues;
+mod repeats;
 mod stuck;
 mod threads;
 
@@ -83,7 +84,7 @@ pub(super) struct Strand {
     /// The test's strand, if it is part of one.
     pub test: Option<u32>,
     /// Each with the number of the trace's events before it.
-    pub inputs: Vec<(u32, Record)>,
+    pub inputs: Vec<(u32, repeats::Reading)>,
 }
 
 /// The record being lowered, and who logged it.
@@ -123,10 +124,14 @@ struct Lowering<'a> {
     queues: queues::Queues,
     maps: maps::Maps,
     classes: classes::Classes,
+    repeats: repeats::Repeats,
+    /// How many inputs the strands have in all.
+    inputs: usize,
     stuck: stuck::Stuck,
 }
 
-pub(super) fn lower(file: &TraceFile) -> Result<(Trace, Sources, Summary), RecordingError> {
+/// Stops early, and says so in the summary, if analysing more would take more than `memory` bytes.
+pub(super) fn lower(file: &TraceFile, memory: u64) -> Result<(Trace, Sources, Summary), RecordingError> {
     let merge = Merge::new(file);
     let mut lowering = Lowering {
         file,
@@ -147,15 +152,17 @@ pub(super) fn lower(file: &TraceFile) -> Result<(Trace, Sources, Summary), Recor
         queues: queues::Queues::default(),
         maps: maps::Maps::new(&file.notes),
         classes: classes::Classes::default(),
+        repeats: repeats::Repeats::default(),
+        inputs: 0,
         stuck: stuck::Stuck::default(),
         merge,
     };
     while let Some((log, record)) = lowering.merge.next()? {
         lowering.lower(log, record)?;
-        if lowering.trace.len() > MAX_EVENTS {
-            return Err(RecordingError::TooLong(MAX_EVENTS));
-        } else if lowering.trace.threads.len() > MAX_RECORDED_THREADS {
-            return Err(RecordingError::TooManyThreads(MAX_RECORDED_THREADS));
+        let trace = &lowering.trace;
+        if lowering.footprint() > memory || trace.len() > MAX_EVENTS || trace.threads.len() > MAX_RECORDED_THREADS {
+            lowering.summary.cut_short = Some(lowering.why_cut_short(memory));
+            break;
         }
     }
     lowering.add_standoffs();
@@ -164,6 +171,23 @@ pub(super) fn lower(file: &TraceFile) -> Result<(Trace, Sources, Summary), Recor
 }
 
 impl Lowering<'_> {
+    /// About the most bytes that analysing the trace so far takes at once, with a witness as long as all of it.
+    #[inline]
+    fn footprint(&self) -> u64 {
+        let Trace { variables, locks, threads, .. } = &self.trace;
+        (128 * self.trace.len() + 256 * (variables.len() + locks.len()) + 2048 * threads.len() + 80 * self.inputs)
+            as u64
+    }
+
+    fn why_cut_short(&self, memory: u64) -> String {
+        let percent = 100 * self.merge.taken() / self.file.records.max(1);
+        let cause = match self.footprint() > memory {
+            true => format!("more would not fit in {} MB of memory (RACEWIT_MEMORY sets that)", memory >> 20),
+            false => format!("the limits are {MAX_EVENTS} events on shared data and {MAX_RECORDED_THREADS} threads"),
+        };
+        format!("only the first {percent}% of the trace was analysed, as {cause}")
+    }
+
     fn lower(&mut self, log: usize, record: Record) -> Result<(), RecordingError> {
         use RecordKind::*;
         let Some(at) = &self.locate(log, record) else { return Ok(()) };
@@ -193,7 +217,7 @@ impl Lowering<'_> {
             Use => self.use_class(at),
             Initialise => self.begin_initialiser(at),
             Finish => self.finish_scope(at),
-            Input => self.sources.strands[at.strand as usize].inputs.push((self.trace.len() as u32, record)),
+            Input => self.input(at),
             Stack => drop(self.sources.sample_stacks.entry(record.place).or_insert(record.value as u32)),
             Submit => {
                 self.pass(at, Milestone::Submit((record.value, record.slot)));
@@ -237,7 +261,9 @@ impl Lowering<'_> {
         let location = self.location(place);
         let place_and_late = place << 1 | u32::from(at.record.has(flag::LATE));
         self.sources.steps.push(Step { strand: at.strand, place_and_late, visit });
-        self.trace.push(Event { thread: at.thread, op, location })
+        let event = self.trace.push(Event { thread: at.thread, op, location });
+        self.repeats.note(event, at.thread, op);
+        event
     }
 
     fn pass(&mut self, at: &At, milestone: Milestone) {

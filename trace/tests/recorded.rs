@@ -1,0 +1,41 @@
+//! Reading trace files that are made of given records.
+
+use racewit_trace::recorded::{Chunk, Record, RecordKind, Recording, preamble};
+
+#[test]
+fn of_reads_in_a_row_only_the_first_and_the_last_are_events() {
+    let spin = |stamps: std::ops::Range<u64>| stamps.map(|stamp| access(RecordKind::Read, stamp, 0));
+    assert_eq!(threads_of(&open([spin(1..5000).collect()], u64::MAX)), [0, 0]);
+
+    // The value comes back, but a read before the writes cannot stand for one after them.
+    let writes = vec![access(RecordKind::Write, 100, 1), Record { old: 1, ..access(RecordKind::Write, 101, 0) }];
+    let recording = open([spin(1..100).chain(spin(102..200)).collect(), writes], u64::MAX);
+    assert_eq!(threads_of(&recording), [0, 0, 1, 1, 0]);
+}
+
+#[test]
+fn reading_stops_where_memory_would_run_out() {
+    let writes = || [(1..=10_000).map(|stamp| access(RecordKind::Write, stamp, 0)).collect()];
+    let (whole, part) = (open(writes(), u64::MAX), open(writes(), 650_000));
+    assert_eq!((whole.trace.len(), whole.summary.cut_short), (10_000, None));
+    assert_eq!(part.trace.len() / 100, 50);
+    assert!(part.summary.cut_short.unwrap().starts_with("only the first 50% of the trace"));
+}
+
+fn access(kind: RecordKind, stamp: u64, value: i64) -> Record {
+    Record { kind, place: 1, visit: stamp as u32, stamp, object: 1, value, ..Record::default() }
+}
+
+fn open<const THREADS: usize>(mut logs: [Vec<Record>; THREADS], memory: u64) -> Recording {
+    logs[0].push(access(RecordKind::Shared, 0, 0));
+    let chunks = (1..).zip(logs).map(|(thread, records)| Chunk::Records { thread, records });
+    let chunks = chunks.chain([Chunk::Epoch { stamp: u64::MAX, classes: 1, millis: 1, last: true }]);
+    let bytes: Vec<_> = preamble().into_iter().chain(chunks.flat_map(|chunk| chunk.to_frame())).collect();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    Recording::open(file.path(), memory).unwrap()
+}
+
+fn threads_of(recording: &Recording) -> Vec<u32> {
+    recording.trace.events().map(|(_, event)| event.thread.0).collect()
+}
