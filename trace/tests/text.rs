@@ -84,6 +84,12 @@ fn refuses_a_malformed_line_by_its_number() {
 }
 
 #[test]
+fn a_bare_carriage_return_hides_no_event() {
+    assert_eq!(refusal("T1|w(x)|1\n# comment\rT2|w(x)|2\n"), (2, Problem::BareReturn));
+    assert_eq!(refusal("T1|w(x)|1\rT2|w(x)|2\r"), (1, Problem::BareReturn));
+}
+
+#[test]
 fn refuses_what_no_program_could_have_run() {
     let stale = Problem::StaleRead { variable: "x".into(), read: "2".into(), holds: "1".into() };
     let one_notify = "A|acq(l)|1\nA|wait(l)|1\nB|acq(l)|1\nB|wait(l)|1\nC|acq(l)|1\nC|notify(l)|1\nC|rel(l)|1\n";

@@ -30,6 +30,8 @@ pub enum Problem {
     NotUtf8,
     #[error("longer than {MAX_LINE} bytes")]
     TooLong,
+    #[error("a carriage return with no line feed; save the trace with LF or CRLF line endings")]
+    BareReturn,
     #[error("a trace has at most {MAX_EVENTS} events and {MAX_THREADS} threads")]
     TooMany,
     #[error("the thread holds more than {MAX_LOCKS_HELD} locks at once")]

@@ -33,9 +33,9 @@ pub(super) enum Keyword {
 pub(super) fn split(text: &str) -> Result<Option<Line<'_>>, Problem> {
     let text = trim(text);
     if text.is_empty() || text.starts_with('#') {
-        return Ok(None);
+        return if text.contains('\r') { Err(Problem::BareReturn) } else { Ok(None) };
     }
-    let malformed = || Problem::Malformed(excerpt(text));
+    let malformed = || if text.contains('\r') { Problem::BareReturn } else { Problem::Malformed(excerpt(text)) };
     let [thread, call, location, value] = fields(text).ok_or_else(malformed)?;
     let (word, operand) = call.strip_suffix(')').and_then(at_parenthesis).ok_or_else(malformed)?;
     let keyword = keyword(word)
