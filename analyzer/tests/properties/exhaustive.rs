@@ -83,7 +83,10 @@ impl<'a> Search<'a> {
         let mut after = state.clone();
         after.done[thread] += 1;
         let waiters = |on| {
-            let waits_on = move |&other: &usize| matches!(self.last(state, other), Some(Op::Wait { condition, .. }) if condition == on);
+            let waits_on = move |&other: &usize| match self.last(state, other) {
+                Some(Op::Wait { condition, .. }) => condition == on,
+                _ => false,
+            };
             state.waiting.iter().copied().filter(waits_on)
         };
         match op {
@@ -140,7 +143,10 @@ impl<'a> Search<'a> {
             if mode != Mode::Silent && reads.is_some_and(|value| state.memory[variable.index()] != value) {
                 found.push(Key::new(trace, Kind::Nondeterminism, Some(variable), [id]));
             }
-            let races = |op| matches!(access(op), Some((same, _, too, Mode::Plain)) if same == variable && writes.or(too).is_some());
+            let races = |op| match access(op) {
+                Some((same, _, too, Mode::Plain)) => same == variable && writes.or(too).is_some(),
+                _ => false,
+            };
             let rivals = ahead.iter().filter(|&&(other, op)| mode == Mode::Plain && other > id && races(op));
             found.extend(rivals.map(|&(other, _)| Key::new(trace, Kind::Race, Some(variable), [id, other])));
         }

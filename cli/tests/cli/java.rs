@@ -26,8 +26,8 @@ fn compiled() -> Project {
     let project = Project::new();
     let programs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs");
     finish(project.program("cp").arg("-R").arg(programs).arg("src")).has_status(0);
-    let javac = "-d classes -sourcepath src src/shop/Main.java src/Behind.java src/Ending.java src/Registry.java src/Cycle.java";
-    finish(project.program("javac").args(javac.split(' '))).has_status(0);
+    let mains = ["shop/Main", "Behind", "Cycle", "Ending", "Idioms", "Registry"].map(|name| format!("src/{name}.java"));
+    finish(project.program("javac").args(["-d", "classes", "-sourcepath", "src"]).args(mains)).has_status(0);
     project
 }
 
@@ -157,4 +157,14 @@ fn a_cycle_of_initialisers_names_its_classes() {
 fn the_saved_witness_still_replays() {
     let arguments = format!("replay witness.json --order recorded -- {SHOP}");
     compiled().write("witness.json", WITNESS).racewit(&arguments).has_status(66);
+}
+
+#[test]
+fn known_idioms_get_their_cures_and_lazy_init_is_honoured() {
+    let project = compiled();
+    let ended = project.racewit("run -- java -cp classes Idioms");
+    ended.has_status(66).says("This is double-checked locking").says("only for reading. Take its write lock");
+    ended.says("can lose elements or corrupt it. Guard it with one lock, or use CopyOnWriteArrayList.");
+    let accepted = &project.report()["accepted"][0];
+    assert_eq!([&accepted["variable"], &accepted["acceptance"]["reason"]], ["Idioms.cached", "@LazyInit"]);
 }

@@ -20,16 +20,21 @@ const HELPERS: &str = r#"
 
 /// Opens the report, runs a script as a reader's hands, and gives what it returns.
 fn in_browser(report: &Report, script: &str) -> Value {
+    in_browser_with(&[], report, script)
+}
+
+fn in_browser_with(flags: &[&str], report: &Report, script: &str) -> Value {
     let folder = tempfile::tempdir().unwrap();
     let page = folder.path().join("report.html");
     let driver = format!(
-        "<script>{HELPERS} let result; try {{ result = (() => {{ {script} }})(); }} catch (error) {{ result = error.stack; }}
+        "<script>{HELPERS} let result;
+         try {{ result = (() => {{ {script} }})(); }} catch (error) {{ result = error.stack; }}
          document.documentElement.textContent = 'RESULT ' + encodeURIComponent(JSON.stringify(result)) + ' ';</script>"
     );
     fs::write(&page, rendered(report, Format::Html) + &driver).unwrap();
     let mut chromium = Command::new(env::var_os("CHROMIUM").unwrap_or("chromium".into()));
     chromium.args(["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]);
-    chromium.args(["--disable-component-update", "--disable-sync", "--disable-quic", "--dump-dom"]);
+    chromium.args(["--disable-component-update", "--disable-sync", "--disable-quic", "--dump-dom"]).args(flags);
     // Chromium does not start as root with its sandbox.
     chromium.args((page.metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
     chromium.arg(format!("--user-data-dir={}", folder.path().join("profile").display())).arg(&page);
@@ -62,6 +67,15 @@ fn a_reader_steps_through_a_witness_and_sees_its_source() {
 }
 
 #[test]
+fn the_page_follows_the_system_s_light_or_dark_setting() {
+    let script = r#"
+        const { color, backgroundColor } = getComputedStyle(document.body);
+        return [color, backgroundColor].map(it => it.match(/\d+/)[0] > 128);"#;
+    assert_eq!(in_browser(&sample(), script), json!([false, true]));
+    assert_eq!(in_browser_with(&["--force-dark-mode"], &sample(), script), json!([true, false]));
+}
+
+#[test]
 fn a_deadlock_shows_its_cycle() {
     let script = r#"
         pressUntil("j", () => text("h2").startsWith("Deadlock"));
@@ -89,6 +103,7 @@ fn of_a_thousand_findings_only_one_is_drawn_and_the_filter_finds_any() {
         filter.value = "FIELD777_";
         filter.dispatchEvent(new Event("input"));
         press("j");
-        return [listed, all('#list a:not([hidden])').length, text("h2").includes("field777_"), all(".orders").length];"#;
+        const left = all('#list a:not([hidden])').length;
+        return [listed, left, text("h2").includes("field777_"), all(".orders").length];"#;
     assert_eq!(in_browser(&many, script), json!([1000, 1, true, 1]));
 }

@@ -12,7 +12,9 @@ use crate::support::{plain_text, rendered, report, sample};
 
 #[test]
 fn the_formats_are_as_saved() {
-    insta::with_settings!({snapshot_path => "../samples", prepend_module_to_snapshot => false, omit_expression => true}, {
+    insta::with_settings!({
+        snapshot_path => "../samples", prepend_module_to_snapshot => false, omit_expression => true
+    }, {
         insta::assert_snapshot!("text", plain_text(&sample()));
         insta::assert_snapshot!("markdown", rendered(&sample(), Format::Markdown));
         insta::assert_snapshot!("junit", rendered(&sample(), Format::Junit));
@@ -32,7 +34,8 @@ fn json_loses_nothing_of_the_saved_sample() {
 #[test]
 fn a_report_with_only_the_essential_fields_can_be_rendered() {
     let json = r#"{"format": 1, "undecided": [], "findings": [{"kind": "race", "variable": "x", "witness": "w.json",
-        "events": [{"thread": "T1", "op": "write", "location": "3"}, {"thread": "T2", "op": "read", "location": "7"}]}]}"#;
+        "events": [{"thread": "T1", "op": "write", "location": "3"},
+                   {"thread": "T2", "op": "read", "location": "7"}]}]}"#;
     let report = Report::merge([Report::parse(json.as_bytes()).unwrap()]);
     for format in Format::ALL {
         assert!(rendered(&report, format).contains("T2"), "{format}");

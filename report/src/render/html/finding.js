@@ -3,7 +3,8 @@
 /** Returns the finding's elements, and a stepper if it has a picture. */
 function viewFinding(finding, sources) {
   const { confirmation, acceptance, status } = finding;
-  const note = (kind, label, ...text) => html("div", { class: `note ${kind}` }, label && html("b", {}, label + " "), text);
+  const note = (kind, label, ...text) =>
+    html("div", { class: `note ${kind}` }, label && html("b", {}, label + " "), text);
   const cycle = finding.events.filter(event => event.waitsFor != null);
   const stepper = finding.picture && new Stepper(finding.picture, sources);
   const elements = [
@@ -16,7 +17,8 @@ function viewFinding(finding, sources) {
     html("div", { class: "cards" }, finding.events.map(event => viewEvent(event, sources))),
     finding.inputs.length > 0 && note("", "Inputs:", html("pre", {}, finding.inputs.join("\n"))),
     finding.hints.map(hint => note("", "Hint:", hint)),
-    note("", finding.replay ? "Replay:" : "Witness:", html("code", { class: "command" }, finding.replay ?? finding.witness)),
+    note("", finding.replay ? "Replay:" : "Witness:",
+      html("code", { class: "command" }, finding.replay ?? finding.witness)),
     stepper?.elements,
   ];
   return { stepper, elements: elements.flat().filter(element => element) };

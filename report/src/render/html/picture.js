@@ -9,7 +9,8 @@ const LABEL = 250, ROW = 36, FOLD = 18, NAME = 16, MARGIN = 24, CHARACTER = 7.3,
 function drawOrder(picture, order, room) {
   // A value is that of the recorded run, which a read that is still to come need not see again.
   const isPending = step => order === picture.witness && step.critical && step.verb === "read";
-  const steps = order.rows.map(([index]) => picture.steps[index]).map(it => isPending(it) ? { ...it, value: null } : it);
+  const steps = order.rows.map(([index]) => picture.steps[index])
+    .map(it => isPending(it) ? { ...it, value: null } : it);
   const gaps = picture.lanes.length - 1;
   const spacing = Math.min(Math.max((room - MARGIN - LABEL) / gaps, 44), LABEL + MARGIN);
   const x = lane => MARGIN + lane * spacing;
@@ -23,13 +24,15 @@ function drawOrder(picture, order, room) {
     ys.push((height += ROW) - ROW / 2);
   }
   const lanes = picture.lanes.map((thread, lane) => [
-    svg("text", { class: "thread", x: x(lane) - 4, y: nameY(lane) }, shorten(thread, CHARACTERS), svg("title", {}, thread)),
+    svg("text", { class: "thread", x: x(lane) - 4, y: nameY(lane) },
+      shorten(thread, CHARACTERS), svg("title", {}, thread)),
     svg("line", { class: "lane", x1: x(lane), x2: x(lane), y1: nameY(lane) + 5, y2: height }),
   ]);
   const bars = (order.bars ?? []).map(({ from, to }, index, all) => {
     const encloses = bar => steps[bar.from].lane === steps[from].lane && (bar.to ?? Infinity) > from;
     const depth = Math.min(all.slice(0, index).filter(encloses).length, 2);
-    const box = { x: x(steps[from].lane) - 11 - 5 * depth, y: ys[from], width: 4, height: (ys[to] ?? height) - ys[from] };
+    const box = { x: x(steps[from].lane) - 11 - 5 * depth, y: ys[from], width: 4,
+      height: (ys[to] ?? height) - ys[from] };
     return svg("rect", { class: "bar", rx: 2, ...box }, svg("title", {}, `holds ${steps[from].target}`));
   });
   const arrows = (order.arrows ?? []).map(([from, to]) =>
@@ -53,7 +56,8 @@ function drawStep(step, x, y) {
   const action = step.verb + target + value, location = shorten(step.location, CHARACTERS);
   return svg("g", { class: step.critical ? "step critical" : "step" },
     svg("title", {}, describeStep(step)),
-    svg("rect", { x: x + 7, y: y - ROW / 2 + 2, width: 12 + CHARACTER * Math.max(action.length, location.length), height: ROW - 4, rx: 5 }),
+    svg("rect", { x: x + 7, y: y - ROW / 2 + 2, width: 12 + CHARACTER * Math.max(action.length, location.length),
+      height: ROW - 4, rx: 5 }),
     svg("circle", { cx: x, cy: y, r: step.critical ? 5 : 3.5 }),
     svg("text", { class: "action", x: x + 13, y: y - 2 }, action),
     svg("text", { class: "faint", x: x + 13, y: y + 11 }, location));
@@ -77,7 +81,8 @@ function drawCycle(events) {
     const wanted = "waits for " + shorten(unqualified(event.target ?? "it"), 18), next = event.waitsFor;
     const box = [
       svg("rect", { class: "node", x: left(index), y: 6, width: BOX, height: 34, rx: 17 }),
-      svg("text", { class: "thread", x: left(index) + BOX / 2, y: 27, "text-anchor": "middle" }, shorten(event.thread, 20)),
+      svg("text", { class: "thread", x: left(index) + BOX / 2, y: 27, "text-anchor": "middle" },
+        shorten(event.thread, 20)),
     ];
     const label = (x, y) => svg("text", { x, y, "text-anchor": "middle" }, wanted, svg("title", {}, event.heading));
     if (next === index + 1) {
