@@ -13,6 +13,9 @@ use crate::analysis;
 use crate::plan::FlatPlan;
 use crate::session::Session;
 
+/// How long the search is that stands in for a stored schedule which has not made its test fail.
+const GUARDING_RUNS: i32 = 10;
+
 /// Why a test fails.
 pub type Failure = String;
 
@@ -39,9 +42,11 @@ impl Guard {
         }
     }
 
-    /// Judges the test by the run that it has just had.
-    pub fn conclude(&self, session: &Session) -> Result<(), Failure> {
-        self.judge(session, &[])
+    /// Judges the test by the run that it has just had and, where that cannot tell, by a search for one that fails.
+    pub fn conclude(&self, session: &Session, has_failed: bool) -> Result<(), Failure> {
+        self.judge(session, &[])?;
+        let is_settled = has_failed || StoredWitness::parse(self.stored.as_bytes()).is_ok_and(|it| it.is_predicted());
+        explore(session, &self.test, if is_settled { 0 } else { GUARDING_RUNS })
     }
 
     fn judge(&self, session: &Session, flags: &[&str]) -> Result<(), Failure> {
@@ -52,10 +57,14 @@ impl Guard {
 /// Fails with the findings of the test that is running, or else with those of so many explored runs.
 pub fn require_no_findings(session: &Session, test: &str, explored_runs: i32) -> Result<(), Failure> {
     judge(session, test, &[], "")?;
-    let Some(trace) = session.recorder.path().filter(|_| explored_runs > 0) else { return Ok(()) };
+    explore(session, test, explored_runs)
+}
+
+fn explore(session: &Session, test: &str, runs: i32) -> Result<(), Failure> {
+    let Some(trace) = session.recorder.path().filter(|_| runs > 0) else { return Ok(()) };
     let mut command = racewit(session, "explore", test);
     command.arg("--results").arg(Journal::path_of(trace)).arg("--out").arg(results_of_test(trace, test));
-    verdict(command.args([format!("--max-runs={explored_runs}").as_str(), "--fail-fast"]), "")
+    verdict(command.args([format!("--max-runs={runs}").as_str(), "--fail-fast"]), "")
 }
 
 fn judge(session: &Session, test: &str, flags: &[&str], input: &str) -> Result<(), Failure> {

@@ -36,13 +36,22 @@ extern "system" fn begin_replay(env: Env, _: Object, test: Object, name: Object,
 }
 
 #[unsafe(export_name = "Java_dev_racewit_junit_Agent_endReplay")]
-extern "system" fn end_replay(env: Env, _: Object, test: Object, name: Object, stored: Object) -> Object {
+extern "system" fn end_replay(
+    env: Env,
+    _: Object,
+    test: Object,
+    name: Object,
+    stored: Object,
+    has_failed: u8,
+) -> Object {
     answer(env, |session| {
         let outcome = env.call_static(TEST_REPLAY, "release", "()Ljava/lang/String;", &[]).map(|text| env.text(text));
         let guard = Guard { test: env.text(test), name: env.text(name), stored: env.text(stored) };
-        guard.conclude(session).map_err(|failure| match outcome.filter(|outcome| !outcome.is_empty()) {
-            Some(outcome) => format!("{failure}\n\nWith the stored schedule forced, {outcome}"),
-            None => failure,
+        guard.conclude(session, has_failed != 0).map_err(|failure| {
+            match outcome.filter(|outcome| !outcome.is_empty()) {
+                Some(outcome) => format!("{failure}\n\nWith the stored schedule forced, {outcome}"),
+                None => failure,
+            }
         })
     })
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use racewit_report::{Event, Format, Report, Status, Subject};
+use racewit_report::{Event, Format, Report, Subject};
 use racewit_trace::Kind;
 use racewit_trace::junit::{results_of_test, test_name};
 use racewit_trace::recorded::Recording;
@@ -79,7 +79,8 @@ impl JudgeTest {
         let mut recording = self.focused()?;
         let concern = Concern::new(stored, recording.visits(&self.test)?);
         let updated = if stored.kind == Kind::Race { recording.expose_lost_updates() } else { Default::default() };
-        let mut report = self.analyse(confirmer.analyst, recording)?;
+        let mut report =
+            if stored.is_predicted() { self.analyse(confirmer.analyst, recording)? } else { Report::default() };
         report.findings.retain(|finding| concern.covers(finding.variable.as_deref(), &finding.events));
         report.undecided.retain(|candidate| concern.covers(candidate.variable.as_deref(), &candidate.events));
         for finding in
@@ -88,11 +89,6 @@ impl JudgeTest {
             (finding.hints, finding.benign) = (vec![LOST_UPDATE.to_owned()], None);
         }
         confirmer.judge.judge(&mut report);
-        if !matches!(stored.kind, Kind::Race | Kind::Deadlock | Kind::LostWakeup) {
-            // Values vary in correct code too. Only those that make the test fail are the bug.
-            report = confirmer.confirm(report)?;
-            report.findings.retain(|finding| finding.status == Some(Status::Fails));
-        }
         if report.findings.is_empty() && !concern.is_reached() {
             console::note(&format!(
                 "The stored witness \"{name}\" is stale: the test no longer reaches {} from two threads, so it guards \

@@ -91,22 +91,30 @@ impl TestConfirmer<'_> {
 
     /// Replays a stored witness once with a trial's tests.
     pub fn replay(&self, trial: &Trial, witness: &Witness) -> Result<Verdict> {
-        Ok(self.attempt(&self.confirmer(trial), witness)?.verdict(witness.kind, Order::Recorded, &trial.usual))
+        let (attempt, _) = self.attempt(&self.confirmer(trial), witness)?;
+        Ok(attempt.verdict(witness.kind, Order::Recorded, &trial.usual))
+    }
+
+    /// Replays a witness once with a trial's tests, and gives the trace of that.
+    pub fn record_replay(&self, trial: &Trial, witness: &Witness) -> Result<PathBuf> {
+        let (_, folder) = self.attempt(&self.confirmer(trial), witness)?;
+        traces_of_run(&folder, RUN)?.pop().context("the replay was not recorded")
     }
 
     /// Replays a stored witness once with a test that has not been recorded alone, and gives the agent's word on it.
     pub fn force(&self, suite: &Suite, test: &str, witness: &Witness) -> Result<ReplayOutcome> {
         let (program, scope) = (&suite.program(&[test.to_owned()])?, &Scope::of(&suite.journal.launch));
         let confirmer = Confirmer { program, scope, analyst: self.analyst, judge: self.judge, limit: GRACE };
-        let Attempt { outcome, output, .. } = self.attempt(&confirmer, witness)?;
+        let (Attempt { outcome, output, .. }, _) = self.attempt(&confirmer, witness)?;
         outcome.with_context(|| format!("the test could not be replayed: {}", last_line(&output)))
     }
 
-    fn attempt(&self, confirmer: &Confirmer, witness: &Witness) -> Result<Attempt> {
+    /// Also gives the folder in which it is recorded.
+    fn attempt(&self, confirmer: &Confirmer, witness: &Witness) -> Result<(Attempt, PathBuf)> {
         let folder = self.analyst.workspace.fresh_path("");
         fs::create_dir(&folder)?;
         fs::write(folder.join("witness.json"), witness.to_json())?;
-        confirmer.replay(&folder.join("witness.json"), Order::Recorded, &folder)
+        Ok((confirmer.replay(&folder.join("witness.json"), Order::Recorded, &folder)?, folder))
     }
 
     /// Finds the fewest tests with which a finding shows again. Failing that, it gives those of its own witness.

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use racewit_report::{Event, Finding, Frame};
+use racewit_trace::Kind;
 use racewit_trace::junit::test_name;
 use racewit_trace::recorded::Visit;
-use racewit_trace::witness::StoredWitness;
+use racewit_trace::witness::{Plan, StoredWitness};
 
 /// A stored witness, held against what a test has just done.
 pub struct Concern<'a> {
@@ -16,24 +17,27 @@ pub struct Concern<'a> {
 
 impl<'a> Concern<'a> {
     pub fn new(stored: &'a StoredWitness, visits: Vec<Visit>) -> Self {
-        let named = |visit: Visit| {
-            let (class, method) = (visit.frame.class.clone(), visit.frame.method.clone());
-            (Frame { class, method, ..Frame::default() }.lasting_name(), visit)
-        };
+        let named = |visit: Visit| (lasting_name(&visit.frame.class, &visit.frame.method), visit);
         Self { stored, visits: visits.into_iter().map(named).collect() }
     }
 
-    /// The methods to store for a finding of this test. The test's own are left out if there are others, since the
-    /// regression test is often a copy under another name.
+    /// The methods to store for a finding of this test.
     pub fn methods_of(finding: &Finding, test: &str) -> Vec<String> {
-        let (all, test): (BTreeSet<_>, _) = (methods(&finding.events).collect(), test_name(test));
-        let is_tests = |method: &String| test.starts_with(&format!("{}.", outer_class(method)));
-        let keeps_tests = all.iter().all(is_tests);
-        all.into_iter().filter(|method| keeps_tests || !is_tests(method)).collect()
+        without_tests(methods(&finding.events).collect(), test)
+    }
+
+    /// Those for a failure, which shows far from its cause: the methods whose order its plan forces.
+    pub fn methods_in(plan: &Plan, test: &str) -> Vec<String> {
+        let methods = plan.places.iter().filter_map(|place| place.at.split('(').next()?.rsplit_once('.'));
+        without_tests(methods.map(|(class, method)| lasting_name(class, method)).collect(), test)
     }
 
     /// Whether two threads ran the guarded methods or, where a fix has renamed those, used the guarded field.
     pub fn is_reached(&self) -> bool {
+        if self.stored.kind == Kind::Failure {
+            // Its cure is mostly to merge some of them.
+            return is_concurrent(self.visits.iter().filter(|(method, _)| self.guards_class_of(method)));
+        }
         let in_guarded = || self.visits.iter().filter(|(method, _)| self.stored.methods.contains(method));
         let ran_all = self.stored.methods.iter().all(|guarded| in_guarded().any(|(method, _)| method == guarded));
         if ran_all && is_concurrent(in_guarded()) {
@@ -47,18 +51,33 @@ impl<'a> Concern<'a> {
     /// Whether a finding of the stored kind is the stored one, in the shape that it has now.
     pub fn covers(&self, variable: Option<&str>, events: &[Event]) -> bool {
         let guarded = &self.stored.methods;
-        let in_class = methods(events).any(|method| guarded.iter().any(|it| outer_class(it) == outer_class(&method)));
         if variable == self.stored.variable.as_deref() {
-            return in_class || variable.is_some_and(names_field);
+            return methods(events).any(|method| self.guards_class_of(&method)) || variable.is_some_and(names_field);
         }
         let is_in_use =
             |(method, visit): &(String, Visit)| guarded.contains(method) && visit.variable == self.stored.variable;
         methods(events).any(|method| guarded.contains(&method)) && !self.visits.iter().any(is_in_use)
     }
 
+    fn guards_class_of(&self, method: &str) -> bool {
+        self.stored.methods.iter().any(|guarded| outer_class(guarded) == outer_class(method))
+    }
+
     fn is_field(&self, visit: &Visit) -> bool {
         visit.variable == self.stored.variable && visit.variable.as_deref().is_some_and(names_field)
     }
+}
+
+/// The test's own methods are left out if there are others, since the regression test is often a copy under another name.
+fn without_tests(all: BTreeSet<String>, test: &str) -> Vec<String> {
+    let test = test_name(test);
+    let is_tests = |method: &String| test.starts_with(&format!("{}.", outer_class(method)));
+    let keeps_tests = all.iter().all(is_tests);
+    all.into_iter().filter(|method| keeps_tests || !is_tests(method)).collect()
+}
+
+fn lasting_name(class: &str, method: &str) -> String {
+    Frame { class: class.to_owned(), method: method.to_owned(), ..Frame::default() }.lasting_name()
 }
 
 fn methods(events: &[Event]) -> impl Iterator<Item = String> {

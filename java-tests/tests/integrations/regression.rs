@@ -123,9 +123,17 @@ fn a_deadlock_fails_its_test_and_leaves_the_jvm_to_the_others() {
 }
 
 #[test]
-fn a_varying_read_fails_its_test_only_while_it_does_harm() {
-    let suite = guarded(JUNIT_5, "run --check nondeterminism --confirm", "VoucherTest", "void isRedeemed");
-    suite.test("VoucherTest").has_status(1).prints("expected: <1> but was: <2>");
+fn a_failure_with_no_race_is_guarded_too() {
+    let suite = Suite::new(JUNIT_5);
+    let twice = "expected: <1> but was: <2>";
+    suite.racewit("run", &["VoucherTest"]).has_status(0);
+    suite.racewit("explore --test VoucherTest.isRedeemedOnce --fail-fast", &[]).has_status(FOUND).says(twice);
+    suite.racewit("keep bug", &[]).has_status(0);
+    suite.change("VoucherTest", &[("@Test", "@Test @dev.racewit.junit.Replay(\"bug\")")]);
+    suite.test("VoucherTest").has_status(1).prints(twice).never_prints("Explored");
+
+    suite.change("Voucher", &[("redeem()", "cashIn()")]);
+    suite.test("VoucherTest").has_status(1).prints(twice);
     suite.change("Voucher", &[("public void use", "public synchronized void use")]);
-    suite.test("VoucherTest").has_status(0);
+    suite.test("VoucherTest").has_status(0).says("Explored");
 }

@@ -91,6 +91,12 @@ impl StoredWitness {
         stored.for_test("").map(|_| stored)
     }
 
+    /// Whether one run's analysis can tell that the bug is still there. Values vary in correct code too, so for the
+    /// other kinds it takes a run that fails.
+    pub fn is_predicted(&self) -> bool {
+        matches!(self.kind, Kind::Race | Kind::Deadlock | Kind::LostWakeup)
+    }
+
     /// The witness for the test with this id. It is to be replayed in `recorded` order.
     pub fn for_test(&self, test: &str) -> Result<Witness, WitnessError> {
         let mut plan = Plan { java: self.java.clone(), ..Plan::default() };

@@ -3,6 +3,7 @@
 mod builder;
 mod conflicts;
 mod scope;
+mod whole_test;
 
 use builder::Builder;
 use conflicts::Conflicts;

@@ -114,6 +114,6 @@ impl Recording {
     }
 }
 
-fn is_jdk(class: &str) -> bool {
+pub(super) fn is_jdk(class: &str) -> bool {
     ["java.", "jdk.", "sun."].iter().any(|package| class.starts_with(package))
 }

@@ -22,7 +22,7 @@ final class Agent {
 
     static native String beginReplay(String test, String name, String stored);
 
-    static native String endReplay(String test, String name, String stored);
+    static native String endReplay(String test, String name, String stored, boolean hasFailed);
 
     private static native String version();
 

@@ -27,9 +27,10 @@ final class ReplayExtension implements BeforeEachCallback, AfterEachCallback {
     public void afterEach(ExtensionContext context) {
         Witness witness = context.getStore(STATE).remove(Witness.class, Witness.class);
         if (witness != null) {
-            String failure = Agent.endReplay(context.getUniqueId(), witness.name(), witness.json());
+            Throwable thrown = context.getExecutionException().orElse(null);
+            String failure = Agent.endReplay(context.getUniqueId(), witness.name(), witness.json(), thrown != null);
             // A test whose assumptions do not hold is skipped, not stale.
-            if (context.getExecutionException().filter(TestAbortedException.class::isInstance).isEmpty()) {
+            if (!(thrown instanceof TestAbortedException)) {
                 Agent.failIf(failure);
             }
         }
