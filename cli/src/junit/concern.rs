@@ -68,7 +68,7 @@ impl<'a> Concern<'a> {
     }
 }
 
-/// The test's own methods are left out if there are others, since the regression test is often a copy under another name.
+/// Leaves out the test's own methods if there are others, since a regression test is often a copy by another name.
 fn without_tests(all: BTreeSet<String>, test: &str) -> Vec<String> {
     let test = test_name(test);
     let is_tests = |method: &String| test.starts_with(&format!("{}.", outer_class(method)));

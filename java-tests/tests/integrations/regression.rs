@@ -64,7 +64,8 @@ fn half_fixed_code_fails_even_if_the_test_asserts_nothing() {
     suite.change("CartTest", &[("assertEquals(2, cart.size());", "")]);
     suite.test("CartTest").has_status(1).prints("another thread's update can be lost");
 
-    let atomic = "private final java.util.concurrent.atomic.AtomicInteger count = new java.util.concurrent.atomic.AtomicInteger()";
+    let class = "java.util.concurrent.atomic.AtomicInteger";
+    let atomic = &format!("private final {class} count = new {class}()");
     suite.change(
         "Cart",
         &[

@@ -21,7 +21,7 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
     private static final int FOUND = 66;
     private static final int LEFT_SCHEDULE = 67;
 
-    /** Whether {@code racewit run} or {@code racewit replay} has started the build, and so attaches the agent itself. */
+    /** Whether the {@code racewit} command has started the build, and so attaches the agent itself. */
     public static boolean isWrapped(String javaToolOptions) {
         return javaToolOptions != null && javaToolOptions.contains("libracewit.so");
     }
@@ -63,8 +63,8 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
         List<String> traces = new ArrayList<>();
         for (TestRun run : runs) {
             if (run.recorded().isEmpty() && run.ranTests()) {
-                throw new RacewitException("The tests of " + run.name() + " ran, but racewit's agent saw none: there is "
-                        + "no trace in " + run.traces() + ". " + tool.whyUnwatched);
+                throw new RacewitException("The tests of " + run.name() + " ran, but racewit's agent saw none: "
+                        + "there is no trace in " + run.traces() + ". " + tool.whyUnwatched);
             }
             run.recorded().forEach(trace -> traces.add(trace.getPath()));
         }
@@ -108,8 +108,8 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
     /** Explores a test that has run, for so many runs or so long, and throws if that shows anything. */
     public void explore(String test, String runs, String time, Consumer<String> log) {
         Command command = withAnalysis("explore").option("test", required(test, "test"))
-                .option("results", shown(new File(results, "traces"))).option("out", shown(new File(results, "explored")))
-                .option("max-runs", runs).option("max-time", time);
+                .option("results", shown(new File(results, "traces")))
+                .option("out", shown(new File(results, "explored"))).option("max-runs", runs).option("max-time", time);
         settings.formats().forEach(format -> command.option("format", format));
         int status = command.run(log);
         if (status == FOUND && !settings.failOn().equals("none")) {

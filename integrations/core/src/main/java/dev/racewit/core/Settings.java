@@ -64,7 +64,8 @@ public record Settings(List<String> include, List<String> exclude, List<String> 
     private static String oneOf(String setting, String value, List<String> words) {
         String word = value.strip().toLowerCase(Locale.ROOT);
         if (!words.contains(word)) {
-            throw new RacewitException("racewit's " + setting + " takes " + String.join(", ", words) + "; not " + value);
+            throw new RacewitException(
+                    "racewit's " + setting + " takes " + String.join(", ", words) + "; not " + value);
         }
         return word;
     }

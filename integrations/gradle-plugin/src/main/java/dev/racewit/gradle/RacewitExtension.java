@@ -5,7 +5,7 @@ import org.gradle.api.file.RegularFileProperty;
 import org.gradle.api.provider.ListProperty;
 import org.gradle.api.provider.Property;
 
-/** The {@code racewit} block. What it leaves out comes from the Gradle property {@code racewit.NAME}, if there is one. */
+/** The {@code racewit} block. What it leaves out can be the Gradle property {@code racewit.NAME}. */
 public interface RacewitExtension {
     /** Runs the tests without the agent. */
     Property<Boolean> getSkip();

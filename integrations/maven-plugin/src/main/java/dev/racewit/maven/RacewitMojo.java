@@ -64,7 +64,8 @@ abstract class RacewitMojo extends AbstractMojo {
         // Modules inherit these paths, so they are taken from the top and not from each module.
         Path base = top.getBasedir().toPath();
         Settings settings = new Settings(include, exclude, check, budget, confirm, failOn, formats,
-                suppressions.stream().map(path -> base.resolve(path).toFile()).toList(), base.resolve(baseline).toFile());
+                suppressions.stream().map(path -> base.resolve(path).toFile()).toList(),
+                base.resolve(baseline).toFile());
         boolean onlyCollects = session.getGoals().stream().anyMatch(goal -> goal.matches(".*racewit.*:baseline"));
         File root = new File(session.getExecutionRootDirectory());
         List<File> sources = Stream.of(root, top.getBasedir(), project.getBasedir())

@@ -7,6 +7,7 @@ import java.util.Properties;
 import java.util.stream.Stream;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
+import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
@@ -14,6 +15,8 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 final class Surefire {
     private static final List<String> RUNNERS = List.of("surefire", "failsafe");
     private static final String ARG_LINE = "argLine";
+    /** What an earlier execution has added, as in a forked lifecycle. */
+    private static final String EARLIER_OPTION = "\"-agentpath:[^\"]*libracewit[^\"]*\"";
 
     private Surefire() {
     }
@@ -31,9 +34,13 @@ final class Surefire {
             RUNNERS.forEach(runner -> properties.setProperty("maven." + runner + ".debug", option));
             properties.putIfAbsent(ARG_LINE, "");
         } else {
-            String others = properties.getProperty(ARG_LINE, "").replaceAll("\"-agentpath:[^\"]*libracewit[^\"]*\"", "");
+            String others = properties.getProperty(ARG_LINE, "").replaceAll(EARLIER_OPTION, "");
             properties.setProperty(ARG_LINE, others + " \"" + option + "\"");
         }
+    }
+
+    static boolean runs(MojoExecution execution) {
+        return RUNNERS.stream().anyMatch(runner -> execution.getArtifactId().equals("maven-" + runner + "-plugin"));
     }
 
     /** Where they may have written their own reports. */
@@ -49,7 +56,8 @@ final class Surefire {
         Stream<Object> configurations = plugin == null ? Stream.empty() : Stream.concat(
                 Stream.of(plugin.getConfiguration()),
                 plugin.getExecutions().stream().map(PluginExecution::getConfiguration));
-        return configurations.filter(Objects::nonNull).map(configuration -> ((Xpp3Dom) configuration).getChild(parameter))
+        return configurations.filter(Objects::nonNull)
+                .map(configuration -> ((Xpp3Dom) configuration).getChild(parameter))
                 .filter(Objects::nonNull).map(Xpp3Dom::getValue).filter(Objects::nonNull);
     }
 }
