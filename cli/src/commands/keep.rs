@@ -31,7 +31,7 @@ pub struct Keep {
     /// The output folder of the tests' last run
     #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
     results: PathBuf,
-    /// The tests' resources, which get racewit/NAME.json [default: src/test/resources where the test ran]
+    /// The tests' resources, which get racewit-witnesses/NAME.json [default: src/test/resources where the test ran]
     #[arg(long, value_name = "DIR")]
     resources: Option<PathBuf>,
     #[command(flatten)]
@@ -61,7 +61,7 @@ impl Keep {
 
         let stored = Storing { confirmer: &confirmer, trial: &trial, finding: &finding, test }.shortest()?;
         let resources = self.resources.unwrap_or_else(|| suite.journal.launch.folder.join("src/test/resources"));
-        let (folder, file) = (resources.join("racewit"), format!("{}.json", self.name));
+        let (folder, file) = (resources.join("racewit-witnesses"), format!("{}.json", self.name));
         fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
         write_whole(&folder.join(&file), |out| out.write_all(stored.to_json().as_bytes()))?;
         console::note(&format!("Wrote {}: {}.", folder.join(file).display(), finding.title()));

@@ -59,7 +59,7 @@ fn story(build: &Build) {
 
     build.run_printed(&found.text(), "Replay: ").has_status(0).prints("reached the race").prints(LOST_ITEM);
     build.run("racewitKeep --name=lost-item", "racewit:keep -Dracewit.name=lost-item").has_status(0);
-    assert!(build.scratch.path("orders/src/test/resources/racewit/lost-item.json").exists());
+    assert!(build.scratch.path("orders/src/test/resources/racewit-witnesses/lost-item.json").exists());
 
     // A baseline that has the bug does not excuse the test that guards against it.
     build.run("racewitBaseline", "racewit:baseline").has_status(0).prints("Wrote racewit-baseline.json");

@@ -78,8 +78,8 @@ fn without_the_agent_or_a_witness_the_annotations_fail_with_instructions() {
     run.has_status(1).prints(" 4 tests failed").prints("@RaceFree needs racewit's agent");
     run.prints("@Replay needs racewit's agent").prints("gradle racewitAgent");
 
-    suite.test("VoucherTest").has_status(1).prints("needs the test resource racewit/twice.json");
-    std::fs::create_dir_all(suite.scratch.path("src/test/resources/racewit")).unwrap();
-    std::fs::write(suite.scratch.path("src/test/resources/racewit/twice.json"), "{\"format\": 1,").unwrap();
+    suite.test("VoucherTest").has_status(1).prints("needs the test resource racewit-witnesses/twice.json");
+    std::fs::create_dir_all(suite.scratch.path("src/test/resources/racewit-witnesses")).unwrap();
+    std::fs::write(suite.scratch.path("src/test/resources/racewit-witnesses/twice.json"), "{\"format\": 1,").unwrap();
     suite.test("VoucherTest").has_status(1).prints("cannot use the stored witness \"twice\"");
 }

@@ -7,7 +7,7 @@ use racewit_java_tests::{FOUND, Jdk, class_path};
 use crate::support::{CART_RACE, CART_TEST, JUNIT_5, JUNIT_6, Printed, Suite, repeats};
 
 const LOST_ITEM: &str = "expected: <2> but was: <1>";
-const STORED: &str = "src/test/resources/racewit/bug.json";
+const STORED: &str = "src/test/resources/racewit-witnesses/bug.json";
 const LOCK: (&str, &str) = ("public void add", "public synchronized void add");
 const VOLATILE: (&str, &str) = ("private int", "private volatile int");
 

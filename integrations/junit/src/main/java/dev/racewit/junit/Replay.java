@@ -21,6 +21,6 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 // A JVM forces one schedule at a time.
 @ResourceLock("dev.racewit.junit.Replay")
 public @interface Replay {
-    /** The name of the witness, which is the test resource {@code racewit/NAME.json}. */
+    /** The name of the witness, which is the test resource {@code racewit-witnesses/NAME.json}. */
     String value();
 }

@@ -37,7 +37,8 @@ final class ReplayExtension implements BeforeEachCallback, AfterEachCallback {
     }
 
     private static String read(Class<?> test, String name) throws IOException {
-        String resource = "racewit/" + name + ".json";
+        // A module would hide a folder whose name could be a package's.
+        String resource = "racewit-witnesses/" + name + ".json";
         try (InputStream in = test.getResourceAsStream("/" + resource)) {
             if (in == null) {
                 throw new ExtensionConfigurationException("""
