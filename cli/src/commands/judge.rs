@@ -87,6 +87,8 @@ impl JudgeTest {
             report.findings.iter_mut().filter(|it| it.variable.as_ref().is_some_and(|it| updated.contains(it)))
         {
             (finding.hints, finding.benign) = (vec![LOST_UPDATE.to_owned()], None);
+            // Only this test replays it: `racewit replay` would say that it is no race.
+            (finding.rerun, finding.command) = (None, Vec::new());
         }
         confirmer.judge.judge(&mut report);
         if report.findings.is_empty() && !concern.is_reached() {

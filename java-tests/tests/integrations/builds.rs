@@ -22,6 +22,7 @@ fn a_gradle_build_goes_from_a_flaky_test_to_a_regression_test() {
         .has_status(0)
         .prints("Configuration cache entry reused")
         .prints(":orders:test UP-TO-DATE");
+    build.run("racewitAgent", "").has_status(0).prints("/lib/libracewit.so=out=");
 
     let unwatched = "subprojects { test.jvmArgumentProviders.clear() }\n";
     edit(
@@ -42,6 +43,8 @@ fn a_maven_build_goes_from_a_flaky_test_to_a_regression_test() {
     let unforked =
         build.run("", "test -DforkCount=0 -Dtest=CartTest#startsEmpty -Dsurefire.failIfNoSpecifiedTests=false");
     unforked.has_status(1).prints("ran, but racewit's agent saw none").prints("forkCount must not be 0");
+    let elsewhere = build.run("", "racewit:agent -Dos.arch=riscv64");
+    elsewhere.has_status(1).prints("have no agent for linux-riscv64").prints("-Dracewit.skip");
     without_the_plugin(&build, "-Dracewit.skip");
 }
 

@@ -80,7 +80,8 @@ final class Director implements Runnable {
             stageDeadlock();
         } else if (kind == RACE && !meetOnOneVariable(replay.goal[0], replay.goal[1])) {
             replay.leave(null, "both accesses are next, but to different objects");
-        } else if (kind == RACE && (replay.goal[0].isVolatile || replay.goal[1].isVolatile)) {
+        } else if (kind == RACE && !TestReplay.isStored() && (replay.goal[0].isVolatile || replay.goal[1].isVolatile)) {
+            // A stored witness goes on, so that its test can fail if volatile was only half a fix.
             replay.leave(null, "both accesses are next, but the field is volatile");
         } else {
             stageAccesses();
