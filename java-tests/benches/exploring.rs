@@ -80,14 +80,19 @@ impl Peers {
     }
 }
 
-/// Prints the least time of a JVM that records, and of one that also follows inputs and runs its threads in turn.
+/// Prints the least processor time of a JVM that records, and of one that also follows inputs and takes turns.
 fn cost(name: &str, jdk: &Jdk) {
     let (scratch, source) = (Scratch::default(), format!("{}/workloads/{name}.java", env!("CARGO_MANIFEST_DIR")));
     let java = Program::new(Path::new(&source)).compile(jdk, &scratch);
     fs::write(scratch.path("setup.json"), r#"{"inputs": {}, "sources": ["arguments", "random", "clock"]}"#).unwrap();
     let [recorded, explored] = ["analyze=false", "analyze=false,explore=setup.json"].map(|options| {
-        let watched = [&java[..1], &[racewit_java_tests::agent(options)], &java[1..]].concat();
-        (0..ROUNDS).map(|_| scratch.run(&watched).has_status(0).seconds).fold(f64::INFINITY, f64::min)
+        let timed = ["bash", "-c", r#"TIMEFORMAT="%U %S"; time "$@""#, "bash"].map(str::to_owned);
+        let watched = [&timed[..], &java[..1], &[racewit_java_tests::agent(options)], &java[1..]].concat();
+        let seconds = |_| {
+            let run = scratch.run(&watched);
+            run.has_status(0).stderr.lines().last().unwrap().split(' ').map(|it| it.parse::<f64>().unwrap()).sum()
+        };
+        (0..ROUNDS).map(seconds).fold(f64::INFINITY, f64::min)
     });
     println!("| {name} | {recorded:.2} s | {explored:.2} s |");
 }

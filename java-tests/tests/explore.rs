@@ -133,6 +133,13 @@ fn a_read_is_shown_each_value_that_it_can_see() {
 }
 
 #[test]
+fn the_search_through_a_spin_comes_to_an_end() {
+    let subject = Subject::on_first_jdk("explored/Spinner");
+    subject.explore(&[]).has_status(0);
+    assert_eq!(subject.exploration()["stopped"], "finished");
+}
+
+#[test]
 fn a_branch_that_only_another_schedule_reaches_is_solved_too() {
     let subject = Subject::on_first_jdk("explored/InputAndSchedule");
     let failure = subject.failure(&[]);

@@ -134,7 +134,11 @@ impl<'a> ScheduleSearch<'a> {
             let witness = witness(recording, Kind::Nondeterminism, &[variation.read], &variation.schedule);
             Some(Steering { witness, order: Order::default(), pins })
         };
-        self.predictor.variations(&recording.trace, &reads, gaps).into_iter().filter_map(steering).collect()
+        self.predictor
+            .variations(&recording.trace, &reads, &sightings.spins, gaps)
+            .into_iter()
+            .filter_map(steering)
+            .collect()
     }
 }
 

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use racewit_analyzer::{Control, Finding, Only, Options};
 use racewit_trace::{EventId, Kind, Op, Schedule, Trace, Value};
+use rustc_hash::FxHashSet;
 
 use super::question::{Question, Seen};
 use crate::{Gap, Gaps};
@@ -32,9 +33,15 @@ impl Predictor<'_> {
     }
 
     /// For each read after the `pins`, a variation for each other value that it can see once they have happened.
-    pub fn variations(&self, trace: &Trace, pins: &[EventId], gaps: &mut Gaps) -> Vec<Variation> {
+    pub fn variations(
+        &self,
+        trace: &Trace,
+        pins: &[EventId],
+        ignored: &FxHashSet<EventId>,
+        gaps: &mut Gaps,
+    ) -> Vec<Variation> {
         let (mut found, mut seen) = (Vec::new(), Vec::<Seen>::new());
-        let mut question = Some(Question::any_other_value(trace, pins));
+        let mut question = Some(Question::any_other_value(trace, pins, ignored));
         for _ in 0..MAX_VALUES {
             let Some(asked) = question else { break };
             let earlier = std::mem::take(&mut seen);

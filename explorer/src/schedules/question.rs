@@ -8,7 +8,7 @@
 
 use racewit_analyzer::Finding;
 use racewit_trace::{Event, EventId, LocationId, Mode, Op, ThreadId, Trace, Value, Variable, VariableId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A thread's later reads at one location count as one, as do all reads at a location past the second limit.
 const READS_APART: u32 = 4;
@@ -61,13 +61,13 @@ impl Seen {
 
 impl Question {
     /// Which reads after the pins can see another value than they did?
-    pub fn any_other_value(recorded: &Trace, pins: &[EventId]) -> Self {
+    pub fn any_other_value(recorded: &Trace, pins: &[EventId], ignored: &FxHashSet<EventId>) -> Self {
         let mut this = Self::new(recorded, pins);
         let mut visits = FxHashMap::<(ThreadId, LocationId), u32>::default();
         let mut apart = FxHashMap::<(ThreadId, LocationId, u32), LocationId>::default();
         for (id, mut event) in recorded.events() {
             this.await_pins(recorded, id, event);
-            if pins.iter().any(|&pin| id <= pin) {
+            if pins.iter().any(|&pin| id <= pin) || ignored.contains(&id) {
                 event.op = silenced(event.op);
             } else if silenced(event.op) != event.op && apart.len() < MAX_LOCATIONS {
                 let visit = visits.entry((event.thread, event.location)).or_default();

@@ -1,11 +1,13 @@
 //! Which write each read saw. Values cannot be compared from run to run, since objects are numbered anew.
 
 use racewit_trace::recorded::{Recording, StepName};
-use racewit_trace::{EventId, Mode, Op};
+use racewit_trace::{EventId, Mode, Op, Trace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Of a long run, only so many sightings are remembered. Forgetting one can only cost a run.
 const MAX_REMEMBERED: usize = 1 << 16;
+/// A thread that reads at one place more often than this, and does nothing but read meanwhile, is spinning.
+const SPIN: u32 = 4;
 
 /// A read with the write that it saw, or with none for the initial value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +17,8 @@ pub struct Sighting(StepName, Option<StepName>);
 pub struct Sightings {
     steps: Vec<Option<StepName>>,
     reads: FxHashMap<Sighting, EventId>,
+    /// The late rounds of loops that only read. Their number varies, so each run would have new ones to change.
+    pub spins: FxHashSet<EventId>,
 }
 
 /// What is new about some sightings, the most promising first.
@@ -35,13 +39,14 @@ pub struct History {
     runs: Vec<(u64, FxHashSet<Sighting>)>,
     /// What runs were steered to see, whether they did or not.
     attempts: Vec<(u64, FxHashSet<Sighting>)>,
-    steps: FxHashSet<StepName>,
+    places: FxHashSet<u64>,
 }
 
 impl Sightings {
     pub fn of(recording: &Recording) -> Self {
         let trace = &recording.trace;
-        let mut this = Self { steps: recording.step_names(), reads: FxHashMap::default() };
+        let steps = recording.step_names();
+        let mut this = Self { spins: spins(trace, &steps), steps, reads: FxHashMap::default() };
         let mut last_writes = vec![None; trace.variables.len()];
         for (id, event) in trace.events() {
             if let Op::Read { variable, mode, .. } | Op::Update { variable, mode, .. } = event.op
@@ -69,14 +74,14 @@ impl Sightings {
 }
 
 impl History {
-    /// Adds a run that was steered to `pins`, and gives whether it took a step that no run had taken.
+    /// Adds a run that was steered to `pins`, and gives whether a thread got to a place that it never had.
     pub fn add(&mut self, path: u64, pins: &[Sighting], traces: &[Sightings]) -> bool {
         let seen = traces.iter().flat_map(|trace| trace.reads.keys()).take(MAX_REMEMBERED);
         self.runs.push((path, seen.copied().collect()));
         self.attempts.push((path, pins.iter().copied().collect()));
-        let known = self.steps.len();
-        self.steps.extend(traces.iter().flat_map(|trace| &trace.steps).flatten().take(MAX_REMEMBERED));
-        self.steps.len() > known
+        let known = self.places.len();
+        self.places.extend(traces.iter().flat_map(|trace| &trace.steps).flatten().map(|step| step.place));
+        self.places.len() > known
     }
 
     /// There is none if a run on the same path has had these sightings, or was meant to. A race has no sightings,
@@ -91,4 +96,20 @@ impl History {
             Some(_) => with_all.all(|(other, _)| *other != path).then_some(Novelty::Inputs),
         }
     }
+}
+
+fn spins(trace: &Trace, steps: &[Option<StepName>]) -> FxHashSet<EventId> {
+    // By thread and place: the first visit since the thread last did anything but read.
+    let mut firsts = vec![FxHashMap::<u64, u32>::default(); trace.threads.len()];
+    let mut spins = FxHashSet::default();
+    for (id, event) in trace.events() {
+        let firsts = &mut firsts[event.thread.index()];
+        match (event.op, steps[id.index()]) {
+            (Op::Read { .. }, Some(StepName { place, visit })) => {
+                spins.extend((visit.wrapping_sub(*firsts.entry(place).or_insert(visit)) >= SPIN).then_some(id));
+            }
+            _ => firsts.clear(),
+        }
+    }
+    spins
 }

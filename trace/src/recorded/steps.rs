@@ -10,7 +10,12 @@ use crate::witness::Origin;
 
 /// Stands for a strand's so-manieth visit to a place, in every run that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct StepName(u64);
+pub struct StepName {
+    /// Stands for the strand and the place.
+    pub place: u64,
+    /// Counts from 1.
+    pub visit: u32,
+}
 
 impl Recording {
     /// By [`EventId`]: the step that made the event, unless replay cannot tell when it happens.
@@ -24,8 +29,8 @@ impl Recording {
         }
         let name = |(event, _): (EventId, _)| {
             let step = self.sources.steps[event.index()];
-            let parts = (strands[step.strand as usize], self.file.key(step.place()), step.visit);
-            (step.visit != 0).then(|| StepName(FxBuildHasher.hash_one(parts)))
+            let place = FxBuildHasher.hash_one((strands[step.strand as usize], self.file.key(step.place())));
+            (step.visit != 0).then_some(StepName { place, visit: step.visit })
         };
         self.trace.events().map(name).collect()
     }
