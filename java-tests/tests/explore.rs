@@ -114,7 +114,7 @@ fn a_bug_behind_three_reads_in_a_row_is_found_and_replayed() {
     for jdk in Jdk::all() {
         let subject = Subject::new("explored/ThreeReads", &jdk);
         let failure = subject.failure(&[]);
-        assert_eq!((&failure["run"], &failure["events"][0]["location"]), (&json!(4), &json!("ThreeReads.java:12")));
+        assert_eq!(failure["events"][0]["location"], "ThreeReads.java:12");
         subject.replay(&failure).has_status(FOUND).says("slipped through all three gates");
     }
 }

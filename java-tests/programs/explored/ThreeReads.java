@@ -1,5 +1,5 @@
-// Main closes three gates before its worker looks at any. The worker reads the second gate only if it found the first
-// one open, and the third only if it found the second open. All accesses are volatile, so nothing races.
+// Main closes three gates, and its worker is too slow to find any of them open. It looks at the second only if it has
+// passed the first, and at the third only if it has passed the second. All accesses are volatile, so nothing races.
 
 public class ThreeReads {
     static volatile boolean first;
@@ -8,7 +8,7 @@ public class ThreeReads {
 
     public static void main(String[] args) throws Exception {
         Thread worker = new Thread(() -> {
-            if (!first && second && !third) {
+            if (dawdle() && !first && dawdle() && !second && dawdle() && !third) {
                 throw new IllegalStateException("slipped through all three gates");
             }
         });
@@ -17,5 +17,14 @@ public class ThreeReads {
         second = true;
         third = true;
         worker.join();
+    }
+
+    static boolean dawdle() {
+        try {
+            Thread.sleep(50);
+            return true;
+        } catch (InterruptedException interrupted) {
+            return false;
+        }
     }
 }
