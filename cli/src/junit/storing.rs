@@ -89,7 +89,8 @@ impl Storing<'_> {
     /// A failure's witness forces a whole JVM. Its replay is recorded, and the test's part of that is taken.
     fn plans_of_failure(&self, own: &Witness) -> Result<Vec<Plan>> {
         let trace = self.confirmer.record_replay(self.trial, own)?;
-        let recording = Recording::open(&trace).context("the failure's replay was not recorded")?;
+        let recording =
+            Recording::open(&trace, crate::memory::allowance()?).context("the failure's replay was not recorded")?;
         Ok(GRAINS[1..].iter().filter_map(|&grain| recording.plan_of_test(grain, self.test)).collect())
     }
 }
