@@ -124,7 +124,7 @@ fn begin(arguments: Snippet, shape: &str) -> Snippet {
 }
 
 /// A reference is copied for the hook, not passed through it, so that a later exception can say where it came from.
-fn returned(result: &str, token: u16) -> Snippet {
+pub(super) fn returned(result: &str, token: u16) -> Snippet {
     let with_token = |snippet: Snippet| snippet.load(Type::Reference, token);
     match result {
         "V" | "F" | "D" => call_hook(with_token(Snippet::new()), "returned", &format!("({OBJECT})V")),
@@ -148,10 +148,10 @@ fn target(call: &MemberRef) -> Target {
 }
 
 /// A call's arguments, each with the scratch local that it waits in while the receiver is copied.
-struct Arguments(Vec<(Type, u16)>);
+pub(super) struct Arguments(Vec<(Type, u16)>);
 
 impl Arguments {
-    fn new(method_descriptor: &str, mut local: u16) -> Result<Self, Error> {
+    pub fn new(method_descriptor: &str, mut local: u16) -> Result<Self, Error> {
         let place = |parameter: &str| {
             let (kind, at) = (Type::of(parameter), local);
             local = at.saturating_add(kind.slots());
@@ -160,11 +160,11 @@ impl Arguments {
         Ok(Self(descriptor::parameters(method_descriptor)?.into_iter().map(place).collect()))
     }
 
-    fn save(&self) -> Snippet {
+    pub fn save(&self) -> Snippet {
         self.0.iter().rev().fold(Snippet::new(), |code, &(kind, local)| code.store(kind, local))
     }
 
-    fn restore(&self) -> Snippet {
+    pub fn restore(&self) -> Snippet {
         self.0.iter().fold(Snippet::new(), |code, &(kind, local)| code.load(kind, local))
     }
 
@@ -173,13 +173,13 @@ impl Arguments {
     }
 
     /// Pushes the so-manieth reference, or null.
-    fn reference(&self, nth: usize) -> Snippet {
+    pub fn reference(&self, nth: usize) -> Snippet {
         let local = self.locals(Type::Reference).nth(nth);
         local.map_or(Snippet::new().op(opcode::ACONST_NULL), |local| Snippet::new().load(Type::Reference, local))
     }
 
     /// Pushes what `Hooks.call` takes after the receiver, and gives its types.
-    fn for_call(&self, name: &str) -> (Snippet, &'static str) {
+    pub fn for_call(&self, name: &str) -> (Snippet, &'static str) {
         let references = self.locals(Type::Reference).count();
         let number = match self.0.iter().find(|(kind, _)| matches!(kind, Type::Int | Type::Long)) {
             Some(&(Type::Int, local)) => Snippet::new().load(Type::Int, local).op(opcode::I2L),

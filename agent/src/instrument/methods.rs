@@ -3,7 +3,7 @@
 use racewit_classfile::{Error, Snippet, access, opcode};
 
 use super::editor::{ClassEditor, MethodEditor};
-use super::{Treatment, accesses, calls, is_jdk, junit};
+use super::{Treatment, accesses, calls, indirect, is_jdk, junit};
 use crate::runtime::{HOOKS, JDK_HOOKS};
 use crate::sites::Target;
 
@@ -67,6 +67,9 @@ fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail) -> Result<(), E
 
     let (probes, body_start) = (accesses::coverage_probes(method), method.body_start());
     for (index, instruction) in method.code.instructions().iter().enumerate() {
+        if !traced && matches!(instruction.opcode, opcode::INVOKEVIRTUAL | opcode::INVOKEDYNAMIC) {
+            indirect::announce(method, index)?;
+        }
         match instruction.opcode {
             opcode::MONITORENTER => enter_block(method, index, detail),
             opcode::MONITOREXIT => exit_block(method, index),

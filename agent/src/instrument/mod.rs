@@ -3,6 +3,7 @@
 mod accesses;
 mod calls;
 mod editor;
+mod indirect;
 mod junit;
 mod methods;
 mod modelled;

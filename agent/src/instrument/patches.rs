@@ -4,7 +4,7 @@ use racewit_classfile::{Error, Snippet, Type, access, opcode};
 
 use super::editor::{ClassEditor, MethodEditor};
 use super::methods::hide;
-use super::{OBJECT, SHADOW_ACCESS, SHADOW_FIELD, calls};
+use super::{OBJECT, SHADOW_ACCESS, SHADOW_FIELD, calls, indirect};
 use crate::runtime::JDK_HOOKS;
 use crate::sites::traits;
 
@@ -22,6 +22,8 @@ enum Patch {
     Hide,
     /// The method is a modelled call, whoever calls it.
     Model,
+    /// The method is a modelled call when the program calls it indirectly.
+    Indirect,
     /// Its start is a modelled call that ends at once.
     ModelStart,
     /// It starts by calling this hook with its site.
@@ -102,6 +104,27 @@ const PATCHES: &[(&str, &str, Patch)] = &[
     (LINKED_QUEUE, "dequeue*", PointAtReturn(Family::Queue)),
     (ARRAY_QUEUE, "enqueue*", PointAtEntry(Family::Queue)),
     (ARRAY_QUEUE, "dequeue*", PointAtReturn(Family::Queue)),
+    (THREAD, "join*", Indirect),
+    (THREAD, "isAlive*", Indirect),
+    (FUTURE, "get*", Indirect),
+    (FUTURE, "isDone*", Indirect),
+    (MAP, "get*", Indirect),
+    (MAP, "put*", Indirect),
+    (MAP, "co*", Indirect),
+    (MAP, "re*", Indirect),
+    (MAP, "merge*", Indirect),
+    (LINKED_QUEUE, "*", Indirect),
+    (ARRAY_QUEUE, "*", Indirect),
+    ("java/util/concurrent/ConcurrentLinkedQueue", "*", Indirect),
+    ("java/util/concurrent/CountDownLatch", "*", Indirect),
+    ("java/util/concurrent/Semaphore", "*", Indirect),
+    ("java/util/concurrent/atomic/AtomicBoolean", "*", Indirect),
+    ("java/util/concurrent/atomic/AtomicInteger", "*", Indirect),
+    ("java/util/concurrent/atomic/AtomicLong", "*", Indirect),
+    ("java/util/concurrent/atomic/AtomicReference", "*", Indirect),
+    ("java/util/concurrent/locks/Reentrant*", "lock*", Indirect),
+    ("java/util/concurrent/locks/Reentrant*", "tryLock*", Indirect),
+    ("java/util/concurrent/locks/Reentrant*", "unlock*", Indirect),
     ("java/lang/StringBuffer", "*", PointInMonitors),
     ("java/util/Collections$Synchronized*", "*", PointInMonitors),
     ("java/util/Hashtable*", "*", PointInMonitors),
@@ -176,6 +199,7 @@ impl Patch {
         let first_parameter = u16::from(!method.is(access::STATIC));
         match self {
             Hide => hide(method),
+            Indirect => indirect::model(method)?,
             Model | ModelStart => {
                 let site = method.own_site(0, "inside", traits::INSIDE | traits::SUPER);
                 let (enter, exit) = (hook(this.append(site.clone()), "enter", OF_OBJECT), hook(site, "exit", "(I)V"));

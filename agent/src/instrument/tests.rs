@@ -56,7 +56,10 @@ fn compile_idle_hooks(jdk: &Jdk, scratch: &Scratch) {
             let list: Vec<_> = parameters.iter().enumerate().map(|(i, p)| format!("{} p{i}", java_type(p))).collect();
             let result = descriptor::result(&method.descriptor);
             let body = match result {
-                "V" if method.name.starts_with("wait") || method.name.starts_with("park") => "Thread.yield();",
+                "V" if method.name == "waitOn" => "try { p0.wait(20); } catch (InterruptedException e) { }",
+                "V" if ["await", "park"].iter().any(|start| method.name.starts_with(start)) => {
+                    "try { Thread.sleep(20); } catch (InterruptedException e) { }"
+                }
                 "V" => "",
                 _ if parameters.first() == Some(&result) => "return p0;",
                 "Z" => "return false;",

@@ -25,6 +25,8 @@ pub(super) struct Locks {
     signals: Vec<Signals>,
     /// By log: the wait that it is in, and the holds that it will get back.
     waits: FxHashMap<usize, (EventId, Vec<Hold>)>,
+    /// By log: the acquires whose sections were ended for it, as by a wait that the agent did not see.
+    evicted: FxHashMap<usize, Vec<Record>>,
 }
 
 #[derive(Clone, Copy)]
@@ -88,7 +90,29 @@ impl Lowering<'_> {
             });
             if !(finishing && self.pinned(at, |this| this.advance(hold.log))?) {
                 self.release_hold(&at.stepless(), lock, index);
+                let flags = flag::TRY | if hold.shared { flag::SHARED } else { 0 };
+                self.locks.evicted.entry(hold.log).or_default().push(Record { flags, ..at.record });
             }
+        }
+        Ok(())
+    }
+
+    /// A thread that goes on in such a section has its lock back, after the sections that came between.
+    #[inline]
+    pub(super) fn resume_sections(&mut self, at: &At) -> Result<(), RecordingError> {
+        if self.locks.evicted.is_empty() {
+            return Ok(());
+        }
+        let mut evicted = self.locks.evicted.remove(&at.log).unwrap_or_default();
+        if at.record.kind == RecordKind::Release
+            && let Some(ended) = evicted.iter().position(|section| section.object == at.record.object)
+        {
+            evicted.remove(ended);
+        }
+        for section in evicted {
+            let at = At { record: Record { place: at.record.place, visit: 0, ..section }, ..*at };
+            self.pinned(&at, |this| this.acquire_lock(&at))?;
+            self.pass_unseen(&at);
         }
         Ok(())
     }

@@ -194,6 +194,9 @@ impl Lowering<'_> {
         if record.kind != Wake && record.kind != Stack && self.is_waiting(log) {
             self.wake(&at.stepless())?;
         }
+        if record.kind != Wake && record.kind != Stack {
+            self.resume_sections(at)?;
+        }
         if record.kind != Initialise && record.kind != Use && record.kind != Stack {
             self.await_initialisers(at);
         }

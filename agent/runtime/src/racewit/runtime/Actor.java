@@ -33,6 +33,8 @@ final class Actor {
     boolean hasEnded;
     /** How many locks it holds. */
     int locks;
+    /** The id of the synchroniser that it is calling by reflection or a method handle, or 0. */
+    long indirectReceiver;
     /** The replaced call whose NullPointerException is about to be made. */
     Site callOnNull;
     /** Its last first use of a class, and how many records it had logged by then. */

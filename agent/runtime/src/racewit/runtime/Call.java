@@ -57,6 +57,17 @@ final class Call {
         }
     }
 
+    /** A method has begun, after the program announced an indirect call. */
+    @DontInline
+    static void beginIndirect(Object receiver, Object first, Object second, long number, int id) {
+        Actor actor = Actor.visible();
+        boolean isFromProgram = actor != null && (actor.call == null || actor.call.calledBack);
+        if (isFromProgram && Shadows.of(receiver).id == actor.indirectReceiver) {
+            actor.indirectReceiver = 0;
+            begin(receiver, first, second, number, id);
+        }
+    }
+
     private static Call bind(Object receiver, Object first, Object second, long number, int id) {
         Actor actor = Actor.at(id);
         if (actor == null) {

@@ -15,6 +15,8 @@ final class ClassInfo {
     final String name;
     final ClassInfo parent;
     final boolean isJdk;
+    /** Whether it is a thread, or one of the JDK's concurrent classes, or extends one. */
+    final boolean synchronises;
     /** Where instances keep their shadow; 0 if it is in the table. */
     final long shadowOffset;
     /** For an array class: its elements' type as a descriptor letter, or else 0, and their layout. */
@@ -41,6 +43,8 @@ final class ClassInfo {
         parent = type.getSuperclass() == null ? null : of(type.getSuperclass());
         ClassLoader loader = type.getClassLoader();
         isJdk = loader == null || loader == jdk.internal.loader.ClassLoaders.platformClassLoader();
+        synchronises = type == Thread.class || name.startsWith("java.util.concurrent.")
+                || parent != null && parent.synchronises;
         boolean inherits = parent != null && parent.shadowOffset > 0;
         shadowOffset = inherits ? parent.shadowOffset : ownShadowOffset(type);
         elementType = type.isArray() ? type.getComponentType().descriptorString().charAt(0) : 0;

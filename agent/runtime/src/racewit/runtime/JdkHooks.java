@@ -62,6 +62,29 @@ public final class JdkHooks {
         }
     }
 
+    /** The program is about to call some method of this object, or of the first of these arguments. */
+    public static void indirect(Object first) {
+        Object receiver = first instanceof Object[] arguments && arguments.length > 0 ? arguments[0] : first;
+        Actor actor = receiver == null ? null : Actor.visible();
+        if (actor != null && ClassInfo.of(receiver.getClass()).synchronises) {
+            actor.indirectReceiver = Shadows.of(receiver).id;
+        }
+    }
+
+    public static void beginIndirect(Object receiver, Object first, Object second, long number, int id) {
+        Actor actor = Actor.current();
+        if (actor != null && actor.indirectReceiver != 0) {
+            Call.beginIndirect(receiver, first, second, number, id);
+        }
+    }
+
+    /** The token of the call that began at this site, if one is running. */
+    public static Object running(int id) {
+        Actor actor = Actor.current();
+        Call call = actor == null ? null : actor.call;
+        return call != null && call.site.id == id && actor.mayUnwind() ? call : null;
+    }
+
     /** The modelled call that is running takes effect here. */
     public static void point(Object subject, int family) {
         Actor actor = Actor.visible();

@@ -1,0 +1,58 @@
+//! Calls to synchronisers that no call site shows: by reflection, by a method handle, or from a dynamic language.
+//!
+//! The call announces its receiver. The synchroniser's own method then models itself, if it is on that receiver.
+
+use racewit_classfile::{Error, Snippet, Type, access, descriptor, opcode};
+
+use super::OBJECT;
+use super::calls::{Arguments, returned};
+use super::editor::MethodEditor;
+use crate::runtime::JDK_HOOKS;
+use crate::sites::traits;
+
+pub(super) fn announce(method: &mut MethodEditor<'_, '_>, index: usize) -> Result<(), Error> {
+    let (instruction, class) = (method.code.instructions()[index], &method.class.class);
+    let (name, descriptor) = if instruction.opcode == opcode::INVOKEDYNAMIC {
+        let call = class.dynamic_ref(instruction.operand as u16)?;
+        (call.name, call.descriptor)
+    } else {
+        let call = class.member_ref(instruction.operand as u16)?;
+        if call.owner != "java/lang/reflect/Method" && call.owner != "java/lang/invoke/MethodHandle" {
+            return Ok(());
+        }
+        (call.name, call.descriptor)
+    };
+    if name.starts_with("invoke") && (descriptor.starts_with("(L") || descriptor.starts_with("([L")) {
+        let arguments = Arguments::new(&descriptor, method.code.max_locals())?;
+        let announce = arguments.reference(0).invoke_static(JDK_HOOKS, "indirect", "(Ljava/lang/Object;)V");
+        method.splice.before(index, arguments.save().append(announce).append(arguments.restore()));
+    }
+    Ok(())
+}
+
+pub(super) fn model(method: &mut MethodEditor<'_, '_>) -> Result<(), Error> {
+    if !method.is(access::PUBLIC) || method.is(access::STATIC) || method.member.name == "<init>" {
+        return Ok(());
+    }
+    let site = method.own_site(0, "indirect", traits::SUPER);
+    let (pushed, shape) = Arguments::new(&method.member.descriptor, 1)?.for_call(&method.member.name);
+    let null = Snippet::new().op(opcode::ACONST_NULL);
+    let missing = match shape {
+        "" => null.clone().append(null).op(opcode::LCONST_0),
+        OBJECT => null.op(opcode::LCONST_0),
+        _ => Snippet::new(),
+    };
+    let begin = method.this_or_null().append(pushed).append(missing).append(site.clone());
+    method.splice.at_entry(begin.invoke_static(JDK_HOOKS, "beginIndirect", &format!("({OBJECT}{OBJECT}{OBJECT}JI)V")));
+
+    let token = method.code.max_locals();
+    let running = site.invoke_static(JDK_HOOKS, "running", "(I)Ljava/lang/Object;").store(Type::Reference, token);
+    let end = running.append(returned(descriptor::result(&method.member.descriptor), token));
+    for (index, instruction) in method.code.instructions().iter().enumerate() {
+        if (opcode::IRETURN..=opcode::RETURN).contains(&instruction.opcode) {
+            method.splice.before(index, end.clone());
+        }
+    }
+    method.makes_calls = true;
+    Ok(())
+}
