@@ -1,6 +1,6 @@
 //! Reading trace files that are made of given records.
 
-use racewit_trace::recorded::{Chunk, Record, RecordKind, Recording, preamble};
+use racewit_trace::recorded::{Batch, Chunk, Record, RecordKind, Recording, preamble};
 
 #[test]
 fn of_reads_in_a_row_only_the_first_and_the_last_are_events() {
@@ -28,7 +28,7 @@ fn access(kind: RecordKind, stamp: u64, value: i64) -> Record {
 
 fn open<const THREADS: usize>(mut logs: [Vec<Record>; THREADS], memory: u64) -> Recording {
     logs[0].push(access(RecordKind::Shared, 0, 0));
-    let chunks = (1..).zip(logs).map(|(thread, records)| Chunk::Records { thread, records });
+    let chunks = (1..).zip(logs).map(|(thread, records)| Chunk::Records { thread, records: Batch::from_iter(records) });
     let chunks = chunks.chain([Chunk::Epoch { stamp: u64::MAX, classes: 1, millis: 1, last: true }]);
     let bytes: Vec<_> = preamble().into_iter().chain(chunks.flat_map(|chunk| chunk.to_frame())).collect();
     let file = tempfile::NamedTempFile::new().unwrap();
