@@ -15,7 +15,7 @@ public class Control {
     static int dense(int key) {
         switch (key) {
             case -1: return 10;
-            case 0: key += 1000;
+            case 0: key += 1000; // fall through
             case 1: return key;
             case 2: return 40;
             default: return -1;

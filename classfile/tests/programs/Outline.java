@@ -20,12 +20,12 @@ public abstract class Outline implements Serializable, Runnable {
         long[] value();
     }
 
-    @Deprecated @Unseen(7) volatile long \ud801\udc00;
+    @Deprecated @Unseen(7) volatile long 𐐀;
 
     abstract void bodiless();
 
     IntSupplier supplier() {
-        return () -> (int) \ud801\udc00 - 200;
+        return () -> (int) 𐐀 - 200;
     }
 
     public static void main(String[] args) {
