@@ -12,6 +12,9 @@ const WORTH_HANDING_OVER: u32 = 1024;
 
 type Unpacked = Result<Vec<Record>, RecordingError>;
 
+/// A chunk, room for its records, and where to send them.
+type Job = (Extent, Vec<Record>, SyncSender<Unpacked>);
+
 /// Where one chunk of a thread's records lies.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Extent {
@@ -25,7 +28,7 @@ pub(super) struct Extent {
 pub(super) struct Unpacker {
     file: Arc<File>,
     /// To a thread that ends when this is dropped.
-    jobs: OnceLock<Sender<(Extent, Vec<Record>, SyncSender<Unpacked>)>>,
+    jobs: OnceLock<Sender<Job>>,
 }
 
 /// A chunk that is being unpacked.
