@@ -24,7 +24,7 @@ pub(super) fn instrument_all(class: &mut ClassEditor<'_>) -> Result<(), Error> {
         let mut fitted = None;
         for detail in [Detail::Everything, Detail::Fields, Detail::Synchronisation] {
             match class.edit(index, &code, |method| instrument(method, detail)) {
-                Err(Error::MethodTooLarge { .. } | Error::BranchTooFar { .. }) => continue,
+                Err(Error::MethodTooLarge | Error::BranchTooFar) => continue,
                 other => other?,
             }
             fitted = Some(detail);
