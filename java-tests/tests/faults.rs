@@ -105,6 +105,7 @@ fn a_witness_says_where_other_code_leaves_it_and_holds_on_another_jdk() {
     let (scratch, mut java) = ending(&[], "well");
     scratch.racewit(&["run"], &java).has_status(FOUND);
     let witness = scratch.witness(&scratch.findings()[0]);
+    scratch.racewit(&["replay", &witness], &[]).has_status(2).says("give the program's command");
     let other = Program::new(&programs("core/RacyFlag.java")).compile(&Jdk::new(17), &scratch);
     scratch.racewit(&["replay", &witness], &other).has_status(67).says("left the schedule").says("Ending.java");
     java[0] = Jdk::new(25).tool("java");

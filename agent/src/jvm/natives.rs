@@ -18,7 +18,7 @@ use crate::session::Session;
 const HIDDEN_FRAMES: [&str; 5] =
     ["java.lang.Racewit$", "$$Lambda", "java.lang.invoke.LambdaForm", "$Holder", "jdk.internal.vm.Continuation"];
 /// The cache of frames starts afresh at this size, since those of unloaded classes are never asked for again.
-const MAX_CACHED_FRAMES: usize = 1 << 18;
+const MAX_CACHED_FRAMES: usize = 1 << 14;
 
 /// Declares native methods. Each body gets the session, and gives `None` for the result's default.
 macro_rules! natives {

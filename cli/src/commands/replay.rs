@@ -61,7 +61,12 @@ impl Replay {
         ensure!(witness.plan.is_some(), "{name} is the witness of a text trace, which has no program to replay");
         let program = match (self.command.is_empty(), witness.rerun) {
             (false, _) => Program::new(self.command.clone()),
-            (true, Some(rerun)) => Suite::open(&rerun.journal)?.debugged_at(self.debug).program(&rerun.tests)?,
+            (true, Some(rerun)) => {
+                // A witness on its own is data, and never chooses what is run.
+                load_finding(&self.results, Some(&self.witness))
+                    .with_context(|| format!("{name} is not in its output folder, so give the command after `--`"))?;
+                Suite::open(&rerun.journal)?.debugged_at(self.debug).program(&rerun.tests)?
+            }
             (true, None) => bail!("{name} is not of a JUnit test, so give the program's command after `--`"),
         };
         drop(witness.plan);

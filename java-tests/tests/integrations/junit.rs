@@ -38,6 +38,9 @@ fn a_witness_from_a_suite_replays_with_its_test_alone_and_in_another_suite() {
         suite.racewit(&replay, classes).has_status(1).says("reached the race").prints("expected: <2> but was: <1>");
     }
     suite.racewit(&replay, &["VoucherTest"]).has_status(67).says("never began");
+    let scratch = &suite.scratch;
+    std::fs::copy(scratch.path(scratch.witness(&scratch.findings()[0])), scratch.path("lone.json")).unwrap();
+    suite.racewit("replay lone.json", &[]).has_status(2).says("is not in its output folder");
     suite.racewit("replay 0123", &[]).has_status(2).says("neither a witness file nor the id").says(CART_RACE);
     suite.racewit("keep it --test Missing.test", &[]).has_status(2).says("no test named Missing.test was recorded");
     suite.racewit("keep ../it", &[]).has_status(2).says("a name has only letters");
