@@ -16,6 +16,9 @@ use super::lower::{Step, UNORDERED};
 use crate::witness::{Action, Plan};
 use crate::{EventId, Kind, Op, Patience, Schedule, ThreadId};
 
+/// Keeps a long chain of threads, each started by the last, from taking quadratic time.
+const MAX_ANCESTORS: usize = 8;
+
 /// The consecutive events of a thread that one step of the program made. Replay runs them as one.
 struct Stride {
     step: Step,
@@ -80,6 +83,8 @@ struct Prefix<'a> {
     carried: FxHashMap<ThreadId, Vec<u32>>,
     /// By thread: the stride of each of its events that has run.
     stride_of: Vec<Vec<Option<u32>>>,
+    /// By thread: the thread that started it, and with which stride.
+    forks: FxHashMap<ThreadId, (ThreadId, u32)>,
     conflicts: Conflicts,
 }
 
@@ -94,6 +99,7 @@ impl<'a> Prefix<'a> {
             last: vec![None; threads],
             carried: FxHashMap::default(),
             stride_of: vec![Vec::new(); threads],
+            forks: FxHashMap::default(),
             conflicts: Conflicts::default(),
         }
     }
@@ -125,7 +131,16 @@ impl<'a> Prefix<'a> {
             self.strides[stride as usize].action = Action::Wake(if timed { u32::MAX } else { stride });
         }
         let thread_of = |other: &u32| sources.strands[self.strides[*other as usize].step.strand as usize].thread;
-        waits.retain(|other| thread_of(other) != thread);
+        // What a thread's ancestors did before they started it needs no checkpoint, and so may vary in a replay.
+        let ancestors = std::iter::successors(self.forks.get(&thread), |(parent, _)| self.forks.get(parent));
+        let ancestors = ancestors.take(MAX_ANCESTORS);
+        waits.retain(|other| {
+            let is_earlier = |&(parent, fork): &(ThreadId, u32)| *other <= fork && thread_of(other) == parent;
+            thread_of(other) != thread && !ancestors.clone().any(is_earlier)
+        });
+        if let Op::Fork { child } = op {
+            self.forks.insert(child, (thread, stride));
+        }
         if step.visit == 0 {
             self.carried.entry(thread).or_default().extend(waits);
         } else {

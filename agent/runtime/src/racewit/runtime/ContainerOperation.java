@@ -210,7 +210,8 @@ final class ContainerOperation implements Operation {
         if (!Agent.recording || Ownership.skip(call.actor, call.site, visit, call.shadow, ~flags, writes)) {
             return false;
         }
-        boolean held = isConcurrent(call) && !call.calledBack;
+        // Racing calls must take effect in the order of their records, or a replay would give them other results.
+        boolean held = (isConcurrent(call) || call.state == Model.CONTAINER) && !call.calledBack;
         call.lock();
         int head = (writes ? Records.MUTATE : Records.QUERY) | flags | call.lateness();
         call.actor.log.access(head, call.site, visit, call.shadow, call.name, 0, 0, 0);
