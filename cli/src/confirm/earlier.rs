@@ -29,8 +29,11 @@ pub fn search<Run>(
     })?;
     while needed.len() > 1 {
         let (first, second) = needed.split_at(needed.len() / 2);
-        let Some(half) = [first, second].into_iter().find_map(|half| Some((half, after(half)?))) else { break };
-        (needed, run) = half;
+        // Two tests that matter may lie in different halves.
+        let quarter = needed.len().div_ceil(4);
+        let parts = [first, second, &needed[quarter..], &needed[..needed.len() - quarter]];
+        let Some(part) = parts.into_iter().find_map(|part| Some((part, after(part)?))) else { break };
+        (needed, run) = part;
     }
     Ok(run)
 }
@@ -54,7 +57,7 @@ mod tests {
 
     #[test]
     fn two_that_matter_both_stay() {
-        assert!(needing(&[3, 5]).unwrap().len() < 10);
+        assert_eq!(needing(&[3, 5]).unwrap(), ["3", "4", "5", "90"]);
     }
 
     #[test]
