@@ -70,6 +70,8 @@ enum ChannelOperation implements Operation {
                 call.log(Records.PUBLISH | Records.SHARED, Channels.ADDITIONS);
                 break;
             case ADD_SHUTDOWN_HOOK:
+                // The hooks start in the order of their identity hashes.
+                Inputs.settleHash(call, call.first);
                 call.shadow.extras().isHook = true;
                 call.log(Records.PUBLISH, Channels.ADDITIONS);
                 break;
