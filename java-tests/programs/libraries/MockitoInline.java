@@ -21,14 +21,15 @@ public class MockitoInline {
     public static void main(String[] args) throws Exception {
         Till mock = Mockito.mock(Till.class);
         Mockito.when(mock.price()).thenReturn(7);
-        ArrayList<?> list = Mockito.mock(ArrayList.class);
-        Mockito.when(list.size()).thenReturn(3);
         Till real = new Till();
         Thread other = new Thread(real::sell);
         other.start();
         Thread.sleep(200);
         real.sell();
         other.join();
+        // From here on the JDK's own lists call Mockito, and not equally often in each run.
+        ArrayList<?> list = Mockito.mock(ArrayList.class);
+        Mockito.when(list.size()).thenReturn(3);
         System.out.println(mock.price() + " " + list.size() + " " + real.sales);
     }
 }

@@ -46,6 +46,11 @@ impl Suppressions {
     /// Reads the text of a suppression file. An error names `path` and the line.
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
         let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+        let mut lines = lines.peekable();
+        if let Some((line, number)) = lines.next_if(|(line, _)| first_word(line).0.eq_ignore_ascii_case("format")) {
+            let (at, version) = (path.display(), first_word(line).1);
+            ensure!(version == "1", "{at}:{number}: it has format `{version}`, and this racewit reads format 1");
+        }
         let entries = lines.map(|(line, number)| {
             let at = format!("{}:{number}", path.display());
             Entry::parse(at.clone(), line).context(at)

@@ -107,3 +107,10 @@ fn a_new_file_replaces_what_the_old_one_accepted() {
     let second = judged(parse("race field=*.count reason=Known.").unwrap(), first);
     assert_eq!(variables(&second.accepted), ["shop.Cart.count"]);
 }
+
+#[test]
+fn a_file_may_give_its_format() {
+    let parse = |text: &str| Suppressions::parse(std::path::Path::new("rules"), text).map(drop);
+    parse("# ours\nFormat  1\nrace field=a.B.c reason=known").unwrap();
+    assert!(parse("format 2").unwrap_err().to_string().contains("rules:1: it has format `2`"));
+}
