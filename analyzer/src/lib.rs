@@ -19,6 +19,7 @@ mod machine;
 mod options;
 mod order;
 mod point;
+mod shortcut;
 mod smt;
 mod stats;
 mod tiers;
@@ -33,7 +34,7 @@ use case::{Case, Outcome};
 pub use control::{Control, Progress};
 use index::Index;
 pub use options::{Engine, Only, Options};
-use racewit_trace::Trace;
+use racewit_trace::{Kind, Trace};
 pub use smt::serve_solver;
 pub use stats::{Funnel, Stats};
 
@@ -41,19 +42,41 @@ pub use stats::{Funnel, Stats};
 pub fn analyze(trace: &Trace, options: &Options, control: &Control) -> Analysis {
     let start = Instant::now();
     let budget = Budget::new(control, options.time_limit);
-    let index = Index::new(trace);
-    let scope = Scope::new(trace, &options.only);
-    let mut analysis = Analysis { stats: Stats::of(&index, start.elapsed()), ..Analysis::default() };
+    let (scope, is_long) = (Scope::new(trace, &options.only), trace.len() >= options.long_trace);
+    let mut index = Index::new(trace, is_long);
+    let mut analysis = Analysis::default();
+    let mut races = None;
+    if is_long && shortcut::applies(&index, &scope, options) {
+        index.outline();
+        (races, analysis.stats) =
+            rayon::join(|| shortcut::races(&index, &scope, options, budget), || Stats::of(&index, start.elapsed()));
+    }
+    if let Some((findings, funnel)) = races {
+        let funnel_of = |kind| if kind == Kind::Race { funnel.clone() } else { Funnel::new(kind) };
+        (analysis.findings, analysis.stats.funnels) = (findings, options.checked_kinds().map(funnel_of).collect());
+    } else {
+        index.complete();
+        analysis.stats = Stats::of(&index, start.elapsed());
+        search(&index, &scope, options, control, budget, &mut analysis);
+    }
+    analysis.findings.sort_by(|one, other| (one.kind, &one.events).cmp(&(other.kind, &other.events)));
+    analysis.undecided.sort_by(|one, other| (one.kind, &one.events).cmp(&(other.kind, &other.events)));
+    (analysis.stats.suspect_variables, analysis.stats.time) = (index.screened(), start.elapsed());
+    analysis
+}
 
+/// Takes the candidates of every kind through the tiers.
+fn search(index: &Index, scope: &Scope, options: &Options, control: &Control, budget: Budget, analysis: &mut Analysis) {
+    let trace = index.trace;
     let mut cases = Vec::new();
     for kind in options.checked_kinds() {
         let start = Instant::now();
-        let survivors = candidates::find(&index, &scope, kind, budget.part(options.budget));
+        let survivors = candidates::find(index, scope, kind, budget.part(options.budget));
         analysis.stats.funnels.push(Funnel::after_pruning(kind, &survivors, start.elapsed()));
         control.expect(survivors.candidates.len());
         cases.extend(survivors.candidates.into_iter().map(Case::new));
     }
-    for (outcome, work) in agenda::settle(&index, cases, options, control, budget) {
+    for (outcome, work) in agenda::settle(index, cases, options, control, budget) {
         analysis.stats.count(&work, &outcome);
         match outcome {
             Outcome::Proved(finding) => analysis.findings.push(finding),
@@ -64,8 +87,4 @@ pub fn analyze(trace: &Trace, options: &Options, control: &Control) -> Analysis 
             }
         }
     }
-    analysis.findings.sort_by(|one, other| (one.kind, &one.events).cmp(&(other.kind, &other.events)));
-    analysis.undecided.sort_by(|one, other| (one.kind, &one.events).cmp(&(other.kind, &other.events)));
-    analysis.stats.time = start.elapsed();
-    analysis
 }

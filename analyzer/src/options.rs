@@ -18,6 +18,9 @@ pub struct Options {
     pub time_limit: Option<Duration>,
     /// Which candidates to decide.
     pub only: Only,
+    /// From so many events on, variables are screened first, and a part of the index is tried before the whole. That
+    /// changes no finding, but the funnel then counts only what the screen lets through.
+    pub long_trace: usize,
     /// A program and its arguments that [serves as the solver](crate::serve_solver) on its standard input and output.
     /// With none, Z3 runs on a thread, where nothing can stop it or bound its memory.
     pub solver: Vec<OsString>,
@@ -31,6 +34,7 @@ impl Default for Options {
             budget: Duration::from_secs(5),
             time_limit: None,
             only: Only::default(),
+            long_trace: 100_000,
             solver: Vec::new(),
         }
     }

@@ -21,6 +21,8 @@ pub struct Stats {
     pub variables: u64,
     /// Variables that several threads access and at least one writes.
     pub shared_variables: u64,
+    /// Those of them that the screen left to be searched for races. Only a long trace is screened.
+    pub suspect_variables: Option<u64>,
     /// One for each kind that was checked.
     pub funnels: Vec<Funnel>,
     /// The time that indexing the trace took.

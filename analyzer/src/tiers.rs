@@ -42,14 +42,16 @@ impl<'a> Tiers<'a> {
         if self.engine == Engine::Smt {
             return self.solve(goal, budget, funnel);
         }
-        if goal.is_positional()
-            && let Some(witness) = Witness::construct(self.index, goal)
-            && let proved @ Verdict::Reached(_) =
-                self.check(goal, Verdict::Reached(witness), &mut funnel.by_construction)
-        {
-            return proved;
+        self.construct(goal, funnel).map_or_else(|| self.search(goal, FEW_GRAPHS, budget, funnel), Verdict::Reached)
+    }
+
+    /// Tries the recorded order alone.
+    pub fn construct(&self, goal: &Goal, funnel: &mut Funnel) -> Option<Finding> {
+        let witness = goal.is_positional().then(|| Witness::construct(self.index, goal))??;
+        match self.check(goal, Verdict::Reached(witness), &mut funnel.by_construction) {
+            Verdict::Reached(finding) => Some(finding),
+            _ => None,
         }
-        self.search(goal, FEW_GRAPHS, budget, funnel)
     }
 
     /// Spends the budget on a goal that a glance did not decide.

@@ -129,6 +129,16 @@ impl<'a> ClassFile<'a> {
         self.pool.dynamic(index)
     }
 
+    /// The `int` at a pool index. Any other constant is an error.
+    pub fn integer(&self, index: u16) -> Result<i32, Error> {
+        self.pool.integer(index)
+    }
+
+    /// Whether the constant at a pool index is a number, so that loading it runs no code.
+    pub fn is_number(&self, index: u16) -> bool {
+        self.pool.is_number(index)
+    }
+
     /// Decodes a method's original code, whatever has been spliced since. Abstract and native
     /// methods have none.
     pub fn code(&self, method_index: usize) -> Result<Option<Code>, Error> {

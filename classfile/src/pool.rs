@@ -138,6 +138,14 @@ impl<'a> Pool<'a> {
         Ok((self.text(pair.u16()?)?, self.text(pair.u16()?)?))
     }
 
+    pub fn integer(&self, index: u16) -> Result<i32, Error> {
+        self.entry(index, &[tag::INTEGER])?.i32()
+    }
+
+    pub fn is_number(&self, index: u16) -> bool {
+        self.entry(index, &[tag::INTEGER, tag::FLOAT, tag::LONG, tag::DOUBLE]).is_ok()
+    }
+
     /// A reader placed after the tag of the entry, which must be one of `tags`.
     fn entry(&self, index: u16, tags: &[u8]) -> Result<Reader<'a>, Error> {
         match self.positions.get(usize::from(index)) {

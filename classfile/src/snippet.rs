@@ -11,7 +11,7 @@ use crate::{Error, Type};
 /// them, so a value kept there is lost at the next branch target or handler.
 ///
 /// A mistake, such as a malformed descriptor, is reported when the snippet is spliced.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Snippet {
     bytecode: Vec<u8>,

@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use racewit_analyzer::{Analysis, Control, Options, Progress};
-use racewit_report::{Finding, Observed, Report, Subject};
+use racewit_report::{Observed, Report, Subject};
 use racewit_trace::Trace;
 use racewit_trace::recorded::{RecordingError, Summary};
-use racewit_trace::witness::{Rerun, Witness};
+use racewit_trace::witness::{Plan, Witness};
 
 use crate::folder::{Workspace, recorded_command};
 use crate::junit::Suite;
@@ -98,8 +100,27 @@ impl Analyst<'_> {
     }
 
     fn describe(&self, path: &Path, subject: &Subject, analysis: &Analysis) -> Result<Report> {
-        let mut report = racewit_report::describe(subject, analysis)
-            .with_context(|| format!("cannot use {} as a trace", path.display()))?;
+        thread::scope(|scope| {
+            // Plans are made on another core, but only one ahead, since they can be large.
+            let (sender, plans) = sync_channel(0);
+            if let Subject::Recorded(recording) = subject {
+                let mut plans = analysis.findings.iter().map(|it| recording.plan(it.kind, &it.events, &it.schedule));
+                scope.spawn(move || plans.all(|plan| sender.send(plan).is_ok()));
+            }
+            let report = racewit_report::describe(subject, analysis)
+                .with_context(|| format!("cannot use {} as a trace", path.display()))?;
+            self.add_witnesses(path, subject, analysis, report, &plans)
+        })
+    }
+
+    fn add_witnesses(
+        &self,
+        path: &Path,
+        subject: &Subject,
+        analysis: &Analysis,
+        mut report: Report,
+        plans: &Receiver<Plan>,
+    ) -> Result<Report> {
         let command = match subject {
             Subject::Text(_) => Vec::new(),
             Subject::Recorded(recording) => recorded_command(path).unwrap_or_else(|| guess_command(&recording.summary)),
@@ -113,7 +134,13 @@ impl Analyst<'_> {
             let rerun = suite
                 .as_ref()
                 .and_then(|(suite, recording)| suite.adopt(finding, &recording.tests_for(&proved.events)));
-            self.workspace.save_witness(finding, &witness_json(subject, finding, proved, rerun))?;
+            let locations = finding.events.iter().map(|event| event.location.clone()).collect();
+            let witness = Witness { rerun, ..Witness::new(finding.kind, finding.variable.clone(), locations) };
+            let json = match subject {
+                Subject::Text(trace) => witness.to_json_with_schedule(trace, &proved.schedule),
+                Subject::Recorded(_) => witness.with_plan(plans.recv()?).to_json(),
+            };
+            self.workspace.save_witness(finding, &json)?;
         }
         Ok(report)
     }
@@ -138,22 +165,6 @@ fn watch(name: &str, trace: &Trace, options: &Options) -> Analysis {
     let stopper = Arc::clone(&control);
     let analyse = || progress::show(status, || racewit_analyzer::analyze(trace, options, &control));
     interrupt::stoppable(move || stopper.cancel(), analyse)
-}
-
-fn witness_json(
-    subject: &Subject,
-    finding: &Finding,
-    proved: &racewit_analyzer::Finding,
-    rerun: Option<Rerun>,
-) -> Vec<u8> {
-    let locations = finding.events.iter().map(|event| event.location.clone()).collect();
-    let witness = Witness { rerun, ..Witness::new(finding.kind, finding.variable.clone(), locations) };
-    match subject {
-        Subject::Text(trace) => witness.to_json_with_schedule(trace, &proved.schedule),
-        Subject::Recorded(recording) => {
-            witness.with_plan(recording.plan(proved.kind, &proved.events, &proved.schedule)).to_json()
-        }
-    }
 }
 
 fn with_summary(observed: Observed, summary: &Summary) -> Observed {

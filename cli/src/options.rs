@@ -83,6 +83,7 @@ impl Checks {
             time_limit: self.time_limit,
             only: Only { variables, locations },
             solver: crate::commands::solver_command(),
+            ..defaults
         }
     }
 

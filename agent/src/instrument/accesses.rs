@@ -46,7 +46,7 @@ pub(super) fn hook_field(
     let before = match instruction.opcode {
         opcode::GETFIELD => hook(Snippet::new().op(opcode::DUP).append(site), "getField", OF_OBJECT),
         opcode::PUTFIELD => {
-            let value = method.code.max_locals() + 1;
+            let value = method.scratch() + 1;
             let object = Snippet::new().store(kind, value).op(opcode::DUP).append(site);
             bracket(method, index, hook(object, "putField", OF_OBJECT), Snippet::new().load(kind, value));
             return Ok(());
@@ -62,8 +62,14 @@ pub(super) fn hook_field(
     Ok(())
 }
 
-/// `probes` is the local that holds the method's coverage probes, if it has any.
-pub(super) fn hook_element(method: &mut MethodEditor<'_, '_>, index: usize, probes: Option<i32>) {
+/// `probes` is the local that holds the method's coverage probes, if it has any. In a sweep, the hook gets its token
+/// too. Gives the code that pushes the site's number, if there is a hook.
+pub(super) fn hook_element(
+    method: &mut MethodEditor<'_, '_>,
+    index: usize,
+    probes: Option<i32>,
+    in_sweep: bool,
+) -> Option<Snippet> {
     let instructions = method.code.instructions();
     let stored = match instructions[index].opcode {
         opcode::IALOAD..=opcode::SALOAD => None,
@@ -75,16 +81,21 @@ pub(super) fn hook_element(method: &mut MethodEditor<'_, '_>, index: usize, prob
     };
     let array = index.checked_sub(3).map(|array| instructions[array]).filter(|array| is_reference_load(array.opcode));
     if instructions[index].opcode == opcode::BASTORE && probes.is_some() && array.map(|array| array.operand) == probes {
-        return;
+        return None;
     }
-    let value = method.code.max_locals() + 1;
+    let value = method.scratch() + 1;
     let (role, name, own_traits) =
         stored.map_or(("load", "getElement", 0), |_| ("store", "putElement", traits::WRITES));
     let site = method.site(index, role, Target::default(), own_traits);
     let save = stored.map(|kind| Snippet::new().store(kind, value)).unwrap_or_default();
     let restore = stored.map(|kind| Snippet::new().load(kind, value)).unwrap_or_default();
-    let before = hook(save.op(opcode::DUP2).append(site), name, "(Ljava/lang/Object;II)Ljava/lang/Object;");
+    let arguments = save.op(opcode::DUP2).append(site.clone());
+    let before = match in_sweep {
+        true => hook(arguments.load(Type::Reference, method.code.max_locals()), name, OF_SWEPT_ELEMENT),
+        false => hook(arguments, name, OF_ELEMENT),
+    };
     bracket(method, index, before, restore);
+    Some(site)
 }
 
 /// JaCoCo starts each method by storing its class's probes in a local.
@@ -102,10 +113,12 @@ pub(super) fn coverage_probes(method: &MethodEditor<'_, '_>) -> Option<i32> {
 }
 
 const OF_OBJECT: &str = "(Ljava/lang/Object;I)Ljava/lang/Object;";
+const OF_ELEMENT: &str = "(Ljava/lang/Object;II)Ljava/lang/Object;";
+const OF_SWEPT_ELEMENT: &str = "(Ljava/lang/Object;IILjava/lang/Object;)Ljava/lang/Object;";
 
 /// Keeps the token that `before` leaves for the hook after the instruction.
 fn bracket(method: &mut MethodEditor<'_, '_>, index: usize, before: Snippet, restore: Snippet) {
-    let token = method.code.max_locals();
+    let token = method.scratch();
     method.splice.before(index, before.store(Type::Reference, token).append(restore));
     method.splice.after(index, hook(Snippet::new().load(Type::Reference, token), "accessed", "(Ljava/lang/Object;)V"));
 }

@@ -54,7 +54,7 @@ fn replace(
     let site = method.site(index, "call", target(call), 0);
     if !receiver.is_empty() {
         // A null receiver fails here, where the JVM can still tell where it came from.
-        let arguments = Arguments::new(&call.descriptor, method.code.max_locals())?;
+        let arguments = Arguments::new(&call.descriptor, method.scratch())?;
         let announce = arguments.save().op(opcode::DUP).append(site.clone());
         let check = announce.invoke_static(WAIT_HOOKS, "receiver", "(Ljava/lang/Object;I)V").op(opcode::DUP);
         let check = check.invoke_virtual("java/lang/Object", "getClass", "()Ljava/lang/Class;").op(opcode::POP);
@@ -89,7 +89,7 @@ fn surround(
     if kind.is_none() && argument_use.is_none() {
         return Ok(());
     }
-    let token = method.code.max_locals();
+    let token = method.scratch();
     let arguments = Arguments::new(&call.descriptor, token + TOKENS)?;
     let (mut before, mut after) = (arguments.save(), Snippet::new());
     if let Some(name) = argument_use {

@@ -32,6 +32,8 @@ pub(super) struct MethodEditor<'e, 'a> {
     on_exit: Snippet,
     /// Whether the method makes modelled calls, whose ends by exception the hooks must hear of.
     pub makes_calls: bool,
+    /// Whether the first local past its own is kept for a sweep's token.
+    pub sweeps: bool,
     index: usize,
     method: Arc<Method>,
     sites: Vec<Site>,
@@ -69,6 +71,7 @@ impl<'a> ClassEditor<'a> {
             splice,
             on_exit,
             makes_calls: false,
+            sweeps: false,
             index,
             method,
             sites,
@@ -140,6 +143,11 @@ impl MethodEditor<'_, '_> {
     pub fn bracket(&mut self, enter: Snippet, exit: Snippet) {
         self.splice.at_entry(enter);
         self.on_exit = exit.append(std::mem::take(&mut self.on_exit));
+    }
+
+    /// The first local that a hook may use around one instruction.
+    pub fn scratch(&self) -> u16 {
+        self.code.max_locals().saturating_add(self.sweeps.into())
     }
 
     pub fn is(&self, flag: u16) -> bool {

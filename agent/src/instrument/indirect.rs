@@ -23,7 +23,7 @@ pub(super) fn announce(method: &mut MethodEditor<'_, '_>, index: usize) -> Resul
         (call.name, call.descriptor)
     };
     if name.starts_with("invoke") && (descriptor.starts_with("(L") || descriptor.starts_with("([L")) {
-        let arguments = Arguments::new(&descriptor, method.code.max_locals())?;
+        let arguments = Arguments::new(&descriptor, method.scratch())?;
         let announce = arguments.reference(0).invoke_static(JDK_HOOKS, "indirect", "(Ljava/lang/Object;)V");
         method.splice.before(index, arguments.save().append(announce).append(arguments.restore()));
     }
@@ -45,7 +45,7 @@ pub(super) fn model(method: &mut MethodEditor<'_, '_>) -> Result<(), Error> {
     let begin = method.this_or_null().append(pushed).append(missing).append(site.clone());
     method.splice.at_entry(begin.invoke_static(JDK_HOOKS, "beginIndirect", &format!("({OBJECT}{OBJECT}{OBJECT}JI)V")));
 
-    let token = method.code.max_locals();
+    let token = method.scratch();
     let running = site.invoke_static(JDK_HOOKS, "running", "(I)Ljava/lang/Object;").store(Type::Reference, token);
     let end = running.append(returned(descriptor::result(&method.member.descriptor), token));
     for (index, instruction) in method.code.instructions().iter().enumerate() {

@@ -3,6 +3,7 @@
 use racewit_classfile::{Error, Snippet, access, opcode};
 
 use super::editor::{ClassEditor, MethodEditor};
+use super::sweeps::Sweeps;
 use super::{Treatment, accesses, calls, indirect, is_jdk, junit};
 use crate::runtime::{HOOKS, JDK_HOOKS};
 use crate::sites::Target;
@@ -22,8 +23,10 @@ pub(super) fn instrument_all(class: &mut ClassEditor<'_>) -> Result<(), Error> {
         let name = class.class.methods()[index].name.clone();
         let Some(code) = class.class.code(index)?.filter(|_| !name.starts_with("$jacoco")) else { continue };
         let mut fitted = None;
-        for detail in [Detail::Everything, Detail::Fields, Detail::Synchronisation] {
-            match class.edit(index, &code, |method| instrument(method, detail)) {
+        let sweeps = Some(Sweeps::find(&class.class, &code)).filter(|sweeps| !sweeps.is_empty());
+        let plain = [Detail::Everything, Detail::Fields, Detail::Synchronisation].map(|it| (it, Sweeps::default()));
+        for (detail, sweeps) in sweeps.map(|sweeps| (Detail::Everything, sweeps)).into_iter().chain(plain) {
+            match class.edit(index, &code, |method| instrument(method, detail, sweeps)) {
                 Err(Error::MethodTooLarge | Error::BranchTooFar) => continue,
                 other => other?,
             }
@@ -40,7 +43,8 @@ pub(super) fn instrument_all(class: &mut ClassEditor<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail) -> Result<(), Error> {
+fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail, mut sweeps: Sweeps) -> Result<(), Error> {
+    method.sweeps = !sweeps.is_empty();
     let traced = method.class.treatment == Treatment::Traced;
     let (name, descriptor) = (method.member.name.as_str(), method.member.descriptor.as_str());
     let loads_classes = (name, descriptor) == ("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
@@ -82,11 +86,13 @@ fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail) -> Result<(), E
                 use_class(method, index, &owner);
             }
             opcode::IALOAD..=opcode::SALOAD | opcode::IASTORE..=opcode::SASTORE => {
-                accesses::hook_element(method, index, probes);
+                let site = accesses::hook_element(method, index, probes, sweeps.has(index));
+                sweeps.set_site(index, site);
             }
             _ => {}
         }
     }
+    sweeps.announce(method);
     Ok(())
 }
 

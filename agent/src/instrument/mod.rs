@@ -9,6 +9,7 @@ mod methods;
 mod modelled;
 mod patches;
 mod scope;
+mod sweeps;
 #[cfg(test)]
 mod tests;
 

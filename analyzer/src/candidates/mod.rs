@@ -44,6 +44,15 @@ pub fn find<'a>(index: &'a Index, scope: &'a Scope, kind: Kind, budget: Budget) 
     }
 }
 
+/// Whether an index that has only been begun shows that this kind has no candidates.
+pub fn are_ruled_out(index: &Index, scope: &Scope, kind: Kind) -> bool {
+    match kind {
+        Kind::Deadlock => deadlocks::are_ruled_out(index, scope),
+        Kind::LostWakeup => wakeups::endless(index, scope).next().is_none(),
+        _ => false,
+    }
+}
+
 impl<'a> Candidate<'a> {
     /// `None` if there are no goals.
     fn of(goals: impl Iterator<Item = Goal> + Send + 'a) -> Option<Self> {

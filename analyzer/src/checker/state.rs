@@ -13,7 +13,7 @@ use crate::index::Threads;
 /// The state of a program after a prefix.
 pub struct State<'a> {
     pub trace: &'a Trace,
-    pub threads: &'a Threads,
+    pub threads: &'a Threads<'a>,
     /// By thread: how many of its events have run.
     done: Vec<u32>,
     /// By variable: one more than its last write's id, or zero, and the value written.

@@ -32,7 +32,7 @@ impl Conditions {
         let (mut wakes, mut takers) = (FxHashMap::default(), FxHashMap::default());
         let mut logs = FxHashMap::<ConditionId, SignalLog>::default();
         let mut waiting = FxHashMap::default();
-        for (id, event) in trace.events() {
+        for (id, event) in trace.events().take_while(|_| !trace.conditions.is_empty()) {
             let step = Step { thread: event.thread, event: id };
             match event.op {
                 Op::Wait { condition, patience, .. } => {

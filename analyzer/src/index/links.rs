@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use racewit_trace::{EventId, Op, ThreadId};
 
-use super::{Grip, Index};
+use super::{Grip, Index, Step};
 
 /// An event ran as it did because of an event of another thread.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Links {
         let mut last_writes = vec![None; trace.variables.len()];
         let mut last_changes = vec![None; trace.counters.len()];
         for (id, event) in trace.events() {
-            let step = index.step(id);
+            let step = Step { thread: event.thread, event: id };
             let source = match event.op {
                 Op::Read { variable, .. } => last_writes[variable.index()],
                 Op::Update { variable, .. } => last_writes[variable.index()].replace(step),
@@ -56,6 +56,11 @@ impl Links {
             }
         }
         Self(links)
+    }
+
+    /// Whether it has no threads.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// The sources of the thread's events in the range.

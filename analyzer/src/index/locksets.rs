@@ -61,6 +61,11 @@ impl Locksets {
         })
     }
 
+    /// Each lock that is ever taken right inside another, after that one.
+    pub fn nestings(&self) -> impl Iterator<Item = (LockId, LockId)> {
+        self.nodes.iter().filter_map(|&(outer, inner)| Some((self.grips(outer).next()?.lock, inner.lock)))
+    }
+
     /// The lock that more than half of these have, if there is one.
     pub fn most_held(&self, locksets: impl ExactSizeIterator<Item = LocksetId>) -> Option<LockId> {
         let (mut counts, total) = (FxHashMap::<LockId, usize>::default(), locksets.len());

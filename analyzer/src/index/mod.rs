@@ -6,6 +6,7 @@ mod cursor;
 mod links;
 mod locksets;
 mod mutexes;
+mod screen;
 mod sections;
 mod stalls;
 mod table;
@@ -19,19 +20,19 @@ pub use counters::Counters;
 pub use cursor::Cursor;
 pub use links::{Link, Links};
 pub use locksets::{Grip, LocksetId};
-use racewit_trace::{EventId, Mode, Trace, Value};
+use racewit_trace::{EventId, Mode, Trace, Value, VariableId};
 pub use sections::{Section, Sections};
 pub use stalls::Stalls;
 pub use table::{Lane, Step, Table, lanes};
 pub use threads::Threads;
 pub use variables::{Access, Variables};
 
-use crate::order::Order;
+use crate::order::{Depth, Order};
 
 /// A trace and everything that is known of it before any candidate is looked at.
 pub struct Index<'t> {
     pub trace: &'t Trace,
-    pub threads: Threads,
+    pub threads: Threads<'t>,
     pub variables: Variables,
     pub sections: Sections,
     pub conditions: Conditions,
@@ -40,34 +41,56 @@ pub struct Index<'t> {
     pub links: Links,
     /// What holds in every feasible prefix.
     pub order: Order,
+    /// Whether variables are screened before their races are looked for.
+    screens: bool,
+    /// By variable: whether it may race.
+    suspects: OnceLock<Vec<bool>>,
     plain_accesses: OnceLock<Table<(EventId, LocksetId)>>,
     stalls: OnceLock<Stalls>,
 }
 
 impl<'t> Index<'t> {
-    pub fn new(trace: &'t Trace) -> Self {
-        let ((threads, sections), (variables, (conditions, counters))) = rayon::join(
-            || rayon::join(|| Threads::new(trace), || Sections::new(trace, &[])),
-            || rayon::join(|| Variables::new(trace), || (Conditions::new(trace), Counters::new(trace))),
+    /// The start of an index, which has no links and no order until it is outlined or completed.
+    pub fn new(trace: &'t Trace, screens: bool) -> Self {
+        let (sections, (threads, variables, conditions, counters)) = rayon::join(
+            || Sections::new(trace, &[]),
+            || (Threads::new(trace), Variables::new(trace), Conditions::new(trace), Counters::new(trace)),
         );
-        let mut index = Self {
+        let (links, order, suspects, plain_accesses, stalls) = Default::default();
+        Self {
             trace,
             threads,
             variables,
             sections,
             conditions,
             counters,
-            links: Links::default(),
-            order: Order::default(),
-            plain_accesses: OnceLock::new(),
-            stalls: OnceLock::new(),
-        };
-        (index.links, index.order) = rayon::join(|| Links::recorded(&index), || Order::new(&index));
-        let mutexes = mutexes::find(&index);
-        if !mutexes.is_empty() {
-            index.sections = Sections::new(trace, &mutexes);
+            links,
+            order,
+            screens,
+            suspects,
+            plain_accesses,
+            stalls,
         }
-        index
+    }
+
+    /// Adds what it takes to list races and to construct their witnesses. The order leaves out what values imply.
+    pub fn outline(&mut self) {
+        self.order = Order::new(self, Depth::Synchronisation);
+        self.links = rayon::join(|| self.suspects(), || Links::recorded(self)).1;
+    }
+
+    /// Adds all the rest.
+    pub fn complete(&mut self) {
+        (self.order, self.plain_accesses) = Default::default();
+        self.variables = std::mem::take(&mut self.variables).with_writes(self.trace);
+        let links = || self.links.is_empty().then(|| Links::recorded(self));
+        let (links, order) = rayon::join(links, || Order::new(self, Depth::Values));
+        self.order = order;
+        self.links = links.unwrap_or_else(|| std::mem::take(&mut self.links));
+        let mutexes = mutexes::find(self);
+        if !mutexes.is_empty() {
+            self.sections = Sections::new(self.trace, &mutexes);
+        }
     }
 
     /// The event, with its thread.
@@ -87,12 +110,33 @@ impl<'t> Index<'t> {
         Access::of(self.trace.event(step.event).op)?.writes
     }
 
-    /// By shared variable: its plain accesses in recorded order, with the locks held. Only races need them.
+    /// The shared variables, less those that the screen has cleared of races.
+    pub fn suspect_variables(&self) -> impl Iterator<Item = VariableId> {
+        self.variables.shared().filter(|variable| self.suspects()[variable.index()])
+    }
+
+    /// How many those are, if the screen has been used.
+    pub fn screened(&self) -> Option<u64> {
+        self.suspects.get().filter(|_| self.screens).map(|_| self.suspect_variables().count() as u64)
+    }
+
+    fn suspects(&self) -> &[bool] {
+        self.suspects.get_or_init(|| match self.screens {
+            true => screen::suspects(self),
+            false => {
+                (0..self.trace.variables.len() as u32).map(|id| self.variables.is_shared(VariableId(id))).collect()
+            }
+        })
+    }
+
+    /// By suspect variable: its plain accesses in recorded order, with the locks held. Only races need them.
     pub fn plain_accesses(&self) -> &Table<(EventId, LocksetId)> {
         self.plain_accesses.get_or_init(|| {
+            let suspects = self.suspects();
             let accesses = || {
                 self.trace.events().filter_map(|(id, event)| {
-                    let access = self.variables.shared_access(event.op).filter(|access| access.mode == Mode::Plain)?;
+                    let access =
+                        Access::of(event.op).filter(|it| suspects[it.variable.index()] && it.mode == Mode::Plain)?;
                     Some((access.variable.index(), Step { thread: event.thread, event: id }))
                 })
             };

@@ -32,6 +32,8 @@ impl Section {
 /// Every critical section, by thread and by lock.
 pub struct Sections {
     pub locksets: Locksets,
+    /// Whether a thread ever waits for another's progress while it holds a lock.
+    pub awaits_under_lock: bool,
     by_thread: Vec<Timeline>,
     acquires: Table<Step>,
 }
@@ -74,7 +76,7 @@ struct Frame {
 impl Sections {
     /// `mutexes`, in recorded order, adds the sections of locks that the program built from other things.
     pub fn new(trace: &Trace, mutexes: &[Transition]) -> Self {
-        let mut locksets = Locksets::default();
+        let (mut locksets, mut awaits_under_lock) = (Locksets::default(), false);
         let mut by_thread: Vec<_> = trace.threads.iter().map(|_| Timeline::default()).collect();
         let locks = mutexes.iter().map(|transition| transition.lock.index() + 1).fold(trace.locks.len(), usize::max);
         let mut mutexes = mutexes.iter().peekable();
@@ -86,6 +88,7 @@ impl Sections {
                 Op::Release { lock, shared } => timeline.leave(id, Grip { lock, shared }, 1, &mut locksets),
                 Op::Wait { lock, .. } => timeline.leave(id, exclusive(lock), u32::MAX, &mut locksets),
                 Op::Wake { lock, .. } => timeline.enter(id, exclusive(lock), timeline.suspended, &mut locksets),
+                Op::Join { .. } | Op::After { blocking: true, .. } => awaits_under_lock |= !timeline.stack.is_empty(),
                 _ => match mutexes.next_if(|transition| transition.event == id) {
                     Some(change) if change.takes => timeline.enter(id, exclusive(change.lock), 1, &mut locksets),
                     Some(change) => timeline.leave(id, exclusive(change.lock), 1, &mut locksets),
@@ -98,7 +101,7 @@ impl Sections {
                 timeline.spans.iter().map(move |span| (span.grip.lock.index(), Step { thread, event: span.acquire }))
             })
         });
-        Self { locksets, by_thread, acquires }
+        Self { locksets, awaits_under_lock, by_thread, acquires }
     }
 
     /// The events that start the lock's sections, sorted.

@@ -2,26 +2,23 @@
 
 use racewit_trace::{EventId, Op, ThreadId, Trace};
 
-use super::{Step, Table};
+use super::Step;
 
 /// Each thread's events, and the fork that starts it.
-pub struct Threads {
-    events: Table<EventId>,
+pub struct Threads<'t> {
+    trace: &'t Trace,
     forks: Vec<Option<Step>>,
 }
 
-impl Threads {
-    pub fn new(trace: &Trace) -> Self {
+impl<'t> Threads<'t> {
+    pub fn new(trace: &'t Trace) -> Self {
         let mut forks = vec![None; trace.threads.len()];
-        let mut lengths = vec![0; trace.threads.len()];
         for (id, event) in trace.events() {
-            lengths[event.thread.index()] += 1;
             if let Op::Fork { child } = event.op {
                 forks[child.index()] = Some(Step { thread: event.thread, event: id });
             }
         }
-        let events = Table::with_lengths(lengths, trace.events().map(|(id, event)| (event.thread.index(), id)));
-        Self { events, forks }
+        Self { trace, forks }
     }
 
     /// Every thread that has an event.
@@ -31,7 +28,7 @@ impl Threads {
 
     #[inline]
     pub fn events(&self, thread: ThreadId) -> &[EventId] {
-        self.events.row(thread.index())
+        self.trace.timeline(thread)
     }
 
     /// The thread's events that are not below the bound.

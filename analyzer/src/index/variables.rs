@@ -27,8 +27,11 @@ impl Access {
 }
 
 /// The writes of the shared variables. The others constrain no schedule, so their rows are empty.
+#[derive(Default)]
 pub struct Variables {
     traits: Vec<Traits>,
+    /// By variable: how long its row is to be.
+    lengths: Vec<u32>,
     writes: Table<Step>,
     /// Parallel to `writes`: each row again, sorted by value first.
     values: Vec<Value>,
@@ -43,8 +46,15 @@ struct Traits {
 }
 
 impl Variables {
+    /// It knows which variables are shared, but has no rows yet.
     pub fn new(trace: &Trace) -> Self {
-        let (mut traits, lengths) = survey(trace);
+        let (traits, lengths) = survey(trace);
+        Self { traits, lengths, ..Self::default() }
+    }
+
+    /// Fills the rows.
+    pub fn with_writes(self, trace: &Trace) -> Self {
+        let Self { mut traits, lengths, .. } = self;
         let shared_writes = trace.events().filter_map(|(id, event)| {
             let access = Access::of(event.op).filter(|access| traits[access.variable.index()].shared)?;
             Some((access.variable.index(), (access.writes?, Step { thread: event.thread, event: id })))
@@ -57,7 +67,8 @@ impl Variables {
         }
         let values = by_value.items().iter().map(|write| write.0).collect();
         let by_value = by_value.map(|write| write.1);
-        Self { traits, values, writes_by_value: by_value.items().to_vec(), writes: by_value.sorted() }
+        let writes_by_value = by_value.items().to_vec();
+        Self { traits, lengths: Vec::new(), values, writes_by_value, writes: by_value.sorted() }
     }
 
     /// Every variable that several threads access and at least one writes.

@@ -4,10 +4,10 @@ use racewit_trace::{CounterId, EventId, Op, ThreadId, Value, VariableId};
 use rustc_hash::FxHashMap;
 
 use super::clock::Clocks;
-use super::{History, Order, sources};
+use super::{Depth, History, Order, sources};
 use crate::index::{Access, Cursor, Grip, Index, Link, LocksetId, Step};
 
-pub fn build(index: &Index) -> Order {
+pub fn build(index: &Index, depth: Depth) -> Order {
     let trace = index.trace;
     let mut builder = Builder {
         index,
@@ -23,7 +23,9 @@ pub fn build(index: &Index) -> Order {
         givers: FxHashMap::default(),
     };
     for (id, event) in trace.events() {
-        builder.visit(Step { thread: event.thread, event: id }, event.op);
+        if depth == Depth::Values || Access::of(event.op).is_none() {
+            builder.visit(Step { thread: event.thread, event: id }, event.op);
+        }
     }
     builder.order
 }

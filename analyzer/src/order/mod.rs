@@ -22,6 +22,15 @@ pub struct Order {
     histories: Vec<History>,
 }
 
+/// What an order is drawn from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// Everything but accesses, which is far quicker and orders less.
+    Synchronisation,
+    /// Also the writes that reads need.
+    Values,
+}
+
 #[derive(Default)]
 struct History {
     /// A fork is the link of its child that has the fork itself as its event.
@@ -40,8 +49,8 @@ pub struct Past<'a> {
 }
 
 impl Order {
-    pub fn new(index: &Index) -> Self {
-        builder::build(index)
+    pub fn new(index: &Index, depth: Depth) -> Self {
+        builder::build(index, depth)
     }
 
     /// What must have run for this event to be next.

@@ -32,6 +32,23 @@ fn smt_finds_what_an_exhaustive_search_finds() {
 }
 
 #[test]
+fn the_screen_and_the_shortcut_change_no_finding() {
+    let (mut cleared, mut shortened) = (0, 0);
+    for seed in seeds(3000) {
+        let trace = generate(seed, Shape { events: 10 + seed as usize % 30, ..Shape::small(seed) });
+        let [plain, screened] = [usize::MAX, 0].map(|long_trace| {
+            let options = Options { budget: Duration::MAX, long_trace, ..Options::default() };
+            analyze(&trace, &options, &Control::default())
+        });
+        assert_same(seed, &trace, &keys(&trace, &screened), &keys(&trace, &plain));
+        let (stats, races) = (&screened.stats, &screened.stats.funnels[0]);
+        cleared += stats.shared_variables - stats.suspect_variables.unwrap();
+        shortened += u64::from(races.witnesses > 0 && races.by_construction == races.instances);
+    }
+    assert!(cleared > 300 && shortened > 100, "the traces are too tame: {cleared} cleared, {shortened} shortened");
+}
+
+#[test]
 fn counting_clears_no_buffer_that_can_strand_a_thread() {
     let compare = |seed| compare_with_search(seed, &buffers::generate(seed, 3 + seed as usize % 2, 3), Engine::Auto);
     let stranded = seeds(1500).flat_map(compare).count();

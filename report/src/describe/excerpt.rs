@@ -7,7 +7,7 @@ use racewit_analyzer::Finding;
 use racewit_trace::{ConditionId, CounterId, EventId, Kind, LockId, Mode, Op, ThreadId, Trace, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::survey::Survey;
+use super::survey::{Survey, around};
 
 /// How far from a critical event its thread is searched for steps to show.
 const REACH: usize = 256;
@@ -43,26 +43,26 @@ pub(super) struct Turn {
 
 impl Turn {
     /// Whether the event is one of its steps.
-    pub fn has(&self, survey: &Survey, event: EventId) -> bool {
-        survey.timeline(self.thread)[self.done - self.steps as usize..self.done].binary_search(&event).is_ok()
+    pub fn has(&self, trace: &Trace, event: EventId) -> bool {
+        trace.timeline(self.thread)[self.done - self.steps as usize..self.done].binary_search(&event).is_ok()
     }
 
     /// Its last step that is worth showing.
-    pub fn last(&self, trace: &Trace, survey: &Survey) -> Option<EventId> {
-        let steps = survey.timeline(self.thread)[..self.done].iter().rev().take(REACH.min(self.steps as usize));
+    pub fn last(&self, trace: &Trace) -> Option<EventId> {
+        let steps = trace.timeline(self.thread)[..self.done].iter().rev().take(REACH.min(self.steps as usize));
         steps.copied().find(|&event| is_visible(trace, event))
     }
 }
 
 impl Excerpt {
     pub fn new(trace: &Trace, survey: &Survey, finding: &Finding) -> Self {
-        let principals = principal_events(trace, survey, finding);
+        let principals = principal_events(trace, finding);
         let turns = last_turns(trace, finding, &principals);
-        let mut chosen: BTreeSet<_> = turns.iter().filter_map(|turn| turn.last(trace, survey)).collect();
-        let common = common_ground(trace, survey, finding, &principals);
+        let mut chosen: BTreeSet<_> = turns.iter().filter_map(|turn| turn.last(trace)).collect();
+        let common = common_ground(trace, finding, &principals);
         let is_contact = |&&event: &&EventId| ground(trace, finding, event).is_some_and(|it| common.contains(&it));
         for &event in &principals {
-            let (before, from) = survey.around(trace, event);
+            let (before, from) = around(trace, event);
             chosen.insert(event);
             chosen.extend(before.iter().rev().take(REACH).filter(|&&it| is_visible(trace, it)).take(LAST_STEPS));
             chosen.extend(before.iter().rev().take(REACH).filter(is_contact).take(CONTACTS_BEFORE));
@@ -70,11 +70,11 @@ impl Excerpt {
             chosen.extend(survey.fork_of(trace.thread_of(event)).filter(|_| before.len() < REACH));
         }
         chosen.extend(finding.held.iter().flatten().map(|hold| hold.acquire));
-        let other_ends: Vec<_> = chosen.iter().filter_map(|&event| other_end(trace, survey, event)).collect();
+        let other_ends: Vec<_> = chosen.iter().filter_map(|&event| other_end(trace, event)).collect();
         chosen.extend(other_ends);
 
         let events: Vec<_> = chosen.into_iter().collect();
-        let (witnessed, length) = place_in_witness(trace, survey, finding, &events);
+        let (witnessed, length) = place_in_witness(trace, finding, &events);
         Self { events, witnessed, length, turns }
     }
 }
@@ -89,10 +89,10 @@ enum Ground {
 }
 
 /// What more than one of the finding's threads uses near its event.
-fn common_ground(trace: &Trace, survey: &Survey, finding: &Finding, principals: &[EventId]) -> FxHashSet<Ground> {
+fn common_ground(trace: &Trace, finding: &Finding, principals: &[EventId]) -> FxHashSet<Ground> {
     let (mut first_users, mut common) = (FxHashMap::default(), FxHashSet::default());
     for &event in principals {
-        let ((before, from), thread) = (survey.around(trace, event), trace.thread_of(event));
+        let ((before, from), thread) = (around(trace, event), trace.thread_of(event));
         let near = before.iter().rev().take(REACH).chain(from.iter().take(REACH));
         let grounds = near.filter_map(|&event| ground(trace, finding, event));
         common.extend(grounds.filter(|&ground| *first_users.entry(ground).or_insert(thread) != thread));
@@ -115,15 +115,13 @@ fn ground(trace: &Trace, finding: &Finding, event: EventId) -> Option<Ground> {
 }
 
 /// The release of an acquire, the acquire of a release, or what an event waits for.
-fn other_end(trace: &Trace, survey: &Survey, event: EventId) -> Option<EventId> {
-    let (before, from) = survey.around(trace, event);
+fn other_end(trace: &Trace, event: EventId) -> Option<EventId> {
+    let (before, from) = around(trace, event);
     match trace.event(event).op {
         Op::Acquire { lock, .. } | Op::Wake { lock, .. } => balance(trace, lock, 1, from.iter().skip(1)),
         Op::Release { lock, .. } | Op::Wait { lock, .. } => balance(trace, lock, -1, before.iter().rev()),
         Op::After { event, .. } => Some(event).filter(|&it| is_visible(trace, it)),
-        Op::Join { child } => {
-            survey.timeline(child).iter().rev().take(REACH).copied().find(|&it| is_visible(trace, it))
-        }
+        Op::Join { child } => trace.timeline(child).iter().rev().take(REACH).copied().find(|&it| is_visible(trace, it)),
         _ => None,
     }
 }
@@ -176,11 +174,11 @@ fn last_turns(trace: &Trace, finding: &Finding, principals: &[EventId]) -> Vec<T
 }
 
 /// The finding's events, the writes that it compares, and the signal that it loses.
-fn principal_events(trace: &Trace, survey: &Survey, finding: &Finding) -> Vec<EventId> {
+fn principal_events(trace: &Trace, finding: &Finding) -> Vec<EventId> {
     let writes = finding.writes.iter().flat_map(|writes| [writes.recorded, writes.other]).flatten();
     let signal = finding.events.first().filter(|_| finding.kind == Kind::LostWakeup).and_then(|&wake| {
         let Op::Wake { condition, .. } = trace.event(wake).op else { return None };
-        let wait = survey.around(trace, wake).0.last()?;
+        let wait = around(trace, wake).0.last()?;
         let signals = [Op::Notify { condition }, Op::NotifyAll { condition }];
         (wait.0..wake.0).map(EventId).find(|&event| signals.contains(&trace.event(event).op))
     });
@@ -197,17 +195,12 @@ fn is_visible(trace: &Trace, event: EventId) -> bool {
     }
 }
 
-fn place_in_witness(
-    trace: &Trace,
-    survey: &Survey,
-    finding: &Finding,
-    events: &[EventId],
-) -> (Vec<(EventId, u64)>, u64) {
+fn place_in_witness(trace: &Trace, finding: &Finding, events: &[EventId]) -> (Vec<(EventId, u64)>, u64) {
     /// A thread's steps so far, and the chosen events still to come with their indices, the next one last.
     type Lane = (u64, Vec<(u64, EventId)>);
     let mut lanes = FxHashMap::<ThreadId, Lane>::default();
     for &event in events.iter().rev() {
-        let index = survey.around(trace, event).0.len() as u64;
+        let index = around(trace, event).0.len() as u64;
         lanes.entry(trace.thread_of(event)).or_default().1.push((index, event));
     }
     let (mut placed, mut length) = (Vec::new(), 0);

@@ -19,6 +19,9 @@ pub fn funnel(stats: &Stats, reading: Duration) -> Vec<Figure> {
     }
     add("variables", digits(stats.variables));
     add("  shared", digits(stats.shared_variables));
+    if let Some(suspects) = stats.suspect_variables {
+        add("    left by the screen for races", digits(suspects));
+    }
     for funnel in &stats.funnels {
         add(&format!("{} candidates", funnel.kind), digits(funnel.candidates));
         add("  after locksets and lock histories", digits(funnel.after_locks));

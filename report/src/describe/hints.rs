@@ -4,6 +4,7 @@ use racewit_analyzer::Want;
 use racewit_trace::{EventId, Kind, LockId, Op};
 
 use super::Narrator;
+use super::survey::around;
 use crate::wording::count;
 use crate::{Action, Event, Finding};
 
@@ -76,7 +77,7 @@ impl Narrator<'_> {
 
     /// An access in a lambda that is written between an acquire and its release looks guarded, and is not.
     fn escape(&self, id: EventId, access: &Event, lock: LockId) -> Option<String> {
-        let mut earlier = self.survey.around(self.trace, id).0.iter().rev().take(JUST_BEFORE);
+        let mut earlier = around(self.trace, id).0.iter().rev().take(JUST_BEFORE);
         let mut last = |wanted: fn(Op) -> Option<LockId>| {
             let event = earlier.by_ref().map(|&it| self.trace.event(it)).find(|it| wanted(it.op) == Some(lock))?;
             Some(self.trace.location_name(event.location))
@@ -98,7 +99,7 @@ impl Narrator<'_> {
         let variable = proved.variable.filter(|_| is_field(finding))?;
         let usage = self.survey.usage(variable)?;
         let follows_read = |&access: &EventId| {
-            let mut before = self.survey.around(self.trace, access).0.iter().rev().take(4);
+            let mut before = around(self.trace, access).0.iter().rev().take(4);
             before.any(|&it| matches!(self.trace.event(it).op, Op::Read { variable: read, .. } if read == variable))
         };
         let is_boolean = finding.events.iter().any(|event| matches!(event.value.as_deref(), Some("true" | "false")));

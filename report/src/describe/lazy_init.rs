@@ -4,6 +4,7 @@ use racewit_analyzer::Finding;
 use racewit_trace::{EventId, Kind, Op, VariableId};
 
 use super::Narrator;
+use super::survey::around;
 
 /// How many steps may lie between finding the variable unset and setting it.
 const REACH: usize = 4096;
@@ -28,7 +29,7 @@ impl Narrator<'_> {
     pub(super) fn fills_blank(&self, variable: VariableId, write: EventId) -> bool {
         let initial = self.trace.variables[variable.index()].initial;
         let mut written = Vec::new();
-        for &event in self.survey.around(self.trace, write).0.iter().rev().take(REACH) {
+        for &event in around(self.trace, write).0.iter().rev().take(REACH) {
             match self.trace.event(event).op {
                 Op::Read { variable: read, value, .. } if read == variable => return value == initial,
                 Op::Read { variable, .. } if written.contains(&variable) => return false,

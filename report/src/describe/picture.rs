@@ -37,15 +37,15 @@ impl Narrator<'_> {
 
     pub(super) fn switches(&self, finding: &Finding, excerpt: &Excerpt) -> Vec<Switch> {
         let taken_in = |turn: &Turn| {
-            let hold = finding.held.iter().flatten().rfind(|hold| turn.has(self.survey, hold.acquire))?;
-            (turn.last(self.trace, self.survey) != Some(hold.acquire)).then(|| self.lock_name(hold.lock))
+            let hold = finding.held.iter().flatten().rfind(|hold| turn.has(self.trace, hold.acquire))?;
+            (turn.last(self.trace) != Some(hold.acquire)).then(|| self.lock_name(hold.lock))
         };
         let switches = excerpt.turns.iter().map(|turn| Switch {
             thread: self.thread_name(turn.thread),
             unshown: turn.unshown,
             steps: turn.steps,
             holds: taken_in(turn),
-            last: turn.last(self.trace, self.survey).map(|last| {
+            last: turn.last(self.trace).map(|last| {
                 let crate::Event { thread, op, target, location, .. } = self.step(last);
                 crate::Event { thread, op, target, location, ..Default::default() }
             }),

@@ -10,7 +10,6 @@ const SAMPLE: usize = 64;
 /// What the trace shows about the threads, variables and locks of some findings.
 #[derive(Default)]
 pub(super) struct Survey {
-    timelines: Vec<Vec<EventId>>,
     forks: FxHashMap<ThreadId, EventId>,
     usage: FxHashMap<VariableId, Usage>,
     nestings: FxHashMap<(LockId, LockId), FxHashSet<LocationId>>,
@@ -31,7 +30,6 @@ impl Survey {
         if findings.is_empty() {
             return survey;
         }
-        survey.timelines = empty_timelines(trace);
         let variables = marked(trace.variables.len(), findings.iter().filter_map(|it| Some(it.variable?.index())));
         let wanted = findings.iter().flat_map(|finding| &finding.wants);
         let locks = marked(
@@ -40,7 +38,6 @@ impl Survey {
         );
         let mut held = vec![Vec::new(); trace.threads.len()];
         for (id, event) in trace.events() {
-            survey.timelines[event.thread.index()].push(id);
             match event.op {
                 Op::Write { variable, .. } | Op::Update { variable, .. } if variables[variable.index()] => {
                     survey.note_write(trace, variable, id);
@@ -59,17 +56,6 @@ impl Survey {
             }
         }
         survey
-    }
-
-    /// A thread's events.
-    pub fn timeline(&self, thread: ThreadId) -> &[EventId] {
-        &self.timelines[thread.index()]
-    }
-
-    /// The events of a thread before this one, and those from it on.
-    pub fn around(&self, trace: &Trace, event: EventId) -> (&[EventId], &[EventId]) {
-        let timeline = self.timeline(trace.thread_of(event));
-        timeline.split_at(timeline.partition_point(|&other| other < event))
     }
 
     /// The event that started a thread.
@@ -112,13 +98,10 @@ impl Usage {
     }
 }
 
-/// Sized exactly, since on a long trace growing them would double their four bytes an event.
-fn empty_timelines(trace: &Trace) -> Vec<Vec<EventId>> {
-    let mut lengths = vec![0; trace.threads.len()];
-    for index in 0..trace.len() as u32 {
-        lengths[trace.thread_of(EventId(index)).index()] += 1;
-    }
-    lengths.into_iter().map(Vec::with_capacity).collect()
+/// The events of a thread before this one, and those from it on.
+pub(super) fn around(trace: &Trace, event: EventId) -> (&[EventId], &[EventId]) {
+    let timeline = trace.timeline(trace.thread_of(event));
+    timeline.split_at(timeline.partition_point(|&other| other < event))
 }
 
 fn marked(len: usize, indices: impl Iterator<Item = usize>) -> Vec<bool> {

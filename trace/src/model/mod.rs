@@ -17,6 +17,8 @@ pub const MAX_LOCKS_HELD: usize = 4096;
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     events: packed::Packed,
+    /// By thread, up to the last that has an event.
+    timelines: Vec<Vec<EventId>>,
     /// Every name that the tables below use.
     pub names: Names,
     /// By [`ThreadId`].
@@ -93,11 +95,16 @@ impl Trace {
     /// Appends an event to the recorded order.
     #[inline]
     pub fn push(&mut self, event: Event) -> EventId {
+        let id = EventId(self.events.len() as u32);
         self.events.push(event);
-        EventId(self.events.len() as u32 - 1)
+        if event.thread.index() >= self.timelines.len() {
+            self.timelines.resize(event.thread.index() + 1, Vec::new());
+        }
+        self.timelines[event.thread.index()].push(id);
+        id
     }
 
-    /// Replaces an event, for a reader that learns more about it later.
+    /// Replaces an event with another of its thread, for a reader that learns more about it later.
     pub fn replace(&mut self, id: EventId, event: Event) {
         self.events.set(id.index(), event);
     }
@@ -118,6 +125,12 @@ impl Trace {
     #[inline]
     pub fn events(&self) -> impl ExactSizeIterator<Item = (EventId, Event)> + '_ {
         self.events.iter()
+    }
+
+    /// A thread's events, in program order.
+    #[inline]
+    pub fn timeline(&self, thread: ThreadId) -> &[EventId] {
+        self.timelines.get(thread.index()).map_or(&[], Vec::as_slice)
     }
 
     /// The number of events.

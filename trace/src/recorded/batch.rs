@@ -18,18 +18,18 @@ pub struct Batch {
 impl FromIterator<Record> for Batch {
     fn from_iter<I: IntoIterator<Item = Record>>(records: I) -> Self {
         let records = records.into_iter();
-        let mut batch = Self { ordered: Vec::with_capacity(records.size_hint().0 * 10), ..Self::default() };
-        let (mut ordered, mut notes) = (Encoder::new(), None);
+        let (mut ordered, mut notes) = (Encoder::new(records.size_hint().0), None);
+        let (mut count, mut first_stamp) = (0, 0);
         for record in records {
             if record.is_note() {
-                notes.get_or_insert_with(Encoder::new).encode(&record, &mut batch.notes);
+                notes.get_or_insert_with(|| Encoder::new(0)).encode(&record);
             } else {
-                batch.first_stamp = if batch.count == 0 { record.stamp } else { batch.first_stamp };
-                batch.count += 1;
-                ordered.encode(&record, &mut batch.ordered);
+                first_stamp = if count == 0 { record.stamp } else { first_stamp };
+                count += 1;
+                ordered.encode(&record);
             }
         }
-        batch
+        Self { count, first_stamp, notes: notes.map(Encoder::finish).unwrap_or_default(), ordered: ordered.finish() }
     }
 }
 

@@ -22,8 +22,11 @@ pub(super) struct TraceFile {
     pub command: String,
     /// By the number that the agent gave each thread.
     pub threads: BTreeMap<u32, Vec<Extent>>,
-    /// The objects that several threads touched, and the notes that say something else.
+    /// The objects that several threads touched.
     pub shared: Objects,
+    /// Those of the shared objects that were written after a second thread had touched them.
+    pub rewritten: Objects,
+    /// The notes that say something else.
     pub notes: Vec<Record>,
     places: FxHashMap<u32, (i64, Frame)>,
     names: FxHashMap<u32, String>,
@@ -50,6 +53,7 @@ impl TraceFile {
             command: String::new(),
             threads: BTreeMap::new(),
             shared: Objects::default(),
+            rewritten: Objects::default(),
             notes: Vec::new(),
             places: FxHashMap::default(),
             names: FxHashMap::default(),
@@ -85,9 +89,11 @@ impl TraceFile {
         let chunk = fb::root_as_chunk(body).ok()?;
         if let Some(records) = chunk.body_as_records() {
             let (known, count) = (self.notes.len(), Some(records.count()).filter(|&it| it <= MAX_CHUNK_RECORDS)?);
-            codec::decode(records.notes()?.bytes(), &mut self.notes)?;
+            codec::decode(records.notes()?.bytes().to_vec(), &mut self.notes)?;
             let shared = self.notes.extract_if(known.., |note| note.kind == RecordKind::Shared);
-            shared.for_each(|note| self.shared.insert(note.object));
+            shared.for_each(|note| {
+                if note.value == 0 { &mut self.shared } else { &mut self.rewritten }.insert(note.object)
+            });
             if count > 0 {
                 self.records += u64::from(count);
                 let extent = Extent { offset, length: body.len() as u32, count, first_stamp: records.first_stamp() };

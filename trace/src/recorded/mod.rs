@@ -35,7 +35,7 @@ pub use record::{Record, RecordKind, flag};
 pub use steps::StepName;
 pub use visits::Visit;
 
-use crate::{EventId, Trace};
+use crate::Trace;
 
 /// The version that this release writes, and the newest that it reads.
 pub const FORMAT: u32 = 1;
@@ -50,7 +50,6 @@ pub struct Recording {
     file: TraceFile,
     is_partly_read: bool,
     sources: Sources,
-    events_by_thread: OnceLock<Vec<Vec<EventId>>>,
     /// By event: its test.
     owners: OnceLock<Vec<Option<attribution::Test>>>,
 }
@@ -125,14 +124,6 @@ impl Recording {
             cut_short: found.cut_short.or(file.cut_short.clone()),
             ..found
         };
-        Ok(Self {
-            trace,
-            summary,
-            file,
-            is_partly_read,
-            sources,
-            events_by_thread: OnceLock::new(),
-            owners: OnceLock::new(),
-        })
+        Ok(Self { trace, summary, file, is_partly_read, sources, owners: OnceLock::new() })
     }
 }

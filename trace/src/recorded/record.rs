@@ -142,7 +142,7 @@ kinds! {
     Uncaught,
     /// Is in code whose accesses are not instrumented.
     Unseen,
-    /// Note: a second thread has touched `object`.
+    /// Note: a second thread has touched `object` or, if `value` is 1, it has been written since then.
     Shared,
     /// Note: the map `object` is asked for keys' presence (`value` is 1), or looked at as a whole (2).
     Asked,

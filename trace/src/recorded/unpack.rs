@@ -71,7 +71,7 @@ fn unpack(file: &File, extent: Extent, mut records: Vec<Record>) -> Unpacked {
         let packed = fb::root_as_chunk(&body).ok()?.body_as_records()?.packed()?.bytes();
         let (size, block) = lz4_flex::block::uncompressed_size(packed).ok()?;
         let bytes = (size <= count * codec::MAX_RECORD_BYTES).then(|| lz4_flex::decompress(block, size).ok())??;
-        codec::decode(&bytes, &mut records).filter(|()| records.len() == count)
+        codec::decode(bytes, &mut records).filter(|()| records.len() == count)
     };
     decode().map(|()| records).ok_or(RecordingError::Damaged(extent.offset))
 }

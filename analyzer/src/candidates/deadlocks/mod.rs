@@ -58,6 +58,11 @@ pub fn find<'a>(index: &'a Index, scope: &Scope, budget: Budget) -> Survivors<'a
     Survivors::new(ways.len(), ways.into_values().filter_map(|ways| candidate(index, ways)))
 }
 
+/// Whether the locks alone rule out every deadlock.
+pub fn are_ruled_out(index: &Index, scope: &Scope) -> bool {
+    index.trace.standoffs.is_empty() && requests::has_lock_order(index) && requests::knots(index, scope).is_empty()
+}
+
 fn candidate<'a>(index: &'a Index, Ways { standoffs, mut cycles, unlisted }: Ways) -> Option<Candidate<'a>> {
     cycles.sort_by_cached_key(|cycle| first_events(cycle).into_iter().max());
     let is_exhaustive = unlisted.is_none();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use petgraph::algo::kosaraju_scc;
+use petgraph::algo::{kosaraju_scc, toposort};
 use petgraph::graphmap::DiGraphMap;
 use racewit_trace::{EventId, LockId, Op, ThreadId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -54,6 +54,9 @@ impl Stance {
 /// The requests within each strongly connected part of the graph that leads from what is had to what is wanted.
 /// A program that takes its locks in a fixed order has none.
 pub fn knots(index: &Index, scope: &Scope) -> Vec<Vec<Arc<Request>>> {
+    if !index.sections.awaits_under_lock && has_lock_order(index) {
+        return Vec::new();
+    }
     let mut nested = vec![false; index.trace.locks.len()];
     for (_, stance) in stances(index) {
         // The locks that a program builds itself are numbered after the others, and nobody blocks on them.
@@ -83,6 +86,11 @@ pub fn knots(index: &Index, scope: &Scope) -> Vec<Vec<Arc<Request>>> {
     let knots =
         requests.sorted_by_key(|request| request.events[0]).into_group_map_by(|request| part_of[&request.stance.wants]);
     knots.into_values().filter(|knot| can_tighten(index, knot)).sorted_by_key(|knot| knot[0].events[0]).collect()
+}
+
+/// Whether locks nest in one fixed order. That takes no pass over the trace.
+pub fn has_lock_order(index: &Index) -> bool {
+    toposort(&DiGraphMap::<_, (), FxBuildHasher>::from_edges(index.sections.locksets.nestings()), None).is_ok()
 }
 
 /// A cycle needs a lock, since the recorded order runs along all other waits; and no lock may gate all of it.

@@ -37,7 +37,7 @@ struct Lead {
 }
 
 pub fn find<'a>(index: &'a Index, scope: &'a Scope) -> Survivors<'a> {
-    let variables = index.variables.shared().filter(|&variable| scope.has_variable(Some(variable))).collect_vec();
+    let variables = index.suspect_variables().filter(|&variable| scope.has_variable(Some(variable))).collect_vec();
     index.plain_accesses();
     let mut tally = (variables.into_par_iter())
         .fold(|| Survey::new(index, scope), Survey::add)

@@ -20,11 +20,7 @@ use crate::goal::Goal;
 use crate::index::Index;
 
 pub fn find<'a>(index: &Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
-    let endless = index.conditions.wakeups().filter(|(_, wakeup)| {
-        wakeup.patience == Patience::Forever && !index.trace.threads[wakeup.wait.thread.index()].background
-    });
-    let asked = |&wake: &EventId| scope.has_variable(None) && scope.has_places(&[scope.place(wake)]);
-    let wakes = endless.map(|(wake, _)| wake).filter(asked).collect_vec();
+    let wakes = endless(index, scope).collect_vec();
     let count = wakes.iter().map(|&wake| scope.place(wake)).unique().count();
     let by_lock = wakes.into_iter().filter_map(|wake| match index.trace.event(wake).op {
         Op::Wake { lock, .. } => Some((lock, wake)),
@@ -38,6 +34,15 @@ pub fn find<'a>(index: &Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
     let by_place = left.into_iter().sorted_unstable().into_group_map_by(|&wake| scope.place(wake));
     let candidates = by_place.into_values().filter_map(|wakes| Candidate::of(wakes.into_iter().map(Goal::LostWakeup)));
     Survivors::new(count, candidates)
+}
+
+/// The wakes of the waits that could last for ever.
+pub fn endless(index: &Index, scope: &Scope) -> impl Iterator<Item = EventId> {
+    let endless = index.conditions.wakeups().filter(|(_, wakeup)| {
+        wakeup.patience == Patience::Forever && !index.trace.threads[wakeup.wait.thread.index()].background
+    });
+    let asked = |&wake: &EventId| scope.has_variable(None) && scope.has_places(&[scope.place(wake)]);
+    endless.map(|(wake, _)| wake).filter(asked)
 }
 
 fn prune(index: &Index, lock: LockId, mut wakes: Vec<EventId>, budget: Budget) -> Vec<EventId> {

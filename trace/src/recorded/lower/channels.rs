@@ -1,7 +1,10 @@
 //! Hand-offs whose inside is not traced: whoever observes depends on all that was published before.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Reverse;
 
+use smallvec::SmallVec;
+
+use super::slots::BySlot;
 use super::{At, Lowering};
 use crate::recorded::flag;
 use crate::{ChannelId, EventId, Op, ThreadId};
@@ -11,16 +14,20 @@ pub(super) type Key = (u64, i64);
 
 #[derive(Default)]
 pub(super) struct Channels {
-    by_key: FxHashMap<Key, Channel>,
-    /// How many of a channel's publications a thread depends on already.
-    observed: FxHashMap<(ChannelId, ThreadId), usize>,
+    by_key: BySlot<Channel>,
+    /// By channel and thread: how many of the publications it depends on already.
+    observed: BySlot<u32>,
 }
 
 struct Channel {
     id: ChannelId,
-    published: Vec<EventId>,
+    published: SmallVec<[EventId; 4]>,
     /// The publications before this one are implied by a later one, whose thread had observed them.
-    first_needed: usize,
+    first_needed: u32,
+}
+
+fn observer(channel: ChannelId, thread: ThreadId) -> (u64, i64) {
+    (channel.0.into(), i64::from(thread.0) << 8)
 }
 
 impl Lowering<'_> {
@@ -28,7 +35,7 @@ impl Lowering<'_> {
     pub(super) fn publish(&mut self, at: &At, key: Key) -> EventId {
         let id = self.channel(key).id;
         let event = self.emit(at, Op::InOrder { channel: id, exclusive: !at.record.has(flag::SHARED) });
-        let observed = self.channels.observed.get(&(id, at.thread)).copied().unwrap_or(0);
+        let observed = self.channels.observed.get(&observer(id, at.thread)).copied().unwrap_or(0);
         let channel = self.channel(key);
         channel.first_needed = channel.first_needed.max(observed);
         channel.published.push(event);
@@ -44,12 +51,17 @@ impl Lowering<'_> {
     /// Orders what follows after each thread's last publication, but lets later ones come sooner.
     pub(super) fn follow_publications(&mut self, at: &At, key: Key) {
         let Some(channel) = self.channels.by_key.get(&key) else { return };
-        let observed = self.channels.observed.insert((channel.id, at.thread), channel.published.len()).unwrap_or(0);
-        let mut publishers = FxHashSet::default();
-        let news = channel.published[observed.max(channel.first_needed)..].iter().rev().copied();
-        let last_of_each: Vec<EventId> =
-            news.filter(|&event| publishers.insert(self.trace.event(event).thread)).collect();
-        for event in last_of_each {
+        let count = channel.published.len() as u32;
+        if count == 0 {
+            return;
+        }
+        let observed = self.channels.observed.insert(observer(channel.id, at.thread), count).unwrap_or(0);
+        let news = channel.published[observed.max(channel.first_needed) as usize..].iter();
+        let mut news: SmallVec<[_; 4]> = news.map(|&event| (self.trace.thread_of(event), Reverse(event))).collect();
+        news.sort_unstable();
+        news.dedup_by_key(|(publisher, _)| *publisher);
+        news.sort_unstable_by_key(|&(_, latest)| latest);
+        for (_, Reverse(event)) in news {
             self.emit_after(at, event);
         }
     }
@@ -62,7 +74,7 @@ impl Lowering<'_> {
     fn channel(&mut self, key: Key) -> &mut Channel {
         self.channels.by_key.entry(key).or_insert_with(|| {
             self.trace.channels += 1;
-            Channel { id: ChannelId(self.trace.channels - 1), published: Vec::new(), first_needed: 0 }
+            Channel { id: ChannelId(self.trace.channels - 1), published: SmallVec::new(), first_needed: 0 }
         })
     }
 }

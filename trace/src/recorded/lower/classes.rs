@@ -71,10 +71,15 @@ impl Lowering<'_> {
     }
 
     /// Orders a strand after the initialisers of the classes that it has just used for the first time.
+    #[inline]
     pub(super) fn await_initialisers(&mut self, at: &At) {
-        if self.classes.pending.is_empty() {
-            return;
+        if !self.classes.pending.is_empty() && self.classes.pending.contains_key(&at.strand) {
+            self.await_pending(at);
         }
+    }
+
+    #[cold]
+    fn await_pending(&mut self, at: &At) {
         for used in self.classes.pending.remove(&at.strand).unwrap_or_default() {
             match self.classes.by_object.get(&used.record.object) {
                 Some(&Class { thread: Some(child), finished: Some(_), .. }) => {

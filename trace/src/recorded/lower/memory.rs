@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::slots::BySlot;
 use super::{At, Lowering};
 use crate::recorded::{Record, RecordKind, flag};
 use crate::{EventId, Mode, Op, ThreadId, Value, Variable, VariableId};
@@ -11,13 +12,38 @@ const VERSION: i64 = -1;
 
 #[derive(Default)]
 pub(super) struct Memory {
-    variables: FxHashMap<(u64, i64), VariableId>,
-    /// By variable: its value now.
-    values: Vec<i64>,
+    variables: BySlot<VariableId>,
+    /// By variable.
+    cells: Vec<Cell>,
     /// By object: its first thread's last unlogged access.
     summarised: FxHashMap<u64, EventId>,
     /// The threads that have been ordered after that access.
     taken_over: FxHashSet<(u64, ThreadId)>,
+}
+
+struct Cell {
+    value: i64,
+    past: Past,
+    /// A bit for each of the first threads that has read this value.
+    readers: u32,
+}
+
+/// What has happened to a variable so far.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Past {
+    Unwritten,
+    /// One write has given it another value.
+    Set,
+    /// Anything else, or it is part of an object that is written while it is shared.
+    Changeable,
+}
+
+impl Cell {
+    #[inline]
+    fn store(&mut self, value: i64) {
+        let is_first = self.past == Past::Unwritten && fold(value) != fold(self.value);
+        *self = Self { value, past: if is_first { Past::Set } else { Past::Changeable }, readers: 0 };
+    }
 }
 
 /// Small numbers stand for themselves, and the rest are mixed so that two are all but never taken for one.
@@ -47,7 +73,9 @@ impl Lowering<'_> {
             }
             RecordKind::Read => {
                 let variable = self.variable(at, (object, slot), value);
-                self.read(at, variable, value, mode);
+                if !self.rereads_constant(at, variable) {
+                    self.read(at, variable, value, mode);
+                }
             }
             RecordKind::Write => {
                 let variable = self.variable(at, (object, slot), old);
@@ -93,6 +121,20 @@ impl Lowering<'_> {
         }
     }
 
+    /// Once a thread has read a variable that is set once, its further reads follow that write and see that value in
+    /// every schedule. They need no events.
+    #[inline]
+    fn rereads_constant(&mut self, at: &At, variable: VariableId) -> bool {
+        let cell = &mut self.memory.cells[variable.index()];
+        if cell.past == Past::Changeable || cell.value != at.record.value {
+            return false;
+        }
+        let own = 1u32.checked_shl(at.thread.0).unwrap_or(0);
+        let readers = cell.readers;
+        cell.readers |= own;
+        readers & own != 0
+    }
+
     fn access_version(&mut self, at: &At, changes: bool) {
         let variable = self.variable(at, (at.record.object, VERSION), 0);
         let version = self.value_of(variable);
@@ -104,6 +146,7 @@ impl Lowering<'_> {
     }
 
     /// The variable in this slot; if it is new, `initial` is what it has held so far.
+    #[inline]
     pub(super) fn variable(&mut self, at: &At, slot: (u64, i64), initial: i64) -> VariableId {
         if let Some(&variable) = self.memory.variables.get(&slot) {
             return variable;
@@ -117,14 +160,16 @@ impl Lowering<'_> {
         let name = self.name(at.record.name);
         self.trace.variables.push(Variable { name, initial: fold(initial) });
         self.sources.slots.push(slot);
-        self.memory.values.push(initial);
-        VariableId(self.memory.values.len() as u32 - 1)
+        let past = if self.file.rewritten.contains(&slot.0) { Past::Changeable } else { Past::Unwritten };
+        self.memory.cells.push(Cell { value: initial, past, readers: 0 });
+        VariableId(self.memory.cells.len() as u32 - 1)
     }
 
     pub(super) fn value_of(&self, variable: VariableId) -> i64 {
-        self.memory.values[variable.index()]
+        self.memory.cells[variable.index()].value
     }
 
+    #[inline]
     pub(super) fn read(&mut self, at: &At, variable: VariableId, value: i64, mode: Mode) {
         self.explain(at, variable, value);
         let op = Op::Read { variable, value: fold(value), mode };
@@ -133,22 +178,25 @@ impl Lowering<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn write(&mut self, at: &At, variable: VariableId, value: i64, mode: Mode) {
-        self.memory.values[variable.index()] = value;
+        self.memory.cells[variable.index()].store(value);
         self.emit(at, Op::Write { variable, value: fold(value), mode });
     }
 
     pub(super) fn update(&mut self, at: &At, variable: VariableId, (from, to): (i64, i64), mode: Mode) {
         self.explain(at, variable, from);
-        self.memory.values[variable.index()] = to;
+        self.memory.cells[variable.index()].store(to);
         self.emit(at, Op::Update { variable, from: fold(from), to: fold(to), mode });
     }
 
     /// Code that is not instrumented writes too. Such a write is put just before the read that shows it, and after
     /// the last write that was seen.
+    #[inline]
     fn explain(&mut self, at: &At, variable: VariableId, value: i64) {
-        let known = std::mem::replace(&mut self.memory.values[variable.index()], value);
+        let known = self.value_of(variable);
         if known != value {
+            self.memory.cells[variable.index()].store(value);
             self.emit(at, Op::Update { variable, from: fold(known), to: fold(value), mode: Mode::Silent });
         }
     }

@@ -11,6 +11,7 @@ mod maps;
 mod memory;
 mod queues;
 mod repeats;
+mod slots;
 mod stuck;
 mod threads;
 
@@ -28,6 +29,8 @@ use crate::{Event, EventId, LocationId, NameId, Op, ThreadId, Trace};
 /// The slot of variables that only the analyzer needs. The JVM keeps their order by itself.
 pub(super) const UNORDERED: (u64, i64) = (0, 0);
 const MAX_EVENTS: usize = 1 << 31;
+/// The limits are looked at after so many records.
+const BATCH: usize = 64;
 /// One record can add a few threads, so this stays clear of the model's own limit.
 const MAX_RECORDED_THREADS: usize = 16_000_000;
 /// How deep records taken out of turn may call for others.
@@ -157,8 +160,7 @@ pub(super) fn lower(file: &TraceFile, memory: u64) -> Result<(Trace, Sources, Su
         stuck: stuck::Stuck::default(),
         merge,
     };
-    while let Some((log, record)) = lowering.merge.next()? {
-        lowering.lower(log, record)?;
+    while lowering.lower_batch()? {
         let trace = &lowering.trace;
         if lowering.footprint() > memory || trace.len() > MAX_EVENTS || trace.threads.len() > MAX_RECORDED_THREADS {
             lowering.summary.cut_short = Some(lowering.why_cut_short(memory));
@@ -171,8 +173,16 @@ pub(super) fn lower(file: &TraceFile, memory: u64) -> Result<(Trace, Sources, Su
 }
 
 impl Lowering<'_> {
+    /// Gives false at the end of the trace.
+    fn lower_batch(&mut self) -> Result<bool, RecordingError> {
+        for _ in 0..BATCH {
+            let Some((log, record)) = self.merge.next()? else { return Ok(false) };
+            self.lower(log, record)?;
+        }
+        Ok(true)
+    }
+
     /// About the most bytes that analysing the trace so far takes at once, with a witness as long as all of it.
-    #[inline]
     fn footprint(&self) -> u64 {
         let Trace { variables, locks, threads, .. } = &self.trace;
         (128 * self.trace.len() + 256 * (variables.len() + locks.len()) + 2048 * threads.len() + 80 * self.inputs)
@@ -188,6 +198,7 @@ impl Lowering<'_> {
         format!("only the first {percent}% of the trace was analysed, as {cause}")
     }
 
+    #[inline(always)]
     fn lower(&mut self, log: usize, record: Record) -> Result<(), RecordingError> {
         use RecordKind::*;
         let Some(at) = &self.locate(log, record) else { return Ok(()) };
@@ -259,6 +270,7 @@ impl Lowering<'_> {
         lowered.map(|()| true)
     }
 
+    #[inline(always)]
     fn emit(&mut self, at: &At, op: Op) -> EventId {
         let Record { place, visit, .. } = at.record;
         let location = self.location(place);
@@ -280,10 +292,13 @@ impl Lowering<'_> {
         }
     }
 
+    #[inline]
     fn location(&mut self, place: u32) -> LocationId {
-        if let Some(&location) = self.locations.get(&place) {
-            return location;
-        }
+        self.locations.get(&place).copied().unwrap_or_else(|| self.add_location(place))
+    }
+
+    #[cold]
+    fn add_location(&mut self, place: u32) -> LocationId {
         let frame = self.file.frame(place);
         let package = frame.class.rsplit_once('.').map_or("", |(package, _)| package).to_owned();
         let location = *self.locations_by_line.entry((package, frame.location())).or_insert_with_key(|(_, line)| {

@@ -50,11 +50,10 @@ impl Threads {
 
 impl Lowering<'_> {
     /// Who logged a record; nobody, if the thread has ended.
+    #[inline(always)]
     pub(super) fn locate(&mut self, log: usize, record: Record) -> Option<At> {
         if self.threads.states[log].scopes.is_empty() {
-            let name = self.file.name(record.name).to_owned();
-            let thread = self.add_thread("", false);
-            self.begin_scope(log, Origin::Thread(name), thread, None);
+            self.adopt(log, record.name);
         }
         let state = &self.threads.states[log];
         let strand = *state.scopes.last().filter(|_| !state.ended)?;
@@ -65,6 +64,13 @@ impl Lowering<'_> {
             (known.name, known.background) = (name, record.value == 1);
         }
         Some(At { log, thread, strand, record })
+    }
+
+    /// Begins a thread that no recorded thread started.
+    #[cold]
+    fn adopt(&mut self, log: usize, name: u32) {
+        let thread = self.add_thread("", false);
+        self.begin_scope(log, Origin::Thread(self.file.name(name).to_owned()), thread, None);
     }
 
     /// Runs `enable`, which may lower other logs' records out of turn, but none of this one's.

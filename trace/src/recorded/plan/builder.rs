@@ -1,7 +1,10 @@
-//! Writes strides as checkpoints.
+//! Writes gates, and the strides that they wait for, as checkpoints.
+
+use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
+use super::gates::{Gate, Gates};
 use super::{Scope, Stride};
 use crate::recorded::Recording;
 use crate::witness::{Action, Checkpoint, Input, Origin, Phase, Plan, PlannedPlace, Strand};
@@ -12,8 +15,8 @@ pub(super) struct Builder<'a> {
     /// The plan's indices for the recording's strands and places.
     strands: FxHashMap<u32, u32>,
     places: FxHashMap<u32, u32>,
-    /// By pair of strands: how many of the second's checkpoints the first has waited for already.
-    known: FxHashMap<(u32, u32), u32>,
+    /// By the time of an awaited stride: its strand, and how many checkpoints that has passed once it has happened.
+    done: FxHashMap<u32, (u32, u32)>,
 }
 
 impl<'a> Builder<'a> {
@@ -25,50 +28,58 @@ impl<'a> Builder<'a> {
             plan,
             strands: FxHashMap::default(),
             places: FxHashMap::default(),
-            known: FxHashMap::default(),
+            done: FxHashMap::default(),
         }
     }
 
-    pub fn build(mut self, strides: &[Stride], goal: &[u32], horizons: &[u32], scope: &Scope<'_>) -> Plan {
-        // By stride: the strand, and how many of its checkpoints have been passed once the stride has happened.
-        let mut done: Vec<(u32, u32)> = Vec::with_capacity(strides.len());
-        for stride in strides {
-            let waits = stride.waits.iter().map(|&other| done[other as usize]);
-            let held_early = stride.previous.filter(|_| stride.step.is_late());
-            let waits = self.new_waits(held_early.map_or(stride, |previous| &strides[previous as usize]), waits);
-            if !waits.is_empty() || stride.action != Action::Go {
-                // Those who wait for the previous step have a checkpoint of their own, just before this one.
-                match held_early {
-                    Some(previous) => self.add(&strides[previous as usize], Phase::After, stride.action, waits),
-                    None => self.add(stride, Phase::Before, stride.action, waits),
-                };
-            }
-            let happens = matches!(stride.action, Action::Go | Action::Wake(_));
-            done.push(match stride.awaited && happens {
-                true => self.add(stride, Phase::After, Action::Go, Vec::new()),
-                false => (0, 0),
-            });
+    pub fn build(mut self, gates: Gates, goal: &[u32], horizons: &[u32], scope: &Scope<'_>) -> Plan {
+        let Gates { all: mut gates, ends: mut awaited, .. } = gates;
+        for gate in &mut gates {
+            gate.waits.sort_unstable_by_key(|other| Reverse((other.strand, other.time)));
+            gate.waits.dedup_by_key(|other| other.strand);
+            // Those who wait for a stride that is held after it have a checkpoint of their own, just before that one.
+            awaited.extend(gate.waits.iter().copied().chain(self.held_after(gate)));
         }
+        gates.sort_by_key(|gate| gate.stride.time);
+        awaited.sort_unstable();
+        awaited.dedup();
+        let mut awaited = awaited.into_iter().peekable();
+        for gate in &gates {
+            while let Some(stride) = awaited.next_if(|stride| *stride < gate.stride) {
+                self.add_end(stride);
+            }
+            self.add_gate(gate);
+            awaited.next_if(|&stride| stride == gate.stride && gate.action == Action::Goal);
+        }
+        awaited.for_each(|stride| self.add_end(stride));
         self.plan.goal = goal.iter().map(|&strand| self.strand(strand)).collect();
         self.add_inputs(horizons, scope);
         self.plan
     }
 
-    /// Drops the waits that the strand's earlier ones imply.
-    fn new_waits(&mut self, stride: &Stride, waits: impl Iterator<Item = (u32, u32)>) -> Vec<(u32, u32)> {
-        let mut latest: Vec<(u32, u32)> = waits.collect();
-        latest.sort_unstable_by(|a, b| b.cmp(a));
-        latest.retain(|&(other, passed)| {
-            let known = self.known.entry((stride.step.strand, other)).or_default();
-            std::mem::replace(known, passed.max(*known)) < passed
-        });
-        latest
+    /// The stride before it, if its own step cannot be held back.
+    fn held_after(&self, gate: &Gate) -> Option<Stride> {
+        gate.previous.filter(|_| self.recording.sources.steps[gate.stride.event.index()].is_late())
     }
 
-    fn add(&mut self, stride: &Stride, phase: Phase, action: Action, waits: Vec<(u32, u32)>) -> (u32, u32) {
-        let (strand, place) = (self.strand(stride.step.strand), self.place(stride.step.place()));
+    fn add_gate(&mut self, gate: &Gate) {
+        let waits = gate.waits.iter().map(|other| self.done[&other.time]).collect();
+        match self.held_after(gate) {
+            Some(previous) => self.add(previous, Phase::After, gate.action, waits),
+            None => self.add(gate.stride, Phase::Before, gate.action, waits),
+        };
+    }
+
+    fn add_end(&mut self, stride: Stride) {
+        let done = self.add(stride, Phase::After, Action::Go, Vec::new());
+        self.done.insert(stride.time, done);
+    }
+
+    fn add(&mut self, stride: Stride, phase: Phase, action: Action, waits: Vec<(u32, u32)>) -> (u32, u32) {
+        let step = self.recording.sources.steps[stride.event.index()];
+        let (strand, place) = (self.strand(step.strand), self.place(step.place()));
         let checkpoints = &mut self.plan.strands[strand as usize].checkpoints;
-        checkpoints.push(Checkpoint(place, stride.step.visit, phase, action, waits));
+        checkpoints.push(Checkpoint(place, step.visit, phase, action, waits));
         (strand, checkpoints.len() as u32)
     }
 

@@ -82,7 +82,7 @@ impl<'a> Scope<'a> {
         let Recording { trace, sources, .. } = self.recording;
         let test = *self.tests.first()?;
         let from_test = |strand: u32| sources.strands[strand as usize].test == Some(test);
-        let mut own = self.recording.events_of(sources.strands[test as usize].thread).iter().copied();
+        let mut own = trace.timeline(sources.strands[test as usize].thread).iter().copied();
         let is_fork = |event: &EventId| {
             from_test(sources.steps[event.index()].strand) && matches!(trace.event(*event).op, Op::Fork { .. })
         };

@@ -96,7 +96,7 @@ final class Access {
     /** Waits for the step's turn, and gives whether the access is to be logged. */
     private boolean admit(Site at, int number, Shadow subject, Object object, long part, boolean plain) {
         actor.strand.before(at, number, subject, part);
-        subject.touch(actor, object);
+        subject.touch(actor, object, part);
         boolean logs = Agent.recording
                 && !(plain && Ownership.skip(actor, at, number, subject, (int) part, at.is(Site.WRITES)));
         if (logs || actor.strand.role != null) {

@@ -23,6 +23,8 @@ final class Actor {
     Member member;
     /** Null unless the strand is a class initialiser or a test. */
     Scopes.Scope scope;
+    /** Null until it first needs one. */
+    Sweep sweep;
     /** The innermost modelled call that is running. */
     Call call;
     /** Its number while an access to an object that it owns needs only to be counted, or else {@link #SLOW}. */

@@ -37,7 +37,9 @@ final class Bag<T> {
     void remove(T item) {
         int index = lastIndexOf(item);
         if (index >= 0) {
-            System.arraycopy(items, index + 1, items, index, --size - index);
+            if (index < --size) {
+                System.arraycopy(items, index + 1, items, index, size - index);
+            }
             items[size] = null;
         }
     }

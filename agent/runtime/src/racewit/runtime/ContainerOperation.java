@@ -151,8 +151,7 @@ final class ContainerOperation implements Operation {
     public void point(Call call, Object monitor) {
         if (model == Model.SYNCHRONIZED_CONTAINER && call.monitor == null && monitor != null) {
             call.monitor = monitor;
-            call.actor.locks++;
-            Shadows.of(monitor).locker = call.actor.number;
+            call.actor.monitors.hold(Shadows.of(monitor));
             call.actor.log.now().add(Records.ACQUIRE | call.lateness(), call.site, call.closingVisit(),
                     Shadows.of(monitor), Monitors.nameOf(monitor), Monitors.SLOT, 0);
             if (call.state != null) {
@@ -187,7 +186,7 @@ final class ContainerOperation implements Operation {
     @Override
     public void failed(Call call) {
         if (call.monitor != null) {
-            call.actor.locks--;
+            call.actor.monitors.letGo(Shadows.of(call.monitor));
             call.actor.log.add(Records.RELEASE | call.lateness(), call.site, call.closingVisit(),
                     Shadows.of(call.monitor), Monitors.nameOf(call.monitor), Monitors.SLOT, 0);
         }

@@ -12,6 +12,8 @@ final class Extras {
     int asked;
     /** A JDK container's: its name in reports, where that is the name of a wrapper such as a HashSet. */
     int nameId;
+    /** An array's: the trails of the last sweeps that read it and wrote it. */
+    Sweep.Trail[] swept;
 
     /** In a replay, the threads that wait on the object. Its lock guards these three. */
     final Bag<Wait> waiters = new Bag<>();

@@ -1,8 +1,10 @@
 package racewit.runtime;
 
+import java.lang.reflect.Array;
 import java.time.Instant;
 import java.util.UUID;
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 
 /**
  * What instrumented code calls around accesses, monitors, class uses and modelled calls. A hook before an
@@ -37,6 +39,40 @@ public final class Hooks {
         return Ownership.skipsElement(array, index, id, true) ? null : Access.element(array, index, id);
     }
 
+    /** The hooks in a loop that may be a {@link Sweep}, which take its token. */
+    @ForceInline
+    public static Object getElement(Object array, int index, int id, Object sweep) {
+        return sweep != null ? null : getElement(array, index, id);
+    }
+
+    @ForceInline
+    public static Object putElement(Object array, int index, int id, Object sweep) {
+        return sweep != null ? null : putElement(array, index, id);
+    }
+
+    /** Before such a loop, this comes first, then a span for each of its accesses, and then the sweep. */
+    public static Object loop(int first, int stride, int bound, int comparison) {
+        return Sweep.begin(first, stride, bound, comparison);
+    }
+
+    public static Object span(Object token, Object array, int first, int stride, int id) {
+        return token != null && ((Sweep) token).add(array, first, stride, id) ? token : null;
+    }
+
+    public static Object sweep(Object token) {
+        return token == null ? null : ((Sweep) token).commit();
+    }
+
+    /** These two stand in for instructions before the loop, where those must not throw. */
+    public static int length(Object array) {
+        return array == null ? 0 : Array.getLength(array);
+    }
+
+    public static Object row(Object array, int index) {
+        return array instanceof Object[] rows && index >= 0 && index < rows.length ? rows[index] : null;
+    }
+
+    @ForceInline
     public static void accessed(Object token) {
         if (token != null) {
             ((Access) token).end();

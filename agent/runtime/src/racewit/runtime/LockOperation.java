@@ -105,7 +105,7 @@ final class LockOperation implements Operation {
 
     private static void acquire(Call call, int flags) {
         call.actor.locks++;
-        call.shadow.locker = call.actor.number;
+        call.shadow.lockedBy(call.actor);
         call.log(Records.ACQUIRE | flags, SLOT);
     }
 

@@ -32,6 +32,16 @@ final class Log {
         return this;
     }
 
+    /** Takes a stamp that is later than this one. All threads write to the counter, so one that is late enough is kept. */
+    void after(long other) {
+        stale |= stamp <= Math.max(other, lastEpoch());
+    }
+
+    /** That of its last record. */
+    long stamp() {
+        return stamp;
+    }
+
     /** Logs a record that is about no object. */
     void add(int head, Site site, int visit, long value) {
         add(head, site, visit, 0, 0, 0, value, 0);
@@ -76,8 +86,14 @@ final class Log {
         int me = actor.number;
         boolean afterWrite = shadow.writer != me && shadow.writer != 0;
         boolean afterRead = shadow.reader != me && shadow.reader != 0;
-        // The counter is the one thing that all threads write to, so a stamp that is late enough is kept.
-        stale |= afterRead && !reads || afterWrite && stamp <= Math.max(shadow.writeStamp, lastEpoch());
+        stale |= afterRead && !reads;
+        if (afterWrite) {
+            after(shadow.writeStamp);
+        }
+        if (!reads && !shadow.rewritten && shadow.owner == Shadow.SHARED) {
+            shadow.rewritten = true;
+            note(Records.SHARED_NOTE, 0, 0, shadow.id, 0, 0, 1, 0);
+        }
         sampleStack(site, visit, shadow.reader != me && (afterWrite || afterRead));
         if (shadow.owner == me) {
             shadow.lastSite = site.id;

@@ -12,7 +12,7 @@ final class Monitors {
     private Object[] monitors = new Object[0];
     private int[] sites = new int[0];
     private int depth;
-    /** In a replay, an entry for each hold on a monitor. */
+    /** An entry for each hold on a monitor. */
     private final Bag<Shadow> held = new Bag<>();
 
     /** The block that is being entered. */
@@ -88,19 +88,27 @@ final class Monitors {
         return monitor == null ? 0 : Log.step(entering, visit);
     }
 
+    /** Notes a hold on a monitor. */
+    void hold(Shadow shadow) {
+        shadow.lockedBy(actor);
+        actor.locks++;
+        held.add(shadow);
+    }
+
+    void letGo(Shadow shadow) {
+        actor.locks--;
+        held.remove(shadow);
+    }
+
     private void acquired(Object object, Site site, int number) {
         ClassInfo info = ClassInfo.of(object.getClass());
         Shadow shadow = Shadows.of(object, info);
         shadow.touch(actor, object);
-        shadow.locker = actor.number;
-        actor.locks++;
-        if (Agent.replaying) {
-            held.add(shadow);
-        }
-        // The stamp orders the section after the last one, and only another thread's calls for a new stamp.
+        // The stamp orders the section after the last one, and only another thread's can call for a new stamp.
         if (shadow.owner != actor.number) {
-            actor.log.now();
+            actor.log.after(shadow.releaseStamp());
         }
+        hold(shadow);
         actor.log.sampleStack(site, number, false).add(Records.ACQUIRE, site, number, shadow, nameOf(object), SLOT, 0);
         actor.strand.after(site, number);
     }
@@ -108,11 +116,11 @@ final class Monitors {
     /** A release keeps the stamp of the record before it, so it comes before the next acquire however late it is. */
     private void released(Object object, Site site, int number, int flags) {
         Shadow shadow = Shadows.of(object);
-        actor.locks--;
-        if (Agent.replaying) {
-            held.remove(shadow);
-        }
+        letGo(shadow);
         actor.log.add(Records.RELEASE | flags, site, number, shadow, nameOf(object), SLOT, 0);
+        if (held.lastIndexOf(shadow) < 0) {
+            shadow.releasedBy(actor, actor.log.stamp());
+        }
     }
 
     static int nameOf(Object monitor) {

@@ -58,9 +58,7 @@ final class Ownership {
 
     static void remember(Actor actor, Site site, int visit, Shadow shadow, int index, boolean writes) {
         long step = (long) site.id << 32 | visit & 0xffff_ffffL;
-        // The count must not carry into the high half.
-        long progress = actor.progress + 1 & ~(1L << 31);
-        actor.progress = progress;
+        long progress = leaveOut(actor, 1);
         if (writes) {
             shadow.writeStep = step;
             shadow.writeProgress = progress;
@@ -72,9 +70,18 @@ final class Ownership {
         }
     }
 
-    /** Logs that the object is shared. Its base is null if the second thread uses it only as a synchroniser. */
+    /** Counts so many accesses, and gives the thread's progress. The count must not carry into the high half. */
+    static long leaveOut(Actor actor, long accesses) {
+        actor.progress = actor.progress + (accesses & Integer.MAX_VALUE) & ~(1L << 31);
+        return actor.progress;
+    }
+
+    /**
+     * Logs that the object is shared. Its base is null if the second thread uses it only as a synchroniser, and the
+     * index is that of the element that it wants, if any.
+     */
     @DontInline
-    static void share(Actor actor, Shadow shadow, Object base, int owner) {
+    static void share(Actor actor, Shadow shadow, Object base, int owner, long index) {
         // What the owner did without logging it comes before every other thread's access.
         shadow.writer = owner;
         shadow.writeStamp = Memory.UNSAFE.getLongVolatile(null, Agent.clock);
@@ -84,22 +91,35 @@ final class Ownership {
             logged.credit = Site.WARM_UP;
         }
         Object object = base != null ? base : shadow.object;
-        note(actor, Records.SKIPPED_READ, shadow, object, owner);
-        note(actor, Records.SKIPPED_WRITE, shadow, object, owner);
+        noteLast(actor, Records.SKIPPED_READ, shadow, object, owner, index);
+        noteLast(actor, Records.SKIPPED_WRITE, shadow, object, owner, index);
     }
 
-    private static void note(Actor actor, int kind, Shadow shadow, Object object, int owner) {
+    /** If the last access ended a sweep, then that sweep's access to the element that is wanted is known too. */
+    private static void noteLast(Actor actor, int kind, Shadow shadow, Object object, int owner, long index) {
         boolean writes = kind == Records.SKIPPED_WRITE;
         long step = writes ? shadow.writeStep : shadow.readStep;
+        long progress = writes ? shadow.writeProgress : shadow.readProgress;
+        int last = writes ? shadow.writeIndex : shadow.readIndex;
+        note(actor, kind, shadow, object, owner, step, progress, last);
+        Extras extras = shadow.extrasIfAny();
+        Sweep.Trail trail = extras == null || extras.swept == null ? null : extras.swept[writes ? 1 : 0];
+        long back = trail == null || trail.progress != progress ? 0 : trail.tripsBack(last, index);
+        if (back > 0 && back * trail.accesses < (int) progress && back < (step & 0xffff_ffffL)) {
+            note(actor, kind, shadow, object, owner, step - back, progress - back * trail.accesses, index);
+        }
+    }
+
+    private static void note(Actor actor, int kind, Shadow shadow, Object object, int owner, long step, long progress,
+            long index) {
         Site site = step == 0 ? null : Sites.peek((int) (step >>> 32));
         if (site == null) {
             return;
         }
         site.credit = Site.WARM_UP;
         int head = kind | (site.is(Site.SILENT) ? Records.SILENT : 0);
-        long progress = writes ? shadow.writeProgress : shadow.readProgress;
         long position = progress >>> 32;
-        long slot = writes ? shadow.writeIndex : shadow.readIndex;
+        long slot = index;
         ClassInfo info = object == null ? null : ClassInfo.of(object.getClass());
         long value = 0;
         long origin = (long) owner << 40 | (progress & 0xffff_ffffL) << 1;

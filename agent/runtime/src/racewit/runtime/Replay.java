@@ -94,15 +94,18 @@ final class Replay {
     /** The fast path of a replay that is not recorded: an access where no checkpoint is next is only counted. */
     static boolean skips(Site site) {
         Actor actor = Actor.visible();
-        if (actor == null || actor.call != null && !actor.call.calledBack) {
-            return false;
-        }
-        Role role = actor.strand.role;
-        if (role != null && (role.nextKey == site.key || role.released)) {
+        if (actor == null || !isFree(actor, site)) {
             return false;
         }
         actor.strand.visit(site);
         return true;
+    }
+
+    /** Whether a thread's steps at a site need only be counted, until it passes a checkpoint elsewhere. */
+    static boolean isFree(Actor actor, Site site) {
+        Role role = actor.strand.role;
+        return (actor.call == null || actor.call.calledBack)
+                && (role == null || role.nextKey != site.key && !role.released);
     }
 
     /** While a plan steers the caller, waits for a thread that was seen to have ended. Gives whether it did. */

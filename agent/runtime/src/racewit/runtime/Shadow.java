@@ -13,6 +13,9 @@ final class Shadow {
     static final int SHARED = -1;
     private static final long HOLDER = Memory.UNSAFE.objectFieldOffset(Shadow.class, "holder");
     private static final long OWNER = Memory.UNSAFE.objectFieldOffset(Shadow.class, "owner");
+    private static final long RELEASED = Memory.UNSAFE.objectFieldOffset(Shadow.class, "released");
+    private static final int NUMBER_BITS = 24;
+    private static final int NUMBER_MASK = (1 << NUMBER_BITS) - 1;
     private static final Counter IDS = new Counter();
     private static final int SPINS = 64;
     private static final long PATIENCE_NANOS = 1_000_000_000;
@@ -27,6 +30,8 @@ final class Shadow {
     int writer;
     long writeStamp;
     int writes;
+    /** Whether it has been written since it was shared. */
+    boolean rewritten;
     /** The only thread that has logged reads since then, 0 if none has, or {@link #SHARED}. */
     int reader;
     /** The thread that last took the object's monitor, or the lock that it stands for. */
@@ -40,6 +45,8 @@ final class Shadow {
     long writeStep;
     long writeProgress;
     int writeIndex;
+    /** The stamp of the monitor's last release, above the number of the thread; 0 while that is not known. */
+    private long released;
     private Extras extras;
     /** The number of the thread that has the lock. Storing a reference would cost a barrier of the collector's. */
     private volatile int holder;
@@ -74,16 +81,45 @@ final class Shadow {
 
     /** Notes that a thread uses the object, which is {@code base} for the addresses of its variables. */
     void touch(Actor actor, Object base) {
+        touch(actor, base, -1);
+    }
+
+    /** Likewise, for one element if the object is an array. */
+    void touch(Actor actor, Object base, long index) {
+        if (owner != actor.number && owner != SHARED) {
+            claim(actor, base, index);
+        }
+    }
+
+    @DontInline
+    private void claim(Actor actor, Object base, long index) {
         int before = owner;
         while (before != actor.number && before != SHARED) {
             if (Memory.UNSAFE.compareAndSetInt(this, OWNER, before, before == 0 ? actor.number : SHARED)) {
                 if (before != 0) {
-                    Ownership.share(actor, this, base, before);
+                    Ownership.share(actor, this, base, before, index);
                 }
                 return;
             }
             before = Memory.UNSAFE.getIntVolatile(this, OWNER);
         }
+    }
+
+    /** A thread has taken the object's monitor, or the lock that it stands for. */
+    void lockedBy(Actor actor) {
+        locker = actor.number;
+        released = 0;
+    }
+
+    /** That thread has logged its release, with this stamp. Another may have the monitor already. */
+    void releasedBy(Actor actor, long stamp) {
+        Memory.UNSAFE.putLongRelease(this, RELEASED, stamp << NUMBER_BITS | actor.number & NUMBER_MASK);
+    }
+
+    /** For the thread that has just taken the monitor: a stamp that the last section's records do not pass. */
+    long releaseStamp() {
+        long last = Memory.UNSAFE.getLongAcquire(this, RELEASED);
+        return last != 0 && (last & NUMBER_MASK) == locker ? last >>> NUMBER_BITS : Long.MAX_VALUE;
     }
 
     void lock(Actor actor) {

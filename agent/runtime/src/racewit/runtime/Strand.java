@@ -27,10 +27,15 @@ final class Strand {
 
     /** Counts a visit, and gives its number. */
     int visit(Site site) {
+        return visit(site, 1);
+    }
+
+    /** Counts so many visits, and gives the last one's number. */
+    int visit(Site site, int times) {
         int[][] pages = visits;
         int index = site.place >>> PAGE_BITS;
         int[] page = index < pages.length ? pages[index] : null;
-        return ++(page != null ? page : addPage(index))[site.place & PAGE_MASK];
+        return (page != null ? page : addPage(index))[site.place & PAGE_MASK] += times;
     }
 
     /** How many visits it has counted. Another thread may ask. */
@@ -42,8 +47,7 @@ final class Strand {
 
     /** Counts two visits, for a step with two halves, and gives the first one's number. */
     int visitTwice(Site site) {
-        visit(site);
-        return visit(site) - 1;
+        return visit(site, 2) - 1;
     }
 
     @DontInline

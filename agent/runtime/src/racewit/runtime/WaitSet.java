@@ -42,7 +42,7 @@ final class WaitSet {
         int name = synchronizer == null ? Monitors.nameOf(object) : LockOperation.nameOf(synchronizer);
         long slot = synchronizer == null ? Monitors.SLOT : LockOperation.SLOT;
         lock.touch(actor, null);
-        lock.locker = actor.number;
+        lock.lockedBy(actor);
         actor.log.add(head, site, visit, lock.id, name, slot, condition.id, knowledge);
     }
 

@@ -1,0 +1,94 @@
+//! Sweeps: counted loops that do nothing but compute on array elements.
+//!
+//! All that such a loop will access is known as it begins. Hooks before it tell `Sweep.java`, which accounts for the
+//! whole loop at once if the thread owns its arrays. The loop's own hooks then see a token, and do nothing.
+
+mod iteration;
+mod linear;
+
+use iteration::Iteration;
+use racewit_classfile::{ClassFile, Code, Snippet, Type, opcode};
+
+use super::editor::MethodEditor;
+use super::methods::hook;
+
+/// A longer loop has more accesses than `Sweep.java` takes, or else spends its time on other things.
+const MAX_INSTRUCTIONS: usize = 400;
+const MAX_ACCESSES: usize = 64;
+
+/// The sweeps of a method, in order.
+#[derive(Default)]
+pub(super) struct Sweeps(Vec<Sweep>);
+
+struct Sweep {
+    /// Its first instruction.
+    head: usize,
+    iteration: Iteration,
+    /// The code that tells of its accesses so far.
+    spans: Snippet,
+}
+
+impl Sweeps {
+    pub fn find(class: &ClassFile<'_>, code: &Code) -> Self {
+        let instructions = code.instructions();
+        let loops = instructions.iter().enumerate().filter_map(|(end, jump)| {
+            let is_backward = jump.opcode == opcode::GOTO && jump.operand < jump.offset as i32;
+            let head = is_backward.then(|| code.index_at(jump.operand).ok())??;
+            (head > 0 && end - head < MAX_INSTRUCTIONS && instructions[head - 1].falls_through()).then_some(head..end)
+        });
+        let mut entrances = None;
+        let sweeps = loops.filter_map(|body| {
+            let iteration = Iteration::of(class, code, body.clone())?;
+            // Its own jump must be the only way in, but for falling into its head.
+            let entrances: &Vec<usize> = entrances.get_or_insert_with(|| targets(code)).as_ref()?;
+            let count =
+                entrances.partition_point(|&it| it <= body.end) - entrances.partition_point(|&it| it < body.start);
+            let fits = count == 1 && (1..=MAX_ACCESSES).contains(&iteration.accesses.len());
+            fits.then(|| Sweep { head: body.start, iteration, spans: Snippet::new() })
+        });
+        Self(sweeps.collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether an access is part of a sweep.
+    pub fn has(&self, index: usize) -> bool {
+        self.around(index).is_some_and(|sweep| self.0[sweep].iteration.span(index).is_some())
+    }
+
+    /// Takes the code that pushes the number of an access's site. A coverage probe has none.
+    pub fn set_site(&mut self, index: usize, site: Option<Snippet>) {
+        let Some(sweep) = self.around(index).map(|sweep| &mut self.0[sweep]) else { return };
+        if let Some((span, site)) = sweep.iteration.span(index).zip(site) {
+            let span = hook(span.append(site), "span", "(Ljava/lang/Object;Ljava/lang/Object;III)Ljava/lang/Object;");
+            sweep.spans = std::mem::take(&mut sweep.spans).append(span);
+        }
+    }
+
+    /// Adds the hooks before each loop.
+    pub fn announce(self, method: &mut MethodEditor<'_, '_>) {
+        method.splice.keep_references((!self.is_empty()).into());
+        for Sweep { head, iteration, spans } in self.0 {
+            let begin = hook(iteration.count, "loop", "(IIII)Ljava/lang/Object;");
+            let token = hook(begin.append(spans), "sweep", "(Ljava/lang/Object;)Ljava/lang/Object;");
+            method.splice.after_in_next_range(head - 1, token.store(Type::Reference, method.code.max_locals()));
+        }
+    }
+
+    /// The last that starts at or before an instruction.
+    fn around(&self, index: usize) -> Option<usize> {
+        self.0.partition_point(|sweep| sweep.head <= index).checked_sub(1)
+    }
+}
+
+/// Where each branch, case and handler leads, sorted.
+fn targets(code: &Code) -> Option<Vec<usize>> {
+    let mut targets: Vec<usize> = code.handlers().iter().map(|handler| handler.handler).collect();
+    for &instruction in code.instructions() {
+        targets.extend(code.targets(instruction).ok()?);
+    }
+    targets.sort_unstable();
+    Some(targets)
+}

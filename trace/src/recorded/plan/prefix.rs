@@ -1,0 +1,203 @@
+//! Walks a witness, and finds the gates that keep a replay on it.
+
+use super::conflicts::Conflicts;
+use super::gates::{Gate, Gates};
+use super::{Scope, Stride};
+use crate::recorded::Recording;
+use crate::recorded::lower::{Step, UNORDERED};
+use crate::witness::Action;
+use crate::{EventId, Op, Patience, ThreadId};
+
+/// Keeps a long chain of threads, each started by the last, from taking quadratic time.
+const MAX_ANCESTORS: usize = 8;
+
+/// A prefix as it is walked.
+pub(super) struct Prefix<'a> {
+    pub gates: Gates,
+    recording: &'a Recording,
+    scope: &'a Scope<'a>,
+    /// By thread.
+    walks: Vec<Walk>,
+    /// How many strides have begun.
+    time: u32,
+    conflicts: Conflicts,
+}
+
+/// One thread's part of the prefix so far.
+#[derive(Clone, Default)]
+struct Walk {
+    /// For each of its events that has run: the time of its stride, plus one; or 0 before the first.
+    times: Vec<u32>,
+    last: Option<Stride>,
+    previous: Option<Stride>,
+    /// The last stride's gate, if it has one.
+    gate: Option<usize>,
+    /// What its events without a step wait for, which its next stride takes over.
+    carried: Vec<Stride>,
+    /// The stride that started it.
+    fork: Option<Stride>,
+}
+
+impl<'a> Prefix<'a> {
+    pub fn new(recording: &'a Recording, scope: &'a Scope<'a>) -> Self {
+        let (walks, conflicts) =
+            (vec![Walk::default(); recording.trace.threads.len()], Conflicts::new(&recording.trace));
+        Self { gates: Gates::default(), recording, scope, walks, time: 0, conflicts }
+    }
+
+    /// Runs a thread's next events.
+    pub fn run(&mut self, thread: ThreadId, count: usize) {
+        for &event in self.ahead(thread).iter().take(count) {
+            let (step, is_forced) = (self.step(event), self.scope.forces(event));
+            if step.visit != 0 && is_forced {
+                self.enter(thread, event, step);
+            }
+            let walk = &mut self.walks[thread.index()];
+            walk.times.push(walk.last.map_or(0, |stride| stride.time + 1));
+            if let Some(stride) = walk.last.filter(|_| is_forced) {
+                self.order(thread, event, stride, step.visit != 0);
+            }
+        }
+    }
+
+    /// Stops each thread at its first step past the prefix. Gives the strands of the `goal` threads.
+    pub fn end(&mut self, goal: &[ThreadId]) -> Vec<u32> {
+        let mut goal_strands = vec![None; goal.len()];
+        for thread in (0..self.walks.len() as u32).map(ThreadId) {
+            let (rank, last) = (goal.iter().position(|&t| t == thread), self.walks[thread.index()].last);
+            let mut steps = self.ahead(thread).iter().filter(|&&event| self.scope.forces(event));
+            // A step that has begun runs to its end, unless it is the finding's.
+            let has_begun = |step: Step| last.is_some_and(|last| self.step(last.event).is_same(step));
+            let is_next = |step: Step| step.visit != 0 && (rank.is_some() || !has_begun(step));
+            let next = steps.find(|&&event| is_next(self.step(event))).copied();
+            self.gates.ends.extend(last);
+            if let Some(event) = next.filter(|_| self.has_started(thread)) {
+                let stride = self.enter(thread, event, self.step(event));
+                self.gate(thread, stride).action = if rank.is_some() { Action::Goal } else { Action::Stop };
+            }
+            if let Some(rank) = rank {
+                let event = next.or(self.recording.trace.timeline(thread).last().copied());
+                goal_strands[rank] = event.map(|event| self.step(event).strand);
+            }
+        }
+        self.gates.bypass_goals();
+        goal_strands.into_iter().flatten().collect()
+    }
+
+    /// By thread: its first event past the prefix, up to which its inputs are fed back.
+    pub fn horizons(&self) -> Vec<u32> {
+        let threads = (0..self.walks.len() as u32).map(ThreadId);
+        threads.map(|thread| self.ahead(thread).first().map_or(u32::MAX, |event| event.0)).collect()
+    }
+
+    /// Makes the event's step the thread's last stride.
+    #[inline]
+    fn enter(&mut self, thread: ThreadId, event: EventId, step: Step) -> Stride {
+        if let Some(same) = self.walks[thread.index()].last.filter(|last| self.step(last.event).is_same(step)) {
+            return same;
+        }
+        let (stride, walk) = (Stride { time: self.time, strand: step.strand, event }, &mut self.walks[thread.index()]);
+        self.time += 1;
+        (walk.previous, walk.last, walk.gate) = (walk.last, Some(stride), None);
+        while let Some(other) = self.walks[thread.index()].carried.pop() {
+            self.wait(thread, stride, other);
+        }
+        stride
+    }
+
+    /// Has the event follow what it follows in the witness.
+    #[inline]
+    fn order(&mut self, thread: ThreadId, event: EventId, stride: Stride, has_step: bool) {
+        let Recording { trace, sources, .. } = self.recording;
+        let op = trace.event(event).op;
+        match op {
+            Op::Read { variable, .. } | Op::Write { variable, .. } if sources.slots[variable.index()] == UNORDERED => {
+                return;
+            }
+            Op::After { event, .. } => self.conflicts.found.extend(self.stride_of(event)),
+            Op::Fork { child } => self.walks[child.index()].fork = Some(stride),
+            Op::Wake { .. } => {
+                let rank = if self.has_timed_out(thread) { u32::MAX } else { stride.time };
+                self.gate(thread, stride).action = Action::Wake(rank);
+            }
+            _ => {}
+        }
+        self.conflicts.add(op, stride);
+        while let Some(other) = self.conflicts.found.pop() {
+            if !has_step {
+                self.walks[thread.index()].carried.push(other);
+            } else if other.strand != stride.strand && other.time < stride.time {
+                // Events of two steps can interleave in a witness. Then only the earlier step can be waited for.
+                self.wait(thread, stride, other);
+            }
+        }
+    }
+
+    #[inline]
+    fn wait(&mut self, thread: ThreadId, stride: Stride, other: Stride) {
+        if self.gates.learn(stride.strand, other) && !self.is_behind(thread, other) {
+            self.gate(thread, stride).waits.push(other);
+        }
+    }
+
+    /// What a thread did itself, and what its ancestors did before they started it, needs no checkpoint, and so may
+    /// vary in a replay.
+    fn is_behind(&self, thread: ThreadId, other: Stride) -> bool {
+        let thread_of = |stride: Stride| self.recording.sources.strands[stride.strand as usize].thread;
+        let fork_of = |thread: ThreadId| self.walks[thread.index()].fork;
+        let mut forks = std::iter::successors(fork_of(thread), |&fork| fork_of(thread_of(fork))).take(MAX_ANCESTORS);
+        thread_of(other) == thread || forks.any(|fork| other.time <= fork.time && thread_of(other) == thread_of(fork))
+    }
+
+    /// The gate of the thread's last stride.
+    fn gate(&mut self, thread: ThreadId, stride: Stride) -> &mut Gate {
+        let (walk, gates) = (&mut self.walks[thread.index()], &mut self.gates.all);
+        let index = *walk.gate.get_or_insert_with(|| {
+            gates.push(Gate { stride, previous: walk.previous, waits: Vec::new(), action: Action::Go });
+            gates.len() - 1
+        });
+        &mut gates[index]
+    }
+
+    /// Whether the thread's last event, a wake-up, needs no signal.
+    fn has_timed_out(&self, thread: ThreadId) -> bool {
+        let wait = self.walks[thread.index()].times.len().checked_sub(2);
+        let wait = wait.map(|position| self.recording.trace.event(self.recording.trace.timeline(thread)[position]).op);
+        matches!(wait, Some(Op::Wait { patience: Patience::Timed, .. }))
+    }
+
+    /// The stride of an event that has run.
+    fn stride_of(&self, event: EventId) -> Option<Stride> {
+        let thread = self.recording.trace.thread_of(event);
+        let (events, times) = (self.recording.trace.timeline(thread), &self.walks[thread.index()].times);
+        let position = last_up_to(&events[..times.len()], event).filter(|&position| events[position] == event)?;
+        let time = times[position].checked_sub(1)?;
+        let event = events[last_up_to(&times[..position], time).map_or(0, |before| before + 1)];
+        Some(Stride { time, strand: self.step(event).strand, event })
+    }
+
+    fn has_started(&self, thread: ThreadId) -> bool {
+        let fork = self.recording.sources.forks.get(&thread);
+        fork.is_none_or(|&fork| {
+            self.ahead(self.recording.trace.thread_of(fork)).first().is_none_or(|&next| fork < next)
+        })
+    }
+
+    /// The thread's events that have not run.
+    #[inline]
+    fn ahead(&self, thread: ThreadId) -> &'a [EventId] {
+        &self.recording.trace.timeline(thread)[self.walks[thread.index()].times.len()..]
+    }
+
+    #[inline]
+    fn step(&self, event: EventId) -> Step {
+        self.recording.sources.steps[event.index()]
+    }
+}
+
+/// Where the last item up to `most` is in a sorted list. It is quick to find one near the end.
+fn last_up_to<T: Ord + Copy>(items: &[T], most: T) -> Option<usize> {
+    let starts = (0..usize::BITS).map(|bits| items.len().saturating_sub(1 << bits));
+    let start = { starts }.find(|&start| start == 0 || items[start] <= most)?;
+    (start + items[start..].partition_point(|&item| item <= most)).checked_sub(1)
+}
