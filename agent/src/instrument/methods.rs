@@ -44,7 +44,7 @@ pub(super) fn instrument_all(class: &mut ClassEditor<'_>) -> Result<(), Error> {
 }
 
 fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail, mut sweeps: Sweeps) -> Result<(), Error> {
-    method.sweeps = !sweeps.is_empty();
+    sweeps.prepare(method);
     let traced = method.class.treatment == Treatment::Traced;
     let (name, descriptor) = (method.member.name.as_str(), method.member.descriptor.as_str());
     let loads_classes = (name, descriptor) == ("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");

@@ -27,6 +27,12 @@ impl<'a> Cursor<'a> {
         earlier.last().map_or(LocksetId::EMPTY, |change| change.1)
     }
 
+    /// The first event that changes what the thread holds, from the last bound that it was asked for.
+    #[inline]
+    pub fn next_change(&self, thread: ThreadId) -> Option<EventId> {
+        self.sections.changes(thread).get(self.changes[thread.index()]).map(|change| change.0)
+    }
+
     /// The section in which it has this grip then.
     pub fn section(&mut self, thread: ThreadId, bound: EventId, grip: Grip) -> Option<Section> {
         let earlier = seek(self.sections.spans(thread), &mut self.spans[thread.index()], |span| span.acquire < bound);

@@ -75,8 +75,12 @@ impl<'t> Index<'t> {
 
     /// Adds what it takes to list races and to construct their witnesses. The order leaves out what values imply.
     pub fn outline(&mut self) {
-        self.order = Order::new(self, Depth::Synchronisation);
-        self.links = rayon::join(|| self.suspects(), || Links::recorded(self)).1;
+        let screened_order = || {
+            let order = Order::new(self, Depth::Synchronisation);
+            self.suspects.get_or_init(|| screen::suspects(self, &order));
+            order
+        };
+        (self.order, self.links) = rayon::join(screened_order, || Links::recorded(self));
     }
 
     /// Adds all the rest.
@@ -122,7 +126,7 @@ impl<'t> Index<'t> {
 
     fn suspects(&self) -> &[bool] {
         self.suspects.get_or_init(|| match self.screens {
-            true => screen::suspects(self),
+            true => screen::suspects(self, &self.order),
             false => {
                 (0..self.trace.variables.len() as u32).map(|id| self.variables.is_shared(VariableId(id))).collect()
             }

@@ -6,6 +6,7 @@
 use racewit_trace::{EventId, LockId, Mode, ThreadId};
 
 use super::{Access, Index, LocksetId, Step};
+use crate::order::Order;
 
 /// A variable with more threads that are not ordered among themselves is left to the exact pruning.
 const MAX_USERS: usize = 16;
@@ -22,7 +23,17 @@ struct User {
     writes: EventId,
     accesses: EventId,
     guard: Guard,
+    licence: Licence,
     next: u32,
+}
+
+/// What a thread may do with no look at the others. Another whose guard does not meet its own takes that away.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Licence {
+    #[default]
+    Nothing,
+    Read,
+    Write,
 }
 
 /// Up to two locks that are held exclusively.
@@ -30,7 +41,7 @@ struct User {
 struct Guard([LockId; 2]);
 
 struct Screen<'a> {
-    index: &'a Index<'a>,
+    order: &'a Order,
     /// By variable: the first of its users.
     firsts: Vec<u32>,
     users: Vec<User>,
@@ -39,56 +50,70 @@ struct Screen<'a> {
 }
 
 /// By variable: false if it cannot race.
-pub fn suspects(index: &Index) -> Vec<bool> {
+pub fn suspects(index: &Index, order: &Order) -> Vec<bool> {
     let firsts = vec![END; index.trace.variables.len()];
-    let mut screen = Screen { index, firsts, users: vec![User::default()], spare: END };
+    let mut screen = Screen { order, firsts, users: vec![User::default()], spare: END };
     let mut cursor = index.sections.cursor();
-    let mut last = (LocksetId::EMPTY, Guard::default());
+    // A thread has this guard for its events below the bound.
+    let (mut thread, mut guard, mut bound) = Default::default();
     for (id, event) in index.trace.events() {
         let Some(access) = index.variables.shared_access(event.op) else { continue };
         if access.mode == Mode::Plain && screen.firsts[access.variable.index()] != SUSPECT {
-            let lockset = cursor.lockset(event.thread, id);
-            if lockset != last.0 {
-                last = (lockset, Guard::of(index, lockset));
+            if event.thread != thread || id >= bound {
+                (thread, guard) = (event.thread, Guard::of(index, cursor.lockset(event.thread, id)));
+                bound = cursor.next_change(thread).map_or(index.end(), |change| EventId(change.0 + 1));
             }
-            if !screen.admits(Step { thread: event.thread, event: id }, access, last.1) {
-                screen.firsts[access.variable.index()] = SUSPECT;
-            }
+            screen.visit(Step { thread, event: id }, access, guard);
         }
     }
     screen.firsts.into_iter().map(|first| first == SUSPECT).collect()
 }
 
 impl Screen<'_> {
-    /// Adds an access, unless it may race with an earlier one.
-    #[inline]
-    fn admits(&mut self, step: Step, access: Access, guard: Guard) -> bool {
-        let (variable, writes) = (access.variable.index(), access.writes.is_some());
-        let (mut at, mut own, mut others, mut past) = (self.firsts[variable], END, 0, None);
-        while at != END {
-            let user = &self.users[at as usize];
-            if user.thread == step.thread {
-                own = at;
-            } else if !user.guard.meets(guard) {
-                let known = past.get_or_insert_with(|| self.index.order.before(step)).bound(user.thread);
-                if known < if writes { user.accesses } else { user.writes } {
-                    return false;
-                }
-            }
-            (at, others) = (user.next, others + 1);
-        }
-        // Whatever follows an unguarded write follows all that came before it.
-        if writes && guard == Guard::default() && others > usize::from(own != END) {
-            self.forget(variable);
-            (own, others) = (END, 0);
+    #[inline(always)]
+    fn visit(&mut self, step: Step, access: Access, guard: Guard) {
+        let (variable, needed) = (access.variable.index(), access.writes.map_or(Licence::Read, |_| Licence::Write));
+        let mut own = self.firsts[variable];
+        while own != END && self.users[own as usize].thread != step.thread {
+            own = self.users[own as usize].next;
         }
         if own == END {
             own = self.add(variable, User { thread: step.thread, guard, ..User::default() });
         }
         let user = &mut self.users[own as usize];
-        (user.accesses, user.guard) = (step.bound(), user.guard.common(guard));
-        user.writes = if writes { step.bound() } else { user.writes };
-        others <= MAX_USERS
+        user.accesses = step.bound();
+        if needed == Licence::Write {
+            user.writes = step.bound();
+        }
+        if user.licence < needed || user.guard.common(guard) != user.guard {
+            (user.licence, user.guard) = (needed, user.guard.common(guard));
+            let user = *user;
+            if !self.admits(variable, step, user) {
+                self.firsts[variable] = SUSPECT;
+            }
+        }
+    }
+
+    /// Whether no other thread's access can race with what a user is now licensed for.
+    fn admits(&mut self, variable: usize, step: Step, user: User) -> bool {
+        let (mut at, mut count, writes) = (self.firsts[variable], 0, user.licence == Licence::Write);
+        let past = self.order.before(step);
+        while at != END {
+            let other = &mut self.users[at as usize];
+            if other.thread != user.thread && !other.guard.meets(user.guard) {
+                if past.bound(other.thread) < if writes { other.accesses } else { other.writes } {
+                    return false;
+                }
+                other.licence = other.licence.min(if writes { Licence::Nothing } else { Licence::Read });
+            }
+            (at, count) = (other.next, count + 1);
+        }
+        // Whatever follows an unguarded write follows all that came before it.
+        if writes && user.guard == Guard::default() && count > 1 {
+            self.forget(variable);
+            self.add(variable, user);
+        }
+        count <= MAX_USERS
     }
 
     fn add(&mut self, variable: usize, user: User) -> u32 {

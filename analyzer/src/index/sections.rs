@@ -1,6 +1,7 @@
 //! Critical sections.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use racewit_trace::{EventId, LockId, Op, ThreadId, Trace};
 
@@ -35,7 +36,8 @@ pub struct Sections {
     /// Whether a thread ever waits for another's progress while it holds a lock.
     pub awaits_under_lock: bool,
     by_thread: Vec<Timeline>,
-    acquires: Table<Step>,
+    locks: usize,
+    acquires: OnceLock<Table<Step>>,
 }
 
 #[derive(Default)]
@@ -96,17 +98,17 @@ impl Sections {
                 },
             }
         }
-        let acquires = Table::new(locks, || {
-            (0..).map(ThreadId).zip(&by_thread).flat_map(|(thread, timeline)| {
-                timeline.spans.iter().map(move |span| (span.grip.lock.index(), Step { thread, event: span.acquire }))
-            })
-        });
-        Self { locksets, awaits_under_lock, by_thread, acquires }
+        Self { locksets, awaits_under_lock, by_thread, locks, acquires: OnceLock::new() }
     }
 
     /// The events that start the lock's sections, sorted.
     pub fn acquires(&self, lock: LockId) -> &[Step] {
-        self.acquires.row(lock.index())
+        let all = || {
+            (0..).map(ThreadId).zip(&self.by_thread).flat_map(|(thread, timeline)| {
+                timeline.spans.iter().map(move |span| (span.grip.lock.index(), Step { thread, event: span.acquire }))
+            })
+        };
+        self.acquires.get_or_init(|| Table::new(self.locks, all)).row(lock.index())
     }
 
     /// The section that this event starts. A re-entrant acquire starts none.

@@ -93,15 +93,21 @@ pub type Schedule = Vec<(ThreadId, u32)>;
 
 impl Trace {
     /// Appends an event to the recorded order.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, event: Event) -> EventId {
         let id = EventId(self.events.len() as u32);
         self.events.push(event);
-        if event.thread.index() >= self.timelines.len() {
-            self.timelines.resize(event.thread.index() + 1, Vec::new());
+        match self.timelines.get_mut(event.thread.index()) {
+            Some(timeline) => timeline.push(id),
+            None => self.add_timeline(event.thread, id),
         }
-        self.timelines[event.thread.index()].push(id);
         id
+    }
+
+    #[cold]
+    fn add_timeline(&mut self, thread: ThreadId, first: EventId) {
+        self.timelines.resize(thread.index(), Vec::new());
+        self.timelines.push(vec![first]);
     }
 
     /// Replaces an event with another of its thread, for a reader that learns more about it later.

@@ -1,6 +1,7 @@
 //! Events in sixteen bytes each.
 
-use std::ops::Range;
+use std::iter::Enumerate;
+use std::slice;
 
 use super::{
     ChannelId, ConditionId, CounterId, Event, EventId, LocationId, LockId, Mode, Op, Patience, ThreadId, Value,
@@ -50,7 +51,7 @@ impl Packed {
         self.rows.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, event: Event) {
         let row = self.pack(event);
         self.rows.push(row);
@@ -67,12 +68,16 @@ impl Packed {
 
     #[inline]
     pub(super) fn iter(&self) -> Events<'_> {
-        Events { packed: self, ids: 0..self.len() }
+        Events { packed: self, rows: self.rows.iter().enumerate() }
     }
 
     #[inline(always)]
     pub(super) fn get(&self, index: usize) -> Event {
-        let Row { head, location, operands: [a, b] } = self.rows[index];
+        self.unpack(self.rows[index])
+    }
+
+    #[inline(always)]
+    fn unpack(&self, Row { head, location, operands: [a, b] }: Row) -> Event {
         let flags = head & 3;
         let flag = flags & 1 != 0;
         let mode = match flags {
@@ -84,7 +89,7 @@ impl Packed {
             READ => Op::Read { variable: VariableId(a), value: Value(b), mode },
             WRITE => Op::Write { variable: VariableId(a), value: Value(b), mode },
             UPDATE => {
-                let [from, to] = self.pairs[b as usize].map(Value);
+                let [from, to] = self.pair(b).map(Value);
                 Op::Update { variable: VariableId(a), from, to, mode }
             }
             ACQUIRE => Op::Acquire { lock: LockId(a), shared: flag, blocking: b != 0 },
@@ -104,7 +109,7 @@ impl Packed {
             FORK => Op::Fork { child: ThreadId(a) },
             JOIN => Op::Join { child: ThreadId(a) },
             COUNT => {
-                let [at_least, delta] = self.pairs[b as usize].map(u32::cast_signed);
+                let [at_least, delta] = self.pair(b).map(u32::cast_signed);
                 Op::Count { counter: CounterId(a), at_least, delta }
             }
             BELOW => Op::Below { counter: CounterId(a), limit: b.cast_signed() },
@@ -113,6 +118,12 @@ impl Packed {
             _ => Op::Mark,
         };
         Event { thread: ThreadId(head >> 8), op, location }
+    }
+
+    /// It cannot panic, so a caller that has no use for it pays nothing.
+    #[inline(always)]
+    fn pair(&self, index: u32) -> [u32; 2] {
+        self.pairs.get(index as usize).copied().unwrap_or_default()
     }
 
     #[inline(always)]
@@ -150,7 +161,7 @@ impl Packed {
 /// Unpacks events within the caller's loop, where the compiler drops the fields that it does not use.
 pub(super) struct Events<'a> {
     packed: &'a Packed,
-    ids: Range<usize>,
+    rows: Enumerate<slice::Iter<'a, Row>>,
 }
 
 impl Iterator for Events<'_> {
@@ -158,12 +169,12 @@ impl Iterator for Events<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let index = self.ids.next()?;
-        Some((EventId(index as u32), self.packed.get(index)))
+        let (index, &row) = self.rows.next()?;
+        Some((EventId(index as u32), self.packed.unpack(row)))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.ids.size_hint()
+        self.rows.size_hint()
     }
 }
 

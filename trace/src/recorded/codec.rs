@@ -1,15 +1,19 @@
 //! Packs records small: each field is its difference from what its place logged last.
 //!
-//! A record starts with two bits for each difference, which choose among four widths. So neither direction has a branch
-//! that depends on the data.
+//! The differences go in groups of four, after a byte that chooses each one's width. Most records follow the place
+//! that was expected, with its next visit and the same head and stamp, and leave that group out.
 
 use super::{Record, RecordKind};
 
-/// By field: the bytes that its difference can take. The fields are the place, the head, the visit, the stamp, the
-/// object, the slot, the value and the old value.
-const WIDTHS: [[u8; 4]; 8] =
-    [[0, 1, 2, 8], [0, 1, 4, 8], [0, 1, 2, 8], [0, 1, 2, 8], [0, 1, 3, 8], [0, 1, 2, 8], [0, 1, 4, 8], [0, 1, 4, 8]];
-pub(super) const MAX_RECORD_BYTES: usize = 2 + 8 * WIDTHS.len();
+/// By field of a group: the bytes that its difference can take.
+type Widths = [[u8; 4]; 4];
+
+/// The object, the slot, the value and the old value.
+const DATA: Widths = [[0, 1, 2, 8], [0, 1, 2, 8], [0, 1, 4, 8], [0, 1, 4, 8]];
+/// The place, the head, the visit and the stamp. They come first, after this mark.
+const CONTEXT: Widths = [[0, 1, 2, 8], [0, 1, 4, 8], [0, 1, 2, 8], [0, 1, 2, 8]];
+const HAS_CONTEXT: u8 = 0xff;
+pub(super) const MAX_RECORD_BYTES: usize = 3 + 8 * 8;
 /// Any offset that fits in a byte leaves room for a word, so that it needs no bounds check.
 const WINDOW: usize = 256 + 8;
 const REMEMBERED_PLACES: usize = 64;
@@ -20,6 +24,7 @@ struct History {
     place: u32,
     stamp: u64,
     object: u64,
+    value: i64,
     by_place: [Last; REMEMBERED_PLACES],
 }
 
@@ -36,7 +41,7 @@ struct Last {
 
 impl History {
     fn new() -> Self {
-        Self { place: 0, stamp: 0, object: 0, by_place: [Last::default(); REMEMBERED_PLACES] }
+        Self { place: 0, stamp: 0, object: 0, value: 0, by_place: [Last::default(); REMEMBERED_PLACES] }
     }
 
     #[inline(always)]
@@ -50,7 +55,7 @@ impl History {
         self.at(self.place).successor = place;
         let last = self.at(place);
         (last.head, last.visit, last.slot, last.value, last.old) = (head, visit, slot, value, old);
-        (self.place, self.stamp, self.object) = (place, stamp, object);
+        (self.place, self.stamp, self.object, self.value) = (place, stamp, object, value);
     }
 }
 
@@ -73,29 +78,32 @@ impl Encoder {
         let history = &mut self.history;
         let head = i64::from(record.name) << 16 | i64::from(record.flags) << 8 | record.kind as i64;
         let (expected, last) = (history.at(history.place).successor, *history.at(record.place));
-        let differences = [
+        let context = [
             i64::from(record.place.wrapping_sub(expected) as i32),
             head ^ last.head,
             i64::from(record.visit.wrapping_sub(last.visit).wrapping_sub(1) as i32),
             record.stamp.wrapping_sub(history.stamp) as i64,
+        ];
+        // A write mostly replaces what was just read, with something near it.
+        let (value, old) = if changes(record.kind) { (record.old, history.value) } else { (last.value, last.old) };
+        let data = [
             record.object.wrapping_sub(history.object) as i64,
             record.slot.wrapping_sub(last.slot),
-            record.value.wrapping_sub(last.value),
-            record.old.wrapping_sub(last.old),
+            record.value.wrapping_sub(value),
+            record.old.wrapping_sub(old),
         ];
         history.note(record, head);
         if self.bytes.len() - self.length < WINDOW {
             self.bytes.resize(2 * self.bytes.len(), 0);
         }
-        let (window, mut at, mut choices) = (&mut self.bytes[self.length..][..WINDOW], 2u8, 0u16);
-        for (field, difference) in differences.into_iter().enumerate() {
-            let folded = (difference << 1 ^ difference >> 63) as u64;
-            let choice: u16 = WIDTHS[field][..3].iter().map(|&width| u16::from(folded >> (8 * width) != 0)).sum();
-            window[usize::from(at)..][..8].copy_from_slice(&folded.to_le_bytes());
-            at += WIDTHS[field][usize::from(choice)];
-            choices |= choice << (2 * field);
+        let window = self.bytes[self.length..].first_chunk_mut().expect("there is room");
+        let mut at =
+            if context[0] | context[1] | context[2] | context[3] == 0 { put(window, 0, &DATA, data) } else { 0 };
+        if at == 0 || window[0] == HAS_CONTEXT {
+            window[0] = HAS_CONTEXT;
+            at = put(window, 1, &CONTEXT, context);
+            at = put(window, at, &DATA, data);
         }
-        window[..2].copy_from_slice(&choices.to_le_bytes());
         self.length += usize::from(at);
     }
 
@@ -107,26 +115,24 @@ impl Encoder {
 
 /// Gives `None` if the bytes are not whole records.
 pub(super) fn decode(mut bytes: Vec<u8>, out: &mut Vec<Record>) -> Option<()> {
-    const MASKS: [u64; 9] = [0, 0xff, 0xffff, 0xff_ffff, 0xffff_ffff, 0, 0, 0, u64::MAX];
     let (mut history, mut position, end) = (History::new(), 0, bytes.len());
     bytes.resize(end + WINDOW, 0);
     while position < end {
-        let (window, mut at) = (bytes[position..].first_chunk::<WINDOW>()?, 2u8);
-        let choices = usize::from(u16::from_le_bytes([window[0], window[1]]));
-        let mut differences = [0; WIDTHS.len()];
-        for (field, difference) in differences.iter_mut().enumerate() {
-            let width = WIDTHS[field][choices >> (2 * field) & 3];
-            let folded = u64::from_le_bytes(*window[usize::from(at)..].first_chunk()?) & MASKS[usize::from(width)];
-            *difference = (folded >> 1) as i64 ^ -((folded & 1) as i64);
-            at += width;
+        let (window, mut at) = (bytes[position..].first_chunk()?, 0);
+        let mut context = [0; 4];
+        if window[0] == HAS_CONTEXT {
+            (context, at) = take(window, 1, &CONTEXT);
         }
-        position += usize::from(at);
-        let [place, changed, visit, stamp, object, slot, value, old] = differences;
+        let ([object, slot, value, old], length) = take(window, at, &DATA);
+        position += usize::from(length);
+        let [place, changed, visit, stamp] = context;
         let place = history.at(history.place).successor.wrapping_add(place as u32);
         let last = *history.at(place);
         let head = last.head ^ changed;
+        let kind = *RecordKind::ALL.get(usize::from(head as u8))?;
+        let old = if changes(kind) { history.value } else { last.old }.wrapping_add(old);
         let record = Record {
-            kind: *RecordKind::ALL.get(usize::from(head as u8))?,
+            kind,
             flags: (head >> 8) as u8,
             name: (head >> 16) as u32,
             place,
@@ -134,13 +140,67 @@ pub(super) fn decode(mut bytes: Vec<u8>, out: &mut Vec<Record>) -> Option<()> {
             stamp: history.stamp.wrapping_add_signed(stamp),
             object: history.object.wrapping_add_signed(object),
             slot: last.slot.wrapping_add(slot),
-            value: last.value.wrapping_add(value),
-            old: last.old.wrapping_add(old),
+            value: if changes(kind) { old } else { last.value }.wrapping_add(value),
+            old,
         };
         history.note(&record, head);
         out.push(record);
     }
     (position == end).then_some(())
+}
+
+#[inline(always)]
+fn changes(kind: RecordKind) -> bool {
+    matches!(kind, RecordKind::Write | RecordKind::Update)
+}
+
+/// Writes a group, and gives where it ends.
+#[inline(always)]
+fn put(window: &mut [u8; WINDOW], start: u8, widths: &Widths, differences: [i64; 4]) -> u8 {
+    let (mut at, mut choices) = (start + 1, 0);
+    for_each_field(
+        #[inline(always)]
+        |field| {
+            let difference = differences[field];
+            if difference != 0 {
+                let folded = (difference << 1 ^ difference >> 63) as u64;
+                let choice = 1 + u8::from(folded >> 8 != 0) + u8::from(folded >> (8 * widths[field][2]) != 0);
+                window[usize::from(at)..][..8].copy_from_slice(&folded.to_le_bytes());
+                at += widths[field][usize::from(choice)];
+                choices |= choice << (2 * field);
+            }
+        },
+    );
+    window[usize::from(start)] = choices;
+    at
+}
+
+/// Reads a group, and gives where it ends.
+#[inline(always)]
+fn take(window: &[u8; WINDOW], start: u8, widths: &Widths) -> ([i64; 4], u8) {
+    let (choices, mut at, mut differences) = (window[usize::from(start)], start + 1, [0; 4]);
+    for_each_field(
+        #[inline(always)]
+        |field| {
+            if let choice @ 1.. = choices >> (2 * field) & 3 {
+                let width = widths[field][usize::from(choice)];
+                let word = window[usize::from(at)..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word));
+                let folded = word & u64::MAX >> (64 - 8 * width);
+                differences[field] = (folded >> 1) as i64 ^ -((folded & 1) as i64);
+                at += width;
+            }
+        },
+    );
+    (differences, at)
+}
+
+/// The compiler does not unroll a loop here, which makes it twice as slow.
+#[inline(always)]
+fn for_each_field(mut visit: impl FnMut(usize)) {
+    visit(0);
+    visit(1);
+    visit(2);
+    visit(3);
 }
 
 #[cfg(test)]

@@ -24,8 +24,8 @@ pub(super) struct TraceFile {
     pub threads: BTreeMap<u32, Vec<Extent>>,
     /// The objects that several threads touched.
     pub shared: Objects,
-    /// Those of the shared objects that were written after a second thread had touched them.
-    pub rewritten: Objects,
+    /// The parts of objects that were written after a second thread had touched them.
+    rewritten: Objects,
     /// The notes that say something else.
     pub notes: Vec<Record>,
     places: FxHashMap<u32, (i64, Frame)>,
@@ -91,8 +91,9 @@ impl TraceFile {
             let (known, count) = (self.notes.len(), Some(records.count()).filter(|&it| it <= MAX_CHUNK_RECORDS)?);
             codec::decode(records.notes()?.bytes().to_vec(), &mut self.notes)?;
             let shared = self.notes.extract_if(known.., |note| note.kind == RecordKind::Shared);
-            shared.for_each(|note| {
-                if note.value == 0 { &mut self.shared } else { &mut self.rewritten }.insert(note.object)
+            shared.for_each(|note| match note.value {
+                0 => self.shared.insert(note.object),
+                _ => self.rewritten.insert(part((note.object, note.slot))),
             });
             if count > 0 {
                 self.records += u64::from(count);
@@ -119,6 +120,11 @@ impl TraceFile {
         Some(())
     }
 
+    /// Whether the slot of an object may have been written after a second thread had touched that object.
+    pub fn is_rewritten(&self, slot: (u64, i64)) -> bool {
+        self.rewritten.contains(&part(slot))
+    }
+
     pub fn name(&self, id: u32) -> &str {
         self.names.get(&id).map_or("?", String::as_str)
     }
@@ -138,6 +144,11 @@ impl TraceFile {
     pub fn stack(&self, id: u32) -> Vec<Frame> {
         self.stacks.get(&id).into_iter().flatten().map(|&place| self.frame(place)).collect()
     }
+}
+
+/// `Shadow.java` has a bit for each of these parts of an object.
+fn part((object, slot): (u64, i64)) -> u64 {
+    object << 4 | slot as u64 >> 2 & 15
 }
 
 /// Gives the offset of the first frame.

@@ -68,12 +68,13 @@ impl<'a> Log<'a> {
     /// Takes the next record.
     #[inline]
     pub fn take(&mut self) -> Result<Option<Record>, RecordingError> {
-        self.take_plain(self.file.cut).map_or_else(|| self.take_slowly(), |record| Ok(Some(record)))
+        let cut = self.file.cut;
+        self.take_plain(|next| next.stamp <= cut).copied().map_or_else(|| self.take_slowly(), |record| Ok(Some(record)))
     }
 
-    #[inline]
-    fn take_plain(&mut self, latest: u64) -> Option<Record> {
-        let record = *self.records[..self.plain_end].get(self.next).filter(|record| record.stamp <= latest)?;
+    #[inline(always)]
+    fn take_plain(&mut self, wanted: impl Fn(&Record) -> bool) -> Option<&Record> {
+        let record = self.records.get(self.next).filter(|record| self.next < self.plain_end && wanted(record))?;
         self.next += 1;
         self.taken += 1;
         Some(record)
@@ -128,8 +129,14 @@ impl<'a> Merge<'a> {
     /// The next record, and the index of its log.
     #[inline]
     pub fn next(&mut self) -> Result<Option<(usize, Record)>, RecordingError> {
-        let plain = self.current.and_then(|index| Some((index, self.logs[index].take_plain(self.turn_ends)?)));
+        let plain = self.current.zip(self.next_if(|_| true).copied());
         plain.map_or_else(|| self.next_slowly(), |plain| Ok(Some(plain)))
+    }
+
+    /// The next record, if it is in the same log as the last, at hand, and as wanted.
+    #[inline(always)]
+    pub fn next_if(&mut self, wanted: impl Fn(&Record) -> bool) -> Option<&Record> {
+        self.logs[self.current?].take_plain(|next| next.stamp <= self.turn_ends && wanted(next))
     }
 
     fn next_slowly(&mut self) -> Result<Option<(usize, Record)>, RecordingError> {

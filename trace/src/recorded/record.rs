@@ -142,7 +142,7 @@ kinds! {
     Uncaught,
     /// Is in code whose accesses are not instrumented.
     Unseen,
-    /// Note: a second thread has touched `object` or, if `value` is 1, it has been written since then.
+    /// Note: a second thread has touched `object` or, if `value` is 1, the part with `slot` has been written since.
     Shared,
     /// Note: the map `object` is asked for keys' presence (`value` is 1), or looked at as a whole (2).
     Asked,
@@ -180,6 +180,13 @@ impl Record {
     /// Whether this bit of [`flag`] is set.
     pub fn has(&self, flag: u8) -> bool {
         self.flags & flag != 0
+    }
+
+    /// Whether it is of a common kind that leaves its thread in the same strand, and waiting for nothing.
+    #[inline]
+    pub(super) fn is_routine(&self) -> bool {
+        use RecordKind::*;
+        (Read..=Release).contains(&self.kind) || (Counter..=KeyUpdate).contains(&self.kind) || self.kind == Task
     }
 
     /// Whether it tells of the past, and is no part of its thread's order.

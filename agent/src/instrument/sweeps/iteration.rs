@@ -16,6 +16,8 @@ const PURE: [&str; 12] = ["abs", "ceil", "cos", "exp", "floor", "fma", "log", "m
 pub(super) struct Iteration {
     /// Pushes the counter's first value and stride, its bound, and the comparison that ends the loop.
     pub count: Snippet,
+    /// The instruction that comes after the loop.
+    pub exit: usize,
     /// Each access's instruction, with the code that pushes its array, its first index and its stride.
     pub accesses: Vec<(usize, Snippet)>,
 }
@@ -37,8 +39,8 @@ impl Iteration {
     pub fn of(class: &ClassFile<'_>, code: &Code, body: Range<usize>) -> Option<Self> {
         let instructions = &code.instructions()[body.clone()];
         let test = instructions.iter().position(|instruction| instruction.is_branch())?;
-        let leaves = !(body.start..=body.end).contains(&code.index_at(instructions[test].operand).ok()?);
-        if !leaves
+        let exit = code.index_at(instructions[test].operand).ok()?;
+        if (body.start..=body.end).contains(&exit)
             || !instructions.iter().any(|&it| is_access(it))
             || instructions[..test].iter().any(|&it| is_access(it))
         {
@@ -46,7 +48,7 @@ impl Iteration {
         }
         let (locals, [measured, accessed]) = (changed_locals(code, instructions), Default::default());
         let mut frame = Frame { class, code, stack: Vec::new(), locals, measured, accessed };
-        let mut iteration = Self { count: Snippet::new(), accesses: Vec::new() };
+        let mut iteration = Self { count: Snippet::new(), exit, accesses: Vec::new() };
         for (index, &instruction) in body.clone().zip(instructions) {
             if index == body.start + test {
                 iteration.count = frame.test(instruction)?;

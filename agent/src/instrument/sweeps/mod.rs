@@ -1,7 +1,7 @@
 //! Sweeps: counted loops that do nothing but compute on array elements.
 //!
 //! All that such a loop will access is known as it begins. Hooks before it tell `Sweep.java`, which accounts for the
-//! whole loop at once if the thread owns its arrays. The loop's own hooks then see a token, and do nothing.
+//! whole loop at once if it can. The loop's own hooks then see a token, and do nothing.
 
 mod iteration;
 mod linear;
@@ -67,9 +67,18 @@ impl Sweeps {
         }
     }
 
-    /// Adds the hooks before each loop.
+    /// Keeps a local for the token, and adds the hook after each loop. No other hook may have been added.
+    pub fn prepare(&self, method: &mut MethodEditor<'_, '_>) {
+        method.sweeps = !self.is_empty();
+        method.splice.keep_references(method.sweeps.into());
+        for sweep in &self.0 {
+            let token = Snippet::new().load(Type::Reference, method.code.max_locals());
+            method.splice.before(sweep.iteration.exit, hook(token, "swept", "(Ljava/lang/Object;)V"));
+        }
+    }
+
+    /// Adds the hooks before each loop. All other hooks must have been added.
     pub fn announce(self, method: &mut MethodEditor<'_, '_>) {
-        method.splice.keep_references((!self.is_empty()).into());
         for Sweep { head, iteration, spans } in self.0 {
             let begin = hook(iteration.count, "loop", "(IIII)Ljava/lang/Object;");
             let token = hook(begin.append(spans), "sweep", "(Ljava/lang/Object;)Ljava/lang/Object;");

@@ -49,7 +49,7 @@ impl Lowering<'_> {
     pub(super) fn acquire(&mut self, at: &At) -> Result<(), RecordingError> {
         let record = &at.record;
         // A section on a private lock matters only as "held at" for the events in it.
-        if !self.shared.contains(&record.object) && self.is_empty_section(at) {
+        if self.is_empty_section(at) && !self.shared.contains(&record.object) {
             self.merge.logs[at.log].take()?;
             return Ok(());
         }
@@ -97,12 +97,14 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// A thread that goes on in such a section has its lock back, after the sections that came between.
+    /// Whether any section has been ended in its thread's place.
     #[inline]
+    pub(super) fn has_evicted(&self) -> bool {
+        !self.locks.evicted.is_empty()
+    }
+
+    /// A thread that goes on in such a section has its lock back, after the sections that came between.
     pub(super) fn resume_sections(&mut self, at: &At) -> Result<(), RecordingError> {
-        if self.locks.evicted.is_empty() {
-            return Ok(());
-        }
         let mut evicted = self.locks.evicted.remove(&at.log).unwrap_or_default();
         if at.record.kind == RecordKind::Release
             && let Some(ended) = evicted.iter().position(|section| section.object == at.record.object)
@@ -245,20 +247,24 @@ impl Lowering<'_> {
         !self.locks.waits.is_empty() && self.locks.waits.contains_key(&log)
     }
 
+    #[inline]
     pub(super) fn known_lock(&self, object: u64, slot: i64) -> Option<LockId> {
         self.locks.ids.get(&(object, slot)).copied()
     }
 
+    #[inline]
     pub(super) fn lock(&mut self, at: &At) -> LockId {
-        let Record { object, slot, name, .. } = at.record;
-        self.known_lock(object, slot).unwrap_or_else(|| {
-            let (lock, name) = (LockId(self.trace.locks.len() as u32), self.name(name));
-            self.trace.locks.push(name);
-            self.locks.holds.push(Vec::new());
-            self.locks.last_releases.push(Vec::new());
-            self.locks.ids.insert((object, slot), lock);
-            lock
-        })
+        self.known_lock(at.record.object, at.record.slot).unwrap_or_else(|| self.add_lock(&at.record))
+    }
+
+    #[cold]
+    fn add_lock(&mut self, record: &Record) -> LockId {
+        let (lock, name) = (LockId(self.trace.locks.len() as u32), self.name(record.name));
+        self.trace.locks.push(name);
+        self.locks.holds.push(Vec::new());
+        self.locks.last_releases.push(Vec::new());
+        self.locks.ids.insert((record.object, record.slot), lock);
+        lock
     }
 
     fn condition(&mut self, at: &At) -> ConditionId {

@@ -26,6 +26,8 @@ struct Cell {
     past: Past,
     /// A bit for each of the first threads that has read this value.
     readers: u32,
+    /// The last write's id, plus one.
+    written: u32,
 }
 
 /// What has happened to a variable so far.
@@ -34,15 +36,16 @@ enum Past {
     Unwritten,
     /// One write has given it another value.
     Set,
-    /// Anything else, or it is part of an object that is written while it is shared.
+    /// Anything else, or it may be written while its object is shared.
     Changeable,
 }
 
 impl Cell {
     #[inline]
-    fn store(&mut self, value: i64) {
+    fn store(&mut self, value: i64, write: EventId) {
         let is_first = self.past == Past::Unwritten && fold(value) != fold(self.value);
-        *self = Self { value, past: if is_first { Past::Set } else { Past::Changeable }, readers: 0 };
+        *self =
+            Self { value, past: if is_first { Past::Set } else { Past::Changeable }, readers: 0, written: write.0 + 1 };
     }
 }
 
@@ -63,33 +66,37 @@ pub(super) fn mode(record: &Record) -> Mode {
 }
 
 impl Lowering<'_> {
+    #[inline(always)]
     pub(super) fn access(&mut self, at: &At) {
         let Record { kind, object, slot, value, old, .. } = at.record;
-        let mode = mode(&at.record);
+        let variable = match self.memory.variables.get(&(object, slot)) {
+            Some(&variable) => variable,
+            None if !self.shared.contains(&object) => return,
+            None => self.variable(at, (object, slot), if kind == RecordKind::Read { value } else { old }),
+        };
         match kind {
-            RecordKind::Query | RecordKind::Mutate => {
-                let unchanged = self.merge.logs[at.log].peek().is_some_and(|next| next.kind == RecordKind::Unchanged);
-                self.access_version(at, kind == RecordKind::Mutate && !unchanged);
-            }
-            RecordKind::Read => {
-                let variable = self.variable(at, (object, slot), value);
-                if !self.rereads_constant(at, variable) {
-                    self.read(at, variable, value, mode);
-                }
-            }
-            RecordKind::Write => {
-                let variable = self.variable(at, (object, slot), old);
-                self.write(at, variable, value, mode);
-            }
-            _ => {
-                let variable = self.variable(at, (object, slot), old);
-                self.update(at, variable, (old, value), mode);
-            }
+            RecordKind::Read if self.rereads_constant(at, variable) => return,
+            RecordKind::Read => self.read(at, variable, value, mode(&at.record)),
+            RecordKind::Write => self.write(at, variable, value, mode(&at.record)),
+            _ => self.update(at, variable, (old, value), mode(&at.record)),
         }
-        // The access itself can race with the last unlogged one. What follows it may depend on any of them.
-        if !self.memory.summarised.is_empty()
-            && let Some(&last) = self.memory.summarised.get(&object)
-            && self.memory.taken_over.insert((object, at.thread))
+        self.take_over(at);
+    }
+
+    /// A call to a JDK object that is one variable.
+    pub(super) fn access_object(&mut self, at: &At) {
+        let unchanged = self.merge.logs[at.log].peek().is_some_and(|next| next.kind == RecordKind::Unchanged);
+        self.access_version(at, at.record.kind == RecordKind::Mutate && !unchanged);
+        self.take_over(at);
+    }
+
+    /// An access can itself race with the last unlogged one. What follows it may depend on any of them.
+    #[inline(always)]
+    fn take_over(&mut self, at: &At) {
+        let (memory, user) = (&mut self.memory, (at.record.object, at.thread));
+        if !memory.summarised.is_empty()
+            && let Some(&last) = memory.summarised.get(&user.0)
+            && memory.taken_over.insert(user)
         {
             self.emit_after(at, last);
         }
@@ -160,8 +167,8 @@ impl Lowering<'_> {
         let name = self.name(at.record.name);
         self.trace.variables.push(Variable { name, initial: fold(initial) });
         self.sources.slots.push(slot);
-        let past = if self.file.rewritten.contains(&slot.0) { Past::Changeable } else { Past::Unwritten };
-        self.memory.cells.push(Cell { value: initial, past, readers: 0 });
+        let past = if self.file.is_rewritten(slot) { Past::Changeable } else { Past::Unwritten };
+        self.memory.cells.push(Cell { value: initial, past, readers: 0, written: 0 });
         VariableId(self.memory.cells.len() as u32 - 1)
     }
 
@@ -169,35 +176,35 @@ impl Lowering<'_> {
         self.memory.cells[variable.index()].value
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&mut self, at: &At, variable: VariableId, value: i64, mode: Mode) {
-        self.explain(at, variable, value);
+        if self.value_of(variable) != value {
+            self.explain(at, variable, value);
+        }
         let op = Op::Read { variable, value: fold(value), mode };
-        if !self.repeats_read(at, variable, op) {
+        if !self.repeats_read(at, op, EventId(self.memory.cells[variable.index()].written)) {
             self.emit(at, op);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(&mut self, at: &At, variable: VariableId, value: i64, mode: Mode) {
-        self.memory.cells[variable.index()].store(value);
-        self.emit(at, Op::Write { variable, value: fold(value), mode });
+        let write = self.emit(at, Op::Write { variable, value: fold(value), mode });
+        self.memory.cells[variable.index()].store(value, write);
     }
 
     pub(super) fn update(&mut self, at: &At, variable: VariableId, (from, to): (i64, i64), mode: Mode) {
-        self.explain(at, variable, from);
-        self.memory.cells[variable.index()].store(to);
-        self.emit(at, Op::Update { variable, from: fold(from), to: fold(to), mode });
+        if self.value_of(variable) != from {
+            self.explain(at, variable, from);
+        }
+        let update = self.emit(at, Op::Update { variable, from: fold(from), to: fold(to), mode });
+        self.memory.cells[variable.index()].store(to, update);
     }
 
     /// Code that is not instrumented writes too. Such a write is put just before the read that shows it, and after
     /// the last write that was seen.
-    #[inline]
+    #[cold]
     fn explain(&mut self, at: &At, variable: VariableId, value: i64) {
-        let known = self.value_of(variable);
-        if known != value {
-            self.memory.cells[variable.index()].store(value);
-            self.emit(at, Op::Update { variable, from: fold(known), to: fold(value), mode: Mode::Silent });
-        }
+        self.update(at, variable, (self.value_of(variable), value), Mode::Silent);
     }
 }

@@ -29,10 +29,11 @@ use crate::{Event, EventId, LocationId, NameId, Op, ThreadId, Trace};
 /// The slot of variables that only the analyzer needs. The JVM keeps their order by itself.
 pub(super) const UNORDERED: (u64, i64) = (0, 0);
 const MAX_EVENTS: usize = 1 << 31;
-/// The limits are looked at after so many records.
-const BATCH: usize = 64;
+/// How many routine records are lowered in a row, with no look at the limits.
+const RUN: usize = 64;
 /// One record can add a few threads, so this stays clear of the model's own limit.
 const MAX_RECORDED_THREADS: usize = 16_000_000;
+const RECENT_PLACES: usize = 1024;
 /// How deep records taken out of turn may call for others.
 const MAX_HOISTS: u32 = 16;
 
@@ -118,6 +119,7 @@ struct Lowering<'a> {
     names: FxHashMap<u32, NameId>,
     names_by_text: FxHashMap<String, NameId>,
     locations: FxHashMap<u32, LocationId>,
+    recent_locations: [Option<(u32, LocationId)>; RECENT_PLACES],
     locations_by_line: FxHashMap<(String, String), LocationId>,
     threads: threads::Threads,
     memory: memory::Memory,
@@ -146,6 +148,7 @@ pub(super) fn lower(file: &TraceFile, memory: u64) -> Result<(Trace, Sources, Su
         names: FxHashMap::default(),
         names_by_text: FxHashMap::default(),
         locations: FxHashMap::default(),
+        recent_locations: [None; RECENT_PLACES],
         locations_by_line: FxHashMap::default(),
         threads: threads::Threads::new(&merge),
         memory: memory::Memory::default(),
@@ -160,7 +163,8 @@ pub(super) fn lower(file: &TraceFile, memory: u64) -> Result<(Trace, Sources, Su
         stuck: stuck::Stuck::default(),
         merge,
     };
-    while lowering.lower_batch()? {
+    while let Some((log, record)) = lowering.merge.next()? {
+        lowering.lower(log, record, RUN)?;
         let trace = &lowering.trace;
         if lowering.footprint() > memory || trace.len() > MAX_EVENTS || trace.threads.len() > MAX_RECORDED_THREADS {
             lowering.summary.cut_short = Some(lowering.why_cut_short(memory));
@@ -173,15 +177,6 @@ pub(super) fn lower(file: &TraceFile, memory: u64) -> Result<(Trace, Sources, Su
 }
 
 impl Lowering<'_> {
-    /// Gives false at the end of the trace.
-    fn lower_batch(&mut self) -> Result<bool, RecordingError> {
-        for _ in 0..BATCH {
-            let Some((log, record)) = self.merge.next()? else { return Ok(false) };
-            self.lower(log, record)?;
-        }
-        Ok(true)
-    }
-
     /// About the most bytes that analysing the trace so far takes at once, with a witness as long as all of it.
     fn footprint(&self) -> u64 {
         let Trace { variables, locks, threads, .. } = &self.trace;
@@ -198,19 +193,32 @@ impl Lowering<'_> {
         format!("only the first {percent}% of the trace was analysed, as {cause}")
     }
 
-    #[inline(always)]
-    fn lower(&mut self, log: usize, record: Record) -> Result<(), RecordingError> {
+    /// Lowers a record, and at most so many `more` routine ones that come next in its log and in the merged order.
+    fn lower(&mut self, log: usize, record: Record, more: usize) -> Result<(), RecordingError> {
         use RecordKind::*;
-        let Some(at) = &self.locate(log, record) else { return Ok(()) };
+        let Some(mut at) = self.locate(log, record) else { return Ok(()) };
         if record.kind != Wake && record.kind != Stack && self.is_waiting(log) {
             self.wake(&at.stepless())?;
         }
-        if record.kind != Wake && record.kind != Stack {
-            self.resume_sections(at)?;
+        if record.kind != Wake && record.kind != Stack && self.has_evicted() {
+            self.resume_sections(&at)?;
         }
         if record.kind != Initialise && record.kind != Use && record.kind != Stack {
-            self.await_initialisers(at);
+            self.await_initialisers(&at);
         }
+        for left in (0..=if record.is_routine() { more } else { 0 }).rev() {
+            self.dispatch(&at)?;
+            let goes_on = left > 0 && !self.has_evicted();
+            let Some(next) = self.merge.next_if(|next| goes_on && next.is_routine()) else { break };
+            at.record = *next;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn dispatch(&mut self, at: &At) -> Result<(), RecordingError> {
+        use RecordKind::*;
+        let record = &at.record;
         match record.kind {
             Start | Unchanged | Shared | Asked => {}
             Task => self.pass(at, Milestone::Task((record.value, record.slot))),
@@ -240,8 +248,9 @@ impl Lowering<'_> {
                 }
             }
             Uncaught => self.summary.uncaught.push(self.file.name(record.name).to_owned()),
+            Read | Write | Update => self.access(at),
             _ if !self.shared.contains(&record.object) => {}
-            Read | Write | Update | Query | Mutate => self.access(at),
+            Query | Mutate => self.access_object(at),
             SkippedRead | SkippedWrite => self.skipped_access(at),
             Counter | Count | Below => self.count(at),
             Publish => _ = self.publish(at, (record.object, record.slot)),
@@ -265,7 +274,7 @@ impl Lowering<'_> {
         }
         let Some(record) = self.merge.logs[log].take()? else { return Ok(false) };
         self.hoists += 1;
-        let lowered = self.lower(log, record);
+        let lowered = self.lower(log, record, 0);
         self.hoists -= 1;
         lowered.map(|()| true)
     }
@@ -276,9 +285,7 @@ impl Lowering<'_> {
         let location = self.location(place);
         let place_and_late = place << 1 | u32::from(at.record.has(flag::LATE));
         self.sources.steps.push(Step { strand: at.strand, place_and_late, visit });
-        let event = self.trace.push(Event { thread: at.thread, op, location });
-        self.repeats.note(event, at.thread, op);
-        event
+        self.trace.push(Event { thread: at.thread, op, location })
     }
 
     fn pass(&mut self, at: &At, milestone: Milestone) {
@@ -292,12 +299,21 @@ impl Lowering<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn location(&mut self, place: u32) -> LocationId {
-        self.locations.get(&place).copied().unwrap_or_else(|| self.add_location(place))
+        match self.recent_locations[place as usize % RECENT_PLACES] {
+            Some((known, location)) if known == place => location,
+            _ => self.look_up_location(place),
+        }
     }
 
     #[cold]
+    fn look_up_location(&mut self, place: u32) -> LocationId {
+        let location = self.locations.get(&place).copied().unwrap_or_else(|| self.add_location(place));
+        self.recent_locations[place as usize % RECENT_PLACES] = Some((place, location));
+        location
+    }
+
     fn add_location(&mut self, place: u32) -> LocationId {
         let frame = self.file.frame(place);
         let package = frame.class.rsplit_once('.').map_or("", |(package, _)| package).to_owned();

@@ -2,7 +2,7 @@
 
 use super::{At, Lowering};
 use crate::recorded::Record;
-use crate::{EventId, Op, ThreadId, VariableId};
+use crate::{EventId, Op};
 
 /// A witness with more inputs of one strand would be too large to use.
 const MAX_INPUTS: usize = 1_000_000;
@@ -17,36 +17,26 @@ pub(in crate::recorded) struct Reading {
 
 #[derive(Default)]
 pub(super) struct Repeats {
-    /// By thread: its last two events, the later one second.
-    latest: Vec<[Option<EventId>; 2]>,
-    /// By variable: how many events the trace had after its last write.
-    written: Vec<u32>,
     inputs_dropped: bool,
-}
-
-impl Repeats {
-    #[inline]
-    pub fn note(&mut self, event: EventId, thread: ThreadId, op: Op) {
-        let latest = entry(&mut self.latest, thread.index());
-        *latest = [latest[1], Some(event)];
-        if let Op::Write { variable, .. } | Op::Update { variable, .. } = op {
-            *entry(&mut self.written, variable.index()) = event.0 + 1;
-        }
-    }
 }
 
 impl Lowering<'_> {
     /// Of a thread's reads in a row at one place, only the first and the last are events. If this read continues such
     /// a row and the variable has not been written since, it takes the place of the last. Gives whether it did.
-    #[inline]
-    pub(super) fn repeats_read(&mut self, at: &At, variable: VariableId, op: Op) -> bool {
-        let Some(&[Some(first), Some(last)]) = self.repeats.latest.get(at.thread.index()) else { return false };
+    #[inline(always)]
+    pub(super) fn repeats_read(&mut self, at: &At, op: Op, unwritten_from: EventId) -> bool {
+        let Some(&[first, last]) = self.trace.timeline(at.thread).last_chunk() else { return false };
+        self.sources.steps[last.index()].place() == at.record.place
+            && unwritten_from <= last
+            && self.extend_row(at, op, [first, last])
+    }
+
+    fn extend_row(&mut self, at: &At, op: Op, [first, last]: [EventId; 2]) -> bool {
         let is_alike = |event: EventId| {
             let step = self.sources.steps[event.index()];
             (step.strand, step.place()) == (at.strand, at.record.place) && self.trace.event(event).op == op
         };
-        let is_unwritten = || self.repeats.written.get(variable.index()).is_none_or(|&since| since <= last.0);
-        if !(is_alike(last) && is_alike(first) && is_unwritten()) || at.record.visit == 0 || at.record.is_note() {
+        if !(is_alike(last) && is_alike(first)) || at.record.visit == 0 || at.record.is_note() {
             return false;
         }
         self.sources.steps[last.index()].visit = at.record.visit;
@@ -68,12 +58,4 @@ impl Lowering<'_> {
             );
         }
     }
-}
-
-#[inline]
-fn entry<T: Clone + Default>(table: &mut Vec<T>, index: usize) -> &mut T {
-    if index >= table.len() {
-        table.resize(index + 1, T::default());
-    }
-    &mut table[index]
 }

@@ -37,7 +37,7 @@ impl Conflicts {
     }
 
     /// Notes that `stride` does `op`, and finds the strides of other strands that it conflicts with.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, op: Op, stride: Stride) {
         let Some((resource, writes)) = self.usage(op) else { return };
         if self.positions[resource] == 0 {
@@ -46,9 +46,11 @@ impl Conflicts {
         }
         let Users { writer, readers } = &mut self.users[self.positions[resource] as usize - 1];
         let is_foreign = |other: &Stride| other.strand != stride.strand;
-        self.found.extend(writer.filter(is_foreign));
+        if let Some(other) = writer.filter(is_foreign) {
+            self.found.push(other);
+        }
         if writes {
-            self.found.extend(readers.iter().copied().filter(is_foreign));
+            readers.iter().filter(|other| is_foreign(other)).for_each(|&other| self.found.push(other));
             readers.clear();
             *writer = Some(stride);
         } else if let Some(own) = readers.iter_mut().rev().take(READERS_SEARCHED).find(|other| !is_foreign(other)) {
@@ -60,7 +62,7 @@ impl Conflicts {
 
     /// What an operation uses, and whether it changes it. Signals are ordered by their lock, and the JVM orders forks
     /// and joins.
-    #[inline]
+    #[inline(always)]
     fn usage(&self, op: Op) -> Option<(usize, bool)> {
         Some(match op {
             Op::Read { variable, .. } => (variable.index(), false),

@@ -49,13 +49,15 @@ impl<'a> Prefix<'a> {
     pub fn run(&mut self, thread: ThreadId, count: usize) {
         for &event in self.ahead(thread).iter().take(count) {
             let (step, is_forced) = (self.step(event), self.scope.forces(event));
-            if step.visit != 0 && is_forced {
-                self.enter(thread, event, step);
-            }
-            let walk = &mut self.walks[thread.index()];
-            walk.times.push(walk.last.map_or(0, |stride| stride.time + 1));
-            if let Some(stride) = walk.last.filter(|_| is_forced) {
-                self.order(thread, event, stride, step.visit != 0);
+            let has_step = step.visit != 0;
+            let last = if has_step && is_forced {
+                Some(self.enter(thread, event, step))
+            } else {
+                self.walks[thread.index()].last
+            };
+            self.walks[thread.index()].times.push(last.map_or(0, |stride| stride.time + 1));
+            if let Some(stride) = last.filter(|_| is_forced) {
+                self.order(thread, event, stride, has_step);
             }
         }
     }
@@ -91,22 +93,23 @@ impl<'a> Prefix<'a> {
     }
 
     /// Makes the event's step the thread's last stride.
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, thread: ThreadId, event: EventId, step: Step) -> Stride {
-        if let Some(same) = self.walks[thread.index()].last.filter(|last| self.step(last.event).is_same(step)) {
+        let (steps, walk) = (&self.recording.sources.steps, &mut self.walks[thread.index()]);
+        if let Some(same) = walk.last.filter(|last| steps[last.event.index()].is_same(step)) {
             return same;
         }
-        let (stride, walk) = (Stride { time: self.time, strand: step.strand, event }, &mut self.walks[thread.index()]);
+        let stride = Stride { time: self.time, strand: step.strand, event };
         self.time += 1;
         (walk.previous, walk.last, walk.gate) = (walk.last, Some(stride), None);
-        while let Some(other) = self.walks[thread.index()].carried.pop() {
-            self.wait(thread, stride, other);
+        if !walk.carried.is_empty() {
+            std::mem::take(&mut walk.carried).into_iter().for_each(|other| self.wait(thread, stride, other));
         }
         stride
     }
 
     /// Has the event follow what it follows in the witness.
-    #[inline]
+    #[inline(always)]
     fn order(&mut self, thread: ThreadId, event: EventId, stride: Stride, has_step: bool) {
         let Recording { trace, sources, .. } = self.recording;
         let op = trace.event(event).op;

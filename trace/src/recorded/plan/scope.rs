@@ -44,10 +44,12 @@ impl<'a> Scope<'a> {
         scope
     }
 
+    #[inline]
     pub fn forces(&self, event: EventId) -> bool {
-        if self.tests.is_empty() || self.events.contains(&event) {
-            return true;
-        }
+        self.tests.is_empty() || self.events.contains(&event) || self.forces_in_test(event)
+    }
+
+    fn forces_in_test(&self, event: EventId) -> bool {
         let step = self.recording.sources.steps[event.index()];
         self.grain != Grain::Meeting
             && event >= self.first

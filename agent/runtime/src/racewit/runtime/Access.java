@@ -1,9 +1,12 @@
 package racewit.runtime;
 
 import java.lang.reflect.Array;
+import jdk.internal.vm.annotation.Contended;
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 
 /** The field or array access that a thread is making. The shadow stays locked until the instruction has run. */
+@Contended
 final class Access {
     private final Actor actor;
 
@@ -46,6 +49,7 @@ final class Access {
         }
     }
 
+    @ForceInline
     private static Access beginField(Object object, int id) {
         Actor actor = Actor.at(id);
         if (actor == null) {
@@ -75,6 +79,7 @@ final class Access {
         return access.begin(site, field.isVolatile ? Records.VOLATILE : 0, field.nameId(), field.offset, field.type);
     }
 
+    @ForceInline
     private static Access beginElement(Object array, int index, int id) {
         Actor actor = Actor.at(id);
         if (actor == null) {
@@ -86,7 +91,7 @@ final class Access {
             return null;
         }
         Access access = actor.access;
-        if (!access.admit(site, visit, actor.shadowOfArray(array, id), array, index, true)) {
+        if (!access.admit(site, visit, actor.entryOfArray(array, id).shadow, array, index, true)) {
             return access.inReplay();
         }
         ClassInfo info = ClassInfo.of(array.getClass());
@@ -118,8 +123,12 @@ final class Access {
         name = nameId;
         offset = address;
         type = valueType;
-        shadow.lock(actor);
-        old = site.is(Site.WRITES) ? read() : 0;
+        if (site.is(Site.WRITES)) {
+            shadow.lock(actor);
+            old = read();
+        } else {
+            shadow.lockToRead(actor);
+        }
         return this;
     }
 

@@ -1,14 +1,20 @@
 package racewit.runtime;
 
+import jdk.internal.vm.annotation.Contended;
 import racewit.stubs.ThreadFields;
 
-/** The agent's state for one thread of the program. Only that thread changes it. */
+/**
+ * The agent's state for one thread of the program. Only that thread changes it, but at every step: so it is padded, as
+ * are its busiest parts, lest the collector move it into one cache line with another thread's.
+ */
+@Contended
 final class Actor {
     /** Owns no object. */
     static final int SLOW = Integer.MIN_VALUE;
     private static final int CACHED_ARRAYS = 64;
     private static final Shadows.Entry[] NO_ARRAYS = new Shadows.Entry[CACHED_ARRAYS];
     private static final Counter NUMBERS = new Counter();
+    private static final long READING = Memory.UNSAFE.objectFieldOffset(Actor.class, "reading");
     private static final int IDS_RESERVED = 256;
 
     final Thread thread;
@@ -31,6 +37,8 @@ final class Actor {
     int quickNumber;
     /** How many records it has logged, in the high half; and how many accesses it has left out since, in the low. */
     long progress;
+    /** The id of the shadow whose object it is reading with no lock, or 0. */
+    volatile long reading;
     /** Whether the thread has taken its last step. */
     boolean hasEnded;
     /** How many locks it holds. */
@@ -139,6 +147,10 @@ final class Actor {
         return hidden == (call != null && call.hides ? 1 : 0);
     }
 
+    void stopReading() {
+        Memory.UNSAFE.putLongRelease(this, READING, 0);
+    }
+
     boolean isCalledBack() {
         Call running = call;
         return running != null && running.calledBack;
@@ -189,17 +201,14 @@ final class Actor {
         return entry != null && entry.get() == array ? entry.shadow : null;
     }
 
-    Shadow shadowOfArray(Object array, int site) {
-        Shadow cached = cachedShadow(array, site);
-        if (cached != null) {
-            return cached;
+    Shadows.Entry entryOfArray(Object array, int site) {
+        Shadows.Entry entry = arrays[site & CACHED_ARRAYS - 1];
+        if (entry == null || entry.get() != array) {
+            arrays = arrays == NO_ARRAYS ? new Shadows.Entry[CACHED_ARRAYS] : arrays;
+            entry = Shadows.entry(array);
+            arrays[site & CACHED_ARRAYS - 1] = entry;
         }
-        if (arrays == NO_ARRAYS) {
-            arrays = new Shadows.Entry[CACHED_ARRAYS];
-        }
-        Shadows.Entry entry = Shadows.entry(array);
-        arrays[site & CACHED_ARRAYS - 1] = entry;
-        return entry.shadow;
+        return entry;
     }
 
     long nextObjectId() {

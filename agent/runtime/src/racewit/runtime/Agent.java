@@ -10,9 +10,6 @@ final class Agent {
     static boolean live;
     /** False in a replay that is not recorded. */
     static boolean recording;
-    /** Whether that is so for the life of this JVM. */
-    @Stable
-    static boolean onlyReplaying;
     /** Whether hot sites may leave owned objects' accesses out of the log. */
     @Stable
     static boolean summarising;
@@ -26,6 +23,9 @@ final class Agent {
     /** The address of the counter that stamps records. */
     @Stable
     static long clock;
+    /** 1 if this JVM began by recording, or else -1. The JIT folds no stable field that is false. */
+    @Stable
+    private static int recorded;
 
     private Agent() {
     }
@@ -35,7 +35,7 @@ final class Agent {
         Native.link();
         clock = clockAddress;
         recording = record;
-        onlyReplaying = !record;
+        recorded = record ? 1 : -1;
         summarising = !fullDetail;
         // A class that a hook initialises could be half done when the next hook needs it.
         Class<?>[] eager = {
@@ -51,6 +51,11 @@ final class Agent {
         }
         Actor.adopt(Thread.currentThread(), false);
         live = true;
+    }
+
+    /** Whether nothing is recorded for the life of this JVM. */
+    static boolean onlyReplays() {
+        return recorded < 0;
     }
 
     /** Stops observing, so that the program does not get an error where it cannot expect one. */

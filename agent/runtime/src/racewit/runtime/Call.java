@@ -1,6 +1,7 @@
 package racewit.runtime;
 
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 
 /** One running call to a modelled method. */
 final class Call {
@@ -68,6 +69,7 @@ final class Call {
         }
     }
 
+    @ForceInline
     private static Call bind(Object receiver, Object first, Object second, long number, int id) {
         Actor actor = Actor.at(id);
         if (actor == null) {

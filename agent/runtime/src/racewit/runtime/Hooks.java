@@ -63,6 +63,13 @@ public final class Hooks {
         return token == null ? null : ((Sweep) token).commit();
     }
 
+    /** This comes after it. */
+    public static void swept(Object token) {
+        if (token != null) {
+            ((Sweep) token).end();
+        }
+    }
+
     /** These two stand in for instructions before the loop, where those must not throw. */
     public static int length(Object array) {
         return array == null ? 0 : Array.getLength(array);

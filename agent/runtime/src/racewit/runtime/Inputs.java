@@ -1,5 +1,7 @@
 package racewit.runtime;
 
+import jdk.internal.vm.annotation.DontInline;
+
 /** Clock readings, random numbers and identity hashes. A replay feeds back the recorded ones. */
 final class Inputs {
     /** How far each clock that the program sees is from the real one, since a replay last fed it back. */
@@ -21,6 +23,7 @@ final class Inputs {
     }
 
     /** The value that the program is to see at this site. */
+    @DontInline
     static long take(long real, int id) {
         Actor actor = Actor.visible();
         if (actor == null) {

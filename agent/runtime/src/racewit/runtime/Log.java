@@ -1,9 +1,13 @@
 package racewit.runtime;
 
+import jdk.internal.vm.annotation.Contended;
 import jdk.internal.vm.annotation.DontInline;
 
 /** One thread's records, in a native buffer that the Rust side reads up to its published fill at any time. */
+@Contended
 final class Log {
+    /** What a write replaced, where that is not known. It must equal nothing that is read. */
+    static final long UNKNOWN = Long.MIN_VALUE;
     private static final long HEADER_BYTES = 16;
     private static final long RECORD_BYTES = 56;
     private static final long CACHE_LINE = 128;
@@ -90,17 +94,18 @@ final class Log {
         if (afterWrite) {
             after(shadow.writeStamp);
         }
-        if (!reads && !shadow.rewritten && shadow.owner == Shadow.SHARED) {
-            shadow.rewritten = true;
-            note(Records.SHARED_NOTE, 0, 0, shadow.id, 0, 0, 1, 0);
+        if (!reads && shadow.rewrites(slot)) {
+            note(Records.SHARED_NOTE, 0, 0, shadow.id, 0, slot, 1, 0);
         }
-        sampleStack(site, visit, shadow.reader != me && (afterWrite || afterRead));
+        sampleStack(site, visit, shadow.isContended(actor));
         if (shadow.owner == me) {
             shadow.lastSite = site.id;
         }
         add(head, site, visit, shadow.id, name, slot, value, reads ? 0 : old);
         if (reads) {
-            shadow.reader = afterRead ? Shadow.SHARED : me;
+            if (shadow.reader != Shadow.SHARED) {
+                shadow.reader = afterRead ? Shadow.SHARED : me;
+            }
             repeats.add(head, site, shadow, name, slot, value);
         } else {
             shadow.writer = me;

@@ -15,7 +15,7 @@ final class Ownership {
     /** The fast path for a field: a hot site, and an object that this thread owns. */
     static boolean skipsField(Object object, int id, boolean writes) {
         Site site = Agent.live ? Sites.peek(id) : null;
-        if (Agent.onlyReplaying) {
+        if (Agent.onlyReplays()) {
             return site != null && (site.ignored || site.field != null && Replay.skips(site));
         }
         if (site == null || site.shadowOffset == 0 || object == null) {
@@ -27,7 +27,7 @@ final class Ownership {
 
     static boolean skipsElement(Object array, int index, int id, boolean writes) {
         Site site = Agent.live ? Sites.peek(id) : null;
-        if (Agent.onlyReplaying) {
+        if (Agent.onlyReplays()) {
             return site != null && Replay.skips(site);
         }
         Actor actor = site == null || !Agent.summarising ? null : Actor.current();

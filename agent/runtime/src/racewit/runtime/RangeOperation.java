@@ -117,9 +117,8 @@ final class RangeOperation implements Operation {
                             + "only those at each end were checked (agent option detail=full checks all)");
                     index = to - MAX_ELEMENTS;
                 }
-                // What a write replaces is not known, so that must equal nothing that is read.
                 long value = info.readElement(array, index);
-                actor.log.access(head, call.site, visit, shadow, info.nameId(), index, value, Long.MIN_VALUE);
+                actor.log.access(head, call.site, visit, shadow, info.nameId(), index, value, Log.UNKNOWN);
             }
             shadow.unlock(actor);
         }

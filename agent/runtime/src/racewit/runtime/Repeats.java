@@ -15,7 +15,7 @@ final class Repeats {
 
     /** Notes a read that has been logged. */
     void add(int head, Site site, Shadow shadow, int name, long slot, long value) {
-        int index = site.place % SIZE;
+        int index = site.place & SIZE - 1;
         if (byPlace[index] == null) {
             byPlace[index] = new Read();
         }
@@ -32,7 +32,7 @@ final class Repeats {
 
     /** Gives whether this read repeats one, and if so notes it as the last. */
     boolean absorbs(Site site, int visit, Shadow shadow, long slot, long value, long progress) {
-        int index = site.place % SIZE;
+        int index = site.place & SIZE - 1;
         Read read = (valid & 1 << index) == 0 ? null : byPlace[index];
         if (read == null || read.slot != slot || read.object != shadow.id || read.place != site.place
                 || read.value != value || read.writes != shadow.writes) {
@@ -52,7 +52,7 @@ final class Repeats {
             Read read = byPlace[Integer.numberOfTrailingZeros(rest)];
             earliest = earliest == null || read.lastCount < earliest.lastCount ? read : earliest;
         }
-        pending &= earliest == null ? 0 : ~(1 << earliest.place % SIZE);
+        pending &= earliest == null ? 0 : ~(1 << (earliest.place & SIZE - 1));
         return earliest;
     }
 

@@ -6,13 +6,15 @@ import jdk.internal.vm.annotation.DontInline;
  * What the agent keeps beside one object.
  *
  * <p>Its lock makes an access and its record one step. The lock can be stolen from a holder that is blocked or slow,
- * so that it never deadlocks the program; the price is then a record out of order.
+ * so that it never deadlocks the program; the price is then a record out of order. Where threads only read
+ * for long, they stop taking it, and say in their own state what they are reading; whoever takes it next waits for them.
  */
-final class Shadow {
-    /** {@link #owner} once a second thread has touched the object. */
-    static final int SHARED = -1;
+final class Shadow extends Tenancy {
+    /** {@link #holder} while readers need no lock, and how many reads in a row by several threads make it so. */
+    private static final int OPEN = -1;
+    private static final int READS_TO_OPEN = 4096;
     private static final long HOLDER = Memory.UNSAFE.objectFieldOffset(Shadow.class, "holder");
-    private static final long OWNER = Memory.UNSAFE.objectFieldOffset(Shadow.class, "owner");
+    private static final long OWNER = Memory.UNSAFE.objectFieldOffset(Tenancy.class, "owner");
     private static final long RELEASED = Memory.UNSAFE.objectFieldOffset(Shadow.class, "released");
     private static final int NUMBER_BITS = 24;
     private static final int NUMBER_MASK = (1 << NUMBER_BITS) - 1;
@@ -21,30 +23,21 @@ final class Shadow {
     private static final long PATIENCE_NANOS = 1_000_000_000;
     private static final long CALLBACK_PATIENCE_NANOS = 2_000_000;
 
-    /** The object that holds this shadow in a field. A clone's copy of the field points at the original. */
-    final Object object;
     final long id;
-    /** The number of the only thread that has touched the object, 0 if none has, or {@link #SHARED}. */
-    int owner;
     /** The last logged write's thread and stamp, and how many writes have been logged. */
     int writer;
     long writeStamp;
     int writes;
-    /** Whether it has been written since it was shared. */
-    boolean rewritten;
+    /** A bit for each part of it that has been written since it was shared. The trace crate has the same parts. */
+    private char rewritten;
+    /** How many reads by several threads have taken the lock since anything else did. */
+    private char reads;
     /** The only thread that has logged reads since then, 0 if none has, or {@link #SHARED}. */
     int reader;
     /** The thread that last took the object's monitor, or the lock that it stands for. */
     int locker;
     /** The owner's last access, logged or not. */
     int lastSite;
-    /** The owner's last unlogged read and write: site and visit, {@link Actor#progress}, and element. */
-    long readStep;
-    long readProgress;
-    int readIndex;
-    long writeStep;
-    long writeProgress;
-    int writeIndex;
     /** The stamp of the monitor's last release, above the number of the thread; 0 while that is not known. */
     private long released;
     private Extras extras;
@@ -52,7 +45,7 @@ final class Shadow {
     private volatile int holder;
 
     Shadow(Object object) {
-        this.object = object;
+        super(object);
         Actor actor = Actor.current();
         id = actor == null ? reserveIds(1) : actor.nextObjectId();
     }
@@ -105,6 +98,16 @@ final class Shadow {
         }
     }
 
+    /** Notes a write under its lock. Gives whether that is the first to this part since the object was shared. */
+    boolean rewrites(long slot) {
+        int part = 1 << (slot >> 2 & 15);
+        if (owner != SHARED || (rewritten & part) != 0) {
+            return false;
+        }
+        rewritten |= (char) part;
+        return true;
+    }
+
     /** A thread has taken the object's monitor, or the lock that it stands for. */
     void lockedBy(Actor actor) {
         locker = actor.number;
@@ -123,14 +126,52 @@ final class Shadow {
     }
 
     void lock(Actor actor) {
-        if (Agent.recording && !Memory.UNSAFE.compareAndSetInt(this, HOLDER, 0, actor.number)) {
-            contend(actor);
+        take(actor);
+        reads = 0;
+    }
+
+    /** Like {@link #lock}, for one read. */
+    void lockToRead(Actor actor) {
+        if (holder == OPEN) {
+            actor.reading = id;
+            if (holder == OPEN) {
+                return;
+            }
+            actor.reading = 0;
         }
+        take(actor);
+        if (reader == SHARED) {
+            reads++;
+        }
+    }
+
+    /** Like {@link #lock}, but gives false where that would wait for another holder. */
+    boolean tryLock(Actor actor) {
+        int number = holder;
+        if (number == OPEN) {
+            lock(actor);
+            return true;
+        }
+        reads = 0;
+        return number == actor.number || Memory.UNSAFE.compareAndSetInt(this, HOLDER, 0, actor.number);
+    }
+
+    /** Whether an access by this thread would now follow another thread's. */
+    boolean isContended(Actor actor) {
+        return reader != actor.number && (reader != 0 || writer != actor.number && writer != 0);
     }
 
     void unlock(Actor actor) {
         if (holder == actor.number) {
-            Memory.UNSAFE.putIntRelease(this, HOLDER, 0);
+            Memory.UNSAFE.putIntRelease(this, HOLDER, reads < READS_TO_OPEN ? 0 : OPEN);
+        } else if (actor.reading == id) {
+            actor.stopReading();
+        }
+    }
+
+    private void take(Actor actor) {
+        if (Agent.recording && !Memory.UNSAFE.compareAndSetInt(this, HOLDER, 0, actor.number)) {
+            contend(actor);
         }
     }
 
@@ -139,15 +180,15 @@ final class Shadow {
         long since = 0;
         for (int tries = 0; ; tries++) {
             int number = holder;
-            boolean free = number == 0 || number == actor.number;
+            boolean free = number == 0 || number == OPEN || number == actor.number;
             if (!free && tries >= SPINS) {
                 since = since == 0 ? System.nanoTime() : since;
-                Actor other = Actors.numbered(number);
-                long patience = other != null && other.isCalledBack() ? CALLBACK_PATIENCE_NANOS : PATIENCE_NANOS;
-                free = other == null || actor.stateOf(other) != Thread.State.RUNNABLE
-                        || System.nanoTime() - since > patience;
+                free = isStalled(actor, Actors.numbered(number), since);
             }
             if (free && Memory.UNSAFE.compareAndSetInt(this, HOLDER, number, actor.number)) {
+                if (number == OPEN) {
+                    awaitReaders(actor);
+                }
                 return;
             }
             if (tries < SPINS) {
@@ -156,5 +197,20 @@ final class Shadow {
                 Native.pause(0);
             }
         }
+    }
+
+    private void awaitReaders(Actor actor) {
+        long since = System.nanoTime();
+        for (Actor other : Actors.all()) {
+            while (other.reading == id && other != actor && !isStalled(actor, other, since)) {
+                Native.pause(0);
+            }
+        }
+    }
+
+    /** Whether it is time to stop waiting for another thread. */
+    private static boolean isStalled(Actor actor, Actor other, long since) {
+        long patience = other != null && other.isCalledBack() ? CALLBACK_PATIENCE_NANOS : PATIENCE_NANOS;
+        return other == null || actor.stateOf(other) != Thread.State.RUNNABLE || System.nanoTime() - since > patience;
     }
 }

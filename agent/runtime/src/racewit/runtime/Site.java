@@ -19,6 +19,8 @@ final class Site {
 
     /** How many accesses to owned objects a site logs before it counts as hot. */
     static final int WARM_UP = 5_000;
+    /** How many of a strand's visits may take a stack, wherever the other threads are. */
+    static final int FIRST_VISITS = 2;
     private static final int STACKS = 12;
 
     final int id;
@@ -93,11 +95,16 @@ final class Site {
         if (is(SILENT)) {
             return false;
         }
-        if (visit <= 2 && firstStacks > 0) {
+        if (visit <= FIRST_VISITS && firstStacks > 0) {
             firstStacks--;
             return true;
         }
         return contended && contendedStacks > 0 && contendedStacks-- > 0;
+    }
+
+    /** Whether it would take a stack where threads meet. */
+    boolean lacksStacks() {
+        return contendedStacks > 0 && !is(SILENT);
     }
 
     /** Loads the owner as the instruction is about to. Null if that fails; the instruction then throws. */

@@ -7,6 +7,8 @@ import jdk.internal.vm.annotation.DontInline;
 final class Strand {
     private static final int PAGE_BITS = 6;
     private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
+    /** Unused counts at each end of a page keep it out of the cache lines of other threads' pages. */
+    private static final int MARGIN = 12;
     private static final int[][] NO_PAGES = {};
     private static final long[] NO_CLASSES = {};
 
@@ -35,14 +37,14 @@ final class Strand {
         int[][] pages = visits;
         int index = site.place >>> PAGE_BITS;
         int[] page = index < pages.length ? pages[index] : null;
-        return (page != null ? page : addPage(index))[site.place & PAGE_MASK] += times;
+        return (page != null ? page : addPage(index))[MARGIN + (site.place & PAGE_MASK)] += times;
     }
 
     /** How many visits it has counted. Another thread may ask. */
     int visits(Site site) {
         int[][] pages = visits;
         int index = site.place >>> PAGE_BITS;
-        return index < pages.length && pages[index] != null ? pages[index][site.place & PAGE_MASK] : 0;
+        return index < pages.length && pages[index] != null ? pages[index][MARGIN + (site.place & PAGE_MASK)] : 0;
     }
 
     /** Counts two visits, for a step with two halves, and gives the first one's number. */
@@ -55,7 +57,7 @@ final class Strand {
         if (index >= visits.length) {
             visits = Arrays.copyOf(visits, index + 4);
         }
-        visits[index] = new int[PAGE_MASK + 1];
+        visits[index] = new int[PAGE_MASK + 1 + 2 * MARGIN];
         return visits[index];
     }
 

@@ -4,8 +4,11 @@ import java.lang.reflect.Array;
 import jdk.internal.vm.annotation.DontInline;
 
 /**
- * A counted loop over arrays that its thread owns. All its accesses are counted and remembered before it begins, which
- * is right since nothing can stop it: every index has been checked, and the agent's {@code sweeps} rule out the rest.
+ * A counted loop over arrays, whose accesses are accounted for all at once. Nothing can stop it: every index has been
+ * checked, and the agent's {@code sweeps} rule out the rest.
+ *
+ * <p>If the thread owns all the arrays, the accesses are counted and remembered before the loop begins. If not, the
+ * arrays stay locked while it runs, and the accesses are logged afterwards, with the values that the arrays then hold.
  */
 final class Sweep {
     /** The comparisons with which a loop can end. */
@@ -14,12 +17,16 @@ final class Sweep {
     private static final int MORE = 2;
     /** A shorter loop is quicker with its own hooks. */
     private static final int MIN_TRIPS = 8;
+    /** A longer one would keep other threads from its arrays for too long. */
+    private static final int MAX_LOCKED_TRIPS = 1 << 16;
 
     private final Actor actor;
     /** The first {@link #count} are the loop's accesses, in their order. */
     private final Bag<Span> spans = new Bag<>();
     private int count;
     private int trips;
+    /** Whether it has locked its arrays, and is yet to be logged. */
+    private boolean isOpen;
 
     private Sweep(Actor actor) {
         this.actor = actor;
@@ -40,7 +47,7 @@ final class Sweep {
 
     @DontInline
     private static Sweep of(Actor actor, int trips) {
-        if (actor == null || !Agent.onlyReplaying && (!Agent.summarising || actor.quickNumber == Actor.SLOW)) {
+        if (actor == null || !Agent.onlyReplays() && (!Agent.summarising || actor.quickNumber == Actor.SLOW)) {
             return null;
         }
         try {
@@ -48,7 +55,7 @@ final class Sweep {
         } catch (OutOfMemoryError exhausted) {
             return null;
         }
-        actor.sweep.count = 0;
+        actor.sweep.close();
         actor.sweep.trips = trips;
         return actor.sweep;
     }
@@ -63,61 +70,158 @@ final class Sweep {
             return false;
         }
         try {
-            return Agent.onlyReplaying ? Replay.isFree(actor, site) && keep(site, null, 0, 0)
-                    : site.credit <= 0 && keep(site, actor.shadowOfArray(array, id), (int) last, stride);
+            Shadows.Entry entry = Agent.onlyReplays() ? null : actor.entryOfArray(array, id);
+            if (entry == null ? !Replay.isFree(actor, site) : !admits(site, entry.shadow)) {
+                return false;
+            }
+            if (count == spans.size()) {
+                spans.add(new Span());
+            }
+            spans.get(count++).set(site, entry, (int) last, stride);
+            return true;
         } catch (OutOfMemoryError exhausted) {
             return false;
         }
     }
 
-    private boolean keep(Site site, Shadow shadow, int last, int stride) {
-        if (shadow != null) {
-            if (shadow.owner == 0) {
-                shadow.touch(actor, null);
-            }
-            if (shadow.owner != actor.number) {
-                return false;
-            }
-            Extras extras = shadow.extras();
-            extras.swept = extras.swept == null ? new Trail[] {new Trail(), new Trail()} : extras.swept;
+    /** A site that is warming up, or that has a stack to take, does that at its own instruction. */
+    private boolean admits(Site site, Shadow shadow) {
+        if (shadow.owner == Shadow.SHARED) {
+            return actor.strand.visits(site) > Site.FIRST_VISITS && !(site.lacksStacks() && shadow.isContended(actor));
         }
-        if (count == spans.size()) {
-            spans.add(new Span());
+        if (shadow.owner == 0) {
+            shadow.touch(actor, null);
         }
-        Span span = spans.get(count++);
-        span.site = site;
-        span.shadow = shadow;
-        span.last = last;
-        span.stride = stride;
+        if (shadow.owner != actor.number || site.credit > 0) {
+            return false;
+        }
+        Extras extras = shadow.extras();
+        extras.swept = extras.swept == null ? new Trail[] {new Trail(), new Trail()} : extras.swept;
         return true;
     }
 
-    /** Does what the loop's hooks would. */
+    /** All accesses have been added. Gives null if they need their own hooks after all. */
     @DontInline
     Sweep commit() {
+        try {
+            for (int i = 0; i < count; i++) {
+                if (spans.get(i).shadow != null && spans.get(i).shadow.owner != actor.number) {
+                    return open() ? this : null;
+                }
+            }
+            rememberAll();
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+        }
+        return this;
+    }
+
+    private void rememberAll() {
         Ownership.leaveOut(actor, (long) count * (trips - 1));
         for (int i = 0; i < count; i++) {
             Span span = spans.get(i);
             int visit = actor.strand.visit(span.site, trips);
             if (span.shadow != null) {
-                boolean writes = span.site.is(Site.WRITES);
-                Ownership.remember(actor, span.site, visit, span.shadow, span.last, writes);
-                Trail trail = span.shadow.extras().swept[writes ? 1 : 0];
+                Ownership.remember(actor, span.site, visit, span.shadow, span.last, span.writes);
+                Trail trail = span.shadow.extras().swept[span.writes ? 1 : 0];
                 trail.progress = actor.progress;
                 trail.stride = span.stride;
                 trail.trips = trips;
                 trail.accesses = count;
             }
         }
-        return this;
+    }
+
+    /** Locks the arrays, if they are free, and if the loop overwrites nothing that it reads or writes. */
+    private boolean open() {
+        isOpen = true;
+        boolean fits = trips <= MAX_LOCKED_TRIPS && Agent.recording;
+        for (int i = 0; i < count && fits; i++) {
+            Span span = spans.get(i);
+            for (int j = 0; j < count && span.writes; j++) {
+                fits &= j == i ? span.stride != 0 : spans.get(j).shadow != span.shadow;
+            }
+            span.hold(actor);
+            fits = fits && span.shadow.tryLock(actor);
+        }
+        if (!fits) {
+            close();
+        }
+        return fits;
+    }
+
+    /** The code after a loop has been reached, by whatever way. */
+    void end() {
+        if (isOpen) {
+            logAll();
+        }
+    }
+
+    @DontInline
+    private void logAll() {
+        try {
+            for (int left = trips - 1; left >= 0; left--) {
+                for (int i = 0; i < count; i++) {
+                    log(spans.get(i), left);
+                }
+            }
+        } catch (OutOfMemoryError | StackOverflowError exhausted) {
+            Agent.giveUp();
+        } finally {
+            close();
+        }
+    }
+
+    /** Logs an access, in the trip after which so many are left. */
+    private void log(Span span, int left) {
+        Site site = span.site;
+        int visit = actor.strand.visit(site);
+        int index = span.last - left * span.stride;
+        if (span.shadow.owner == actor.number) {
+            Ownership.remember(actor, site, visit, span.shadow, index, span.writes);
+            return;
+        }
+        long value = span.type.readElement(span.held, index);
+        actor.log.access(span.head, site, visit, span.shadow, span.type.nameId(), index, value, Log.UNKNOWN);
+    }
+
+    private void close() {
+        for (int i = 0; i < count && isOpen; i++) {
+            spans.get(i).shadow.unlock(actor);
+            spans.get(i).held = null;
+        }
+        isOpen = false;
+        count = 0;
     }
 
     /** One access of the loop. */
     private static final class Span {
         Site site;
+        boolean writes;
+        /** Null in a replay that is not recorded. The reference is weak, and is made strong only while it is open. */
+        Shadows.Entry array;
+        Object held;
         Shadow shadow;
         int last;
         int stride;
+        /** What its records need, while it is open. */
+        ClassInfo type;
+        int head;
+
+        void hold(Actor actor) {
+            held = array.get();
+            type = ClassInfo.of(held.getClass());
+            head = (writes ? Records.WRITE : Records.READ) | actor.flagsAt(site);
+        }
+
+        void set(Site at, Shadows.Entry entry, int lastIndex, int step) {
+            site = at;
+            writes = at.is(Site.WRITES);
+            array = entry;
+            shadow = entry == null ? null : entry.shadow;
+            last = lastIndex;
+            stride = step;
+        }
     }
 
     /** The way by which a sweep came to an array's last unlogged read, or write. */

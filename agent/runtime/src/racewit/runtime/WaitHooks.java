@@ -4,6 +4,7 @@ import java.util.Date;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.Hidden;
 
 /**
@@ -199,6 +200,7 @@ public final class WaitHooks {
     }
 
     @Hidden
+    @DontInline
     private static void park(Parking how, Object blocker, long time, int id) {
         Actor actor = Actor.at(id);
         int visit = actor == null ? 0 : Threads.beforePark(actor, Sites.get(id));
