@@ -91,21 +91,20 @@ final class Replay {
         }
     }
 
-    /** The fast path of a replay that is not recorded: an access where no checkpoint is next is only counted. */
+    /** The fast path of a replay that is not recorded: an access that is no checkpoint is only counted. */
     static boolean skips(Site site) {
         Actor actor = Actor.visible();
-        if (actor == null || !isFree(actor, site)) {
+        if (actor == null || !isFree(actor, site, 1)) {
             return false;
         }
         actor.strand.visit(site);
         return true;
     }
 
-    /** Whether a thread's steps at a site need only be counted, until it passes a checkpoint elsewhere. */
-    static boolean isFree(Actor actor, Site site) {
+    /** Whether a thread's next so many steps at a site need only be counted. */
+    static boolean isFree(Actor actor, Site site, int steps) {
         Role role = actor.strand.role;
-        return (actor.call == null || actor.call.calledBack)
-                && (role == null || role.nextKey != site.key && !role.released);
+        return (actor.call == null || actor.call.calledBack) && (role == null || role.isFree(site, steps));
     }
 
     /** While a plan steers the caller, waits for a thread that was seen to have ended. Gives whether it did. */

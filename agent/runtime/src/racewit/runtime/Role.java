@@ -55,8 +55,6 @@ final class Role {
     volatile boolean arrived;
     volatile boolean released;
     volatile boolean completed;
-    /** The key of its next checkpoint's place. */
-    long nextKey;
     /** What the step that it is at is about. */
     Shadow subject;
     Shadow otherSubject;
@@ -72,6 +70,11 @@ final class Role {
     private final Map<Long, Long> inputs = new HashMap<>();
     private final CopyOnWriteArrayList<Role> watchers = new CopyOnWriteArrayList<>();
     private int cursor;
+    /** The key of its next checkpoint's place, and the visit. */
+    private long nextKey;
+    private int nextVisit;
+    /** How many checkpoints the role that it watches must have passed. */
+    private volatile int wanted;
     private volatile int passed;
     private volatile long announcedAt;
 
@@ -89,7 +92,7 @@ final class Role {
             plan.position += WORDS + 2 * (int) words[plan.position + WAITS];
         }
         required = prefix;
-        nextKey = count == 0 ? 0 : replay.keys[(int) words[cursor + PLACE]];
+        aim(count > 0);
         for (int i = plan.nextInt(); i > 0; i--) {
             inputs.put(inputKey(replay.keys[plan.nextInt()], plan.nextInt()), plan.next());
         }
@@ -109,6 +112,12 @@ final class Role {
     /** Whether the plan still steers this strand. */
     boolean isScheduled() {
         return passed < count && !replay.isOver() && !actor.unleashed;
+    }
+
+    /** Whether it has nothing to do in its next so many visits to a site. */
+    boolean isFree(Site site, int steps) {
+        boolean isNear = nextKey == site.key && nextVisit - actor.strand.visits(site) <= steps;
+        return !isNear && (!released || completed) || replay.isOver();
     }
 
     void alsoAbout(Shadow shadow) {
@@ -190,13 +199,18 @@ final class Role {
 
     /** The role that it waits for, if any. */
     Role awaited() {
+        int wait = unmetWait();
+        return wait < 0 ? null : replay.roles[(int) words[wait]];
+    }
+
+    /** Where the first wait of its next checkpoint that is not over lies, or -1. */
+    private int unmetWait() {
         for (int i = 0, at = cursor + WORDS; passed < count && i < words[cursor + WAITS]; i++, at += 2) {
-            Role other = replay.roles[(int) words[at]];
-            if (!other.hasPassed((int) words[at + 1])) {
-                return other;
+            if (!replay.roles[(int) words[at]].hasPassed((int) words[at + 1])) {
+                return at;
             }
         }
-        return null;
+        return -1;
     }
 
     void wake() {
@@ -245,9 +259,14 @@ final class Role {
         actor.hide();
         actor.gated = true;
         while (!mayPass()) {
-            Role other = awaited();
-            if (other == null || !other.watchers.addIfAbsent(this)) {
-                nap(other == null ? LONG_NAP_NANOS : NAP_NANOS);
+            int wait = unmetWait();
+            if (wait >= 0) {
+                wanted = (int) words[wait + 1];
+                replay.roles[(int) words[wait]].watchers.addIfAbsent(this);
+            }
+            // The other may have passed before it knew of this watcher.
+            if (wait == unmetWait() && !mayPass()) {
+                nap(wait < 0 ? LONG_NAP_NANOS : NAP_NANOS);
             }
         }
         actor.gated = false;
@@ -264,16 +283,23 @@ final class Role {
         }
     }
 
+    private void aim(boolean hasNext) {
+        nextKey = hasNext ? replay.keys[(int) words[cursor + PLACE]] : 0;
+        nextVisit = hasNext ? (int) words[cursor + VISIT] : 0;
+    }
+
     private void pass() {
         cursor += WORDS + 2 * (int) words[cursor + WAITS];
         announcedAt = 0;
-        nextKey = passed + 1 == count ? 0 : replay.keys[(int) words[cursor + PLACE]];
+        aim(passed + 1 < count);
         passed++;
         if (!watchers.isEmpty()) {
             actor.hide();
             for (Role watcher : watchers) {
-                watchers.remove(watcher);
-                watcher.wake();
+                if (passed >= watcher.wanted) {
+                    watchers.remove(watcher);
+                    watcher.wake();
+                }
             }
             actor.show();
         }

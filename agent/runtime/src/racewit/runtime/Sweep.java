@@ -71,7 +71,7 @@ final class Sweep {
         }
         try {
             Shadows.Entry entry = Agent.onlyReplays() ? null : actor.entryOfArray(array, id);
-            if (entry == null ? !Replay.isFree(actor, site) : !admits(site, entry.shadow)) {
+            if (entry == null ? !Replay.isFree(actor, site, trips) : !admits(site, entry.shadow)) {
                 return false;
             }
             if (count == spans.size()) {
