@@ -36,7 +36,7 @@ final class Log {
         return this;
     }
 
-    /** Takes a stamp that is later than this one. All threads write to the counter, so one that is late enough is kept. */
+    /** Takes a stamp later than this one. All threads write to the counter, so one that is late enough is kept. */
     void after(long other) {
         stale |= stamp <= Math.max(other, lastEpoch());
     }

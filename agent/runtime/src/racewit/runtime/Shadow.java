@@ -6,8 +6,10 @@ import jdk.internal.vm.annotation.DontInline;
  * What the agent keeps beside one object.
  *
  * <p>Its lock makes an access and its record one step. The lock can be stolen from a holder that is blocked or slow,
- * so that it never deadlocks the program; the price is then a record out of order. Where threads only read
- * for long, they stop taking it, and say in their own state what they are reading; whoever takes it next waits for them.
+ * so that it never deadlocks the program; the price is then a record out of order.
+ *
+ * <p>Where threads only read for long, they stop taking it, and say in their own state what they are reading. Whoever
+ * takes it next waits for them.
  */
 final class Shadow extends Tenancy {
     /** {@link #holder} while readers need no lock, and how many reads in a row by several threads make it so. */
