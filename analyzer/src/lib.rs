@@ -35,6 +35,7 @@ pub use control::{Control, Progress};
 use index::Index;
 pub use options::{Engine, Only, Options};
 use racewit_trace::{Kind, Trace};
+use rayon::prelude::*;
 pub use smt::serve_solver;
 pub use stats::{Funnel, Stats};
 
@@ -69,10 +70,14 @@ pub fn analyze(trace: &Trace, options: &Options, control: &Control) -> Analysis 
 fn search(index: &Index, scope: &Scope, options: &Options, control: &Control, budget: Budget, analysis: &mut Analysis) {
     let trace = index.trace;
     let mut cases = Vec::new();
-    for kind in options.checked_kinds() {
+    let prune = |kind| {
         let start = Instant::now();
         let survivors = candidates::find(index, scope, kind, budget.part(options.budget));
-        analysis.stats.funnels.push(Funnel::after_pruning(kind, &survivors, start.elapsed()));
+        (Funnel::after_pruning(kind, &survivors, start.elapsed()), survivors)
+    };
+    let kinds: Vec<_> = options.checked_kinds().collect();
+    for (funnel, survivors) in kinds.into_par_iter().with_max_len(1).map(prune).collect::<Vec<_>>() {
+        analysis.stats.funnels.push(funnel);
         control.expect(survivors.candidates.len());
         cases.extend(survivors.candidates.into_iter().map(Case::new));
     }
