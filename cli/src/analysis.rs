@@ -37,17 +37,9 @@ pub struct Results {
 }
 
 impl Analyst<'_> {
-    /// Takes the traces one after the other, since each analysis uses every core. After Ctrl-C, the report has the
-    /// findings so far.
+    /// Like [`Self::analyse_rerun`], but refuses an `--only` that names nothing in these traces.
     pub fn analyse(&self, traces: &[PathBuf]) -> Result<Results> {
-        let (mut all, mut reports) = (Results::default(), Vec::new());
-        for path in traces {
-            let Results { report, uncaught, matched } = self.analyse_one(path)?;
-            reports.push(report);
-            all.uncaught.extend(uncaught);
-            all.matched.extend(matched);
-        }
-        all.report = Report::merge(reports);
+        let all = self.analyse_rerun(traces)?;
         let unmatched = self.checks.only().find(|&only| !all.matched.iter().any(|matched| matched == only));
         match unmatched {
             Some(only) if all.report.is_complete() => {
@@ -55,6 +47,19 @@ impl Analyst<'_> {
             }
             _ => Ok(all),
         }
+    }
+
+    /// Takes the traces one after the other, since each analysis uses every core. After Ctrl-C, the report has the
+    /// findings so far. A run that confirms one finding need not reach all that `--only` names.
+    pub fn analyse_rerun(&self, traces: &[PathBuf]) -> Result<Results> {
+        let (mut all, mut reports) = (Results::default(), Vec::new());
+        for path in traces {
+            let Results { report, uncaught, matched } = self.analyse_one(path)?;
+            reports.push(report);
+            all.uncaught.extend(uncaught);
+            all.matched.extend(matched);
+        }
+        Ok(Results { report: Report::merge(reports), ..all })
     }
 
     fn analyse_one(&self, path: &Path) -> Result<Results> {

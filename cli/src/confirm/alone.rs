@@ -166,7 +166,7 @@ impl TestConfirmer<'_> {
         let (Some(trace), true) = (trace, status != exit::BAD_INPUT) else {
             bail!("its test did not run: {}", last_line(&verdict::tail(&output)?))
         };
-        let results = self.analyst.analyse(std::slice::from_ref(&trace))?;
+        let results = self.analyst.analyse_rerun(std::slice::from_ref(&trace))?;
         let (usual, passed) = (Usual::new(status, &results.uncaught), status == exit::CLEAN);
         Ok(Trial { tests: tests.to_vec(), trace, report: results.report, passed, program, scope, usual, time })
     }

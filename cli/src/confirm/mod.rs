@@ -103,7 +103,7 @@ impl Confirmer<'_> {
 
     /// Only the findings and candidates are kept: that a replay was ended early says nothing of the recorded run.
     fn analyse(&self, folder: &Path) -> Option<Report> {
-        let results = traces_of_run(folder, RUN).and_then(|traces| self.analyst.analyse(&traces));
+        let results = traces_of_run(folder, RUN).and_then(|traces| self.analyst.analyse_rerun(&traces));
         let report =
             results.inspect_err(|error| console::note(&format!("a replay was not analysed: {error:#}"))).ok()?.report;
         let findings = report.findings.into_iter().map(|finding| Finding { command: self.program.words(), ..finding });

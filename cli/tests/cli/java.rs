@@ -81,6 +81,14 @@ fn confirm_finds_a_race_beyond_the_end_of_a_witness() {
 }
 
 #[test]
+fn a_confirming_run_need_not_reach_all_that_only_names() {
+    let project = compiled();
+    project.write("less.sh", format!("java -cp classes Behind; if mkdir ran; then {SHOP}; fi"));
+    project.racewit("run --confirm --check race --only ready --only hidden --only label -- sh less.sh");
+    assert_eq!(project.found(), ["Behind.hidden", "Behind.ready", "shop.Cart.label"]);
+}
+
+#[test]
 fn confirm_tells_a_hang_from_a_replay_that_leaves_the_schedule() {
     let project = compiled();
     let first_time = "if mkdir ran; then exec java -cp classes Behind; fi\n";
