@@ -91,7 +91,7 @@ pub(super) fn hook_element(
     let restore = stored.map(|kind| Snippet::new().load(kind, value)).unwrap_or_default();
     let arguments = save.op(opcode::DUP2).append(site.clone());
     let before = match in_sweep {
-        true => hook(arguments.load(Type::Reference, method.code.max_locals()), name, OF_SWEPT_ELEMENT),
+        true => hook(arguments.load(Type::Reference, method.sweep_token()), name, OF_SWEPT_ELEMENT),
         false => hook(arguments, name, OF_ELEMENT),
     };
     bracket(method, index, before, restore);

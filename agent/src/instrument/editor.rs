@@ -145,6 +145,11 @@ impl MethodEditor<'_, '_> {
         self.on_exit = exit.append(std::mem::take(&mut self.on_exit));
     }
 
+    /// The local for a sweep's token, if the method has sweeps.
+    pub fn sweep_token(&self) -> u16 {
+        self.code.max_locals()
+    }
+
     /// The first local that a hook may use around one instruction.
     pub fn scratch(&self) -> u16 {
         self.code.max_locals().saturating_add(self.sweeps.into())

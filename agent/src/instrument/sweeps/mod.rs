@@ -12,7 +12,7 @@ use racewit_classfile::{ClassFile, Code, Snippet, Type, opcode};
 use super::editor::MethodEditor;
 use super::methods::hook;
 
-/// A longer loop has more accesses than `Sweep.java` takes, or else spends its time on other things.
+/// These bound the work on one loop, and the code that is added before it.
 const MAX_INSTRUCTIONS: usize = 400;
 const MAX_ACCESSES: usize = 64;
 
@@ -72,7 +72,7 @@ impl Sweeps {
         method.sweeps = !self.is_empty();
         method.splice.keep_references(method.sweeps.into());
         for sweep in &self.0 {
-            let token = Snippet::new().load(Type::Reference, method.code.max_locals());
+            let token = Snippet::new().load(Type::Reference, method.sweep_token());
             method.splice.before(sweep.iteration.exit, hook(token, "swept", "(Ljava/lang/Object;)V"));
         }
     }
@@ -82,7 +82,7 @@ impl Sweeps {
         for Sweep { head, iteration, spans } in self.0 {
             let begin = hook(iteration.count, "loop", "(IIII)Ljava/lang/Object;");
             let token = hook(begin.append(spans), "sweep", "(Ljava/lang/Object;)Ljava/lang/Object;");
-            method.splice.after_in_next_range(head - 1, token.store(Type::Reference, method.code.max_locals()));
+            method.splice.after_in_next_range(head - 1, token.store(Type::Reference, method.sweep_token()));
         }
     }
 

@@ -197,18 +197,23 @@ final class Actor {
 
     /** The array's shadow, if the site had this array last. */
     Shadow cachedShadow(Object array, int site) {
-        Shadows.Entry entry = arrays[site & CACHED_ARRAYS - 1];
-        return entry != null && entry.get() == array ? entry.shadow : null;
+        Shadows.Entry entry = cachedEntry(array, site);
+        return entry == null ? null : entry.shadow;
     }
 
     Shadows.Entry entryOfArray(Object array, int site) {
-        Shadows.Entry entry = arrays[site & CACHED_ARRAYS - 1];
-        if (entry == null || entry.get() != array) {
+        Shadows.Entry entry = cachedEntry(array, site);
+        if (entry == null) {
             arrays = arrays == NO_ARRAYS ? new Shadows.Entry[CACHED_ARRAYS] : arrays;
             entry = Shadows.entry(array);
             arrays[site & CACHED_ARRAYS - 1] = entry;
         }
         return entry;
+    }
+
+    private Shadows.Entry cachedEntry(Object array, int site) {
+        Shadows.Entry entry = arrays[site & CACHED_ARRAYS - 1];
+        return entry != null && entry.get() == array ? entry : null;
     }
 
     long nextObjectId() {

@@ -34,7 +34,7 @@ final class Shadow extends Tenancy {
     private char rewritten;
     /** How many reads by several threads have taken the lock since anything else did. */
     private char reads;
-    /** The only thread that has logged reads since then, 0 if none has, or {@link #SHARED}. */
+    /** The only thread that has logged reads since the last write, 0 if none has, or {@link #SHARED}. */
     int reader;
     /** The thread that last took the object's monitor, or the lock that it stands for. */
     int locker;
