@@ -10,6 +10,7 @@ pub const HOOKS: &str = "java/lang/Racewit$Hooks";
 pub const JDK_HOOKS: &str = "java/lang/Racewit$JdkHooks";
 pub const REPLAY: &str = "java/lang/Racewit$Replay";
 pub const SITES: &str = "java/lang/Racewit$Sites";
+pub const SMALL_HOOKS: &str = "java/lang/Racewit$SmallHooks";
 pub const TESTS: &str = "java/lang/Racewit$Tests";
 pub const TEST_REPLAY: &str = "java/lang/Racewit$TestReplay";
 pub const WAIT_HOOKS: &str = "java/lang/Racewit$WaitHooks";

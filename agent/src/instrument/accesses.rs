@@ -7,6 +7,7 @@ use racewit_classfile::{Error, MemberRef, Snippet, Type, access, opcode};
 use super::editor::MethodEditor;
 use super::methods::{Detail, hook};
 use super::{Treatment, is_jdk};
+use crate::runtime::SMALL_HOOKS;
 use crate::sites::{Target, traits};
 
 pub(super) fn hook_field(
@@ -42,13 +43,19 @@ pub(super) fn hook_field(
 
     let own_traits = if writes { traits::WRITES } else { 0 } | if is_static { traits::STATIC } else { 0 };
     let site = method.site(index, if writes { "put" } else { "get" }, target.clone(), own_traits);
+    let hooks = method.hooks();
     let wide = kind.slots() == 2;
     let before = match instruction.opcode {
-        opcode::GETFIELD => hook(Snippet::new().op(opcode::DUP).append(site), "getField", OF_OBJECT),
+        opcode::GETFIELD => Snippet::new().op(opcode::DUP).append(site).invoke_static(hooks, "getField", OF_OBJECT),
         opcode::PUTFIELD => {
             let value = method.scratch() + 1;
             let object = Snippet::new().store(kind, value).op(opcode::DUP).append(site);
-            bracket(method, index, hook(object, "putField", OF_OBJECT), Snippet::new().load(kind, value));
+            bracket(
+                method,
+                index,
+                object.invoke_static(hooks, "putField", OF_OBJECT),
+                Snippet::new().load(kind, value),
+            );
             return Ok(());
         }
         _ => {
@@ -91,8 +98,10 @@ pub(super) fn hook_element(
     let restore = stored.map(|kind| Snippet::new().load(kind, value)).unwrap_or_default();
     let arguments = save.op(opcode::DUP2).append(site.clone());
     let before = match in_sweep {
-        true => hook(arguments.load(Type::Reference, method.sweep_token()), name, OF_SWEPT_ELEMENT),
-        false => hook(arguments, name, OF_ELEMENT),
+        true => {
+            arguments.load(Type::Reference, method.sweep_token()).invoke_static(SMALL_HOOKS, name, OF_SWEPT_ELEMENT)
+        }
+        false => arguments.invoke_static(method.hooks(), name, OF_ELEMENT),
     };
     bracket(method, index, before, restore);
     Some(site)

@@ -95,7 +95,8 @@ fn surround(
     if let Some(name) = argument_use {
         let stand_in = Target { owner: call.owner.clone(), name: name.to_owned(), descriptor: "()V".to_owned() };
         let site = method.site(index, "argument", stand_in, 0);
-        before = begin(before.append(arguments.reference(0)).append(site), "").store(Type::Reference, token + 1);
+        before =
+            begin(method, before.append(arguments.reference(0)).append(site), "").store(Type::Reference, token + 1);
         after = returned("V", token + 1);
     }
     if let Some(kind) = kind {
@@ -105,7 +106,7 @@ fn surround(
             Hook::Range => call_hook(before.append(arguments.ranges()).append(site), "range", RANGE),
             _ => {
                 let (pushed, shape) = arguments.for_call(&call.name);
-                begin(before.append(receiver).append(pushed).append(site), shape)
+                begin(method, before.append(receiver).append(pushed).append(site), shape)
             }
         };
         before = before.store(Type::Reference, token);
@@ -119,8 +120,8 @@ fn surround(
 
 const RANGE: &str = "(Ljava/lang/Object;Ljava/lang/Object;IIII)Ljava/lang/Object;";
 
-fn begin(arguments: Snippet, shape: &str) -> Snippet {
-    call_hook(arguments, "call", &format!("({OBJECT}{shape}I){OBJECT}"))
+fn begin(method: &MethodEditor<'_, '_>, arguments: Snippet, shape: &str) -> Snippet {
+    arguments.invoke_static(method.hooks(), "call", &format!("({OBJECT}{shape}I){OBJECT}"))
 }
 
 /// A reference is copied for the hook, not passed through it, so that a later exception can say where it came from.

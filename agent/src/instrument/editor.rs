@@ -6,6 +6,7 @@ use racewit_classfile::{ClassFile, Code, Error, Member, Snippet, Splice, access,
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Host, Instrumented, Treatment};
+use crate::runtime::{HOOKS, SMALL_HOOKS};
 use crate::sites::{Method, Site, Target, stable_key, traits};
 
 /// The simple names of the annotations that accept races.
@@ -110,6 +111,11 @@ impl<'a> ClassEditor<'a> {
 }
 
 impl MethodEditor<'_, '_> {
+    /// The class with the hooks that come before its accesses and calls.
+    pub fn hooks(&self) -> &'static str {
+        if self.class.treatment == Treatment::Traced { SMALL_HOOKS } else { HOOKS }
+    }
+
     /// Adds a site at an instruction, and gives the code that pushes its number. `role` tells apart the sites that
     /// name the same target.
     pub fn site(&mut self, instruction: usize, role: &'static str, target: Target, own_traits: u8) -> Snippet {

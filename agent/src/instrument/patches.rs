@@ -142,8 +142,9 @@ const PATCHES: &[(&str, &str, Patch)] = &[
     ("java/time/Clock", "currentInstant*", InputResult),
 ];
 
-/// The classes that get a field for the agent's state of a thread and of a class.
-const WITH_STATE: [&str; 2] = [THREAD, "java/lang/Class"];
+/// The classes that get a field for the agent's state of a thread and of a class, and its type.
+const WITH_STATE: [(&str, &str); 2] =
+    [(THREAD, "Ljava/lang/Racewit$Actor;"), ("java/lang/Class", "Ljava/lang/Racewit$ClassInfo;")];
 /// The modelled classes that get a field for their shadows, which is faster than the table.
 const WITH_SHADOW: &[&str] = &[
     THREAD,
@@ -161,15 +162,15 @@ const WITH_SHADOW: &[&str] = &[
 ];
 
 pub(super) fn concern(class: &str) -> bool {
-    WITH_STATE.contains(&class)
+    WITH_STATE.iter().any(|&(name, _)| name == class)
         || WITH_SHADOW.contains(&class)
         || PATCHES.iter().any(|(pattern, ..)| matches(pattern, class))
 }
 
 pub(super) fn apply(editor: &mut ClassEditor<'_>) -> Result<(), Error> {
     let class = editor.class.name().to_owned();
-    if WITH_STATE.contains(&class.as_str()) {
-        editor.class.add_field(access::TRANSIENT | access::SYNTHETIC, "racewit$state", OBJECT)?;
+    if let Some((_, state)) = WITH_STATE.iter().find(|&&(name, _)| name == class) {
+        editor.class.add_field(access::TRANSIENT | access::SYNTHETIC, "racewit$state", state)?;
     }
     if WITH_SHADOW.contains(&class.as_str()) {
         editor.class.add_field(SHADOW_ACCESS, SHADOW_FIELD, OBJECT)?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::{Mutex, RwLock};
-use racewit_trace::recorded::{Chunk, Record, RecordKind};
+use racewit_trace::recorded::{Batch, Chunk, Record};
 use rustc_hash::FxHashMap;
 
 /// A buffer starts small, since a program may have a hundred thousand threads, and grows as it fills.
@@ -96,15 +96,10 @@ impl Log {
         let (records, _) = self.words[HEADER_WORDS..].as_chunks::<{ Record::WORDS }>();
         if let Some(fresh) = records.get(self.sent..published).filter(|fresh| !fresh.is_empty()) {
             let read = |words: &[AtomicU64; Record::WORDS]| words.each_ref().map(|word| word.load(Ordering::Relaxed));
-            let records = fresh.iter().map(read).map(Record::from_words);
-            let records = records.inspect(|record| self.held += locks_taken(record)).collect();
+            let records = Batch::from_rows(fresh.iter().map(read));
+            self.held += records.locks_taken;
             send(Chunk::Records { thread: self.thread, records });
             (self.sent, self.quiet) = (published, 0);
         }
     }
-}
-
-fn locks_taken(record: &Record) -> i32 {
-    use RecordKind::*;
-    i32::from(matches!(record.kind, Acquire | Wake)) - i32::from(matches!(record.kind, Release | Wait))
 }

@@ -21,6 +21,8 @@ impl Link {
     }
 }
 
+const RECENT_PAIRS: usize = 1024;
+
 /// Each thread's links. A part of the order that has the sources of its events, and the forks of its threads, is
 /// feasible except for its locks.
 #[derive(Default)]
@@ -28,6 +30,23 @@ pub struct Links(Vec<Vec<Link>>);
 
 impl Links {
     pub fn recorded(index: &Index) -> Self {
+        Self::those(index, |_, _| true)
+    }
+
+    /// Leaves out most links that an earlier one of their thread implies. That is enough to close a prefix.
+    pub fn essential(index: &Index) -> Self {
+        let mut latest = vec![(ThreadId::default(), Step::default()); RECENT_PAIRS];
+        Self::those(index, |thread, source| {
+            let (reader, known) = &mut latest[(thread.index() * 33 + source.thread.index()) % RECENT_PAIRS];
+            let is_implied = (*reader, known.thread) == (thread, source.thread) && known.event >= source.event;
+            if !is_implied {
+                (*reader, *known) = (thread, source);
+            }
+            !is_implied
+        })
+    }
+
+    fn those(index: &Index, mut is_kept: impl FnMut(ThreadId, Step) -> bool) -> Self {
         let trace = index.trace;
         let mut links = vec![Vec::new(); trace.threads.len()];
         let mut last_writes = vec![None; trace.variables.len()];
@@ -51,16 +70,12 @@ impl Links {
                     .map(|holder| holder.acquire),
                 _ => None,
             };
-            if let Some(source) = source.filter(|source| source.thread != step.thread) {
+            if let Some(source) = source.filter(|&source| source.thread != step.thread && is_kept(step.thread, source))
+            {
                 links[step.thread.index()].push(Link { event: id, source: source.event });
             }
         }
         Self(links)
-    }
-
-    /// Whether it has no threads.
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 
     /// The sources of the thread's events in the range.

@@ -80,17 +80,14 @@ impl<'t> Index<'t> {
             self.suspects.get_or_init(|| screen::suspects(self, &order));
             order
         };
-        (self.order, self.links) = rayon::join(screened_order, || Links::recorded(self));
+        (self.order, self.links) = rayon::join(screened_order, || Links::essential(self));
     }
 
     /// Adds all the rest.
     pub fn complete(&mut self) {
-        (self.order, self.plain_accesses) = Default::default();
+        (self.links, self.order, self.plain_accesses) = Default::default();
         self.variables = std::mem::take(&mut self.variables).with_writes(self.trace);
-        let links = || self.links.is_empty().then(|| Links::recorded(self));
-        let (links, order) = rayon::join(links, || Order::new(self, Depth::Values));
-        self.order = order;
-        self.links = links.unwrap_or_else(|| std::mem::take(&mut self.links));
+        (self.links, self.order) = rayon::join(|| Links::recorded(self), || Order::new(self, Depth::Values));
         let mutexes = mutexes::find(self);
         if !mutexes.is_empty() {
             self.sections = Sections::new(self.trace, &mutexes);
@@ -138,11 +135,14 @@ impl<'t> Index<'t> {
         self.plain_accesses.get_or_init(|| {
             let suspects = self.suspects();
             let accesses = || {
-                self.trace.events().filter_map(|(id, event)| {
-                    let access =
-                        Access::of(event.op).filter(|it| suspects[it.variable.index()] && it.mode == Mode::Plain)?;
-                    Some((access.variable.index(), Step { thread: event.thread, event: id }))
-                })
+                self.trace.events().filter_map(
+                    #[inline(always)]
+                    |(id, event)| {
+                        let access = Access::of(event.op)
+                            .filter(|it| suspects[it.variable.index()] && it.mode == Mode::Plain)?;
+                        Some((access.variable.index(), Step { thread: event.thread, event: id }))
+                    },
+                )
             };
             let mut lengths = vec![0; self.trace.variables.len()];
             accesses().for_each(|(row, _)| lengths[row] += 1);

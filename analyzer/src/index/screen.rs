@@ -3,13 +3,14 @@
 //! A thread's accesses to a variable are summed up as its last write, its last access, and locks that it held at all
 //! of them. That can only make a variable look worse than it is, and the candidates' own pruning is exact.
 
-use racewit_trace::{EventId, LockId, Mode, ThreadId};
+use racewit_trace::{EventId, LockId, Mode, ThreadId, VariableId};
 
 use super::{Access, Index, LocksetId, Step};
 use crate::order::Order;
 
 /// A variable with more threads that are not ordered among themselves is left to the exact pruning.
 const MAX_USERS: usize = 16;
+const RECENT_USERS: usize = 1 << 14;
 
 /// Ends a list. As a variable's first user, `SUSPECT` stands for all of them.
 const END: u32 = 0;
@@ -18,6 +19,7 @@ const SUSPECT: u32 = u32::MAX;
 /// One thread's accesses to one variable.
 #[derive(Clone, Copy, Default)]
 struct User {
+    variable: Option<VariableId>,
     thread: ThreadId,
     /// The bounds below which its writes and its accesses lie.
     writes: EventId,
@@ -47,12 +49,15 @@ struct Screen<'a> {
     users: Vec<User>,
     /// The first of the users that are in no variable's list.
     spare: u32,
+    /// By a hash of a variable and a thread: a user that may be theirs. The end of a list is hard to predict.
+    recent: Vec<u32>,
 }
 
 /// By variable: false if it cannot race.
 pub fn suspects(index: &Index, order: &Order) -> Vec<bool> {
     let firsts = vec![END; index.trace.variables.len()];
-    let mut screen = Screen { order, firsts, users: vec![User::default()], spare: END };
+    let mut screen =
+        Screen { order, firsts, users: vec![User::default()], spare: END, recent: vec![END; RECENT_USERS] };
     let mut cursor = index.sections.cursor();
     // A thread has this guard for its events below the bound.
     let (mut thread, mut guard, mut bound) = Default::default();
@@ -73,14 +78,12 @@ impl Screen<'_> {
     #[inline(always)]
     fn visit(&mut self, step: Step, access: Access, guard: Guard) {
         let (variable, needed) = (access.variable.index(), access.writes.map_or(Licence::Read, |_| Licence::Write));
-        let mut own = self.firsts[variable];
-        while own != END && self.users[own as usize].thread != step.thread {
-            own = self.users[own as usize].next;
+        let recent = (variable + step.thread.index() * 0x9e3) % RECENT_USERS;
+        let user = &self.users[self.recent[recent] as usize];
+        if user.variable != Some(access.variable) || user.thread != step.thread {
+            self.recent[recent] = self.find_or_add(access.variable, step.thread, guard);
         }
-        if own == END {
-            own = self.add(variable, User { thread: step.thread, guard, ..User::default() });
-        }
-        let user = &mut self.users[own as usize];
+        let user = &mut self.users[self.recent[recent] as usize];
         user.accesses = step.bound();
         if needed == Licence::Write {
             user.writes = step.bound();
@@ -92,6 +95,15 @@ impl Screen<'_> {
                 self.firsts[variable] = SUSPECT;
             }
         }
+    }
+
+    fn find_or_add(&mut self, variable: VariableId, thread: ThreadId, guard: Guard) -> u32 {
+        let mut at = self.firsts[variable.index()];
+        while at != END && self.users[at as usize].thread != thread {
+            at = self.users[at as usize].next;
+        }
+        let new = User { variable: Some(variable), thread, guard, ..User::default() };
+        if at == END { self.add(variable.index(), new) } else { at }
     }
 
     /// Whether no other thread's access can race with what a user is now licensed for.
@@ -130,7 +142,7 @@ impl Screen<'_> {
     fn forget(&mut self, variable: usize) {
         while let at @ 1.. = self.firsts[variable] {
             self.firsts[variable] = std::mem::replace(&mut self.users[at as usize].next, self.spare);
-            self.spare = at;
+            (self.users[at as usize].variable, self.spare) = (None, at);
         }
     }
 }

@@ -1,29 +1,22 @@
 //! Program order.
 
-use racewit_trace::{EventId, Op, ThreadId, Trace};
+use racewit_trace::{EventId, ThreadId, Trace};
 
 use super::Step;
 
 /// Each thread's events, and the fork that starts it.
 pub struct Threads<'t> {
     trace: &'t Trace,
-    forks: Vec<Option<Step>>,
 }
 
 impl<'t> Threads<'t> {
     pub fn new(trace: &'t Trace) -> Self {
-        let mut forks = vec![None; trace.threads.len()];
-        for (id, event) in trace.events() {
-            if let Op::Fork { child } = event.op {
-                forks[child.index()] = Some(Step { thread: event.thread, event: id });
-            }
-        }
-        Self { trace, forks }
+        Self { trace }
     }
 
     /// Every thread that has an event.
     pub fn all(&self) -> impl Iterator<Item = ThreadId> {
-        (0..self.forks.len() as u32).map(ThreadId).filter(|&thread| !self.events(thread).is_empty())
+        (0..self.trace.threads.len() as u32).map(ThreadId).filter(|&thread| !self.events(thread).is_empty())
     }
 
     #[inline]
@@ -38,7 +31,7 @@ impl<'t> Threads<'t> {
     }
 
     pub fn fork(&self, thread: ThreadId) -> Option<Step> {
-        self.forks[thread.index()]
+        self.trace.fork_of(thread).map(|event| Step { thread: self.trace.thread_of(event), event })
     }
 
     pub fn first(&self, thread: ThreadId) -> Option<Step> {

@@ -7,7 +7,7 @@ use racewit_analyzer::Finding;
 use racewit_trace::{ConditionId, CounterId, EventId, Kind, LockId, Mode, Op, ThreadId, Trace, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::survey::{Survey, around};
+use super::survey::around;
 
 /// How far from a critical event its thread is searched for steps to show.
 const REACH: usize = 256;
@@ -55,7 +55,7 @@ impl Turn {
 }
 
 impl Excerpt {
-    pub fn new(trace: &Trace, survey: &Survey, finding: &Finding) -> Self {
+    pub fn new(trace: &Trace, finding: &Finding) -> Self {
         let principals = principal_events(trace, finding);
         let turns = last_turns(trace, finding, &principals);
         let mut chosen: BTreeSet<_> = turns.iter().filter_map(|turn| turn.last(trace)).collect();
@@ -67,7 +67,7 @@ impl Excerpt {
             chosen.extend(before.iter().rev().take(REACH).filter(|&&it| is_visible(trace, it)).take(LAST_STEPS));
             chosen.extend(before.iter().rev().take(REACH).filter(is_contact).take(CONTACTS_BEFORE));
             chosen.extend(from.iter().skip(1).take(REACH).filter(is_contact).take(CONTACTS_AFTER));
-            chosen.extend(survey.fork_of(trace.thread_of(event)).filter(|_| before.len() < REACH));
+            chosen.extend(trace.fork_of(trace.thread_of(event)).filter(|_| before.len() < REACH));
         }
         chosen.extend(finding.held.iter().flatten().map(|hold| hold.acquire));
         let other_ends: Vec<_> = chosen.iter().filter_map(|&event| other_end(trace, event)).collect();

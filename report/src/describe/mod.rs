@@ -43,7 +43,7 @@ impl Subject {
 pub fn describe(subject: &Subject, analysis: &Analysis) -> Result<Report, RecordingError> {
     let trace = subject.trace();
     let survey = Survey::new(trace, &analysis.findings);
-    let excerpts: Vec<_> = analysis.findings.iter().map(|finding| Excerpt::new(trace, &survey, finding)).collect();
+    let excerpts: Vec<_> = analysis.findings.iter().map(|finding| Excerpt::new(trace, finding)).collect();
     let mut details = FxHashMap::default();
     if let Subject::Recorded(recording) = subject {
         let events = mentioned(trace, analysis, &survey, &excerpts);
@@ -63,7 +63,7 @@ fn mentioned(trace: &Trace, analysis: &Analysis, survey: &Survey, excerpts: &[Ex
     let usages = analysis.findings.iter().filter_map(|finding| survey.usage(finding.variable?));
     let writes = usages.filter(|usage| usage.has_all_writes()).flat_map(|usage| &usage.writes);
     let critical = analysis.findings.iter().flat_map(|finding| &finding.events);
-    let forks = critical.filter_map(|&event| survey.fork_of(trace.thread_of(event)));
+    let forks = critical.filter_map(|&event| trace.fork_of(trace.thread_of(event)));
     let undecided = analysis.undecided.iter().flat_map(|candidate| &candidate.events);
     let mut events: Vec<_> =
         excerpts.iter().flat_map(|it| &it.events).chain(writes).chain(undecided).copied().chain(forks).collect();

@@ -107,7 +107,7 @@ impl<'a> Narrator<'a> {
     }
 
     pub fn start_of(&self, thread: ThreadId) -> Option<Start> {
-        let Event { thread, location, stack, .. } = self.step(self.survey.fork_of(thread)?);
+        let Event { thread, location, stack, .. } = self.step(self.trace.fork_of(thread)?);
         Some(Start { by: thread, location, stack })
     }
 

@@ -1,16 +1,15 @@
 //! The one pass over a trace that describing its findings needs.
 
 use racewit_analyzer::{Finding, Want};
-use racewit_trace::{EventId, LocationId, LockId, Op, ThreadId, Trace, VariableId};
+use racewit_trace::{EventId, LocationId, LockId, Op, Trace, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many writes of a variable are kept to tell how it is used.
 const SAMPLE: usize = 64;
 
-/// What the trace shows about the threads, variables and locks of some findings.
+/// What the trace shows about the variables and locks of some findings.
 #[derive(Default)]
 pub(super) struct Survey {
-    forks: FxHashMap<ThreadId, EventId>,
     usage: FxHashMap<VariableId, Usage>,
     nestings: FxHashMap<(LockId, LockId), FxHashSet<LocationId>>,
 }
@@ -51,16 +50,10 @@ impl Survey {
                         held.remove(innermost);
                     }
                 }
-                Op::Fork { child } => drop(survey.forks.insert(child, id)),
                 _ => {}
             }
         }
         survey
-    }
-
-    /// The event that started a thread.
-    pub fn fork_of(&self, thread: ThreadId) -> Option<EventId> {
-        self.forks.get(&thread).copied()
     }
 
     /// How the variable of a finding is used.

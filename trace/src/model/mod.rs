@@ -4,11 +4,14 @@ mod event;
 mod ids;
 mod names;
 mod packed;
+mod step;
+mod store;
 
 pub use event::{Event, Mode, Op, Patience, Value};
 pub use ids::*;
 pub use names::Names;
 pub use packed::MAX_THREADS;
+pub(crate) use step::Step;
 
 /// How many different locks a thread of a text trace may hold at once. Analysis slows with the square of that.
 pub const MAX_LOCKS_HELD: usize = 4096;
@@ -16,9 +19,11 @@ pub const MAX_LOCKS_HELD: usize = 4096;
 /// The events of a run and the tables that they refer to. The recorded order is itself a feasible schedule.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
-    events: packed::Packed,
+    events: store::Store,
     /// By thread, up to the last that has an event.
     timelines: Vec<Vec<EventId>>,
+    /// By thread, up to the last that has one.
+    forks: Vec<Option<EventId>>,
     /// Every name that the tables below use.
     pub names: Names,
     /// By [`ThreadId`].
@@ -95,8 +100,15 @@ impl Trace {
     /// Appends an event to the recorded order.
     #[inline(always)]
     pub fn push(&mut self, event: Event) -> EventId {
+        self.push_step(event, Step::new(0, event.location.0, false, 0))
+    }
+
+    /// Likewise, for an event of a recorded run. The events at one place must have one location.
+    #[inline(always)]
+    pub(crate) fn push_step(&mut self, event: Event, step: Step) -> EventId {
         let id = EventId(self.events.len() as u32);
-        self.events.push(event);
+        self.events.push(event, step);
+        self.note_fork(id, event.op);
         match self.timelines.get_mut(event.thread.index()) {
             Some(timeline) => timeline.push(id),
             None => self.add_timeline(event.thread, id),
@@ -110,21 +122,47 @@ impl Trace {
         self.timelines.push(vec![first]);
     }
 
-    /// Replaces an event with another of its thread, for a reader that learns more about it later.
-    pub fn replace(&mut self, id: EventId, event: Event) {
-        self.events.set(id.index(), event);
+    #[inline(always)]
+    fn note_fork(&mut self, id: EventId, op: Op) {
+        if let Op::Fork { child } = op {
+            self.forks.resize(self.forks.len().max(child.index() + 1), None);
+            self.forks[child.index()] = Some(id);
+        }
+    }
+
+    /// Changes what an event does, for a reader that learns more about it later. A fork must stay as it is.
+    pub(crate) fn set_op(&mut self, id: EventId, op: Op) {
+        self.events.set_op(id, op);
+        self.note_fork(id, op);
+    }
+
+    /// The step that made an event of a recorded run.
+    #[inline(always)]
+    pub(crate) fn step(&self, id: EventId) -> Step {
+        self.events.step(id)
+    }
+
+    /// Has an event stand for a later visit to its place.
+    pub(crate) fn set_visit(&mut self, id: EventId, visit: u32) {
+        self.events.set_visit(id, visit);
+    }
+
+    /// The event that starts a thread.
+    #[inline]
+    pub fn fork_of(&self, thread: ThreadId) -> Option<EventId> {
+        *self.forks.get(thread.index())?
     }
 
     /// The event with this id.
     #[inline(always)]
     pub fn event(&self, id: EventId) -> Event {
-        self.events.get(id.index())
+        self.events.get(id)
     }
 
     /// The thread of the event with this id.
     #[inline]
     pub fn thread_of(&self, id: EventId) -> ThreadId {
-        self.events.thread(id.index())
+        self.events.thread(id)
     }
 
     /// Every event, in the recorded order.

@@ -1,31 +1,19 @@
-//! Events in sixteen bytes each.
+//! A thread and an operation in twelve bytes.
 
-use std::iter::Enumerate;
-use std::slice;
-
-use super::{
-    ChannelId, ConditionId, CounterId, Event, EventId, LocationId, LockId, Mode, Op, Patience, ThreadId, Value,
-    VariableId,
-};
+use super::{ChannelId, ConditionId, CounterId, EventId, LockId, Mode, Op, Patience, ThreadId, Value, VariableId};
 
 /// How many threads a trace can have: the rest of a thread id's word holds the kind of operation.
 pub const MAX_THREADS: usize = 1 << 24;
 
-/// The events of a trace.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Packed {
-    rows: Vec<Row>,
-    /// The last two operands of the operations that have three.
-    pairs: Vec<[u32; 2]>,
+    /// From the top: 24 bits of thread, 6 of tag and 2 of flags.
+    pub head: u32,
+    pub operands: [u32; 2],
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Row {
-    /// From the top: 24 bits of thread, 6 of tag and 2 of flags.
-    head: u32,
-    location: LocationId,
-    operands: [u32; 2],
-}
+/// The last two operands of the operations that have three.
+pub(super) type Pairs = Vec<[u32; 2]>;
 
 const READ: u32 = 0;
 const WRITE: u32 = 1;
@@ -46,38 +34,15 @@ const IN_ORDER: u32 = 15;
 const MARK: u32 = 16;
 
 impl Packed {
-    #[inline]
-    pub(super) fn len(&self) -> usize {
-        self.rows.len()
+    #[inline(always)]
+    pub fn thread(self) -> ThreadId {
+        ThreadId(self.head >> 8)
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, event: Event) {
-        let row = self.pack(event);
-        self.rows.push(row);
-    }
-
-    pub(super) fn set(&mut self, index: usize, event: Event) {
-        self.rows[index] = self.pack(event);
-    }
-
-    #[inline]
-    pub(super) fn thread(&self, index: usize) -> ThreadId {
-        ThreadId(self.rows[index].head >> 8)
-    }
-
-    #[inline]
-    pub(super) fn iter(&self) -> Events<'_> {
-        Events { packed: self, rows: self.rows.iter().enumerate() }
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, index: usize) -> Event {
-        self.unpack(self.rows[index])
-    }
-
-    #[inline(always)]
-    fn unpack(&self, Row { head, location, operands: [a, b] }: Row) -> Event {
+    pub fn op(self, pairs: &Pairs) -> Op {
+        let Self { head, operands: [a, b] } = self;
+        let pair = || pairs.get(b as usize).copied().unwrap_or_default();
         let flags = head & 3;
         let flag = flags & 1 != 0;
         let mode = match flags {
@@ -85,11 +50,11 @@ impl Packed {
             1 => Mode::Volatile,
             _ => Mode::Silent,
         };
-        let op = match head >> 2 & 63 {
+        match head >> 2 & 63 {
             READ => Op::Read { variable: VariableId(a), value: Value(b), mode },
             WRITE => Op::Write { variable: VariableId(a), value: Value(b), mode },
             UPDATE => {
-                let [from, to] = self.pair(b).map(Value);
+                let [from, to] = pair().map(Value);
                 Op::Update { variable: VariableId(a), from, to, mode }
             }
             ACQUIRE => Op::Acquire { lock: LockId(a), shared: flag, blocking: b != 0 },
@@ -109,29 +74,22 @@ impl Packed {
             FORK => Op::Fork { child: ThreadId(a) },
             JOIN => Op::Join { child: ThreadId(a) },
             COUNT => {
-                let [at_least, delta] = self.pair(b).map(u32::cast_signed);
+                let [at_least, delta] = pair().map(u32::cast_signed);
                 Op::Count { counter: CounterId(a), at_least, delta }
             }
             BELOW => Op::Below { counter: CounterId(a), limit: b.cast_signed() },
             AFTER => Op::After { event: EventId(a), blocking: flag },
             IN_ORDER => Op::InOrder { channel: ChannelId(a), exclusive: flag },
             _ => Op::Mark,
-        };
-        Event { thread: ThreadId(head >> 8), op, location }
-    }
-
-    /// It cannot panic, so a caller that has no use for it pays nothing.
-    #[inline(always)]
-    fn pair(&self, index: u32) -> [u32; 2] {
-        self.pairs.get(index as usize).copied().unwrap_or_default()
+        }
     }
 
     #[inline(always)]
-    fn pack(&mut self, Event { thread, op, location }: Event) -> Row {
+    pub fn new(thread: ThreadId, op: Op, pairs: &mut Pairs) -> Self {
         assert!(thread.index() < MAX_THREADS, "a trace has at most {MAX_THREADS} threads");
         let mut pair = |pair| {
-            self.pairs.push(pair);
-            self.pairs.len() as u32 - 1
+            pairs.push(pair);
+            pairs.len() as u32 - 1
         };
         let (tag, flags, operands) = match op {
             Op::Read { variable, value, mode } => (READ, mode as u32, [variable.0, value.0]),
@@ -154,28 +112,6 @@ impl Packed {
             Op::InOrder { channel, exclusive } => (IN_ORDER, exclusive.into(), [channel.0, 0]),
             Op::Mark => (MARK, 0, [0, 0]),
         };
-        Row { head: thread.0 << 8 | tag << 2 | flags, location, operands }
+        Self { head: thread.0 << 8 | tag << 2 | flags, operands }
     }
 }
-
-/// Unpacks events within the caller's loop, where the compiler drops the fields that it does not use.
-pub(super) struct Events<'a> {
-    packed: &'a Packed,
-    rows: Enumerate<slice::Iter<'a, Row>>,
-}
-
-impl Iterator for Events<'_> {
-    type Item = (EventId, Event);
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
-        let (index, &row) = self.rows.next()?;
-        Some((EventId(index as u32), self.packed.unpack(row)))
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.rows.size_hint()
-    }
-}
-
-impl ExactSizeIterator for Events<'_> {}

@@ -89,7 +89,7 @@ fn attribute(recording: &Recording) -> Vec<Option<Test>> {
         while let Some(&(_, strand, milestone)) = milestones.next_if(|(before, ..)| *before <= id.0) {
             walk.pass(strand as usize, milestone);
         }
-        walk.run(sources.steps[id.index()].strand as usize, event.op);
+        walk.run(trace.step(id).strand() as usize, event.op);
     }
     walk.owners
 }

@@ -1,7 +1,7 @@
 //! A thread's records on their way to the file.
 
-use super::Record;
 use super::codec::Encoder;
+use super::{Record, RecordKind};
 
 /// Compression is tried on so many bytes first, and goes ahead if it saves a quarter of them.
 const SAMPLE_BYTES: usize = 2048;
@@ -9,36 +9,46 @@ const SAMPLE_BYTES: usize = 2048;
 /// Records that are delta-coded, which their thread does while they are in its cache, and not yet compressed.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
+    /// How many more locks they take than they give back.
+    pub locks_taken: i32,
     pub(super) count: u32,
     pub(super) first_stamp: u64,
     pub(super) notes: Vec<u8>,
     ordered: Vec<u8>,
+    has_sweeps: bool,
 }
 
 impl FromIterator<Record> for Batch {
     fn from_iter<I: IntoIterator<Item = Record>>(records: I) -> Self {
-        let records = records.into_iter();
-        let (mut ordered, mut notes) = (Encoder::new(records.size_hint().0), None);
-        let (mut count, mut first_stamp) = (0, 0);
-        for record in records {
-            if record.is_note() {
-                notes.get_or_insert_with(|| Encoder::new(0)).encode(&record);
-            } else {
-                first_stamp = if count == 0 { record.stamp } else { first_stamp };
-                count += 1;
-                ordered.encode(&record);
-            }
-        }
-        Self { count, first_stamp, notes: notes.map(Encoder::finish).unwrap_or_default(), ordered: ordered.finish() }
+        Self::from_rows(records.into_iter().map(Record::to_words))
     }
 }
 
 impl Batch {
+    /// Packs a thread's buffer. A row is a record; but after each access of a sweep, its values fill whole rows.
+    pub fn from_rows(mut rows: impl Iterator<Item = [u64; Record::WORDS]>) -> Self {
+        use RecordKind::*;
+        let (mut batch, mut ordered, mut notes) = (Self::default(), Encoder::new(rows.size_hint().0), None);
+        while let Some(record) = rows.next().map(Record::from_words) {
+            if record.is_note() {
+                notes.get_or_insert_with(|| Encoder::new(0)).encode(&record);
+                continue;
+            }
+            batch.first_stamp = if batch.count == 0 { record.stamp } else { batch.first_stamp };
+            batch.locks_taken +=
+                i32::from(matches!(record.kind, Acquire | Wake)) - i32::from(matches!(record.kind, Release | Wait));
+            ordered.encode(&record);
+            batch.has_sweeps |= record.kind == Sweep;
+            batch.count += if record.kind == Sweep { add_sweep(&record, &mut rows, &mut ordered) } else { 1 };
+        }
+        Self { notes: notes.map(Encoder::finish).unwrap_or_default(), ordered: ordered.finish(), ..batch }
+    }
+
     /// The ordered records as an LZ4 block with its size in front. Where that would save little, it is also slow,
-    /// and the block is one run of literals.
+    /// and the block is one run of literals. What sweeps have in common lies too far apart for a sample to show.
     pub(super) fn compressed(&self) -> Vec<u8> {
         let bytes = &self.ordered;
-        let sample = bytes.last_chunk::<SAMPLE_BYTES>();
+        let sample = bytes.last_chunk::<SAMPLE_BYTES>().filter(|_| !self.has_sweeps);
         if sample.is_none_or(|sample| lz4_flex::compress(sample).len() < SAMPLE_BYTES / 4 * 3) {
             return lz4_flex::compress_prepend_size(bytes);
         }
@@ -48,9 +58,51 @@ impl Batch {
     }
 }
 
+/// Gives how many accesses the sweep stands for.
+#[cold]
+fn add_sweep(sweep: &Record, rows: &mut impl Iterator<Item = [u64; Record::WORDS]>, encoder: &mut Encoder) -> u32 {
+    let (trips, mut values, mut accesses) = (usize::from(sweep.slot as u16), Vec::new(), 0);
+    for _ in 0..sweep.value {
+        let Some(first) = rows.next() else { break };
+        encoder.encode(&Record::from_words(first));
+        values.clear();
+        rows.take(trips.div_ceil(Record::WORDS)).for_each(|row| values.extend(row.map(u64::cast_signed)));
+        values.truncate(trips);
+        encoder.encode_values(&values);
+        accesses += values.len() as u32;
+    }
+    accesses
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::recorded::codec::decode;
+
+    #[test]
+    fn a_sweep_unpacks_as_its_accesses_trip_by_trip() {
+        for most in [0, 1, -1, 127, 128, -128, -129, 1 << 31, i64::MIN, i64::MAX] {
+            let read = Record { kind: RecordKind::Read, place: 1, visit: 5, object: 7, slot: 20, ..Record::default() };
+            let write = Record { kind: RecordKind::Write, place: 2, visit: 9, object: 8, old: -3, ..read };
+            let mark = Record { stamp: 4, ..Record::default() };
+            let values = [most, 0, most / 3, 0, 0, 0, 0, most / 2];
+            let mut rows = vec![Record { kind: RecordKind::Sweep, slot: 8, value: 2, ..read }.to_words()];
+            for (first, stride) in [(read, -2), (write, 1)] {
+                rows.push(Record { value: stride, ..first }.to_words());
+                rows.extend([0, 7].map(|start| std::array::from_fn(|i| *values.get(start + i).unwrap_or(&99) as u64)));
+            }
+            rows.push(mark.to_words());
+            let trip = |(n, value): (u32, i64)| {
+                let slots = [(read, 20 - 2 * i64::from(n)), (write, 20 + i64::from(n))];
+                slots.map(|(first, slot)| Record { visit: first.visit + n, slot, value, ..first })
+            };
+            let expected: Vec<_> = (0..).zip(values).flat_map(trip).chain([mark]).collect();
+            let (batch, mut decoded) = (Batch::from_rows(rows.into_iter()), Vec::new());
+            assert_eq!(decode(batch.ordered.clone(), &mut decoded), Some(()));
+            assert_eq!((decoded, batch.count), (expected, 17));
+            assert_eq!(decode(batch.ordered[..batch.ordered.len() - 10].to_vec(), &mut Vec::new()), None);
+        }
+    }
 
     #[test]
     fn blocks_decompress_whether_or_not_they_are_compressed() {

@@ -2,6 +2,9 @@
 //!
 //! The differences go in groups of four, after a byte that chooses each one's width. Most records follow the place
 //! that was expected, with its next visit and the same head and stamp, and leave that group out.
+//!
+//! A sweep's record is followed by one for each of its accesses in its first trip, with the stride as the value. After
+//! each come the values of all trips, at one width and with no differences, so that LZ4 finds arrays that it has seen.
 
 use super::{Record, RecordKind};
 
@@ -13,7 +16,8 @@ const DATA: Widths = [[0, 1, 2, 8], [0, 1, 2, 8], [0, 1, 4, 8], [0, 1, 4, 8]];
 /// The place, the head, the visit and the stamp. They come first, after this mark.
 const CONTEXT: Widths = [[0, 1, 2, 8], [0, 1, 4, 8], [0, 1, 2, 8], [0, 1, 2, 8]];
 const HAS_CONTEXT: u8 = 0xff;
-pub(super) const MAX_RECORD_BYTES: usize = 3 + 8 * 8;
+/// A sweep of one access takes two records and a value.
+pub(super) const MAX_RECORD_BYTES: usize = 2 * (3 + 8 * 8) + 1 + 8;
 /// Any offset that fits in a byte leaves room for a word, so that it needs no bounds check.
 const WINDOW: usize = 256 + 8;
 const REMEMBERED_PLACES: usize = 64;
@@ -107,6 +111,20 @@ impl Encoder {
         self.length += usize::from(at);
     }
 
+    /// Adds the values of a sweep's access.
+    pub fn encode_values(&mut self, values: &[i64]) {
+        let bits = values.iter().fold(0, |bits, &value| bits | value ^ value >> 63);
+        let width = (65 - bits.leading_zeros() as usize).div_ceil(8);
+        let needed = self.length + width * values.len() + WINDOW;
+        self.bytes.resize(needed.max(self.bytes.len()), 0);
+        self.bytes[self.length] = width as u8;
+        self.length += 1;
+        for value in values {
+            self.bytes[self.length..][..8].copy_from_slice(&value.to_le_bytes());
+            self.length += width;
+        }
+    }
+
     pub fn finish(mut self) -> Vec<u8> {
         self.bytes.truncate(self.length);
         self.bytes
@@ -115,16 +133,34 @@ impl Encoder {
 
 /// Gives `None` if the bytes are not whole records.
 pub(super) fn decode(mut bytes: Vec<u8>, out: &mut Vec<Record>) -> Option<()> {
-    let (mut history, mut position, end) = (History::new(), 0, bytes.len());
+    let end = bytes.len();
     bytes.resize(end + WINDOW, 0);
-    while position < end {
-        let (window, mut at) = (bytes[position..].first_chunk()?, 0);
+    let mut decoder = Decoder { history: History::new(), rest: &bytes };
+    while decoder.rest.len() > WINDOW {
+        match decoder.record()? {
+            Record { kind: RecordKind::Sweep, slot: trips, value: spans, .. } => decoder.sweep(trips, spans, out)?,
+            record => out.push(record),
+        }
+    }
+    (decoder.rest.len() == WINDOW).then_some(())
+}
+
+struct Decoder<'a> {
+    history: History,
+    /// It ends with a window of padding.
+    rest: &'a [u8],
+}
+
+impl Decoder<'_> {
+    #[inline(always)]
+    fn record(&mut self) -> Option<Record> {
+        let (history, window, mut at) = (&mut self.history, self.rest.first_chunk()?, 0);
         let mut context = [0; 4];
         if window[0] == HAS_CONTEXT {
             (context, at) = take(window, 1, &CONTEXT);
         }
         let ([object, slot, value, old], length) = take(window, at, &DATA);
-        position += usize::from(length);
+        self.rest = &self.rest[usize::from(length)..];
         let [place, changed, visit, stamp] = context;
         let place = history.at(history.place).successor.wrapping_add(place as u32);
         let last = *history.at(place);
@@ -144,9 +180,29 @@ pub(super) fn decode(mut bytes: Vec<u8>, out: &mut Vec<Record>) -> Option<()> {
             old,
         };
         history.note(&record, head);
-        out.push(record);
+        Some(record)
     }
-    (position == end).then_some(())
+
+    /// Adds a sweep's accesses, trip by trip.
+    #[inline(never)]
+    fn sweep(&mut self, trips: i64, spans: i64, out: &mut Vec<Record>) -> Option<()> {
+        let trips = usize::from(u16::try_from(trips).ok()?);
+        let span = |_| {
+            let first = self.record()?;
+            let (&width, values) = self.rest.split_first().filter(|(width, _)| (1..=8).contains(*width))?;
+            self.rest = values.get(usize::from(width) * trips..).filter(|rest| rest.len() >= WINDOW)?;
+            Some((first, usize::from(width), values))
+        };
+        let spans: Vec<_> = (0..spans).map(span).collect::<Option<_>>()?;
+        for trip in 0..trips {
+            out.extend(spans.iter().map(|&(first, width, values)| {
+                let (word, unused) = (word_at(values, trip * width) as i64, 64 - 8 * width);
+                let slot = first.slot.wrapping_add(first.value.wrapping_mul(trip as i64));
+                Record { visit: first.visit.wrapping_add(trip as u32), slot, value: word << unused >> unused, ..first }
+            }));
+        }
+        Some(())
+    }
 }
 
 #[inline(always)]
@@ -184,14 +240,18 @@ fn take(window: &[u8; WINDOW], start: u8, widths: &Widths) -> ([i64; 4], u8) {
         |field| {
             if let choice @ 1.. = choices >> (2 * field) & 3 {
                 let width = widths[field][usize::from(choice)];
-                let word = window[usize::from(at)..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word));
-                let folded = word & u64::MAX >> (64 - 8 * width);
+                let folded = word_at(window, usize::from(at)) & u64::MAX >> (64 - 8 * width);
                 differences[field] = (folded >> 1) as i64 ^ -((folded & 1) as i64);
                 at += width;
             }
         },
     );
     (differences, at)
+}
+
+#[inline(always)]
+fn word_at(bytes: &[u8], at: usize) -> u64 {
+    bytes[at..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
 }
 
 /// The compiler does not unroll a loop here, which makes it twice as slow.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::merge::Log;
 use super::{Frame, Record, RecordKind, Recording, RecordingError};
 use crate::junit::test_name;
-use crate::{EventId, Op, ThreadId};
+use crate::{EventId, Op};
 
 /// The program's side of one event.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,20 +31,15 @@ pub struct Details {
 impl Recording {
     /// The instruction behind an event.
     pub fn frame(&self, event: EventId) -> Frame {
-        self.file.frame(self.sources.steps[event.index()].place())
-    }
-
-    /// The event that started a thread.
-    pub fn start_of(&self, thread: ThreadId) -> Option<EventId> {
-        self.sources.forks.get(&thread).copied()
+        self.file.frame(self.trace.step(event).place())
     }
 
     /// The details of each event. One call reads each thread's log once, so ask for all events together.
     pub fn details(&self, events: &[EventId]) -> Result<Vec<Details>, RecordingError> {
         let mut wanted: FxHashMap<usize, Wanted> = FxHashMap::default();
-        for (index, event) in events.iter().enumerate() {
-            let step = self.sources.steps[event.index()];
-            let strand = &self.sources.strands[step.strand as usize];
+        for (index, &event) in events.iter().enumerate() {
+            let step = self.trace.step(event);
+            let strand = &self.sources.strands[step.strand() as usize];
             wanted
                 .entry(strand.log)
                 .or_default()
@@ -63,7 +58,7 @@ impl Recording {
 
     fn details_from_tables(&self, event: EventId) -> Details {
         let frame = self.frame(event);
-        let place = self.sources.steps[event.index()].place();
+        let place = self.trace.step(event).place();
         let field = self.variable_of(event).map(|variable| self.trace.variable_name(variable));
         let declaring = field.and_then(|field| Some(field.rsplit_once('.')?.0));
         let method = format!("{}.{}", frame.class, frame.method);

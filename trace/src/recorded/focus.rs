@@ -52,8 +52,7 @@ impl Recording {
     }
 
     fn change(&mut self, id: EventId, change: impl Fn(Op) -> Op) {
-        let event = self.trace.event(id);
-        self.trace.replace(id, Event { op: change(event.op), ..event });
+        self.trace.set_op(id, change(self.trace.event(id).op));
     }
 }
 

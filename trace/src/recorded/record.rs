@@ -154,6 +154,8 @@ kinds! {
     /// Note: at such a position, a thread is deadlocked with the thread `value`. It wants the lock `object`, `slot`;
     /// with no lock, that thread's end or, if blocking, a result of it. The low half of `old` is its stack.
     Stuck,
+    /// Begins a block of `slot` trips of a loop, each with `value` accesses. Readers see only those accesses.
+    Sweep,
 }
 
 impl Record {
@@ -175,6 +177,13 @@ impl Record {
             value: value as i64,
             old: old as i64,
         }
+    }
+
+    /// The reverse of [`Self::from_words`].
+    pub fn to_words(self) -> [u64; Self::WORDS] {
+        let head = u64::from(self.name) << 32 | u64::from(self.flags) << 8 | self.kind as u64;
+        let step = u64::from(self.place) << 32 | u64::from(self.visit);
+        [head, step, self.stamp, self.object, self.slot as u64, self.value as u64, self.old as u64]
     }
 
     /// Whether this bit of [`flag`] is set.

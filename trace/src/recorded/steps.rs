@@ -28,8 +28,8 @@ impl Recording {
             });
         }
         let name = |(event, _): (EventId, _)| {
-            let step = self.sources.steps[event.index()];
-            let place = FxBuildHasher.hash_one((strands[step.strand as usize], self.file.key(step.place())));
+            let step = self.trace.step(event);
+            let place = FxBuildHasher.hash_one((strands[step.strand() as usize], self.file.key(step.place())));
             (step.visit != 0).then_some(StepName { place, visit: step.visit })
         };
         self.trace.events().map(name).collect()

@@ -24,7 +24,7 @@ impl Recording {
         let Some((test, began)) = self.latest_test(id) else { return Ok(Vec::new()) };
         let strands = &self.sources.strands;
         let employed = self.trace.events().filter(|&(event, _)| self.owner_of(event) == Some(test));
-        let employed = employed.map(|(event, _)| &strands[self.sources.steps[event.index()].strand as usize]);
+        let employed = employed.map(|(event, _)| &strands[self.trace.step(event).strand() as usize]);
         let started = strands.iter().filter(|strand| strand.test == Some(test));
         let own_logs: FxHashSet<usize> = employed.chain(started).map(|strand| strand.log).collect();
 

@@ -111,7 +111,7 @@ impl Builder {
                 _ if span.is_none_or(|(first, _)| first > event) && forked.insert(child) => Op::Fork { child },
                 _ => Op::Mark,
             };
-            self.trace.replace(event, Event { op, ..self.trace.event(event) });
+            self.trace.set_op(event, op);
         }
         self.trace.conditions = self.trace.locks.clone();
         Ok(self.trace)

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{At, Lowering};
 use crate::recorded::{Record, RecordKind, RecordingError, flag};
-use crate::{ConditionId, Event, EventId, LockId, Op, Patience, ThreadId};
+use crate::{ConditionId, EventId, LockId, Op, Patience, ThreadId};
 
 /// [`Record::old`] of a wake-up that the program knows to come from a signal, and from none.
 const SIGNALLED: i64 = 1;
@@ -196,8 +196,7 @@ impl Lowering<'_> {
 
     pub(super) fn wake(&mut self, at: &At) -> Result<(), RecordingError> {
         let Some((wait, holds)) = self.locks.waits.remove(&at.log) else { return Ok(()) };
-        let event = self.trace.event(wait);
-        let Op::Wait { lock, condition, patience } = event.op else { return Ok(()) };
+        let Op::Wait { lock, condition, patience } = self.trace.event(wait).op else { return Ok(()) };
         self.make_way(at, lock, false)?;
         let signals = &mut self.locks.signals[condition.index()];
         let needs_signal =
@@ -210,7 +209,7 @@ impl Lowering<'_> {
             Patience::Forever => Patience::Forever,
             _ => Patience::Signalled,
         };
-        self.trace.replace(wait, Event { op: Op::Wait { lock, condition, patience }, ..event });
+        self.trace.set_op(wait, Op::Wait { lock, condition, patience });
         self.locks.holds[lock.index()] = holds;
         self.emit(at, Op::Wake { lock, condition });
         Ok(())

@@ -23,6 +23,7 @@ use super::file::TraceFile;
 use super::merge::Merge;
 use super::objects::Objects;
 use super::{Record, RecordKind, RecordingError, Summary, flag};
+use crate::model::Step;
 use crate::witness::Origin;
 use crate::{Event, EventId, LocationId, NameId, Op, ThreadId, Trace};
 
@@ -40,40 +41,14 @@ const MAX_HOISTS: u32 = 16;
 /// The way back from a trace's events to the steps of the run.
 #[derive(Default)]
 pub(super) struct Sources {
-    /// By [`EventId`].
-    pub steps: Vec<Step>,
     pub strands: Vec<Strand>,
     /// By variable: its object and slot.
     pub slots: Vec<(u64, i64)>,
-    pub forks: FxHashMap<ThreadId, EventId>,
     /// By place: the first stack that was taken there.
     pub sample_stacks: FxHashMap<u32, u32>,
     /// By task: the stack that submitted it.
     pub submissions: FxHashMap<i64, u32>,
     pub milestones: Milestones,
-}
-
-/// A strand's so-manieth visit to a place. Visit 0 is no step: replay cannot tell when such an event happens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Step {
-    pub strand: u32,
-    place_and_late: u32,
-    pub visit: u32,
-}
-
-impl Step {
-    pub fn place(self) -> u32 {
-        self.place_and_late >> 1
-    }
-
-    /// See [`flag::LATE`].
-    pub fn is_late(self) -> bool {
-        self.place_and_late & 1 == 1
-    }
-
-    pub fn is_same(self, other: Self) -> bool {
-        (self.strand, self.place(), self.visit) == (other.strand, other.place(), other.visit)
-    }
 }
 
 /// A thread, or a class initialiser or test on one.
@@ -87,6 +62,8 @@ pub(super) struct Strand {
     pub ordinal: u32,
     /// The test's strand, if it is part of one.
     pub test: Option<u32>,
+    /// That of its last event so far.
+    last_place: u32,
     /// Each with the number of the trace's events before it.
     pub inputs: Vec<(u32, repeats::Reading)>,
 }
@@ -129,9 +106,9 @@ struct Lowering<'a> {
     queues: queues::Queues,
     maps: maps::Maps,
     classes: classes::Classes,
-    repeats: repeats::Repeats,
     /// How many inputs the strands have in all.
     inputs: usize,
+    has_dropped_inputs: bool,
     stuck: stuck::Stuck,
 }
 
@@ -151,15 +128,15 @@ pub(super) fn lower(file: &TraceFile, memory: u64) -> Result<(Trace, Sources, Su
         recent_locations: [None; RECENT_PLACES],
         locations_by_line: FxHashMap::default(),
         threads: threads::Threads::new(&merge),
-        memory: memory::Memory::default(),
+        memory: memory::Memory::new(),
         locks: locks::Locks::default(),
         counters: counters::Counters::default(),
         channels: channels::Channels::default(),
         queues: queues::Queues::default(),
         maps: maps::Maps::new(&file.notes),
         classes: classes::Classes::default(),
-        repeats: repeats::Repeats::default(),
         inputs: 0,
+        has_dropped_inputs: false,
         stuck: stuck::Stuck::default(),
         merge,
     };
@@ -220,7 +197,7 @@ impl Lowering<'_> {
         use RecordKind::*;
         let record = &at.record;
         match record.kind {
-            Start | Unchanged | Shared | Asked => {}
+            Start | Unchanged | Shared | Asked | Sweep => {}
             Task => self.pass(at, Milestone::Task((record.value, record.slot))),
             Mark => _ = self.emit(at, Op::Mark),
             Acquire => self.acquire(at)?,
@@ -283,9 +260,9 @@ impl Lowering<'_> {
     fn emit(&mut self, at: &At, op: Op) -> EventId {
         let Record { place, visit, .. } = at.record;
         let location = self.location(place);
-        let place_and_late = place << 1 | u32::from(at.record.has(flag::LATE));
-        self.sources.steps.push(Step { strand: at.strand, place_and_late, visit });
-        self.trace.push(Event { thread: at.thread, op, location })
+        let step = Step::new(at.strand, place, at.record.has(flag::LATE), visit);
+        self.sources.strands[at.strand as usize].last_place = place;
+        self.trace.push_step(Event { thread: at.thread, op, location }, step)
     }
 
     fn pass(&mut self, at: &At, milestone: Milestone) {

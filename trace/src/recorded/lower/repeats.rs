@@ -15,31 +15,26 @@ pub(in crate::recorded) struct Reading {
     pub value: i64,
 }
 
-#[derive(Default)]
-pub(super) struct Repeats {
-    inputs_dropped: bool,
-}
-
 impl Lowering<'_> {
     /// Of a thread's reads in a row at one place, only the first and the last are events. If this read continues such
     /// a row and the variable has not been written since, it takes the place of the last. Gives whether it did.
     #[inline(always)]
     pub(super) fn repeats_read(&mut self, at: &At, op: Op, unwritten_from: EventId) -> bool {
-        let Some(&[first, last]) = self.trace.timeline(at.thread).last_chunk() else { return false };
-        self.sources.steps[last.index()].place() == at.record.place
-            && unwritten_from <= last
-            && self.extend_row(at, op, [first, last])
+        self.sources.strands[at.strand as usize].last_place == at.record.place
+            && self.extend_row(at, op, unwritten_from)
     }
 
-    fn extend_row(&mut self, at: &At, op: Op, [first, last]: [EventId; 2]) -> bool {
+    fn extend_row(&mut self, at: &At, op: Op, unwritten_from: EventId) -> bool {
+        let row = self.trace.timeline(at.thread).last_chunk().filter(|[_, last]| unwritten_from <= *last);
+        let Some(&[first, last]) = row else { return false };
         let is_alike = |event: EventId| {
-            let step = self.sources.steps[event.index()];
-            (step.strand, step.place()) == (at.strand, at.record.place) && self.trace.event(event).op == op
+            let step = self.trace.step(event);
+            (step.strand(), step.place()) == (at.strand, at.record.place) && self.trace.event(event).op == op
         };
         if !(is_alike(last) && is_alike(first)) || at.record.visit == 0 || at.record.is_note() {
             return false;
         }
-        self.sources.steps[last.index()].visit = at.record.visit;
+        self.trace.set_visit(last, at.record.visit);
         let inputs = self.sources.strands[at.strand as usize].inputs.iter_mut().rev();
         inputs.take_while(|(before, _)| *before > last.0).for_each(|(before, _)| *before = last.0);
         true
@@ -51,7 +46,7 @@ impl Lowering<'_> {
         if inputs.len() < MAX_INPUTS {
             inputs.push((self.trace.len() as u32, Reading { place, visit, value }));
             self.inputs += 1;
-        } else if !std::mem::replace(&mut self.repeats.inputs_dropped, true) {
+        } else if !std::mem::replace(&mut self.has_dropped_inputs, true) {
             self.summary.skipped.push(
                 "replay feeds back only a thread's first million clock readings, random numbers and identity hashes"
                     .into(),

@@ -95,6 +95,7 @@ impl Lowering<'_> {
             log,
             ordinal: state.scopes_begun,
             test,
+            last_place: 0,
             inputs: Vec::new(),
         });
         state.scopes.push(strand);
@@ -128,8 +129,7 @@ impl Lowering<'_> {
         let test = self.sources.strands[at.strand as usize].test;
         let strand = self.begin_scope(log, origin, child, test);
         self.pass(at, Milestone::Start(strand));
-        let fork = self.emit(at, Op::Fork { child });
-        self.sources.forks.insert(child, fork);
+        self.emit(at, Op::Fork { child });
     }
 
     pub(super) fn join(&mut self, at: &At) {
@@ -152,7 +152,7 @@ impl Lowering<'_> {
         let Some(log) = self.log_of_target(at).filter(|&log| !self.threads.states[log].ended) else { return };
         let started =
             self.threads.states[log].scopes.first().map(|&strand| self.sources.strands[strand as usize].thread);
-        if let Some(fork) = started.and_then(|thread| self.sources.forks.get(&thread).copied()) {
+        if let Some(fork) = started.and_then(|thread| self.trace.fork_of(thread)) {
             self.emit_after(at, fork);
         }
         let channel = self.threads.states[log].seen_alive.unwrap_or_else(|| self.add_channel());

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::gates::{Gate, Gates};
 use super::{Scope, Stride};
+use crate::model::Step;
 use crate::recorded::Recording;
 use crate::witness::{Action, Checkpoint, Input, Origin, Phase, Plan, PlannedPlace, Strand};
 
@@ -35,12 +36,12 @@ impl<'a> Builder<'a> {
     pub fn build(mut self, gates: Gates, goal: &[u32], horizons: &[u32], scope: &Scope<'_>) -> Plan {
         let Gates { all: mut gates, ends: mut awaited, .. } = gates;
         for gate in &mut gates {
-            gate.waits.sort_unstable_by_key(|other| Reverse((other.strand, other.time)));
+            gate.waits.sort_unstable_by_key(|other| Reverse((other.strand, other.time())));
             gate.waits.dedup_by_key(|other| other.strand);
             // Those who wait for a stride that is held after it have a checkpoint of their own, just before that one.
-            awaited.extend(gate.waits.iter().copied().chain(self.held_after(gate)));
+            awaited.extend(gate.waits.iter().copied().chain(gate.held_after()));
         }
-        gates.sort_by_key(|gate| gate.stride.time);
+        gates.sort_by_key(|gate| gate.stride.time());
         awaited.sort_unstable();
         awaited.dedup();
         let mut awaited = awaited.into_iter().peekable();
@@ -57,27 +58,25 @@ impl<'a> Builder<'a> {
         self.plan
     }
 
-    /// The stride before it, if its own step cannot be held back.
-    fn held_after(&self, gate: &Gate) -> Option<Stride> {
-        gate.previous.filter(|_| self.recording.sources.steps[gate.stride.event.index()].is_late())
-    }
-
     fn add_gate(&mut self, gate: &Gate) {
-        let waits = gate.waits.iter().map(|other| self.done[&other.time]).collect();
-        match self.held_after(gate) {
-            Some(previous) => self.add(previous, Phase::After, gate.action, waits),
-            None => self.add(gate.stride, Phase::Before, gate.action, waits),
+        let waits = gate.waits.iter().map(|other| self.done[&other.time()]).collect();
+        match gate.held_after() {
+            Some(previous) => self.add(self.step(previous), Phase::After, gate.action, waits),
+            None => self.add(gate.step, Phase::Before, gate.action, waits),
         };
     }
 
     fn add_end(&mut self, stride: Stride) {
-        let done = self.add(stride, Phase::After, Action::Go, Vec::new());
-        self.done.insert(stride.time, done);
+        let done = self.add(self.step(stride), Phase::After, Action::Go, Vec::new());
+        self.done.insert(stride.time(), done);
     }
 
-    fn add(&mut self, stride: Stride, phase: Phase, action: Action, waits: Vec<(u32, u32)>) -> (u32, u32) {
-        let step = self.recording.sources.steps[stride.event.index()];
-        let (strand, place) = (self.strand(step.strand), self.place(step.place()));
+    fn step(&self, stride: Stride) -> Step {
+        self.recording.trace.step(stride.event())
+    }
+
+    fn add(&mut self, step: Step, phase: Phase, action: Action, waits: Vec<(u32, u32)>) -> (u32, u32) {
+        let (strand, place) = (self.strand(step.strand()), self.place(step.place()));
         let checkpoints = &mut self.plan.strands[strand as usize].checkpoints;
         checkpoints.push(Checkpoint(place, step.visit, phase, action, waits));
         (strand, checkpoints.len() as u32)

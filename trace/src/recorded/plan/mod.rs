@@ -19,11 +19,27 @@ use crate::{EventId, Kind, Schedule};
 /// The consecutive events of a thread that one step of the program made. Replay runs them as one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Stride {
-    /// How many strides of the witness began before it.
-    time: u32,
+    /// Its time above its first event. Two fields stay in registers.
+    start: u64,
     strand: u32,
-    /// Its first event.
-    event: EventId,
+}
+
+impl Stride {
+    #[inline]
+    fn new(time: u32, strand: u32, event: EventId) -> Self {
+        Self { start: u64::from(time) << 32 | u64::from(event.0), strand }
+    }
+
+    /// How many strides of the witness began before it.
+    #[inline]
+    fn time(self) -> u32 {
+        (self.start >> 32) as u32
+    }
+
+    #[inline]
+    fn event(self) -> EventId {
+        EventId(self.start as u32)
+    }
 }
 
 impl Recording {

@@ -1,10 +1,13 @@
 //! Walks a witness, and finds the gates that keep a replay on it.
 
+use smallvec::SmallVec;
+
 use super::conflicts::Conflicts;
 use super::gates::{Gate, Gates};
 use super::{Scope, Stride};
+use crate::model::Step;
 use crate::recorded::Recording;
-use crate::recorded::lower::{Step, UNORDERED};
+use crate::recorded::lower::UNORDERED;
 use crate::witness::Action;
 use crate::{EventId, Op, Patience, ThreadId};
 
@@ -26,9 +29,11 @@ pub(super) struct Prefix<'a> {
 /// One thread's part of the prefix so far.
 #[derive(Clone, Default)]
 struct Walk {
-    /// For each of its events that has run: the time of its stride, plus one; or 0 before the first.
-    times: Vec<u32>,
+    /// How many of its events have run.
+    done: u32,
+    stretches: Vec<Stretch>,
     last: Option<Stride>,
+    last_step: Option<Step>,
     previous: Option<Stride>,
     /// The last stride's gate, if it has one.
     gate: Option<usize>,
@@ -36,6 +41,15 @@ struct Walk {
     carried: Vec<Stride>,
     /// The stride that started it.
     fork: Option<Stride>,
+}
+
+/// Strides that began at a thread's consecutive events, with none of another thread's between them.
+#[derive(Clone, Copy)]
+struct Stretch {
+    /// Of the first.
+    position: u32,
+    time: u32,
+    count: u32,
 }
 
 impl<'a> Prefix<'a> {
@@ -55,7 +69,7 @@ impl<'a> Prefix<'a> {
             } else {
                 self.walks[thread.index()].last
             };
-            self.walks[thread.index()].times.push(last.map_or(0, |stride| stride.time + 1));
+            self.walks[thread.index()].done += 1;
             if let Some(stride) = last.filter(|_| is_forced) {
                 self.order(thread, event, stride, has_step);
             }
@@ -69,7 +83,7 @@ impl<'a> Prefix<'a> {
             let (rank, last) = (goal.iter().position(|&t| t == thread), self.walks[thread.index()].last);
             let mut steps = self.ahead(thread).iter().filter(|&&event| self.scope.forces(event));
             // A step that has begun runs to its end, unless it is the finding's.
-            let has_begun = |step: Step| last.is_some_and(|last| self.step(last.event).is_same(step));
+            let has_begun = |step: Step| last.is_some_and(|last| self.step(last.event()).is_same(step));
             let is_next = |step: Step| step.visit != 0 && (rank.is_some() || !has_begun(step));
             let next = steps.find(|&&event| is_next(self.step(event))).copied();
             self.gates.ends.extend(last);
@@ -79,7 +93,7 @@ impl<'a> Prefix<'a> {
             }
             if let Some(rank) = rank {
                 let event = next.or(self.recording.trace.timeline(thread).last().copied());
-                goal_strands[rank] = event.map(|event| self.step(event).strand);
+                goal_strands[rank] = event.map(|event| self.step(event).strand());
             }
         }
         self.gates.bypass_goals();
@@ -95,13 +109,19 @@ impl<'a> Prefix<'a> {
     /// Makes the event's step the thread's last stride.
     #[inline(always)]
     fn enter(&mut self, thread: ThreadId, event: EventId, step: Step) -> Stride {
-        let (steps, walk) = (&self.recording.sources.steps, &mut self.walks[thread.index()]);
-        if let Some(same) = walk.last.filter(|last| steps[last.event.index()].is_same(step)) {
+        let walk = &mut self.walks[thread.index()];
+        if let Some(same) = walk.last.filter(|_| walk.last_step.is_some_and(|last| last.is_same(step))) {
             return same;
         }
-        let stride = Stride { time: self.time, strand: step.strand, event };
+        let stride = Stride::new(self.time, step.strand(), event);
+        match walk.stretches.last_mut() {
+            Some(last) if (last.position + last.count, last.time + last.count) == (walk.done, self.time) => {
+                last.count += 1;
+            }
+            _ => walk.stretches.push(Stretch { position: walk.done, time: self.time, count: 1 }),
+        }
         self.time += 1;
-        (walk.previous, walk.last, walk.gate) = (walk.last, Some(stride), None);
+        (walk.previous, walk.last, walk.last_step, walk.gate) = (walk.last, Some(stride), Some(step), None);
         if !walk.carried.is_empty() {
             std::mem::take(&mut walk.carried).into_iter().for_each(|other| self.wait(thread, stride, other));
         }
@@ -120,7 +140,7 @@ impl<'a> Prefix<'a> {
             Op::After { event, .. } => self.conflicts.found.extend(self.stride_of(event)),
             Op::Fork { child } => self.walks[child.index()].fork = Some(stride),
             Op::Wake { .. } => {
-                let rank = if self.has_timed_out(thread) { u32::MAX } else { stride.time };
+                let rank = if self.has_timed_out(thread) { u32::MAX } else { stride.time() };
                 self.gate(thread, stride).action = Action::Wake(rank);
             }
             _ => {}
@@ -129,7 +149,7 @@ impl<'a> Prefix<'a> {
         while let Some(other) = self.conflicts.found.pop() {
             if !has_step {
                 self.walks[thread.index()].carried.push(other);
-            } else if other.strand != stride.strand && other.time < stride.time {
+            } else if other.strand != stride.strand && other.time() < stride.time() {
                 // Events of two steps can interleave in a witness. Then only the earlier step can be waited for.
                 self.wait(thread, stride, other);
             }
@@ -149,14 +169,16 @@ impl<'a> Prefix<'a> {
         let thread_of = |stride: Stride| self.recording.sources.strands[stride.strand as usize].thread;
         let fork_of = |thread: ThreadId| self.walks[thread.index()].fork;
         let mut forks = std::iter::successors(fork_of(thread), |&fork| fork_of(thread_of(fork))).take(MAX_ANCESTORS);
-        thread_of(other) == thread || forks.any(|fork| other.time <= fork.time && thread_of(other) == thread_of(fork))
+        thread_of(other) == thread
+            || forks.any(|fork| other.time() <= fork.time() && thread_of(other) == thread_of(fork))
     }
 
     /// The gate of the thread's last stride.
     fn gate(&mut self, thread: ThreadId, stride: Stride) -> &mut Gate {
+        let step = self.step(stride.event());
         let (walk, gates) = (&mut self.walks[thread.index()], &mut self.gates.all);
         let index = *walk.gate.get_or_insert_with(|| {
-            gates.push(Gate { stride, previous: walk.previous, waits: Vec::new(), action: Action::Go });
+            gates.push(Gate { stride, step, previous: walk.previous, waits: SmallVec::new(), action: Action::Go });
             gates.len() - 1
         });
         &mut gates[index]
@@ -164,7 +186,7 @@ impl<'a> Prefix<'a> {
 
     /// Whether the thread's last event, a wake-up, needs no signal.
     fn has_timed_out(&self, thread: ThreadId) -> bool {
-        let wait = self.walks[thread.index()].times.len().checked_sub(2);
+        let wait = (self.walks[thread.index()].done as usize).checked_sub(2);
         let wait = wait.map(|position| self.recording.trace.event(self.recording.trace.timeline(thread)[position]).op);
         matches!(wait, Some(Op::Wait { patience: Patience::Timed, .. }))
     }
@@ -172,35 +194,37 @@ impl<'a> Prefix<'a> {
     /// The stride of an event that has run.
     fn stride_of(&self, event: EventId) -> Option<Stride> {
         let thread = self.recording.trace.thread_of(event);
-        let (events, times) = (self.recording.trace.timeline(thread), &self.walks[thread.index()].times);
-        let position = last_up_to(&events[..times.len()], event).filter(|&position| events[position] == event)?;
-        let time = times[position].checked_sub(1)?;
-        let event = events[last_up_to(&times[..position], time).map_or(0, |before| before + 1)];
-        Some(Stride { time, strand: self.step(event).strand, event })
+        let (events, walk) = (self.recording.trace.timeline(thread), &self.walks[thread.index()]);
+        let position = last_where(&events[..walk.done as usize], |&other| other <= event)? as u32;
+        let stretch = walk.stretches[last_where(&walk.stretches, |stretch| stretch.position <= position)?];
+        let along = (position - stretch.position).min(stretch.count - 1);
+        let first = events[(stretch.position + along) as usize];
+        let stride = Stride::new(stretch.time + along, self.step(first).strand(), first);
+        (events[position as usize] == event).then_some(stride)
     }
 
     fn has_started(&self, thread: ThreadId) -> bool {
-        let fork = self.recording.sources.forks.get(&thread);
-        fork.is_none_or(|&fork| {
-            self.ahead(self.recording.trace.thread_of(fork)).first().is_none_or(|&next| fork < next)
-        })
+        self.recording
+            .trace
+            .fork_of(thread)
+            .is_none_or(|fork| self.ahead(self.recording.trace.thread_of(fork)).first().is_none_or(|&next| fork < next))
     }
 
     /// The thread's events that have not run.
     #[inline]
     fn ahead(&self, thread: ThreadId) -> &'a [EventId] {
-        &self.recording.trace.timeline(thread)[self.walks[thread.index()].times.len()..]
+        &self.recording.trace.timeline(thread)[self.walks[thread.index()].done as usize..]
     }
 
     #[inline]
     fn step(&self, event: EventId) -> Step {
-        self.recording.sources.steps[event.index()]
+        self.recording.trace.step(event)
     }
 }
 
-/// Where the last item up to `most` is in a sorted list. It is quick to find one near the end.
-fn last_up_to<T: Ord + Copy>(items: &[T], most: T) -> Option<usize> {
+/// Where the last of the leading items that satisfy the predicate is. It is quick to find one near the end.
+fn last_where<T>(items: &[T], is_before: impl Fn(&T) -> bool) -> Option<usize> {
     let starts = (0..usize::BITS).map(|bits| items.len().saturating_sub(1 << bits));
-    let start = { starts }.find(|&start| start == 0 || items[start] <= most)?;
-    (start + items[start..].partition_point(|&item| item <= most)).checked_sub(1)
+    let start = { starts }.find(|&start| start == 0 || is_before(&items[start]))?;
+    (start + items[start..].partition_point(is_before)).checked_sub(1)
 }

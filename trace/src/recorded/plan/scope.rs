@@ -50,12 +50,12 @@ impl<'a> Scope<'a> {
     }
 
     fn forces_in_test(&self, event: EventId) -> bool {
-        let step = self.recording.sources.steps[event.index()];
+        let step = self.recording.trace.step(event);
         self.grain != Grain::Meeting
             && event >= self.first
             && self.recording.owner_of(event).is_some_and(|test| self.tests.contains(&test))
             && !self.free_places.contains(&step.place())
-            && self.has_part(step.strand)
+            && self.has_part(step.strand())
     }
 
     /// Whether a strand gets its recorded inputs at this place.
@@ -76,7 +76,7 @@ impl<'a> Scope<'a> {
     }
 
     fn goal_strands(&self) -> impl Iterator<Item = u32> {
-        self.events.iter().map(|event| self.recording.sources.steps[event.index()].strand)
+        self.events.iter().map(|&event| self.recording.trace.step(event).strand())
     }
 
     /// Where one test starts its first thread, if all of the finding's threads come from it.
@@ -86,7 +86,7 @@ impl<'a> Scope<'a> {
         let from_test = |strand: u32| sources.strands[strand as usize].test == Some(test);
         let mut own = trace.timeline(sources.strands[test as usize].thread).iter().copied();
         let is_fork = |event: &EventId| {
-            from_test(sources.steps[event.index()].strand) && matches!(trace.event(*event).op, Op::Fork { .. })
+            from_test(trace.step(*event).strand()) && matches!(trace.event(*event).op, Op::Fork { .. })
         };
         self.goal_strands().all(from_test).then(|| own.find(is_fork))?
     }
@@ -108,7 +108,7 @@ impl Recording {
 
     /// The test that started an event's thread. One that an initialiser starts is there for any test.
     fn starter_of(&self, event: EventId) -> Option<Test> {
-        let mut strand = self.sources.steps[event.index()].strand;
+        let mut strand = self.trace.step(event).strand();
         while let Origin::Child { parent, .. } = self.sources.strands[strand as usize].origin {
             strand = parent;
         }

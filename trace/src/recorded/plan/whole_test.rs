@@ -14,7 +14,7 @@ impl Recording {
         let mut own = (0..self.trace.len() as u32).map(EventId).filter(|&event| self.owner_of(event) == Some(test));
         let last = own.rfind(|&event| {
             let class = self.frame(event).class;
-            self.sources.steps[event.index()].visit != 0 && !is_jdk(&class) && !is_framework(&class)
+            self.trace.step(event).visit != 0 && !is_jdk(&class) && !is_framework(&class)
         })?;
         let schedule: Schedule =
             self.trace.events().take(last.index() + 1).map(|(_, event)| (event.thread, 1)).collect();

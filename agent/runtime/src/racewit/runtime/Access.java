@@ -69,8 +69,8 @@ final class Access {
         Shadow shadow = field.isStatic ? field.declaring.statics()
                 : field.declaring.shadowOffset > 0 ? Shadows.inField(base, field.declaring.shadowOffset)
                 : Shadows.of(base);
-        if (!field.isVolatile && site.credit <= 0 && site.shadowOffset == 0 && !field.isStatic) {
-            site.shadowOffset = field.declaring.shadowOffset;
+        if (site.shadowOffset == 0) {
+            site.chooseFastPath();
         }
         Access access = actor.access;
         if (!access.admit(site, visit, shadow, base, field.offset, !field.isVolatile)) {

@@ -1,6 +1,7 @@
 package racewit.runtime;
 
 import jdk.internal.vm.annotation.Contended;
+import jdk.internal.vm.annotation.DontInline;
 import racewit.stubs.ThreadFields;
 
 /**
@@ -8,7 +9,7 @@ import racewit.stubs.ThreadFields;
  * are its busiest parts, lest the collector move it into one cache line with another thread's.
  */
 @Contended
-final class Actor {
+public final class Actor {
     /** Owns no object. */
     static final int SLOW = Integer.MIN_VALUE;
     private static final int CACHED_ARRAYS = 64;
@@ -79,7 +80,7 @@ final class Actor {
     }
 
     static Actor of(Thread thread) {
-        return (Actor) ((ThreadFields) (Object) thread).racewit$state;
+        return ((ThreadFields) (Object) thread).racewit$state;
     }
 
     /** The current thread's actor if what it does is the program's behaviour, else null. */
@@ -98,6 +99,7 @@ final class Actor {
     }
 
     /** Makes an actor for a thread that no actor started. */
+    @DontInline
     static Actor adopt(Thread thread, boolean unseen) {
         Actor actor = new Actor(thread, new Strand(), unseen);
         Actors.add(actor);

@@ -186,6 +186,7 @@ final class Call {
     }
 
     /** Keeps other threads' records on the object out until the call ends or calls back. */
+    @DontInline
     void lock() {
         if (!locked) {
             shadow.lock(actor);
@@ -209,6 +210,7 @@ final class Call {
     }
 
     /** Logs a record on the object, now, as part of the step that the call is in. */
+    @DontInline
     void log(int head, long part, long value, long bound) {
         actor.log.now().sampleStack(site, closingVisit(), false)
                 .add(head | lateness(), site, closingVisit(), shadow.id, name, part, value, bound);

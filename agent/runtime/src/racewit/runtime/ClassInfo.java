@@ -5,7 +5,7 @@ import jdk.internal.vm.annotation.DontInline;
 import racewit.stubs.ClassFields;
 
 /** What the agent knows of a class. It does not keep the class from being unloaded. */
-final class ClassInfo {
+public final class ClassInfo {
     /** The field that the agent adds to classes, to hold each object's shadow. */
     static final String SHADOW_FIELD = "racewit$shadow";
     private static final long STATE = Memory.UNSAFE.objectFieldOffset(Class.class, "racewit$state");
@@ -59,7 +59,7 @@ final class ClassInfo {
 
     /** Null if nothing is known of it yet. */
     static ClassInfo peek(Class<?> type) {
-        return (ClassInfo) ((ClassFields) (Object) type).racewit$state;
+        return ((ClassFields) (Object) type).racewit$state;
     }
 
     @DontInline
@@ -190,5 +190,16 @@ final class ClassInfo {
 
     long readElement(Object array, long index) {
         return Memory.read(array, elementBase + index * elementSize, elementType);
+    }
+
+    /** Writes so many elements to native memory, a word each. */
+    void copyElements(Object array, int first, int stride, int count, long address) {
+        if (stride == 1 && (elementType == 'J' || elementType == 'D')) {
+            Memory.UNSAFE.copyMemory(array, elementBase + first * elementSize, null, address, count * elementSize);
+            return;
+        }
+        for (long i = 0; i < count; i++) {
+            Memory.UNSAFE.putLong(null, address + i * Long.BYTES, readElement(array, first + i * stride));
+        }
     }
 }

@@ -39,18 +39,7 @@ public final class Hooks {
         return Ownership.skipsElement(array, index, id, true) ? null : Access.element(array, index, id);
     }
 
-    /** The hooks in a loop that may be a {@link Sweep}, which take its token. */
-    @ForceInline
-    public static Object getElement(Object array, int index, int id, Object sweep) {
-        return sweep != null ? null : getElement(array, index, id);
-    }
-
-    @ForceInline
-    public static Object putElement(Object array, int index, int id, Object sweep) {
-        return sweep != null ? null : putElement(array, index, id);
-    }
-
-    /** Before such a loop, this comes first, then a span for each of its accesses, and then the sweep. */
+    /** Before a {@link Sweep}, this comes first, then a span for each of its accesses, and then the sweep. */
     public static Object loop(int first, int stride, int bound, int comparison) {
         return Sweep.begin(first, stride, bound, comparison);
     }

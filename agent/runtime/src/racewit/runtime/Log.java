@@ -2,12 +2,15 @@ package racewit.runtime;
 
 import jdk.internal.vm.annotation.Contended;
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 
 /** One thread's records, in a native buffer that the Rust side reads up to its published fill at any time. */
 @Contended
 final class Log {
     /** What a write replaced, where that is not known. It must equal nothing that is read. */
     static final long UNKNOWN = Long.MIN_VALUE;
+    /** A block of so many values fits in a buffer of the largest size. */
+    static final int MAX_BLOCK_VALUES = 8192;
     private static final long HEADER_BYTES = 16;
     private static final long RECORD_BYTES = 56;
     private static final long CACHE_LINE = 128;
@@ -55,20 +58,21 @@ final class Log {
     @DontInline
     void add(int head, Site site, int visit, Shadow shadow, int name, long slot, long value) {
         shadow.touch(actor, null);
-        add(head, site, visit, shadow.id, name, slot, value, 0);
+        append(head, site, visit, shadow.id, name, slot, value, 0);
     }
 
     /** Logs a record. Its head is its kind and flags. */
+    @DontInline
     void add(int head, Site site, int visit, long object, int name, long slot, long value, long old) {
+        append(head, site, visit, object, name, slot, value, old);
+    }
+
+    @ForceInline
+    private void append(int head, Site site, int visit, long object, int name, long slot, long value, long old) {
         if (!Agent.recording) {
             return;
         }
-        if (buffer == 0) {
-            open();
-        }
-        if (repeats.hasPending()) {
-            endRepeats();
-        }
+        prepare();
         if ((head & 0xff) != Records.READ && head != Records.STACK) {
             repeats.forget();
         }
@@ -78,6 +82,15 @@ final class Log {
         }
         actor.progress = (actor.progress | 0xffff_ffffL) + 1;
         put(head, name, site == null ? 0 : step(site, visit), stamp, object, slot, value, old);
+    }
+
+    private void prepare() {
+        if (buffer == 0) {
+            open();
+        }
+        if (repeats.hasPending()) {
+            endRepeats();
+        }
     }
 
     /** Logs an access whose shadow is locked. */
@@ -94,14 +107,14 @@ final class Log {
         if (afterWrite) {
             after(shadow.writeStamp);
         }
-        if (!reads && shadow.rewrites(slot)) {
-            note(Records.SHARED_NOTE, 0, 0, shadow.id, 0, slot, 1, 0);
+        if (!reads) {
+            noteWrite(shadow, slot);
         }
         sampleStack(site, visit, shadow.isContended(actor));
         if (shadow.owner == me) {
             shadow.lastSite = site.id;
         }
-        add(head, site, visit, shadow.id, name, slot, value, reads ? 0 : old);
+        append(head, site, visit, shadow.id, name, slot, value, reads ? 0 : old);
         if (reads) {
             if (shadow.reader != Shadow.SHARED) {
                 shadow.reader = afterRead ? Shadow.SHARED : me;
@@ -113,6 +126,39 @@ final class Log {
             shadow.writes++;
             shadow.reader = 0;
         }
+    }
+
+    /** Tells the reader ahead which variables of a shared object are not constant. */
+    void noteWrite(Shadow shadow, long slot) {
+        if (shadow.rewrites(slot)) {
+            note(Records.SHARED_NOTE, 0, 0, shadow.id, 0, slot, 1, 0);
+        }
+    }
+
+    /**
+     * Begins a block of so many trips of a {@link Sweep}. Each span is added, and then the block is published. It
+     * keeps the stamp of the trip before it.
+     */
+    void beginBlock(int spans, int trips) {
+        prepare();
+        repeats.forget();
+        makeRoom(RECORD_BYTES + spans * (RECORD_BYTES + valueBytes(trips)));
+        write(Records.SWEEP, 0, 0, stamp, 0, trips, spans, 0);
+        actor.progress = (long) (position() + spans * trips) << 32;
+    }
+
+    /** Takes the visit and the element of the block's first trip. */
+    @DontInline
+    void addToBlock(Span span, int visit, int index, int trips) {
+        write(span.head, span.type.nameId(), step(span.site, visit), stamp, span.shadow.id, index, span.stride,
+                span.writes ? UNKNOWN : 0);
+        span.type.copyElements(span.array, index, span.stride, trips, cursor);
+        cursor += valueBytes(trips);
+    }
+
+    /** Values are padded to whole records. */
+    private static long valueBytes(int count) {
+        return (count * (long) Long.BYTES + RECORD_BYTES - 1) / RECORD_BYTES * RECORD_BYTES;
     }
 
     private static long lastEpoch() {
@@ -137,6 +183,7 @@ final class Log {
     }
 
     /** Logs a note, which has no place in the thread's order. */
+    @DontInline
     void note(int head, long step, long position, long object, int name, long slot, long value, long old) {
         if (Agent.recording) {
             if (buffer == 0) {
@@ -183,8 +230,21 @@ final class Log {
 
     private void put(int head, int name, long step, long when, long object, long slot, long value, long old) {
         if (cursor + RECORD_BYTES > limit) {
+            makeRoom(RECORD_BYTES);
+        }
+        write(head, name, step, when, object, slot, value, old);
+        publish();
+    }
+
+    @DontInline
+    private void makeRoom(long bytes) {
+        while (cursor + bytes > limit) {
             use(Native.flushLog(actor.number));
         }
+    }
+
+    @ForceInline
+    private void write(int head, int name, long step, long when, long object, long slot, long value, long old) {
         long at = cursor;
         Memory.UNSAFE.putLong(null, at, (long) name << 32 | head);
         Memory.UNSAFE.putLong(null, at + 8, step);
@@ -194,6 +254,10 @@ final class Log {
         Memory.UNSAFE.putLong(null, at + 40, value);
         Memory.UNSAFE.putLong(null, at + 48, old);
         cursor = at + RECORD_BYTES;
+    }
+
+    /** Lets the Rust side see all that has been written. */
+    void publish() {
         Memory.UNSAFE.putLongRelease(null, buffer, cursor - buffer - HEADER_BYTES);
     }
 }

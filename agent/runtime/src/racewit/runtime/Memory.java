@@ -1,6 +1,7 @@
 package racewit.runtime;
 
 import jdk.internal.misc.Unsafe;
+import jdk.internal.vm.annotation.DontInline;
 
 /** Reads the program's variables, as numbers that are equal when the values are. */
 final class Memory {
@@ -33,6 +34,7 @@ final class Memory {
     }
 
     /** The number that stands for a reference. It is 0 only for null. */
+    @DontInline
     static long identity(Object object) {
         if (object == null) {
             return 0;

@@ -18,11 +18,32 @@ final class Ownership {
         if (Agent.onlyReplays()) {
             return site != null && (site.ignored || site.field != null && Replay.skips(site));
         }
-        if (site == null || site.shadowOffset == 0 || object == null) {
+        if (site == null || site.shadowOffset <= 0 || object == null) {
             return site != null && site.ignored;
         }
-        Shadow shadow = (Shadow) Memory.UNSAFE.getReference(object, site.shadowOffset);
-        return shadow != null && shadow.object == object && skipsQuickly(Actor.current(), site, shadow, 0, writes);
+        Tenancy tenancy = Tenancy.of(Memory.UNSAFE.getReference(object, site.shadowOffset));
+        Actor actor = Actor.current();
+        if (tenancy == null || tenancy.object != object || !isQuick(actor, site, tenancy)) {
+            return tenancy == null && takesFresh(actor, site, object);
+        }
+        remember(actor, site, actor.strand.visit(site), tenancy, writes);
+        return true;
+    }
+
+    /** Likewise, for the first access to an object. */
+    @DontInline
+    private static boolean takesFresh(Actor actor, Site site, Object object) {
+        try {
+            Tenancy tenancy = actor == null ? null : new Tenancy.Bare(object, actor.number);
+            if (!isQuick(actor, site, tenancy)
+                    || !Memory.UNSAFE.compareAndSetReference(object, site.shadowOffset, null, tenancy)) {
+                return false;
+            }
+            remember(actor, site, actor.strand.visit(site), tenancy, site.is(Site.WRITES));
+            return true;
+        } catch (OutOfMemoryError exhausted) {
+            return false;
+        }
     }
 
     static boolean skipsElement(Object array, int index, int id, boolean writes) {
@@ -32,15 +53,15 @@ final class Ownership {
         }
         Actor actor = site == null || !Agent.summarising ? null : Actor.current();
         Shadow shadow = actor == null || array == null ? null : actor.cachedShadow(array, id);
-        return shadow != null && skipsQuickly(actor, site, shadow, index, writes);
-    }
-
-    private static boolean skipsQuickly(Actor actor, Site site, Shadow shadow, int index, boolean writes) {
-        if (actor == null || shadow.owner != actor.quickNumber || site.credit > 0) {
+        if (shadow == null || !isQuick(actor, site, shadow)) {
             return false;
         }
         remember(actor, site, actor.strand.visit(site), shadow, index, writes);
         return true;
+    }
+
+    private static boolean isQuick(Actor actor, Site site, Tenancy tenancy) {
+        return actor != null && tenancy.owner == actor.quickNumber && site.credit <= 0;
     }
 
     /** Whether this access need not be logged. If so, it has been noted in the shadow. */
@@ -57,16 +78,23 @@ final class Ownership {
     }
 
     static void remember(Actor actor, Site site, int visit, Shadow shadow, int index, boolean writes) {
+        remember(actor, site, visit, shadow, writes);
+        if (writes) {
+            shadow.writeIndex = index;
+        } else {
+            shadow.readIndex = index;
+        }
+    }
+
+    private static void remember(Actor actor, Site site, int visit, Tenancy tenancy, boolean writes) {
         long step = (long) site.id << 32 | visit & 0xffff_ffffL;
         long progress = leaveOut(actor, 1);
         if (writes) {
-            shadow.writeStep = step;
-            shadow.writeProgress = progress;
-            shadow.writeIndex = index;
+            tenancy.writeStep = step;
+            tenancy.writeProgress = progress;
         } else {
-            shadow.readStep = step;
-            shadow.readProgress = progress;
-            shadow.readIndex = index;
+            tenancy.readStep = step;
+            tenancy.readProgress = progress;
         }
     }
 

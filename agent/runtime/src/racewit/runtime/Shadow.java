@@ -40,6 +40,9 @@ final class Shadow extends Tenancy {
     int locker;
     /** The owner's last access, logged or not. */
     int lastSite;
+    /** The elements of its last unlogged read and write. */
+    int readIndex;
+    int writeIndex;
     /** The stamp of the monitor's last release, above the number of the thread; 0 while that is not known. */
     private long released;
     private Extras extras;
@@ -47,7 +50,7 @@ final class Shadow extends Tenancy {
     private volatile int holder;
 
     Shadow(Object object) {
-        super(object);
+        super(object, 0);
         Actor actor = Actor.current();
         id = actor == null ? reserveIds(1) : actor.nextObjectId();
     }
@@ -108,6 +111,10 @@ final class Shadow extends Tenancy {
         }
         rewritten |= (char) part;
         return true;
+    }
+
+    boolean isAllRewritten() {
+        return rewritten == Character.MAX_VALUE;
     }
 
     /** A thread has taken the object's monitor, or the lock that it stands for. */

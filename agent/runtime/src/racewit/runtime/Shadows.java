@@ -30,15 +30,29 @@ final class Shadows {
     }
 
     static Shadow inField(Object object, long offset) {
-        Shadow known = (Shadow) Memory.UNSAFE.getReference(object, offset);
-        if (known != null && known.object == object) {
-            return known;
-        }
-        Shadow fresh = new Shadow(object);
-        Object other = Memory.UNSAFE.compareAndExchangeReference(object, offset, known, fresh);
-        return other == known ? fresh : (Shadow) other;
+        return Memory.UNSAFE.getReference(object, offset) instanceof Shadow known && known.object == object ? known
+                : putInField(object, offset);
     }
 
+    @DontInline
+    private static Shadow putInField(Object object, long offset) {
+        while (true) {
+            Tenancy known = (Tenancy) Memory.UNSAFE.getReferenceAcquire(object, offset);
+            boolean isOwn = known != null && known.object == object;
+            if (isOwn && known instanceof Shadow shadow) {
+                return shadow;
+            }
+            Shadow fresh = new Shadow(object);
+            if (isOwn) {
+                fresh.succeed(known);
+            }
+            if (Memory.UNSAFE.compareAndSetReference(object, offset, known, fresh)) {
+                return fresh;
+            }
+        }
+    }
+
+    @DontInline
     static Entry entry(Object object) {
         int hash = System.identityHashCode(object);
         Stripe stripe = STRIPES[hash & STRIPES.length - 1];

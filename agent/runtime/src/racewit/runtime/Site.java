@@ -39,7 +39,7 @@ final class Site {
 
     /** How many more accesses to owned objects it logs. Racing updates only blur the limit. */
     int credit = WARM_UP;
-    /** Where the fast path finds the shadow: the offset of its field, or 0. */
+    /** Where the fast path finds the shadow: the offset of its field, 0 until the site is hot, or -1 if never. */
     @Stable
     long shadowOffset;
     /** Whether there is nothing to record here, as for a final field. */
@@ -88,6 +88,15 @@ final class Site {
 
     boolean is(int trait) {
         return (traits & trait) != 0;
+    }
+
+    /** Sets {@link #shadowOffset} once that is known. The JIT then leaves out what the site has no use for. */
+    void chooseFastPath() {
+        if (field.isVolatile || field.isStatic || field.declaring.shadowOffset == 0) {
+            shadowOffset = -1;
+        } else if (credit <= 0) {
+            shadowOffset = field.declaring.shadowOffset;
+        }
     }
 
     /** Whether a stack is worth its price: at a strand's first visits, and where threads meet. */

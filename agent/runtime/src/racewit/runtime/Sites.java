@@ -1,5 +1,6 @@
 package racewit.runtime;
 
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.Stable;
 
 /**
@@ -23,7 +24,12 @@ final class Sites {
 
     static Site get(int id) {
         Site site = peek(id);
-        return site != null ? site : add(new Site(id));
+        return site != null ? site : add(id);
+    }
+
+    @DontInline
+    private static Site add(int id) {
+        return add(new Site(id));
     }
 
     private static synchronized Site add(Site site) {

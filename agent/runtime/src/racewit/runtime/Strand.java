@@ -9,6 +9,7 @@ final class Strand {
     private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
     /** Unused counts at each end of a page keep it out of the cache lines of other threads' pages. */
     private static final int MARGIN = 12;
+    private static final long FIRST_COUNT = Native.arrayBase(int[].class) + MARGIN * Integer.BYTES;
     private static final int[][] NO_PAGES = {};
     private static final long[] NO_CLASSES = {};
 
@@ -37,7 +38,12 @@ final class Strand {
         int[][] pages = visits;
         int index = site.place >>> PAGE_BITS;
         int[] page = index < pages.length ? pages[index] : null;
-        return (page != null ? page : addPage(index))[MARGIN + (site.place & PAGE_MASK)] += times;
+        page = page != null ? page : addPage(index);
+        // All pages have one length, which the JIT cannot know.
+        long offset = FIRST_COUNT + (long) (site.place & PAGE_MASK) * Integer.BYTES;
+        int count = Memory.UNSAFE.getInt(page, offset) + times;
+        Memory.UNSAFE.putInt(page, offset, count);
+        return count;
     }
 
     /** How many visits it has counted. Another thread may ask. */

@@ -157,14 +157,16 @@ final class Sweep {
         }
     }
 
+    /** The first trip and the last keep the shadows up to date, so that those between can be logged in blocks. */
     @DontInline
     private void logAll() {
         try {
-            for (int left = trips - 1; left >= 0; left--) {
-                for (int i = 0; i < count; i++) {
-                    log(spans.get(i), left);
-                }
+            logTrip(trips - 1);
+            int shared = countShared();
+            for (int left = trips - 2; left > 0 && Agent.recording;) {
+                left -= shared == 0 ? logTrip(left) : logBlock(left, shared);
             }
+            logTrip(0);
         } catch (OutOfMemoryError | StackOverflowError exhausted) {
             Agent.giveUp();
         } finally {
@@ -172,56 +174,67 @@ final class Sweep {
         }
     }
 
-    /** Logs an access, in the trip after which so many are left. */
-    private void log(Span span, int left) {
-        Site site = span.site;
-        int visit = actor.strand.visit(site);
-        int index = span.last - left * span.stride;
-        if (span.shadow.owner == actor.number) {
-            Ownership.remember(actor, site, visit, span.shadow, index, span.writes);
-            return;
+    /** How many spans are on shared arrays; 0 if one of them stays on one element, since its repeats are dropped. */
+    private int countShared() {
+        int shared = 0;
+        for (int i = 0; i < count; i++) {
+            Span span = spans.get(i);
+            span.isShared = span.shadow.owner != actor.number;
+            if (span.isShared && span.stride == 0) {
+                return 0;
+            }
+            shared += span.isShared ? 1 : 0;
         }
-        long value = span.type.readElement(span.held, index);
-        actor.log.access(span.head, site, visit, span.shadow, span.type.nameId(), index, value, Log.UNKNOWN);
+        return shared;
+    }
+
+    /** Logs the trip after which so many are left, and gives 1. */
+    @DontInline
+    private int logTrip(int left) {
+        for (int i = 0; i < count; i++) {
+            Span span = spans.get(i);
+            int visit = actor.strand.visit(span.site);
+            int index = span.index(left);
+            if (span.shadow.owner == actor.number) {
+                Ownership.remember(actor, span.site, visit, span.shadow, index, span.writes);
+            } else {
+                long value = span.type.readElement(span.array, index);
+                actor.log.access(span.head, span.site, visit, span.shadow, span.type.nameId(), index, value,
+                        Log.UNKNOWN);
+            }
+        }
+        return 1;
+    }
+
+    /** Logs that trip and some that follow it, and gives how many in all. */
+    @DontInline
+    private int logBlock(int left, int shared) {
+        int length = Math.min(left, Log.MAX_BLOCK_VALUES / shared);
+        for (int i = 0; i < count; i++) {
+            Span span = spans.get(i);
+            for (int trip = 0; span.isShared && span.writes && trip < length && !span.shadow.isAllRewritten(); trip++) {
+                actor.log.noteWrite(span.shadow, span.index(left - trip));
+            }
+        }
+        actor.log.beginBlock(shared, length);
+        for (int i = 0; i < count; i++) {
+            Span span = spans.get(i);
+            int visit = actor.strand.visit(span.site, length) - length + 1;
+            if (span.isShared) {
+                actor.log.addToBlock(span, visit, span.index(left), length);
+            }
+        }
+        actor.log.publish();
+        return length;
     }
 
     private void close() {
         for (int i = 0; i < count && isOpen; i++) {
             spans.get(i).shadow.unlock(actor);
-            spans.get(i).held = null;
+            spans.get(i).array = null;
         }
         isOpen = false;
         count = 0;
-    }
-
-    /** One access of the loop. */
-    private static final class Span {
-        Site site;
-        boolean writes;
-        /** Null in a replay that is not recorded. The reference is weak, and is made strong only while it is open. */
-        Shadows.Entry array;
-        Object held;
-        Shadow shadow;
-        int last;
-        int stride;
-        /** What its records need, while it is open. */
-        ClassInfo type;
-        int head;
-
-        void hold(Actor actor) {
-            held = array.get();
-            type = ClassInfo.of(held.getClass());
-            head = (writes ? Records.WRITE : Records.READ) | actor.flagsAt(site);
-        }
-
-        void set(Site at, Shadows.Entry entry, int lastIndex, int step) {
-            site = at;
-            writes = at.is(Site.WRITES);
-            array = entry;
-            shadow = entry == null ? null : entry.shadow;
-            last = lastIndex;
-            stride = step;
-        }
     }
 
     /** The way by which a sweep came to an array's last unlogged read, or write. */

@@ -1,26 +1,43 @@
 package racewit.runtime;
 
-/**
- * The part of a {@link Shadow} that is used while one thread has the object to itself. As a superclass, it gets its
- * fields laid out side by side, which the fast path then finds in one cache line.
- */
+/** What the agent keeps beside an object while one thread has it to itself. */
 abstract class Tenancy {
     /** {@link #owner} once a second thread has touched the object. */
     static final int SHARED = -1;
 
-    /** The object that holds this shadow in a field. A clone's copy of the field points at the original. */
+    /** The object that holds this in a field. A clone's copy of the field points at the original. */
     final Object object;
     /** The number of the only thread that has touched the object, 0 if none has, or {@link #SHARED}. */
     int owner;
-    /** The owner's last unlogged read and write: site and visit, {@link Actor#progress}, and element. */
+    /** The owner's last unlogged read and write: site and visit, and {@link Actor#progress}. */
     long readStep;
     long readProgress;
-    int readIndex;
     long writeStep;
     long writeProgress;
-    int writeIndex;
 
-    Tenancy(Object object) {
+    Tenancy(Object object, int owner) {
         this.object = object;
+        this.owner = owner;
+    }
+
+    /** Takes over from the object's earlier tenancy. */
+    final void succeed(Tenancy earlier) {
+        owner = earlier.owner;
+        readStep = earlier.readStep;
+        readProgress = earlier.readProgress;
+        writeStep = earlier.writeStep;
+        writeProgress = earlier.writeProgress;
+    }
+
+    /** Casts what a shadow field holds. The JIT tests for a final class faster than for this one. */
+    static Tenancy of(Object held) {
+        return held instanceof Bare bare ? bare : (Shadow) held;
+    }
+
+    /** All that an object gets if only hot sites touch it. It is half the size of a {@link Shadow}. */
+    static final class Bare extends Tenancy {
+        Bare(Object object, int owner) {
+            super(object, owner);
+        }
     }
 }

@@ -1,0 +1,57 @@
+package racewit.runtime;
+
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
+
+/**
+ * {@link Hooks} that the JIT leaves as calls. They are for code where the fast paths would cost more to compile than they
+ * save: the JDK's concurrent classes, whose objects are shared, and loops that mostly run as a {@link Sweep}.
+ */
+public final class SmallHooks {
+    private SmallHooks() {
+    }
+
+    @DontInline
+    public static Object getField(Object object, int id) {
+        return Hooks.getField(object, id);
+    }
+
+    @DontInline
+    public static Object putField(Object object, int id) {
+        return Hooks.putField(object, id);
+    }
+
+    @DontInline
+    public static Object getElement(Object array, int index, int id) {
+        return Hooks.getElement(array, index, id);
+    }
+
+    @DontInline
+    public static Object putElement(Object array, int index, int id) {
+        return Hooks.putElement(array, index, id);
+    }
+
+    /** The hooks in a loop that may be a sweep, which take its token. */
+    @ForceInline
+    public static Object getElement(Object array, int index, int id, Object sweep) {
+        return sweep != null ? null : getElement(array, index, id);
+    }
+
+    @ForceInline
+    public static Object putElement(Object array, int index, int id, Object sweep) {
+        return sweep != null ? null : putElement(array, index, id);
+    }
+
+    public static Object call(Object receiver, int id) {
+        return call(receiver, null, null, 0, id);
+    }
+
+    public static Object call(Object receiver, Object first, int id) {
+        return call(receiver, first, null, 0, id);
+    }
+
+    @DontInline
+    public static Object call(Object receiver, Object first, Object second, long number, int id) {
+        return Hooks.call(receiver, first, second, number, id);
+    }
+}
