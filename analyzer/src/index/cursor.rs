@@ -43,7 +43,7 @@ impl<'a> Cursor<'a> {
 
 /// The leading items that satisfy the predicate. The search starts at `position`, and leaves their number there.
 #[inline]
-fn seek<'a, T>(items: &'a [T], position: &mut usize, is_before: impl Fn(&T) -> bool) -> &'a [T] {
+pub fn seek<'a, T>(items: &'a [T], position: &mut usize, is_before: impl Fn(&T) -> bool) -> &'a [T] {
     let (mut low, mut high, mut stride) = (*position, *position, 1);
     while items.get(high).is_some_and(&is_before) {
         (low, high, stride) = (high + 1, (high + stride).min(items.len()), 2 * stride);

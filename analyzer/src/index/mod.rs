@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 
 pub use conditions::{Conditions, SignalLog};
 pub use counters::Counters;
-pub use cursor::Cursor;
+pub use cursor::{Cursor, seek};
 pub use links::{Link, Links};
 pub use locksets::{Grip, LocksetId};
 use racewit_trace::{EventId, Mode, Trace, Value, VariableId};
@@ -75,12 +75,8 @@ impl<'t> Index<'t> {
 
     /// Adds what it takes to list races and to construct their witnesses. The order leaves out what values imply.
     pub fn outline(&mut self) {
-        let screened_order = || {
-            let order = Order::new(self, Depth::Synchronisation);
-            self.suspects.get_or_init(|| screen::suspects(self, &order));
-            order
-        };
-        (self.order, self.links) = rayon::join(screened_order, || Links::essential(self));
+        (self.order, self.links) = rayon::join(|| Order::new(self, Depth::Synchronisation), || Links::essential(self));
+        self.suspects();
     }
 
     /// Adds all the rest.
@@ -123,7 +119,7 @@ impl<'t> Index<'t> {
 
     fn suspects(&self) -> &[bool] {
         self.suspects.get_or_init(|| match self.screens {
-            true => screen::suspects(self, &self.order),
+            true => screen::suspects(self),
             false => {
                 (0..self.trace.variables.len() as u32).map(|id| self.variables.is_shared(VariableId(id))).collect()
             }
@@ -133,22 +129,16 @@ impl<'t> Index<'t> {
     /// By suspect variable: its plain accesses in recorded order, with the locks held. Only races need them.
     pub fn plain_accesses(&self) -> &Table<(EventId, LocksetId)> {
         self.plain_accesses.get_or_init(|| {
-            let suspects = self.suspects();
-            let accesses = || {
-                self.trace.events().filter_map(
-                    #[inline(always)]
-                    |(id, event)| {
-                        let access = Access::of(event.op)
-                            .filter(|it| suspects[it.variable.index()] && it.mode == Mode::Plain)?;
-                        Some((access.variable.index(), Step { thread: event.thread, event: id }))
-                    },
-                )
-            };
-            let mut lengths = vec![0; self.trace.variables.len()];
-            accesses().for_each(|(row, _)| lengths[row] += 1);
-            let mut cursor = self.sections.cursor();
-            let entry = |(row, Step { thread, event })| (row, (event, cursor.lockset(thread, event)));
-            Table::with_lengths(lengths, accesses().map(entry))
+            let (suspects, mut cursor, mut accesses) = (self.suspects(), self.sections.cursor(), Vec::new());
+            for (id, event) in self.trace.events() {
+                if let Some(Access { variable, mode: Mode::Plain, .. }) = Access::of(event.op)
+                    && suspects[variable.index()]
+                {
+                    accesses.push((variable, id, cursor.lockset(event.thread, id)));
+                }
+            }
+            let entries = || accesses.iter().map(|&(variable, id, lockset)| (variable.index(), (id, lockset)));
+            Table::new(self.trace.variables.len(), entries)
         })
     }
 

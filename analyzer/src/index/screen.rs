@@ -4,12 +4,16 @@
 //! of them. That can only make a variable look worse than it is, and the candidates' own pruning is exact.
 
 use racewit_trace::{EventId, LockId, Mode, ThreadId, VariableId};
+use rayon::prelude::*;
 
 use super::{Access, Index, LocksetId, Step};
-use crate::order::Order;
+use crate::order;
 
 /// A variable with more threads that are not ordered among themselves is left to the exact pruning.
 const MAX_USERS: usize = 16;
+/// Each share takes a pass of its own, and has so many variables in a row.
+const MAX_SHARES: usize = 4;
+const NEIGHBOURS: usize = 128;
 const RECENT_USERS: usize = 1 << 14;
 
 /// Ends a list. As a variable's first user, `SUSPECT` stands for all of them.
@@ -43,7 +47,7 @@ enum Licence {
 struct Guard([LockId; 2]);
 
 struct Screen<'a> {
-    order: &'a Order,
+    order: order::Cursor<'a>,
     /// By variable: the first of its users.
     firsts: Vec<u32>,
     users: Vec<User>,
@@ -53,17 +57,31 @@ struct Screen<'a> {
     recent: Vec<u32>,
 }
 
-/// By variable: false if it cannot race.
-pub fn suspects(index: &Index, order: &Order) -> Vec<bool> {
-    let firsts = vec![END; index.trace.variables.len()];
-    let mut screen =
-        Screen { order, firsts, users: vec![User::default()], spare: END, recent: vec![END; RECENT_USERS] };
+/// By variable: false if it cannot race. Each core takes its share of the variables.
+pub fn suspects(index: &Index) -> Vec<bool> {
+    let shares = 1 << rayon::current_num_threads().min(MAX_SHARES).ilog2();
+    let share_of = |variable: usize| variable / NEIGHBOURS & (shares - 1);
+    let screen = |share| screen(index, |variable| share_of(variable.index()) == share);
+    let firsts: Vec<_> = (0..shares).into_par_iter().map(screen).collect();
+    (0..index.trace.variables.len()).map(|variable| firsts[share_of(variable)][variable] == SUSPECT).collect()
+}
+
+/// By variable: the first of its users.
+fn screen(index: &Index, is_screened: impl Fn(VariableId) -> bool) -> Vec<u32> {
+    let mut screen = Screen {
+        order: index.order.cursor(),
+        firsts: vec![END; index.trace.variables.len()],
+        users: vec![User::default()],
+        spare: END,
+        recent: vec![END; RECENT_USERS],
+    };
     let mut cursor = index.sections.cursor();
     // A thread has this guard for its events below the bound.
     let (mut thread, mut guard, mut bound) = Default::default();
     for (id, event) in index.trace.events() {
-        let Some(access) = index.variables.shared_access(event.op) else { continue };
-        if access.mode == Mode::Plain && screen.firsts[access.variable.index()] != SUSPECT {
+        let Some(access) = Access::of(event.op).filter(|access| access.mode == Mode::Plain) else { continue };
+        let variable = access.variable;
+        if is_screened(variable) && index.variables.is_shared(variable) && screen.firsts[variable.index()] != SUSPECT {
             if event.thread != thread || id >= bound {
                 (thread, guard) = (event.thread, Guard::of(index, cursor.lockset(event.thread, id)));
                 bound = cursor.next_change(thread).map_or(index.end(), |change| EventId(change.0 + 1));
@@ -71,7 +89,7 @@ pub fn suspects(index: &Index, order: &Order) -> Vec<bool> {
             screen.visit(Step { thread, event: id }, access, guard);
         }
     }
-    screen.firsts.into_iter().map(|first| first == SUSPECT).collect()
+    screen.firsts
 }
 
 impl Screen<'_> {

@@ -12,7 +12,7 @@ use std::ops::Range;
 use clock::{Clock, Clocks};
 use racewit_trace::{EventId, ThreadId};
 
-use crate::index::{Index, Link, Step};
+use crate::index::{Index, Link, Step, seek};
 
 /// The must-happen-before order of a trace.
 #[derive(Default)]
@@ -48,6 +48,13 @@ pub struct Past<'a> {
     bound: EventId,
 }
 
+/// Looks up pasts in about the recorded order.
+pub struct Cursor<'a> {
+    order: &'a Order,
+    /// By thread: how many of its links lay before the last event that was asked for.
+    positions: Vec<usize>,
+}
+
 impl Order {
     pub fn new(index: &Index, depth: Depth) -> Self {
         builder::build(index, depth)
@@ -70,6 +77,10 @@ impl Order {
         Link::within(&self.histories[thread.index()].links, range)
     }
 
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor { order: self, positions: vec![0; self.histories.len()] }
+    }
+
     #[inline]
     fn below(&self, thread: ThreadId, bound: EventId) -> Past<'_> {
         let History { links, clocks } = &self.histories[thread.index()];
@@ -78,6 +89,16 @@ impl Order {
             _ => links.len(),
         };
         Past { clocks: &self.clocks, clock: clocks[..count].last(), thread, bound }
+    }
+}
+
+impl<'a> Cursor<'a> {
+    /// Like [`Order::before`].
+    #[inline]
+    pub fn before(&mut self, Step { thread, event: bound }: Step) -> Past<'a> {
+        let History { links, clocks } = &self.order.histories[thread.index()];
+        let count = seek(links, &mut self.positions[thread.index()], |link| link.event < bound).len();
+        Past { clocks: &self.order.clocks, clock: clocks[..count].last(), thread, bound }
     }
 }
 

@@ -4,6 +4,7 @@ mod event;
 mod ids;
 mod names;
 mod packed;
+mod pages;
 mod step;
 mod store;
 

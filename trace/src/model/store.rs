@@ -3,16 +3,15 @@
 //! An event's location and step take four of them. Both follow from a *run* of visits by one strand to one place, of
 //! which each block has a table, and from how far into that run the event is.
 
-use std::alloc::{Layout, handle_alloc_error};
 use std::slice;
 
-use memmap2::{MmapMut, MmapOptions};
+use memmap2::MmapMut;
 use rustc_hash::FxHashMap;
 
 use super::packed::{Packed, Pairs};
-use super::{Event, EventId, LocationId, Op, Step, ThreadId};
+use super::{Event, EventId, LocationId, Op, Step, ThreadId, pages};
 
-const BLOCK_EVENTS: usize = 1 << 16;
+const BLOCK_EVENTS: usize = pages::BYTES / size_of::<RowBytes>();
 const RECENT_RUNS: usize = 1 << 10;
 /// As an offset into a run: the visit is in [`Store::far_visits`].
 const FAR: u16 = u16::MAX;
@@ -76,7 +75,8 @@ impl Store {
     #[cold]
     fn add_block(&mut self) {
         self.recent_runs.resize(RECENT_RUNS, 0);
-        self.blocks.push(Block::new(self.len > 0));
+        let rows = if self.len == 0 { pages::on_demand() } else { pages::in_full() };
+        self.blocks.push(Block { rows, runs: Vec::new() });
     }
 
     #[inline(always)]
@@ -131,14 +131,6 @@ impl Store {
 }
 
 impl Block {
-    /// To get all its pages at once takes half as long as a fault for each, which pays if it will be filled.
-    fn new(will_fill: bool) -> Self {
-        let (layout, mut options) = (Layout::new::<[RowBytes; BLOCK_EVENTS]>(), MmapOptions::new());
-        let options = if will_fill { options.populate() } else { &mut options };
-        let rows = options.len(layout.size()).map_anon().unwrap_or_else(|_| handle_alloc_error(layout));
-        Self { rows, runs: Vec::new() }
-    }
-
     #[inline(always)]
     fn rows(&self) -> &[RowBytes] {
         self.rows.as_chunks().0
@@ -152,7 +144,7 @@ impl Block {
 
 impl Clone for Block {
     fn clone(&self) -> Self {
-        let mut rows = Self::new(true).rows;
+        let mut rows = pages::in_full();
         rows.copy_from_slice(&self.rows);
         Self { rows, runs: self.runs.clone() }
     }

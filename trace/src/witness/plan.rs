@@ -1,6 +1,7 @@
 //! A schedule in terms that hold in a fresh JVM.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 /// What the agent forces: for each strand, the checkpoints at which it waits for others.
 ///
@@ -65,7 +66,7 @@ pub enum Origin {
 /// A step's place and visit, which side of it, what happens there, and the checkpoints to wait for first: each a
 /// strand and how many of its checkpoints it must have passed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Checkpoint(pub u32, pub u32, pub Phase, pub Action, pub Vec<(u32, u32)>);
+pub struct Checkpoint(pub u32, pub u32, pub Phase, pub Action, pub SmallVec<[(u32, u32); 2]>);
 
 /// A side of a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::slots::Ids;
 use super::{At, Lowering};
 use crate::recorded::{Record, RecordKind, RecordingError, flag};
 use crate::{ConditionId, EventId, LockId, Op, Patience, ThreadId};
@@ -14,7 +15,7 @@ const RELEASES_KEPT: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Locks {
-    ids: FxHashMap<(u64, i64), LockId>,
+    ids: Ids<LockId>,
     /// By lock: an entry for each hold, so several for a thread that re-entered.
     holds: Vec<Vec<Hold>>,
     /// By lock: the last release by each of the latest threads, and the last section with unseen accesses.
@@ -156,7 +157,7 @@ impl Lowering<'_> {
         } else {
             // It holds this id for good, so the lock goes on under another.
             self.locks.holds[lock.index()].clear();
-            self.locks.ids.retain(|_, known| *known != lock);
+            self.locks.ids.remove(lock);
         }
     }
 
@@ -247,8 +248,8 @@ impl Lowering<'_> {
     }
 
     #[inline]
-    pub(super) fn known_lock(&self, object: u64, slot: i64) -> Option<LockId> {
-        self.locks.ids.get(&(object, slot)).copied()
+    pub(super) fn known_lock(&mut self, object: u64, slot: i64) -> Option<LockId> {
+        self.locks.ids.get((object, slot))
     }
 
     #[inline]

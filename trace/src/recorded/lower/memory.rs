@@ -2,32 +2,23 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::slots::BySlot;
+use super::slots::Ids;
 use super::{At, Lowering};
 use crate::recorded::{Record, RecordKind, flag};
 use crate::{EventId, Mode, Op, ThreadId, Value, Variable, VariableId};
 
 /// The slot of a JDK object's one variable, which counts its changes.
 const VERSION: i64 = -1;
-const RECENT_SLOTS: usize = 1 << 14;
 
+#[derive(Default)]
 pub(super) struct Memory {
-    variables: BySlot<VariableId>,
-    /// In front of that, by a simple hash: a variable that may be the slot's, or none that exists.
-    recent: Vec<VariableId>,
+    variables: Ids<VariableId>,
     /// By variable.
     cells: Vec<Cell>,
     /// By object: its first thread's last unlogged access.
     summarised: FxHashMap<u64, EventId>,
     /// The threads that have been ordered after that access.
     taken_over: FxHashSet<(u64, ThreadId)>,
-}
-
-impl Memory {
-    pub fn new() -> Self {
-        let (variables, cells, summarised, taken_over) = Default::default();
-        Self { variables, recent: vec![VariableId(u32::MAX); RECENT_SLOTS], cells, summarised, taken_over }
-    }
 }
 
 struct Cell {
@@ -66,12 +57,6 @@ fn fold(value: i64) -> Value {
     )
 }
 
-/// An array's elements are neighbours.
-#[inline]
-fn recent_index((object, slot): (u64, i64)) -> usize {
-    (object.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 50).wrapping_add_signed(slot) as usize % RECENT_SLOTS
-}
-
 pub(super) fn mode(record: &Record) -> Mode {
     match (record.has(flag::SILENT), record.has(flag::VOLATILE)) {
         (true, _) => Mode::Silent,
@@ -84,7 +69,7 @@ impl Lowering<'_> {
     #[inline(always)]
     pub(super) fn access(&mut self, at: &At) {
         let Record { kind, object, slot, value, old, .. } = at.record;
-        let variable = match self.recent_variable((object, slot)) {
+        let variable = match self.memory.variables.recent((object, slot)) {
             Some(variable) => variable,
             None if !self.shared.contains(&object) => return,
             None => self.variable(at, (object, slot), if kind == RecordKind::Read { value } else { old }),
@@ -169,19 +154,11 @@ impl Lowering<'_> {
 
     /// The variable in this slot; if it is new, `initial` is what it has held so far.
     pub(super) fn variable(&mut self, at: &At, slot: (u64, i64), initial: i64) -> VariableId {
-        let variable = self.memory.variables.get(&slot).copied().unwrap_or_else(|| {
+        self.memory.variables.get(slot).unwrap_or_else(|| {
             let variable = self.add_variable(at, slot, initial);
             self.memory.variables.insert(slot, variable);
             variable
-        });
-        self.memory.recent[recent_index(slot)] = variable;
-        variable
-    }
-
-    #[inline(always)]
-    fn recent_variable(&self, slot: (u64, i64)) -> Option<VariableId> {
-        let variable = self.memory.recent[recent_index(slot)];
-        (self.sources.slots.get(variable.index()) == Some(&slot)).then_some(variable)
+        })
     }
 
     pub(super) fn add_variable(&mut self, at: &At, slot: (u64, i64), initial: i64) -> VariableId {

@@ -128,7 +128,7 @@ pub(super) fn lower(file: &TraceFile, memory: u64) -> Result<(Trace, Sources, Su
         recent_locations: [None; RECENT_PLACES],
         locations_by_line: FxHashMap::default(),
         threads: threads::Threads::new(&merge),
-        memory: memory::Memory::new(),
+        memory: memory::Memory::default(),
         locks: locks::Locks::default(),
         counters: counters::Counters::default(),
         channels: channels::Channels::default(),

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::gates::{Gate, Gates};
-use super::{Scope, Stride};
+use super::{Scope, Stride, last_where};
 use crate::model::Step;
 use crate::recorded::Recording;
 use crate::witness::{Action, Checkpoint, Input, Origin, Phase, Plan, PlannedPlace, Strand};
@@ -16,21 +17,15 @@ pub(super) struct Builder<'a> {
     /// The plan's indices for the recording's strands and places.
     strands: FxHashMap<u32, u32>,
     places: FxHashMap<u32, u32>,
-    /// By the time of an awaited stride: its strand, and how many checkpoints that has passed once it has happened.
-    done: FxHashMap<u32, (u32, u32)>,
+    /// Each awaited stride's time, in order, with its strand and the checkpoints that has passed once it has happened.
+    done: Vec<(u32, (u32, u32))>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(recording: &'a Recording) -> Self {
         let plan =
             Plan { java: recording.summary.java_version.clone(), millis: recording.summary.millis, ..Plan::default() };
-        Self {
-            recording,
-            plan,
-            strands: FxHashMap::default(),
-            places: FxHashMap::default(),
-            done: FxHashMap::default(),
-        }
+        Self { recording, plan, strands: FxHashMap::default(), places: FxHashMap::default(), done: Vec::new() }
     }
 
     pub fn build(mut self, gates: Gates, goal: &[u32], horizons: &[u32], scope: &Scope<'_>) -> Plan {
@@ -41,7 +36,7 @@ impl<'a> Builder<'a> {
             // Those who wait for a stride that is held after it have a checkpoint of their own, just before that one.
             awaited.extend(gate.waits.iter().copied().chain(gate.held_after()));
         }
-        gates.sort_by_key(|gate| gate.stride.time());
+        gates.sort_unstable_by_key(|gate| gate.stride.time());
         awaited.sort_unstable();
         awaited.dedup();
         let mut awaited = awaited.into_iter().peekable();
@@ -59,7 +54,8 @@ impl<'a> Builder<'a> {
     }
 
     fn add_gate(&mut self, gate: &Gate) {
-        let waits = gate.waits.iter().map(|other| self.done[&other.time()]).collect();
+        let position = |other: &Stride| last_where(&self.done, |&(time, _)| time <= other.time());
+        let waits = gate.waits.iter().map(|other| self.done[position(other).expect("it is awaited")].1).collect();
         match gate.held_after() {
             Some(previous) => self.add(self.step(previous), Phase::After, gate.action, waits),
             None => self.add(gate.step, Phase::Before, gate.action, waits),
@@ -67,15 +63,15 @@ impl<'a> Builder<'a> {
     }
 
     fn add_end(&mut self, stride: Stride) {
-        let done = self.add(self.step(stride), Phase::After, Action::Go, Vec::new());
-        self.done.insert(stride.time(), done);
+        let done = self.add(self.step(stride), Phase::After, Action::Go, SmallVec::new());
+        self.done.push((stride.time(), done));
     }
 
     fn step(&self, stride: Stride) -> Step {
         self.recording.trace.step(stride.event())
     }
 
-    fn add(&mut self, step: Step, phase: Phase, action: Action, waits: Vec<(u32, u32)>) -> (u32, u32) {
+    fn add(&mut self, step: Step, phase: Phase, action: Action, waits: SmallVec<[(u32, u32); 2]>) -> (u32, u32) {
         let (strand, place) = (self.strand(step.strand()), self.place(step.place()));
         let checkpoints = &mut self.plan.strands[strand as usize].checkpoints;
         checkpoints.push(Checkpoint(place, step.visit, phase, action, waits));

@@ -70,3 +70,10 @@ impl Recording {
         Builder::new(self).build(prefix.gates, &goal, &horizons, scope)
     }
 }
+
+/// Where the last of the leading items that satisfy the predicate is. It is quick to find one near the end.
+fn last_where<T>(items: &[T], is_before: impl Fn(&T) -> bool) -> Option<usize> {
+    let starts = (0..usize::BITS).map(|bits| items.len().saturating_sub(1 << bits));
+    let start = { starts }.find(|&start| start == 0 || is_before(&items[start]))?;
+    (start + items[start..].partition_point(is_before)).checked_sub(1)
+}

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::conflicts::Conflicts;
 use super::gates::{Gate, Gates};
-use super::{Scope, Stride};
+use super::{Scope, Stride, last_where};
 use crate::model::Step;
 use crate::recorded::Recording;
 use crate::recorded::lower::UNORDERED;
@@ -220,11 +220,4 @@ impl<'a> Prefix<'a> {
     fn step(&self, event: EventId) -> Step {
         self.recording.trace.step(event)
     }
-}
-
-/// Where the last of the leading items that satisfy the predicate is. It is quick to find one near the end.
-fn last_where<T>(items: &[T], is_before: impl Fn(&T) -> bool) -> Option<usize> {
-    let starts = (0..usize::BITS).map(|bits| items.len().saturating_sub(1 << bits));
-    let start = { starts }.find(|&start| start == 0 || is_before(&items[start]))?;
-    (start + items[start..].partition_point(is_before)).checked_sub(1)
 }
