@@ -1,6 +1,8 @@
 //! Reading trace files that are made of given records.
 
-use racewit_trace::recorded::{Batch, Chunk, Record, RecordKind, Recording, preamble};
+mod support;
+
+use racewit_trace::recorded::{Record, RecordKind, Recording};
 
 #[test]
 fn of_reads_in_a_row_only_the_first_and_the_last_are_events() {
@@ -45,12 +47,7 @@ fn rewritten() -> Record {
 
 fn open<const THREADS: usize>(mut logs: [Vec<Record>; THREADS], memory: u64) -> Recording {
     logs[0].push(access(RecordKind::Shared, 0, 0));
-    let chunks = (1..).zip(logs).map(|(thread, records)| Chunk::Records { thread, records: Batch::from_iter(records) });
-    let chunks = chunks.chain([Chunk::Epoch { stamp: u64::MAX, classes: 1, millis: 1, last: true }]);
-    let bytes: Vec<_> = preamble().into_iter().chain(chunks.flat_map(|chunk| chunk.to_frame())).collect();
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, bytes).unwrap();
-    Recording::open(file.path(), memory).unwrap()
+    support::open(logs, memory)
 }
 
 fn threads_of(recording: &Recording) -> Vec<u32> {

@@ -3,7 +3,7 @@
 //! An event's location and step take four of them. Both follow from a *run* of visits by one strand to one place, of
 //! which each block has a table, and from how far into that run the event is.
 
-use std::slice;
+use std::{fmt, slice};
 
 use memmap2::MmapMut;
 use rustc_hash::FxHashMap;
@@ -19,7 +19,7 @@ const FAR: u16 = u16::MAX;
 type RowBytes = [u8; 16];
 
 /// The events of a trace.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Store {
     len: usize,
     blocks: Vec<Block>,
@@ -29,13 +29,12 @@ pub(super) struct Store {
     far_visits: FxHashMap<EventId, u32>,
 }
 
-#[derive(Debug)]
 struct Block {
     rows: MmapMut,
     runs: Vec<Run>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 struct Run {
     location: LocationId,
     first: Step,
@@ -127,6 +126,12 @@ impl Store {
 
     fn put(&mut self, id: EventId, row: Row) {
         self.blocks[id.index() / BLOCK_EVENTS].put(id.index() % BLOCK_EVENTS, row);
+    }
+}
+
+impl fmt::Debug for Store {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
     }
 }
 

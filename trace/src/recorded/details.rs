@@ -80,10 +80,13 @@ impl Recording {
     ) -> Result<(), RecordingError> {
         let (mut scopes, mut scopes_begun, mut task) = (vec![0], 0, None);
         let mut stacks: FxHashMap<u32, Record> = FxHashMap::default();
-        // A bit for the places that are wanted spares most records a look-up.
-        let places = wanted.keys().fold(0u128, |bits, &(_, place, _)| bits | 1 << (place % 128));
+        // A flag for the places that are wanted spares most records a look-up.
+        let mut places = [false; 256];
+        wanted.keys().for_each(|&(_, place, _)| places[place as usize % places.len()] = true);
+        let may_be_wanted = |record: &Record| places[record.place as usize % places.len()];
+        let matters = |record: &Record| may_be_wanted(record) || record.kind >= RecordKind::Initialise;
         while !wanted.is_empty()
-            && let Some(record) = log.take()?
+            && let Some(record) = log.take_up_to(matters)?
         {
             match record.kind {
                 RecordKind::Initialise | RecordKind::Test => {
@@ -92,7 +95,7 @@ impl Recording {
                 }
                 RecordKind::Finish if scopes.len() > 1 => drop(scopes.pop()),
                 RecordKind::Task => task = self.sources.submissions.get(&record.value).copied().or(task),
-                _ if places >> (record.place % 128) & 1 == 0 => {}
+                _ if !may_be_wanted(&record) => {}
                 RecordKind::Stack => drop(stacks.insert(record.place, record)),
                 _ => {
                     let key = (scopes[scopes.len() - 1], record.place, record.visit);

@@ -26,6 +26,8 @@ pub(super) struct TraceFile {
     pub shared: Objects,
     /// The parts of objects that were written after a second thread had touched them.
     rewritten: Objects,
+    /// The shared arrays that sweeps were logged on.
+    pub swept: Vec<u64>,
     /// The notes that say something else.
     pub notes: Vec<Record>,
     places: FxHashMap<u32, (i64, Frame)>,
@@ -54,6 +56,7 @@ impl TraceFile {
             threads: BTreeMap::new(),
             shared: Objects::default(),
             rewritten: Objects::default(),
+            swept: Vec::new(),
             notes: Vec::new(),
             places: FxHashMap::default(),
             names: FxHashMap::default(),
@@ -93,7 +96,8 @@ impl TraceFile {
             let shared = self.notes.extract_if(known.., |note| note.kind == RecordKind::Shared);
             shared.for_each(|note| match note.value {
                 0 => self.shared.insert(note.object),
-                _ => self.rewritten.insert(part((note.object, note.slot))),
+                1 => self.rewritten.insert(part((note.object, note.slot))),
+                _ => self.swept.push(note.object),
             });
             if count > 0 {
                 self.records += u64::from(count);

@@ -72,8 +72,18 @@ impl<'a> Log<'a> {
         self.take_plain(|next| next.stamp <= cut).copied().map_or_else(|| self.take_slowly(), |record| Ok(Some(record)))
     }
 
+    /// Takes the next record that is as wanted, or one before it.
+    #[inline]
+    pub fn take_up_to(&mut self, wanted: impl Fn(&Record) -> bool) -> Result<Option<Record>, RecordingError> {
+        let plain = self.records.get(self.next..self.plain_end).unwrap_or_default();
+        let passed = plain.iter().take_while(|record| !wanted(record) && record.stamp <= self.file.cut).count();
+        self.next += passed;
+        self.taken += passed as u64;
+        self.take()
+    }
+
     #[inline(always)]
-    fn take_plain(&mut self, wanted: impl Fn(&Record) -> bool) -> Option<&Record> {
+    fn take_plain(&mut self, wanted: impl FnOnce(&Record) -> bool) -> Option<&Record> {
         let record = self.records.get(self.next).filter(|record| self.next < self.plain_end && wanted(record))?;
         self.next += 1;
         self.taken += 1;
@@ -135,7 +145,7 @@ impl<'a> Merge<'a> {
 
     /// The next record, if it is in the same log as the last, at hand, and as wanted.
     #[inline(always)]
-    pub fn next_if(&mut self, wanted: impl Fn(&Record) -> bool) -> Option<&Record> {
+    pub fn next_if(&mut self, wanted: impl FnOnce(&Record) -> bool) -> Option<&Record> {
         self.logs[self.current?].take_plain(|next| next.stamp <= self.turn_ends && wanted(next))
     }
 

@@ -142,7 +142,8 @@ kinds! {
     Uncaught,
     /// Is in code whose accesses are not instrumented.
     Unseen,
-    /// Note: a second thread has touched `object` or, if `value` is 1, the part with `slot` has been written since.
+    /// Note: a second thread has touched `object`. If `value` is 1, the part with `slot` has been written since; if 2,
+    /// it is an array that a loop has swept since.
     Shared,
     /// Note: the map `object` is asked for keys' presence (`value` is 1), or looked at as a whole (2).
     Asked,

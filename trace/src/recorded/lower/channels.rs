@@ -15,13 +15,15 @@ pub(super) type Key = (u64, i64);
 #[derive(Default)]
 pub(super) struct Channels {
     by_key: BySlot<Channel>,
-    /// By channel and thread: how many of the publications it depends on already.
+    /// By channel and thread, but for its first observer: how many of the publications it depends on already.
     observed: BySlot<u32>,
 }
 
 struct Channel {
     id: ChannelId,
     published: SmallVec<[EventId; 4]>,
+    /// Most channels have only one observer. This is the first, with its count.
+    first_observer: Option<(ThreadId, u32)>,
     /// The publications before this one are implied by a later one, whose thread had observed them.
     first_needed: u32,
 }
@@ -33,9 +35,12 @@ fn observer(channel: ChannelId, thread: ThreadId) -> (u64, i64) {
 impl Lowering<'_> {
     /// Publications keep their order among themselves, and observations do not. [`flag::SHARED`] turns that round.
     pub(super) fn publish(&mut self, at: &At, key: Key) -> EventId {
-        let id = self.channel(key).id;
+        let Channel { id, first_observer, .. } = *self.channel(key);
         let event = self.emit(at, Op::InOrder { channel: id, exclusive: !at.record.has(flag::SHARED) });
-        let observed = self.channels.observed.get(&observer(id, at.thread)).copied().unwrap_or(0);
+        let observed = first_observer.map_or(0, |(first, count)| match first == at.thread {
+            true => count,
+            false => self.channels.observed.get(&observer(id, at.thread)).copied().unwrap_or(0),
+        });
         let channel = self.channel(key);
         channel.first_needed = channel.first_needed.max(observed);
         channel.published.push(event);
@@ -50,12 +55,15 @@ impl Lowering<'_> {
 
     /// Orders what follows after each thread's last publication, but lets later ones come sooner.
     pub(super) fn follow_publications(&mut self, at: &At, key: Key) {
-        let Some(channel) = self.channels.by_key.get(&key) else { return };
+        let Some(channel) = self.channels.by_key.get_mut(&key) else { return };
         let count = channel.published.len() as u32;
         if count == 0 {
             return;
         }
-        let observed = self.channels.observed.insert(observer(channel.id, at.thread), count).unwrap_or(0);
+        let observed = match channel.first_observer.get_or_insert((at.thread, 0)) {
+            (first, observed) if *first == at.thread => std::mem::replace(observed, count),
+            _ => self.channels.observed.insert(observer(channel.id, at.thread), count).unwrap_or(0),
+        };
         let news = channel.published[observed.max(channel.first_needed) as usize..].iter();
         let mut news: SmallVec<[_; 4]> = news.map(|&event| (self.trace.thread_of(event), Reverse(event))).collect();
         news.sort_unstable();
@@ -74,7 +82,12 @@ impl Lowering<'_> {
     fn channel(&mut self, key: Key) -> &mut Channel {
         self.channels.by_key.entry(key).or_insert_with(|| {
             self.trace.channels += 1;
-            Channel { id: ChannelId(self.trace.channels - 1), published: SmallVec::new(), first_needed: 0 }
+            Channel {
+                id: ChannelId(self.trace.channels - 1),
+                published: SmallVec::new(),
+                first_observer: None,
+                first_needed: 0,
+            }
         })
     }
 }

@@ -4,21 +4,33 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::slots::Ids;
 use super::{At, Lowering};
+use crate::recorded::objects::Objects;
 use crate::recorded::{Record, RecordKind, flag};
 use crate::{EventId, Mode, Op, ThreadId, Value, Variable, VariableId};
 
 /// The slot of a JDK object's one variable, which counts its changes.
 const VERSION: i64 = -1;
 
-#[derive(Default)]
 pub(super) struct Memory {
     variables: Ids<VariableId>,
     /// By variable.
     cells: Vec<Cell>,
+    /// The objects whose first thread has unlogged accesses.
+    to_summarise: Objects,
     /// By object: its first thread's last unlogged access.
     summarised: FxHashMap<u64, EventId>,
     /// The threads that have been ordered after that access.
     taken_over: FxHashSet<(u64, ThreadId)>,
+}
+
+impl Memory {
+    pub fn new(notes: &[Record]) -> Self {
+        let (variables, cells, summarised, taken_over) = Default::default();
+        let mut to_summarise = Objects::default();
+        let is_skipped = |note: &&Record| matches!(note.kind, RecordKind::SkippedRead | RecordKind::SkippedWrite);
+        notes.iter().filter(is_skipped).for_each(|note| to_summarise.insert(note.object));
+        Self { variables, cells, to_summarise, summarised, taken_over }
+    }
 }
 
 struct Cell {
@@ -26,6 +38,8 @@ struct Cell {
     past: Past,
     /// A bit for each of the first threads that has read this value.
     readers: u32,
+    /// Likewise for those that may have yet to take its object over. The top bit is for all later threads.
+    to_take_over: u16,
     /// The last write's id, plus one.
     written: u32,
 }
@@ -44,8 +58,8 @@ impl Cell {
     #[inline]
     fn store(&mut self, value: i64, write: EventId) {
         let is_first = self.past == Past::Unwritten && fold(value) != fold(self.value);
-        *self =
-            Self { value, past: if is_first { Past::Set } else { Past::Changeable }, readers: 0, written: write.0 + 1 };
+        self.past = if is_first { Past::Set } else { Past::Changeable };
+        (self.value, self.readers, self.written) = (value, 0, write.0 + 1);
     }
 }
 
@@ -71,7 +85,7 @@ impl Lowering<'_> {
         let Record { kind, object, slot, value, old, .. } = at.record;
         let variable = match self.memory.variables.recent((object, slot)) {
             Some(variable) => variable,
-            None if !self.shared.contains(&object) => return,
+            None if self.passes_over(at) || !self.shared.contains(&object) => return,
             None => self.variable(at, (object, slot), if kind == RecordKind::Read { value } else { old }),
         };
         match kind {
@@ -80,7 +94,10 @@ impl Lowering<'_> {
             RecordKind::Write => self.write(at, variable, value, mode(&at.record)),
             _ => self.update(at, variable, (old, value), mode(&at.record)),
         }
-        self.take_over(at);
+        let own = 1 << at.thread.0.min(u16::BITS - 1);
+        if self.memory.cells[variable.index()].to_take_over & own != 0 && self.take_over(at) {
+            self.memory.cells[variable.index()].to_take_over &= !own | 1 << (u16::BITS - 1);
+        }
     }
 
     /// A call to a JDK object that is one variable.
@@ -90,16 +107,14 @@ impl Lowering<'_> {
         self.take_over(at);
     }
 
-    /// An access can itself race with the last unlogged one. What follows it may depend on any of them.
-    #[inline(always)]
-    fn take_over(&mut self, at: &At) {
-        let (memory, user) = (&mut self.memory, (at.record.object, at.thread));
-        if !memory.summarised.is_empty()
-            && let Some(&last) = memory.summarised.get(&user.0)
-            && memory.taken_over.insert(user)
-        {
+    /// An access can itself race with the last unlogged one. What follows it may depend on any of them. Gives false if
+    /// there is none so far.
+    fn take_over(&mut self, at: &At) -> bool {
+        let Some(&last) = self.memory.summarised.get(&at.record.object) else { return false };
+        if self.memory.taken_over.insert((at.record.object, at.thread)) {
             self.emit_after(at, last);
         }
+        true
     }
 
     pub(super) fn skipped_access(&mut self, at: &At) {
@@ -166,7 +181,8 @@ impl Lowering<'_> {
         self.trace.variables.push(Variable { name, initial: fold(initial) });
         self.sources.slots.push(slot);
         let past = if self.file.is_rewritten(slot) { Past::Changeable } else { Past::Unwritten };
-        self.memory.cells.push(Cell { value: initial, past, readers: 0, written: 0 });
+        let to_take_over = if self.memory.to_summarise.contains(&slot.0) { u16::MAX } else { 0 };
+        self.memory.cells.push(Cell { value: initial, past, readers: 0, to_take_over, written: 0 });
         VariableId(self.memory.cells.len() as u32 - 1)
     }
 

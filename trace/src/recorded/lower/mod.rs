@@ -6,6 +6,8 @@
 mod channels;
 mod classes;
 mod counters;
+mod handovers;
+mod locations;
 mod locks;
 mod maps;
 mod memory;
@@ -13,6 +15,7 @@ mod queues;
 mod repeats;
 mod slots;
 mod stuck;
+mod swept;
 mod threads;
 
 use rustc_hash::FxHashMap;
@@ -25,7 +28,7 @@ use super::objects::Objects;
 use super::{Record, RecordKind, RecordingError, Summary, flag};
 use crate::model::Step;
 use crate::witness::Origin;
-use crate::{Event, EventId, LocationId, NameId, Op, ThreadId, Trace};
+use crate::{Event, EventId, NameId, Op, ThreadId, Trace};
 
 /// The slot of variables that only the analyzer needs. The JVM keeps their order by itself.
 pub(super) const UNORDERED: (u64, i64) = (0, 0);
@@ -34,7 +37,6 @@ const MAX_EVENTS: usize = 1 << 31;
 const RUN: usize = 64;
 /// One record can add a few threads, so this stays clear of the model's own limit.
 const MAX_RECORDED_THREADS: usize = 16_000_000;
-const RECENT_PLACES: usize = 1024;
 /// How deep records taken out of turn may call for others.
 const MAX_HOISTS: u32 = 16;
 
@@ -95,9 +97,7 @@ struct Lowering<'a> {
     shared: &'a Objects,
     names: FxHashMap<u32, NameId>,
     names_by_text: FxHashMap<String, NameId>,
-    locations: FxHashMap<u32, LocationId>,
-    recent_locations: [Option<(u32, LocationId)>; RECENT_PLACES],
-    locations_by_line: FxHashMap<(String, String), LocationId>,
+    locations: locations::Locations,
     threads: threads::Threads,
     memory: memory::Memory,
     locks: locks::Locks,
@@ -110,55 +110,70 @@ struct Lowering<'a> {
     inputs: usize,
     has_dropped_inputs: bool,
     stuck: stuck::Stuck,
+    swept: swept::Swept,
 }
 
 /// Stops early, and says so in the summary, if analysing more would take more than `memory` bytes.
 pub(super) fn lower(file: &TraceFile, memory: u64) -> Result<(Trace, Sources, Summary), RecordingError> {
-    let merge = Merge::new(file);
-    let mut lowering = Lowering {
-        file,
-        hoists: 0,
-        trace: Trace::default(),
-        sources: Sources::default(),
-        summary: Summary::default(),
-        shared: &file.shared,
-        names: FxHashMap::default(),
-        names_by_text: FxHashMap::default(),
-        locations: FxHashMap::default(),
-        recent_locations: [None; RECENT_PLACES],
-        locations_by_line: FxHashMap::default(),
-        threads: threads::Threads::new(&merge),
-        memory: memory::Memory::default(),
-        locks: locks::Locks::default(),
-        counters: counters::Counters::default(),
-        channels: channels::Channels::default(),
-        queues: queues::Queues::default(),
-        maps: maps::Maps::new(&file.notes),
-        classes: classes::Classes::default(),
-        inputs: 0,
-        has_dropped_inputs: false,
-        stuck: stuck::Stuck::default(),
-        merge,
-    };
-    while let Some((log, record)) = lowering.merge.next()? {
-        lowering.lower(log, record, RUN)?;
-        let trace = &lowering.trace;
-        if lowering.footprint() > memory || trace.len() > MAX_EVENTS || trace.threads.len() > MAX_RECORDED_THREADS {
-            lowering.summary.cut_short = Some(lowering.why_cut_short(memory));
-            break;
-        }
+    let mut lowering = Lowering::new(file, &file.swept);
+    lowering.lower_all(memory)?;
+    if lowering.swept.is_refuted {
+        lowering = Lowering::new(file, &[]);
+        lowering.lower_all(memory)?;
     }
     lowering.add_standoffs();
     lowering.disclose_summarised_objects();
     Ok((lowering.trace, lowering.sources, lowering.summary))
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    fn new(file: &'a TraceFile, swept: &[u64]) -> Self {
+        let merge = Merge::new(file);
+        Self {
+            file,
+            hoists: 0,
+            trace: Trace::default(),
+            sources: Sources::default(),
+            summary: Summary::default(),
+            shared: &file.shared,
+            names: FxHashMap::default(),
+            names_by_text: FxHashMap::default(),
+            locations: locations::Locations::default(),
+            threads: threads::Threads::new(&merge),
+            memory: memory::Memory::new(&file.notes),
+            locks: locks::Locks::default(),
+            counters: counters::Counters::default(),
+            channels: channels::Channels::default(),
+            queues: queues::Queues::default(),
+            maps: maps::Maps::new(&file.notes),
+            classes: classes::Classes::default(),
+            inputs: 0,
+            has_dropped_inputs: false,
+            stuck: stuck::Stuck::default(),
+            swept: swept::Swept::new(swept),
+            merge,
+        }
+    }
+
+    fn lower_all(&mut self, memory: u64) -> Result<(), RecordingError> {
+        while !self.swept.is_refuted
+            && let Some((log, record)) = self.merge.next()?
+        {
+            self.lower(log, record, RUN)?;
+            let trace = &self.trace;
+            if self.footprint() > memory || trace.len() > MAX_EVENTS || trace.threads.len() > MAX_RECORDED_THREADS {
+                self.summary.cut_short = Some(self.why_cut_short(memory));
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// About the most bytes that analysing the trace so far takes at once, with a witness as long as all of it.
     fn footprint(&self) -> u64 {
         let Trace { variables, locks, threads, .. } = &self.trace;
-        (128 * self.trace.len() + 256 * (variables.len() + locks.len()) + 2048 * threads.len() + 80 * self.inputs)
-            as u64
+        let tables = 256 * (variables.len() + locks.len()) + 2048 * threads.len() + 80 * self.inputs;
+        (128 * self.trace.len() + tables + self.swept.bytes()) as u64
     }
 
     fn why_cut_short(&self, memory: u64) -> String {
@@ -228,6 +243,7 @@ impl Lowering<'_> {
             Read | Write | Update => self.access(at),
             _ if !self.shared.contains(&record.object) => {}
             Query | Mutate => self.access_object(at),
+            SkippedRead | SkippedWrite if self.passes_over(at) => {}
             SkippedRead | SkippedWrite => self.skipped_access(at),
             Counter | Count | Below => self.count(at),
             Publish => _ = self.publish(at, (record.object, record.slot)),
@@ -262,7 +278,11 @@ impl Lowering<'_> {
         let location = self.location(place);
         let step = Step::new(at.strand, place, at.record.has(flag::LATE), visit);
         self.sources.strands[at.strand as usize].last_place = place;
-        self.trace.push_step(Event { thread: at.thread, op, location }, step)
+        let event = self.trace.push_step(Event { thread: at.thread, op, location }, step);
+        if !self.swept.is_empty() {
+            self.swept.handovers.add(&self.trace, event, at.thread, op);
+        }
+        event
     }
 
     fn pass(&mut self, at: &At, milestone: Milestone) {
@@ -274,32 +294,6 @@ impl Lowering<'_> {
         if self.trace.event(event).thread != at.thread {
             self.emit(at, Op::After { event, blocking: at.record.has(flag::BLOCKING) });
         }
-    }
-
-    #[inline(always)]
-    fn location(&mut self, place: u32) -> LocationId {
-        match self.recent_locations[place as usize % RECENT_PLACES] {
-            Some((known, location)) if known == place => location,
-            _ => self.look_up_location(place),
-        }
-    }
-
-    #[cold]
-    fn look_up_location(&mut self, place: u32) -> LocationId {
-        let location = self.locations.get(&place).copied().unwrap_or_else(|| self.add_location(place));
-        self.recent_locations[place as usize % RECENT_PLACES] = Some((place, location));
-        location
-    }
-
-    fn add_location(&mut self, place: u32) -> LocationId {
-        let frame = self.file.frame(place);
-        let package = frame.class.rsplit_once('.').map_or("", |(package, _)| package).to_owned();
-        let location = *self.locations_by_line.entry((package, frame.location())).or_insert_with_key(|(_, line)| {
-            self.trace.locations.push(self.trace.names.add(line));
-            LocationId(self.trace.locations.len() as u32 - 1)
-        });
-        self.locations.insert(place, location);
-        location
     }
 
     /// The trace's id for an entry of the file's table of names.

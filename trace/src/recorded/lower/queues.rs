@@ -16,9 +16,15 @@ pub(super) const BULK: i64 = 2;
 #[derive(Default)]
 pub(super) struct Queues {
     /// By queue and element: the puts that have not been taken.
-    waiting: FxHashMap<(u64, i64), VecDeque<EventId>>,
+    waiting: FxHashMap<(u64, i64), Puts>,
     /// By bounded queue: how many puts there have been, and the takes whose room no put has used yet.
     room: FxHashMap<u64, (i64, VecDeque<EventId>)>,
+}
+
+/// Most elements are in their queue only once, and then need no list.
+struct Puts {
+    first: EventId,
+    later: VecDeque<EventId>,
 }
 
 impl Lowering<'_> {
@@ -33,20 +39,19 @@ impl Lowering<'_> {
             }
         }
         let put = self.publish(at, (queue, ADDITIONS));
-        self.queues.waiting.entry((queue, element)).or_default().push_back(put);
+        let puts = self.queues.waiting.entry((queue, element)).and_modify(|puts| puts.later.push_back(put));
+        puts.or_insert(Puts { first: put, later: VecDeque::new() });
     }
 
     pub(super) fn take(&mut self, at: &At) {
         let Record { object: queue, value: element, .. } = at.record;
         self.follow_publications(at, (queue, BULK));
         self.follow_publications(at, (queue, REMOVALS));
-        let mut puts = self.queues.waiting.remove(&(queue, element)).unwrap_or_default();
-        match puts.pop_front() {
-            Some(put) => self.emit_after(at, put),
-            None => self.follow_publications(at, (queue, ADDITIONS)),
-        }
-        if !puts.is_empty() {
-            self.queues.waiting.insert((queue, element), puts);
+        if let Some(Puts { first, mut later }) = self.queues.waiting.remove(&(queue, element)) {
+            self.emit_after(at, first);
+            self.queues.waiting.extend(later.pop_front().map(|first| ((queue, element), Puts { first, later })));
+        } else {
+            self.follow_publications(at, (queue, ADDITIONS));
         }
         let take = self.publish(at, (queue, REMOVALS));
         if let Some((_, takes)) = self.queues.room.get_mut(&queue) {

@@ -99,6 +99,7 @@ final class Access {
     }
 
     /** Waits for the step's turn, and gives whether the access is to be logged. */
+    @ForceInline
     private boolean admit(Site at, int number, Shadow subject, Object object, long part, boolean plain) {
         actor.strand.before(at, number, subject, part);
         subject.touch(actor, object, part);
@@ -118,6 +119,7 @@ final class Access {
         return siteId == 0 ? null : this;
     }
 
+    @ForceInline
     private Access begin(Site site, int flags, int nameId, long address, char valueType) {
         head = flags | actor.flagsAt(site) | (site.is(Site.WRITES) ? Records.WRITE : Records.READ);
         name = nameId;

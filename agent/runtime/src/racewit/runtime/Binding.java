@@ -4,6 +4,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 
 /** What one method means on the instances of one class. */
 final class Binding {
@@ -21,29 +23,30 @@ final class Binding {
     }
 
     /** The binding for a call; null if the receiver is null or its class has no model. */
+    @ForceInline
     static Binding of(Actor actor, Site site, Object receiver) {
         Binding last = site.binding;
         if (site.is(Site.STATIC)) {
-            if (last == null) {
-                last = new Binding(null, Models.ofStatic(site), site);
-                site.binding = last;
-            }
-            return last;
+            return last != null ? last : rebind(actor, site, null);
         }
         if (receiver == null) {
             return null;
         }
         ClassInfo info = ClassInfo.of(receiver.getClass());
-        if (last == null || last.receiver != info) {
-            actor.hide();
-            try {
-                last = Models.tableOf(info).bind(site);
-            } finally {
-                actor.show();
-            }
-            site.binding = last;
+        return last != null && last.receiver == info ? last : rebind(actor, site, info);
+    }
+
+    @DontInline
+    private static Binding rebind(Actor actor, Site site, ClassInfo receiver) {
+        actor.hide();
+        try {
+            Binding binding = receiver == null ? new Binding(null, Models.ofStatic(site), site)
+                    : Models.tableOf(receiver).bind(site);
+            site.binding = binding;
+            return binding;
+        } finally {
+            actor.show();
         }
-        return last;
     }
 
     /** The bindings of one class. */

@@ -83,6 +83,7 @@ final class Call {
         return new Call(actor, site, binding, receiver, first, second, number).open();
     }
 
+    @DontInline
     Call open() {
         Operation operation = binding.operation;
         if (!operation.locate(this)) {
@@ -178,6 +179,7 @@ final class Call {
         return Models.behind(receiver);
     }
 
+    @DontInline
     void about(Object object) {
         ClassInfo info = ClassInfo.of(object.getClass());
         base = object;

@@ -92,9 +92,12 @@ public final class ClassInfo {
 
     /** Its entry in the trace's table of names; for an array class, that of its elements as variables. */
     int nameId() {
-        if (nameId == 0) {
-            nameId = Native.name(elementType == 0 ? name : name + " " + elementType);
-        }
+        return nameId != 0 ? nameId : addName();
+    }
+
+    @DontInline
+    private int addName() {
+        nameId = Native.name(elementType == 0 ? name : name + " " + elementType);
         return nameId;
     }
 

@@ -14,6 +14,8 @@ final class Extras {
     int nameId;
     /** An array's: the trails of the last sweeps that read it and wrote it. */
     Sweep.Trail[] swept;
+    /** An array's: whether a note says that it has been swept while shared. */
+    boolean isSweepNoted;
 
     /** In a replay, the threads that wait on the object. Its lock guards these three. */
     final Bag<Wait> waiters = new Bag<>();

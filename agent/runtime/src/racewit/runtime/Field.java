@@ -1,6 +1,7 @@
 package racewit.runtime;
 
 import java.lang.reflect.Modifier;
+import jdk.internal.vm.annotation.DontInline;
 
 /** One field, as its class declares it. */
 final class Field {
@@ -27,9 +28,12 @@ final class Field {
 
     /** Its entry in the trace's table of names. */
     int nameId() {
-        if (nameId == 0) {
-            nameId = Native.name(declaring.name + "." + name + " " + descriptor);
-        }
+        return nameId != 0 ? nameId : addName();
+    }
+
+    @DontInline
+    private int addName() {
+        nameId = Native.name(declaring.name + "." + name + " " + descriptor);
         return nameId;
     }
 }

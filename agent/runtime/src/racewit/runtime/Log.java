@@ -110,7 +110,7 @@ final class Log {
         if (!reads) {
             noteWrite(shadow, slot);
         }
-        sampleStack(site, visit, shadow.isContended(actor));
+        sampleStack(site, visit, site.lacksStacks() && shadow.isContended(actor));
         if (shadow.owner == me) {
             shadow.lastSite = site.id;
         }

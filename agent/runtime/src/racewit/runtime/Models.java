@@ -2,6 +2,7 @@ package racewit.runtime;
 
 import java.util.HashMap;
 import java.util.Map;
+import jdk.internal.vm.annotation.DontInline;
 
 /**
  * The table of JDK classes and their models. A class has the model of its nearest ancestor in the table.
@@ -83,14 +84,17 @@ final class Models {
     }
 
     static Binding.Table tableOf(ClassInfo info) {
-        if (info.operations == null) {
-            JdkHooks.hide();
-            try {
-                Model model = modelOf(info);
-                info.operations = new Binding.Table(info, model, model == null ? 0 : linkOf(info, model));
-            } finally {
-                JdkHooks.show();
-            }
+        return info.operations != null ? info.operations : addTable(info);
+    }
+
+    @DontInline
+    private static Binding.Table addTable(ClassInfo info) {
+        JdkHooks.hide();
+        try {
+            Model model = modelOf(info);
+            info.operations = new Binding.Table(info, model, model == null ? 0 : linkOf(info, model));
+        } finally {
+            JdkHooks.show();
         }
         return info.operations;
     }
@@ -147,6 +151,7 @@ final class Models {
     }
 
     /** The object that another stands for: a view's collection, or a lock's synchroniser. */
+    @DontInline
     static Object behind(Object object) {
         Object target = object;
         for (int i = 0; i < MAX_LINKS; i++) {

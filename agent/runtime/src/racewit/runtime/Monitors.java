@@ -1,6 +1,8 @@
 package racewit.runtime;
 
 import java.util.Arrays;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 
 /** One thread's entries to monitors and exits from them. */
 final class Monitors {
@@ -24,6 +26,7 @@ final class Monitors {
         this.actor = actor;
     }
 
+    @ForceInline
     void beforeBlock(Object object, Site site) {
         visit = actor.step(site);
         if (object != null) {
@@ -33,6 +36,7 @@ final class Monitors {
         }
     }
 
+    @ForceInline
     void inBlock() {
         if (monitor != null) {
             Object entered = monitor;
@@ -42,6 +46,7 @@ final class Monitors {
     }
 
     /** The hook comes after the instruction, which keeps the method's monitors balanced for the JIT. */
+    @ForceInline
     void afterBlock(Object object, Site site) {
         int number = actor.step(site);
         released(object, site, number, Records.LATE);
@@ -49,6 +54,7 @@ final class Monitors {
     }
 
     /** The JVM has taken the monitor already. If it is not this step's turn, the thread gives it back until it is. */
+    @ForceInline
     void enterMethod(Object object, Site site) {
         int number = actor.step(site);
         if (actor.strand.role != null) {
@@ -63,6 +69,7 @@ final class Monitors {
         sites[depth++] = site.method;
     }
 
+    @ForceInline
     void exitMethod(Site site) {
         if (depth == 0 || sites[depth - 1] != site.method) {
             return;
@@ -100,6 +107,7 @@ final class Monitors {
         held.remove(shadow);
     }
 
+    @DontInline
     private void acquired(Object object, Site site, int number) {
         ClassInfo info = ClassInfo.of(object.getClass());
         Shadow shadow = Shadows.of(object, info);
@@ -114,6 +122,7 @@ final class Monitors {
     }
 
     /** A release keeps the stamp of the record before it, so it comes before the next acquire however late it is. */
+    @DontInline
     private void released(Object object, Site site, int number, int flags) {
         Shadow shadow = Shadows.of(object);
         letGo(shadow);

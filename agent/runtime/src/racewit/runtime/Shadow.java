@@ -62,12 +62,13 @@ final class Shadow extends Tenancy {
 
     /** The state that few objects need. */
     Extras extras() {
+        return extras != null ? extras : addExtras();
+    }
+
+    @DontInline
+    private synchronized Extras addExtras() {
         if (extras == null) {
-            synchronized (this) {
-                if (extras == null) {
-                    extras = new Extras();
-                }
-            }
+            extras = new Extras();
         }
         return extras;
     }

@@ -91,6 +91,7 @@ final class Site {
     }
 
     /** Sets {@link #shadowOffset} once that is known. The JIT then leaves out what the site has no use for. */
+    @DontInline
     void chooseFastPath() {
         if (field.isVolatile || field.isStatic || field.declaring.shadowOffset == 0) {
             shadowOffset = -1;
@@ -139,14 +140,17 @@ final class Site {
 
     /** The field that the instruction names, or null if it cannot be found. */
     Field resolveField(Actor actor) {
-        if (field == null) {
-            ClassInfo info = loadOwner(actor);
-            actor.hide();
-            try {
-                field = info == null ? null : info.field(name);
-            } finally {
-                actor.show();
-            }
+        return field != null ? field : findField(actor);
+    }
+
+    @DontInline
+    private Field findField(Actor actor) {
+        ClassInfo info = loadOwner(actor);
+        actor.hide();
+        try {
+            field = info == null ? null : info.field(name);
+        } finally {
+            actor.show();
         }
         return field;
     }

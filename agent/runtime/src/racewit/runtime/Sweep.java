@@ -2,6 +2,7 @@ package racewit.runtime;
 
 import java.lang.reflect.Array;
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 
 /**
  * A counted loop over arrays, whose accesses are accounted for all at once. Nothing can stop it: every index has been
@@ -15,6 +16,8 @@ final class Sweep {
     private static final int LESS = 0;
     private static final int AT_LEAST = 1;
     private static final int MORE = 2;
+    /** The value of a note on a shared array that it sweeps. */
+    private static final int SWEPT = 2;
     /** A shorter loop is quicker with its own hooks. */
     private static final int MIN_TRIPS = 8;
     /** A longer one would keep other threads from its arrays for too long. */
@@ -85,6 +88,7 @@ final class Sweep {
     }
 
     /** A site that is warming up, or that has a stack to take, does that at its own instruction. */
+    @ForceInline
     private boolean admits(Site site, Shadow shadow) {
         if (shadow.owner == Shadow.SHARED) {
             return actor.strand.visits(site) > Site.FIRST_VISITS && !(site.lacksStacks() && shadow.isContended(actor));
@@ -116,6 +120,7 @@ final class Sweep {
         return this;
     }
 
+    @ForceInline
     private void rememberAll() {
         Ownership.leaveOut(actor, (long) count * (trips - 1));
         for (int i = 0; i < count; i++) {
@@ -133,6 +138,7 @@ final class Sweep {
     }
 
     /** Locks the arrays, if they are free, and if the loop overwrites nothing that it reads or writes. */
+    @DontInline
     private boolean open() {
         isOpen = true;
         boolean fits = trips <= MAX_LOCKED_TRIPS && Agent.recording;
@@ -175,6 +181,7 @@ final class Sweep {
     }
 
     /** How many spans are on shared arrays; 0 if one of them stays on one element, since its repeats are dropped. */
+    @ForceInline
     private int countShared() {
         int shared = 0;
         for (int i = 0; i < count; i++) {
@@ -211,9 +218,8 @@ final class Sweep {
     private int logBlock(int left, int shared) {
         int length = Math.min(left, Log.MAX_BLOCK_VALUES / shared);
         for (int i = 0; i < count; i++) {
-            Span span = spans.get(i);
-            for (int trip = 0; span.isShared && span.writes && trip < length && !span.shadow.isAllRewritten(); trip++) {
-                actor.log.noteWrite(span.shadow, span.index(left - trip));
+            if (spans.get(i).isShared) {
+                addNotes(spans.get(i), left, length);
             }
         }
         actor.log.beginBlock(shared, length);
@@ -226,6 +232,17 @@ final class Sweep {
         }
         actor.log.publish();
         return length;
+    }
+
+    private void addNotes(Span span, int left, int length) {
+        Shadow shadow = span.shadow;
+        if (!shadow.extras().isSweepNoted) {
+            shadow.extras().isSweepNoted = true;
+            actor.log.note(Records.SHARED_NOTE, 0, 0, shadow.id, 0, 0, SWEPT, 0);
+        }
+        for (int trip = 0; span.writes && trip < length && !shadow.isAllRewritten(); trip++) {
+            actor.log.noteWrite(shadow, span.index(left - trip));
+        }
     }
 
     private void close() {

@@ -1,5 +1,7 @@
 package racewit.runtime;
 
+import jdk.internal.vm.annotation.DontInline;
+
 /** The start and the end of threads, their interrupt flags and their permits. */
 final class Threads {
     /** The slots of a thread's flag and permit, which no field's offset equals. */
@@ -84,6 +86,7 @@ final class Threads {
      * A blocking call has returned, or has thrown because the thread was interrupted. Either way the flag steered
      * it, and an interrupt must stay on its side of the call.
      */
+    @DontInline
     static void unblocked(Actor actor, int flags, Site site, int visit, boolean threw) {
         if (Agent.recording) {
             Shadow self = Shadows.of(actor.thread);
