@@ -6,6 +6,16 @@ use super::{Record, RecordKind};
 /// Compression is tried on so many bytes first, and goes ahead if it saves a quarter of them.
 const SAMPLE_BYTES: usize = 2048;
 
+/// By kind of record.
+const LOCKS_TAKEN: [i32; 256] = {
+    let mut taken = [0; 256];
+    (taken[RecordKind::Acquire as usize], taken[RecordKind::Wake as usize]) = (1, 1);
+    (taken[RecordKind::Release as usize], taken[RecordKind::Wait as usize]) = (-1, -1);
+    taken
+};
+
+type Row = [u64; Record::WORDS];
+
 /// Records that are delta-coded, which their thread does while they are in its cache, and not yet compressed.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
@@ -26,22 +36,38 @@ impl FromIterator<Record> for Batch {
 
 impl Batch {
     /// Packs a thread's buffer. A row is a record; but after each access of a sweep, its values fill whole rows.
-    pub fn from_rows(mut rows: impl Iterator<Item = [u64; Record::WORDS]>) -> Self {
-        use RecordKind::*;
+    pub fn from_rows(mut rows: impl Iterator<Item = Row>) -> Self {
         let (mut batch, mut ordered, mut notes) = (Self::default(), Encoder::new(rows.size_hint().0), None);
-        while let Some(record) = rows.next().map(Record::from_words) {
-            if record.is_note() {
-                notes.get_or_insert_with(|| Encoder::new(0)).encode(&record);
-                continue;
+        while let Some(row) = rows.next() {
+            let kind = row[0] as u8;
+            if kind < RecordKind::Shared as u8 && batch.count > 0 {
+                batch.count += 1;
+                ordered.encode(row);
+            } else {
+                batch.add_unusual(row, &mut rows, &mut ordered, &mut notes);
             }
-            batch.first_stamp = if batch.count == 0 { record.stamp } else { batch.first_stamp };
-            batch.locks_taken +=
-                i32::from(matches!(record.kind, Acquire | Wake)) - i32::from(matches!(record.kind, Release | Wait));
-            ordered.encode(&record);
-            batch.has_sweeps |= record.kind == Sweep;
-            batch.count += if record.kind == Sweep { add_sweep(&record, &mut rows, &mut ordered) } else { 1 };
+            batch.locks_taken += LOCKS_TAKEN[usize::from(kind)];
         }
         Self { notes: notes.map(Encoder::finish).unwrap_or_default(), ordered: ordered.finish(), ..batch }
+    }
+
+    /// Adds a note, a sweep or the first record.
+    #[inline(never)]
+    fn add_unusual(
+        &mut self,
+        row: Row,
+        rows: &mut impl Iterator<Item = Row>,
+        ordered: &mut Encoder,
+        notes: &mut Option<Encoder>,
+    ) {
+        let record = Record::from_words(row);
+        if record.is_note() {
+            return notes.get_or_insert_with(|| Encoder::new(0)).encode(row);
+        }
+        self.first_stamp = if self.count == 0 { record.stamp } else { self.first_stamp };
+        self.has_sweeps |= record.kind == RecordKind::Sweep;
+        ordered.encode(row);
+        self.count += if record.kind == RecordKind::Sweep { add_sweep(&record, rows, ordered) } else { 1 };
     }
 
     /// The ordered records as an LZ4 block with its size in front. Where that would save little, it is also slow,
@@ -60,11 +86,11 @@ impl Batch {
 
 /// Gives how many accesses the sweep stands for.
 #[cold]
-fn add_sweep(sweep: &Record, rows: &mut impl Iterator<Item = [u64; Record::WORDS]>, encoder: &mut Encoder) -> u32 {
+fn add_sweep(sweep: &Record, rows: &mut impl Iterator<Item = Row>, encoder: &mut Encoder) -> u32 {
     let (trips, mut values, mut accesses) = (usize::from(sweep.slot as u16), Vec::new(), 0);
     for _ in 0..sweep.value {
         let Some(first) = rows.next() else { break };
-        encoder.encode(&Record::from_words(first));
+        encoder.encode(first);
         values.clear();
         rows.take(trips.div_ceil(Record::WORDS)).for_each(|row| values.extend(row.map(u64::cast_signed)));
         values.truncate(trips);

@@ -6,6 +6,8 @@
 //! A sweep's record is followed by one for each of its accesses in its first trip, with the stride as the value. After
 //! each come the values of all trips, at one width and with no differences, so that LZ4 finds arrays that it has seen.
 
+use std::mem::replace;
+
 use super::{Record, RecordKind};
 
 /// By field of a group: the bytes that its difference can take.
@@ -77,38 +79,48 @@ impl Encoder {
         Self { history: History::new(), length: 0, bytes: vec![0; 8 * records + WINDOW] }
     }
 
+    /// Takes a record's words. Each field is dealt with in one go, which keeps them in registers.
     #[inline(always)]
-    pub fn encode(&mut self, record: &Record) {
-        let history = &mut self.history;
-        let head = i64::from(record.name) << 16 | i64::from(record.flags) << 8 | record.kind as i64;
-        let (expected, last) = (history.at(history.place).successor, *history.at(record.place));
-        let context = [
-            i64::from(record.place.wrapping_sub(expected) as i32),
-            head ^ last.head,
-            i64::from(record.visit.wrapping_sub(last.visit).wrapping_sub(1) as i32),
-            record.stamp.wrapping_sub(history.stamp) as i64,
-        ];
-        // A write mostly replaces what was just read, with something near it.
-        let (value, old) = if changes(record.kind) { (record.old, history.value) } else { (last.value, last.old) };
-        let data = [
-            record.object.wrapping_sub(history.object) as i64,
-            record.slot.wrapping_sub(last.slot),
-            record.value.wrapping_sub(value),
-            record.old.wrapping_sub(old),
-        ];
-        history.note(record, head);
+    pub fn encode(&mut self, [head, step, stamp, object, slot, value, old]: [u64; Record::WORDS]) {
         if self.bytes.len() - self.length < WINDOW {
-            self.bytes.resize(2 * self.bytes.len(), 0);
+            self.grow();
         }
         let window = self.bytes[self.length..].first_chunk_mut().expect("there is room");
-        let mut at =
-            if context[0] | context[1] | context[2] | context[3] == 0 { put(window, 0, &DATA, data) } else { 0 };
-        if at == 0 || window[0] == HAS_CONTEXT {
-            window[0] = HAS_CONTEXT;
-            at = put(window, 1, &CONTEXT, context);
-            at = put(window, at, &DATA, data);
+        let History { place: previous, stamp: last_stamp, object: last_object, value: last_value, by_place } =
+            &mut self.history;
+        let (place, visit, head) = ((step >> 32) as u32, step as u32, (head >> 32 << 16 | head & 0xffff) as i64);
+        let expected = replace(&mut by_place[replace(previous, place) as usize % REMEMBERED_PLACES].successor, place);
+        let last = &mut by_place[place as usize % REMEMBERED_PLACES];
+        let context = [
+            i64::from(place.wrapping_sub(expected) as i32),
+            head ^ replace(&mut last.head, head),
+            i64::from(visit.wrapping_sub(replace(&mut last.visit, visit)).wrapping_sub(1) as i32),
+            stamp.wrapping_sub(replace(last_stamp, stamp)) as i64,
+        ];
+        let start =
+            if context.iter().fold(0, |any, field| any | field) == 0 { 0 } else { put_context(window, context) };
+
+        let [slot, value, old] = [slot, value, old].map(u64::cast_signed);
+        // A write mostly replaces what was just read, with something near it.
+        let near = if changes(head as u8) { (old, *last_value) } else { (last.value, last.old) };
+        (*last_value, last.value, last.old) = (value, value, old);
+        let data = [
+            object.wrapping_sub(replace(last_object, object)) as i64,
+            slot.wrapping_sub(replace(&mut last.slot, slot)),
+            value.wrapping_sub(near.0),
+            old.wrapping_sub(near.1),
+        ];
+        let mut end = put(window, start, &DATA, data);
+        if start == 0 && window[0] == HAS_CONTEXT {
+            window.copy_within(..usize::from(end), 2);
+            end += put_context(window, [0; 4]);
         }
-        self.length += usize::from(at);
+        self.length += usize::from(end);
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.bytes.resize(2 * self.bytes.len(), 0);
     }
 
     /// Adds the values of a sweep's access.
@@ -166,7 +178,7 @@ impl Decoder<'_> {
         let last = *history.at(place);
         let head = last.head ^ changed;
         let kind = *RecordKind::ALL.get(usize::from(head as u8))?;
-        let old = if changes(kind) { history.value } else { last.old }.wrapping_add(old);
+        let old = if changes(kind as u8) { history.value } else { last.old }.wrapping_add(old);
         let record = Record {
             kind,
             flags: (head >> 8) as u8,
@@ -176,7 +188,7 @@ impl Decoder<'_> {
             stamp: history.stamp.wrapping_add_signed(stamp),
             object: history.object.wrapping_add_signed(object),
             slot: last.slot.wrapping_add(slot),
-            value: if changes(kind) { old } else { last.value }.wrapping_add(value),
+            value: if changes(kind as u8) { old } else { last.value }.wrapping_add(value),
             old,
         };
         history.note(&record, head);
@@ -206,8 +218,14 @@ impl Decoder<'_> {
 }
 
 #[inline(always)]
-fn changes(kind: RecordKind) -> bool {
-    matches!(kind, RecordKind::Write | RecordKind::Update)
+fn changes(kind: u8) -> bool {
+    kind == RecordKind::Write as u8 || kind == RecordKind::Update as u8
+}
+
+#[inline(always)]
+fn put_context(window: &mut [u8; WINDOW], context: [i64; 4]) -> u8 {
+    window[0] = HAS_CONTEXT;
+    put(window, 1, &CONTEXT, context)
 }
 
 /// Writes a group, and gives where it ends.
@@ -273,7 +291,7 @@ mod tests {
         let records: Vec<Record> =
             (0..200).map(|n| Record::from_words(std::array::from_fn(|i| words[(n / (i + 1) + i) % 6]))).collect();
         let (mut encoder, mut decoded) = (Encoder::new(0), Vec::new());
-        records.iter().for_each(|record| encoder.encode(record));
+        records.iter().for_each(|record| encoder.encode(record.to_words()));
         let bytes = encoder.finish();
         assert_eq!(decode(bytes.clone(), &mut decoded), Some(()));
         assert_eq!(decoded, records);

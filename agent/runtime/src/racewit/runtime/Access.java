@@ -31,7 +31,16 @@ final class Access {
     @DontInline
     static Access field(Object object, int id) {
         try {
-            return beginField(object, id);
+            Actor actor = Actor.current();
+            Site site = isSteady(actor) ? Sites.peek(id) : null;
+            Field field = site == null || object == null ? null : site.field;
+            long home = field == null ? 0 : site.home;
+            Shadow shadow = home == 0 ? null : Shadows.peek(object, home);
+            if (shadow == null || shadow.owner != Shadow.SHARED) {
+                return beginField(object, id);
+            }
+            actor.access.note(site, actor.strand.visit(site), shadow, field.offset);
+            return actor.access.lockField(site, shadow, field);
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
             return null;
@@ -42,14 +51,33 @@ final class Access {
     @DontInline
     static Access element(Object array, int index, int id) {
         try {
-            return beginElement(array, index, id);
+            Actor actor = Actor.current();
+            Site site = isSteady(actor) ? Sites.peek(id) : null;
+            Shadow shadow = site == null || !hasElement(array, index) ? null : actor.cachedShadow(array, id);
+            if (shadow == null || shadow.owner != Shadow.SHARED) {
+                return beginElement(array, index, id);
+            }
+            actor.access.note(site, actor.strand.visit(site), shadow, index);
+            actor.access.base = array;
+            return actor.access.lockElement(site, shadow, array, index);
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
             return null;
         }
     }
 
+    /** Whether an access to a shared object needs only to be logged: nothing steers the thread, and nothing is open. */
     @ForceInline
+    private static boolean isSteady(Actor actor) {
+        return actor != null && actor.quickNumber != Actor.SLOW && actor.access.siteId == 0 && Agent.recording
+                && !Agent.serial;
+    }
+
+    private static boolean hasElement(Object array, int index) {
+        return array != null && index >= 0 && index < Array.getLength(array);
+    }
+
+    @DontInline
     private static Access beginField(Object object, int id) {
         Actor actor = Actor.at(id);
         if (actor == null) {
@@ -66,20 +94,16 @@ final class Access {
         if (base == null) {
             return null;
         }
+        site.openFastPaths();
         Shadow shadow = field.isStatic ? field.declaring.statics()
                 : field.declaring.shadowOffset > 0 ? Shadows.inField(base, field.declaring.shadowOffset)
                 : Shadows.of(base);
-        if (site.shadowOffset == 0) {
-            site.chooseFastPath();
-        }
         Access access = actor.access;
-        if (!access.admit(site, visit, shadow, base, field.offset, !field.isVolatile)) {
-            return access.inReplay();
-        }
-        return access.begin(site, field.isVolatile ? Records.VOLATILE : 0, field.nameId(), field.offset, field.type);
+        return access.admit(site, visit, shadow, base, field.offset, !field.isVolatile)
+                ? access.lockField(site, shadow, field) : access.inReplay();
     }
 
-    @ForceInline
+    @DontInline
     private static Access beginElement(Object array, int index, int id) {
         Actor actor = Actor.at(id);
         if (actor == null) {
@@ -87,15 +111,13 @@ final class Access {
         }
         Site site = Sites.get(id);
         int visit = actor.step(site);
-        if (array == null || index < 0 || index >= Array.getLength(array)) {
+        if (!hasElement(array, index)) {
             return null;
         }
         Access access = actor.access;
-        if (!access.admit(site, visit, actor.entryOfArray(array, id).shadow, array, index, true)) {
-            return access.inReplay();
-        }
-        ClassInfo info = ClassInfo.of(array.getClass());
-        return access.begin(site, 0, info.nameId(), info.elementBase + index * info.elementSize, info.elementType);
+        Shadow shadow = actor.entryOfArray(array, id).shadow;
+        return access.admit(site, visit, shadow, array, index, true) ? access.lockElement(site, shadow, array, index)
+                : access.inReplay();
     }
 
     /** Waits for the step's turn, and gives whether the access is to be logged. */
@@ -106,13 +128,17 @@ final class Access {
         boolean logs = Agent.recording
                 && !(plain && Ownership.skip(actor, at, number, subject, (int) part, at.is(Site.WRITES)));
         if (logs || actor.strand.role != null) {
-            siteId = at.id;
-            visit = number;
-            shadow = logs ? subject : null;
+            note(at, number, logs ? subject : null, part);
             base = logs && subject.object == null ? object : null;
-            slot = part;
         }
         return logs;
+    }
+
+    private void note(Site at, int number, Shadow subject, long part) {
+        siteId = at.id;
+        visit = number;
+        shadow = subject;
+        slot = part;
     }
 
     private Access inReplay() {
@@ -120,16 +146,27 @@ final class Access {
     }
 
     @ForceInline
-    private Access begin(Site site, int flags, int nameId, long address, char valueType) {
-        head = flags | actor.flagsAt(site) | (site.is(Site.WRITES) ? Records.WRITE : Records.READ);
+    private Access lockField(Site site, Shadow subject, Field field) {
+        return lock(site, subject, field.isVolatile ? Records.VOLATILE : 0, field.nameId(), field.offset, field.type);
+    }
+
+    @ForceInline
+    private Access lockElement(Site site, Shadow subject, Object array, int index) {
+        ClassInfo info = ClassInfo.of(array.getClass());
+        return lock(site, subject, 0, info.nameId(), info.elementBase + index * info.elementSize, info.elementType);
+    }
+
+    @ForceInline
+    private Access lock(Site site, Shadow subject, int flags, int nameId, long address, char valueType) {
+        head = flags | site.accessHead | actor.silence;
         name = nameId;
         offset = address;
         type = valueType;
         if (site.is(Site.WRITES)) {
-            shadow.lock(actor);
+            subject.lock(actor);
             old = read();
         } else {
-            shadow.lockToRead(actor);
+            subject.lockToRead(actor);
         }
         return this;
     }
@@ -147,7 +184,7 @@ final class Access {
         Site ended = Sites.peek(siteId);
         try {
             if (shadow != null) {
-                actor.log.access(head, ended, visit, shadow, name, slot, read(), old);
+                actor.log.accessInline(head, ended, visit, shadow, name, slot, read(), old);
             }
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();

@@ -96,6 +96,12 @@ final class Log {
     /** Logs an access whose shadow is locked. */
     @DontInline
     void access(int head, Site site, int visit, Shadow shadow, int name, long slot, long value, long old) {
+        accessInline(head, site, visit, shadow, name, slot, value, old);
+    }
+
+    /** Likewise, for the one caller that makes most of them. */
+    @ForceInline
+    void accessInline(int head, Site site, int visit, Shadow shadow, int name, long slot, long value, long old) {
         boolean reads = (head & 0xff) == Records.READ;
         if (reads && repeats.absorbs(site, visit, shadow, slot, value, actor.progress)) {
             return;
@@ -110,7 +116,9 @@ final class Log {
         if (!reads) {
             noteWrite(shadow, slot);
         }
-        sampleStack(site, visit, site.lacksStacks() && shadow.isContended(actor));
+        if (visit <= Site.FIRST_VISITS || site.lacksStacks() && (afterRead || afterWrite)) {
+            sampleStack(site, visit, shadow.isContended(actor));
+        }
         if (shadow.owner == me) {
             shadow.lastSite = site.id;
         }

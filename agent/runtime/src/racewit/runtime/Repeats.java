@@ -1,21 +1,32 @@
 package racewit.runtime;
 
+import jdk.internal.vm.annotation.ForceInline;
+
 /**
  * A thread's reads since it last logged anything but a read, by instruction. Where one is made again and its object
- * has not been written, as in a spin loop, only the first and the last are logged.
+ * has not been written, as in a spin loop, only the first two and the last are logged.
  */
 final class Repeats {
     private static final int SIZE = 16;
 
     private final Read[] byPlace = new Read[SIZE];
-    /** Bit sets of those that are in force, and of those whose last repeat has yet to be logged. */
+    /** Bit sets of those that have been made, of those in force, and of those whose last repeat has yet to be logged. */
+    private int seen;
     private int valid;
     private int pending;
     private long count;
 
-    /** Notes a read that has been logged. */
+    /** Notes a read that has been logged. Most are not made again, so the first gets only a bit. */
+    @ForceInline
     void add(int head, Site site, Shadow shadow, int name, long slot, long value) {
         int index = site.place & SIZE - 1;
+        if ((seen & 1 << index) != 0) {
+            keep(index, head, site, shadow, name, slot, value);
+        }
+        seen |= 1 << index;
+    }
+
+    private void keep(int index, int head, Site site, Shadow shadow, int name, long slot, long value) {
         if (byPlace[index] == null) {
             byPlace[index] = new Read();
         }
@@ -61,6 +72,7 @@ final class Repeats {
     }
 
     void forget() {
+        seen = 0;
         valid = 0;
     }
 

@@ -30,8 +30,14 @@ final class Shadows {
     }
 
     static Shadow inField(Object object, long offset) {
-        return Memory.UNSAFE.getReference(object, offset) instanceof Shadow known && known.object == object ? known
-                : putInField(object, offset);
+        Shadow known = peek(object, offset);
+        return known != null ? known : putInField(object, offset);
+    }
+
+    /** Null if the object has none in this field yet. */
+    static Shadow peek(Object object, long offset) {
+        Object held = Memory.UNSAFE.getReference(object, offset);
+        return held instanceof Shadow known && known.object == object ? known : null;
     }
 
     @DontInline

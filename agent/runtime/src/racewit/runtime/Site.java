@@ -29,6 +29,8 @@ final class Site {
     /** The same in every run. */
     final long key;
     final int traits;
+    /** The kind and flags of its records, if it is an access. */
+    final int accessHead;
     /** Tells the methods apart, so that a handler knows which calls an exception has ended. */
     final int method;
     /** The member or class that the instruction names, with the owner as a binary name. */
@@ -39,7 +41,9 @@ final class Site {
 
     /** How many more accesses to owned objects it logs. Racing updates only blur the limit. */
     int credit = WARM_UP;
-    /** Where the fast path finds the shadow: the offset of its field, 0 until the site is hot, or -1 if never. */
+    /** Where the fast path on shared objects finds the shadow: the offset of its field, or 0. */
+    long home;
+    /** Likewise, for the fast path on owned objects: 0 until the site is hot, or -1 if it has no such path. */
     @Stable
     long shadowOffset;
     /** Whether there is nothing to record here, as for a final field. */
@@ -66,6 +70,7 @@ final class Site {
         place = (int) numbers[0];
         key = numbers[1];
         traits = (int) numbers[2];
+        accessHead = (is(WRITES) ? Records.WRITE : Records.READ) | (is(SILENT) ? Records.SILENT : 0);
         method = (int) numbers[3];
         owner = texts[0];
         name = texts[1];
@@ -88,16 +93,6 @@ final class Site {
 
     boolean is(int trait) {
         return (traits & trait) != 0;
-    }
-
-    /** Sets {@link #shadowOffset} once that is known. The JIT then leaves out what the site has no use for. */
-    @DontInline
-    void chooseFastPath() {
-        if (field.isVolatile || field.isStatic || field.declaring.shadowOffset == 0) {
-            shadowOffset = -1;
-        } else if (credit <= 0) {
-            shadowOffset = field.declaring.shadowOffset;
-        }
     }
 
     /** Whether a stack is worth its price: at a strand's first visits, and where threads meet. */
@@ -153,5 +148,18 @@ final class Site {
             actor.show();
         }
         return field;
+    }
+
+    /** Opens the fast paths that suit its field, which is not final. */
+    void openFastPaths() {
+        long offset = field.isStatic ? 0 : field.declaring.shadowOffset;
+        if (home != offset) {
+            home = offset;
+        }
+        if (shadowOffset == 0 && (offset == 0 || field.isVolatile)) {
+            shadowOffset = -1;
+        } else if (shadowOffset == 0 && credit <= 0) {
+            shadowOffset = offset;
+        }
     }
 }

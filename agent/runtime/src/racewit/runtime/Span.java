@@ -31,7 +31,7 @@ final class Span {
     void hold(Actor actor) {
         array = entry.get();
         type = ClassInfo.of(array.getClass());
-        head = (writes ? Records.WRITE : Records.READ) | actor.flagsAt(site);
+        head = site.accessHead | actor.silence;
     }
 
     /** Its element in the trip after which so many are left. */
