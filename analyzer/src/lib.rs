@@ -41,20 +41,27 @@ pub use stats::{Funnel, Stats};
 
 /// Finds what can go wrong in the feasible prefixes of a trace, whose recorded order must itself be feasible.
 pub fn analyze(trace: &Trace, options: &Options, control: &Control) -> Analysis {
+    try_analyze(trace, options, control).expect("the trace is no sketch")
+}
+
+/// Like [`analyze`], for a trace that may be a sketch. `None` if it is one, and only the whole trace can tell.
+pub fn try_analyze(trace: &Trace, options: &Options, control: &Control) -> Option<Analysis> {
     let start = Instant::now();
     let budget = Budget::new(control, options.time_limit);
-    let (scope, is_long) = (Scope::new(trace, &options.only), trace.len() >= options.long_trace);
+    let (scope, is_long) = (Scope::new(trace, &options.only), trace.is_sketch || trace.len() >= options.long_trace);
     let mut index = Index::new(trace, is_long);
-    let mut analysis = Analysis::default();
     let mut races = None;
     if is_long && shortcut::applies(&index, &scope, options) {
         index.outline();
-        (races, analysis.stats) =
-            rayon::join(|| shortcut::races(&index, &scope, options, budget), || Stats::of(&index, start.elapsed()));
+        races = shortcut::races(&index, &scope, options, budget);
     }
+    let mut analysis = Analysis::default();
     if let Some((findings, funnel)) = races {
+        analysis.stats = Stats::of(&index, start.elapsed() - funnel.time);
         let funnel_of = |kind| if kind == Kind::Race { funnel.clone() } else { Funnel::new(kind) };
         (analysis.findings, analysis.stats.funnels) = (findings, options.checked_kinds().map(funnel_of).collect());
+    } else if trace.is_sketch {
+        return None;
     } else {
         index.complete();
         analysis.stats = Stats::of(&index, start.elapsed());
@@ -63,7 +70,7 @@ pub fn analyze(trace: &Trace, options: &Options, control: &Control) -> Analysis 
     analysis.findings.sort_by(|one, other| (one.kind, &one.events).cmp(&(other.kind, &other.events)));
     analysis.undecided.sort_by(|one, other| (one.kind, &one.events).cmp(&(other.kind, &other.events)));
     (analysis.stats.suspect_variables, analysis.stats.time) = (index.screened(), start.elapsed());
-    analysis
+    Some(analysis)
 }
 
 /// Takes the candidates of every kind through the tiers.

@@ -41,6 +41,12 @@ impl Default for Options {
 }
 
 impl Options {
+    /// Whether it is worth trying a sketch of a trace first.
+    pub fn suit_a_sketch(&self) -> bool {
+        let asks_values = self.kinds.iter().any(|kind| matches!(kind, Kind::Nondeterminism | Kind::FinalState));
+        self.engine == Engine::Auto && self.kinds.contains(&Kind::Race) && !asks_values
+    }
+
     /// The kinds that an analysis looks for, each once.
     pub(crate) fn checked_kinds(&self) -> impl Iterator<Item = Kind> {
         let asks =

@@ -67,22 +67,37 @@ impl Analyst<'_> {
         if interrupt::stopped_work() {
             return Ok(Results::unanalysed(name, INTERRUPTED.into()));
         }
-        let subject = match progress::show(|| format!("Reading {name}"), || inputs::open(path)) {
+        let sketches = self.checks.options(|_| false).suit_a_sketch();
+        let open = if sketches { inputs::open_sketch } else { inputs::open };
+        let subject = match progress::show(|| format!("Reading {name}"), || open(path)) {
             Ok(subject) => subject,
             Err(error) => match error.downcast_ref() {
                 Some(empty @ RecordingError::Nothing(_)) => return Ok(Results::unanalysed(name, empty.to_string())),
                 _ => return Err(error),
             },
         };
+        if let Some(results) = self.try_analyse(path, &subject, started.elapsed())? {
+            return Ok(results);
+        }
+        if interrupt::stopped_work() {
+            return Ok(Results::unanalysed(name, INTERRUPTED.into()));
+        }
+        drop(subject);
+        let subject = progress::show(|| format!("Reading all of {name}"), || inputs::open(path))?;
         self.analyse_opened(path, &subject, started.elapsed())
     }
 
-    /// Analyses a trace that has been read from `path`, which took this long.
+    /// Analyses a whole trace that has been read from `path`, which took this long.
     pub fn analyse_opened(&self, path: &Path, subject: &Subject, reading: Duration) -> Result<Results> {
+        self.try_analyse(path, subject, reading)?.context("only a sketch of the trace was read")
+    }
+
+    /// `None` if the trace is a sketch that does not settle everything.
+    fn try_analyse(&self, path: &Path, subject: &Subject, reading: Duration) -> Result<Option<Results>> {
         let (name, trace) = (inputs::name(path), subject.trace());
         let options =
             self.checks.options(|only| only.contains(':') && !has_variable(trace, only) || has_line(trace, only));
-        let analysis = watch(&name, trace, &options);
+        let Some(analysis) = watch(&name, trace, &options) else { return Ok(None) };
         let mut report = self.describe(path, subject, &analysis)?;
         let mut observed = Observed {
             name,
@@ -101,7 +116,7 @@ impl Analyst<'_> {
             uncaught.clone_from(&recording.summary.uncaught);
         }
         report.traces.push(observed);
-        Ok(Results { report, uncaught, matched })
+        Ok(Some(Results { report, uncaught, matched }))
     }
 
     fn describe(&self, path: &Path, subject: &Subject, analysis: &Analysis) -> Result<Report> {
@@ -159,7 +174,7 @@ impl Results {
 }
 
 /// Runs the analyzer, with its progress on the terminal, until it is done or interrupted.
-fn watch(name: &str, trace: &Trace, options: &Options) -> Analysis {
+fn watch(name: &str, trace: &Trace, options: &Options) -> Option<Analysis> {
     let control = Arc::new(Control::default());
     let status = || match control.progress() {
         Progress { candidates: 0, .. } => format!("Indexing {name}"),
@@ -168,7 +183,7 @@ fn watch(name: &str, trace: &Trace, options: &Options) -> Analysis {
         }
     };
     let stopper = Arc::clone(&control);
-    let analyse = || progress::show(status, || racewit_analyzer::analyze(trace, options, &control));
+    let analyse = || progress::show(status, || racewit_analyzer::try_analyze(trace, options, &control));
     interrupt::stoppable(move || stopper.cancel(), analyse)
 }
 

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
 use racewit_report::Subject;
-use racewit_trace::recorded::{Recording, is_recording};
+use racewit_trace::recorded::{Recording, RecordingError, is_recording};
 use racewit_trace::text;
 use rustix::process::Pid;
 
 /// The endings by which a folder's traces are known.
 const EXTENSIONS: [&str; 2] = ["trace", "std"];
+/// A sketch that settles nothing is wasted work, so it is made only where it would be far shorter than the trace.
+const SKETCH_AFTER_SECTIONS: u32 = 1 << 14;
 
 /// The files that were named, and the traces in the folders that were.
 pub fn expand(inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -40,8 +42,17 @@ pub fn traces_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Reads a recorded or a text trace.
 pub fn open(path: &Path) -> Result<Subject> {
+    open_with(path, Recording::open)
+}
+
+/// Likewise, but a recorded one may come as a sketch.
+pub fn open_sketch(path: &Path) -> Result<Subject> {
+    open_with(path, |path, memory| Recording::open_sketch(path, memory, SKETCH_AFTER_SECTIONS))
+}
+
+fn open_with(path: &Path, open: impl Fn(&Path, u64) -> Result<Recording, RecordingError>) -> Result<Subject> {
     let subject = if is_recorded(path) {
-        Recording::open(path, crate::memory::allowance()?).map(Box::new).map(Subject::Recorded).map_err(Error::from)
+        open(path, crate::memory::allowance()?).map(Box::new).map(Subject::Recorded).map_err(Error::from)
     } else {
         text::read(path).map(Box::new).map(Subject::Text).map_err(Error::from)
     };

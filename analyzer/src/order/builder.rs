@@ -1,5 +1,8 @@
 //! The pass that finds must-happen-before.
 
+use std::iter::Peekable;
+use std::slice;
+
 use racewit_trace::{CounterId, EventId, Op, ThreadId, Value, VariableId};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +24,7 @@ pub fn build(index: &Index, depth: Depth) -> Order {
         doubts: vec![Doubt::default(); trace.variables.len()],
         last_sections: vec![LastSection::default(); trace.locks.len()],
         givers: FxHashMap::default(),
+        ties: trace.ties.iter().peekable(),
     };
     for (id, event) in trace.events() {
         if depth == Depth::Values || Access::of(event.op).is_none() {
@@ -43,6 +47,8 @@ struct Builder<'a> {
     /// By lock.
     last_sections: Vec<LastSection>,
     givers: FxHashMap<CounterId, sources::Givers>,
+    /// Those that are yet to come.
+    ties: Peekable<slice::Iter<'a, EventId>>,
 }
 
 /// The outermost acquire of a lock's latest exclusive section, and that thread's last release.
@@ -87,6 +93,7 @@ impl Builder<'_> {
         match op {
             Op::Fork { child } => self.link(Step { thread: child, event: step.event }, step),
             Op::Join { child } => self.follow_all(step, index.threads.last(child)),
+            Op::After { .. } if self.ties.next_if_eq(&&step.event).is_some() => {}
             Op::After { event, .. } => self.follow(step, index.step(event)),
             Op::Acquire { lock, shared, .. } => self.acquire(step, Grip { lock, shared }),
             Op::Wake { lock, condition } => {

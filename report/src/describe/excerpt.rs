@@ -190,6 +190,7 @@ fn is_visible(trace: &Trace, event: EventId) -> bool {
     match trace.event(event).op {
         Op::Read { mode, .. } | Op::Write { mode, .. } | Op::Update { mode, .. } => mode != Mode::Silent,
         Op::Fork { child } | Op::Join { child } => !trace.threads[child.index()].initialiser,
+        Op::After { .. } => trace.ties.binary_search(&event).is_err(),
         Op::InOrder { .. } | Op::Mark => false,
         _ => true,
     }

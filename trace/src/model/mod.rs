@@ -45,6 +45,11 @@ pub struct Trace {
     pub standoffs: Vec<Standoff>,
     /// By [`Value`]: how a text trace writes each. See [`Trace::value_text`].
     pub values: Vec<NameId>,
+    /// Whether it leaves out critical sections that repeat others. A sketch has every candidate for a race or a
+    /// deadlock, and a witness in its recorded order is real. Nothing else follows from it.
+    pub is_sketch: bool,
+    /// The [`Op::After`] events that stand for what a sketch leaves out, in order. Other schedules need not obey them.
+    pub ties: Vec<EventId>,
 }
 
 /// What is known of a thread apart from its events.

@@ -48,6 +48,19 @@ impl<'a> Log<'a> {
         self.records.get(self.next).filter(|record| record.stamp <= self.file.cut)
     }
 
+    /// The next records, as far as they follow each other with nothing else to do.
+    #[inline]
+    fn at_hand(&self) -> &[Record] {
+        self.records.get(self.next..self.plain_end).unwrap_or_default()
+    }
+
+    /// Passes so many of those.
+    #[inline]
+    fn skip(&mut self, count: usize) {
+        self.next += count;
+        self.taken += count as u64;
+    }
+
     /// The last of a run of like reads is logged late, and may belong before notes at an earlier position.
     fn is_note_next(&self) -> bool {
         let Some(note) = self.skipped.front().filter(|note| note.stamp <= self.taken && self.taken > 0) else {
@@ -75,10 +88,9 @@ impl<'a> Log<'a> {
     /// Takes the next record that is as wanted, or one before it.
     #[inline]
     pub fn take_up_to(&mut self, wanted: impl Fn(&Record) -> bool) -> Result<Option<Record>, RecordingError> {
-        let plain = self.records.get(self.next..self.plain_end).unwrap_or_default();
-        let passed = plain.iter().take_while(|record| !wanted(record) && record.stamp <= self.file.cut).count();
-        self.next += passed;
-        self.taken += passed as u64;
+        let passed =
+            self.at_hand().iter().take_while(|record| !wanted(record) && record.stamp <= self.file.cut).count();
+        self.skip(passed);
         self.take()
     }
 
@@ -147,6 +159,24 @@ impl<'a> Merge<'a> {
     #[inline(always)]
     pub fn next_if(&mut self, wanted: impl FnOnce(&Record) -> bool) -> Option<&Record> {
         self.logs[self.current?].take_plain(|next| next.stamp <= self.turn_ends && wanted(next))
+    }
+
+    /// The next records of the same log as the last, as far as they are at hand. Others may come between them.
+    #[inline]
+    pub fn at_hand(&self) -> &[Record] {
+        self.current.map_or(&[], |current| self.logs[current].at_hand())
+    }
+
+    /// Whether no other log's record comes before this one of them.
+    #[inline]
+    pub fn is_in_turn(&self, record: &Record) -> bool {
+        record.stamp <= self.turn_ends
+    }
+
+    /// Passes so many of them, which must be in turn.
+    #[inline]
+    pub fn skip(&mut self, count: usize) {
+        self.current.into_iter().for_each(|current| self.logs[current].skip(count));
     }
 
     fn next_slowly(&mut self) -> Result<Option<(usize, Record)>, RecordingError> {

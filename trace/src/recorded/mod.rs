@@ -110,8 +110,18 @@ impl Recording {
     /// Reads a trace file up to its last whole epoch. The JVM may still be writing it. Of a trace whose analysis
     /// would take more than `memory` bytes, only the start is read, and the summary says that it is cut short.
     pub fn open(path: &Path, memory: u64) -> Result<Self, RecordingError> {
+        Self::read(path, memory, None)
+    }
+
+    /// Likewise, but the trace may be a [sketch](Trace::is_sketch). A thread's repeats are left out once it has been
+    /// through so many critical sections in a row.
+    pub fn open_sketch(path: &Path, memory: u64, sections: u32) -> Result<Self, RecordingError> {
+        Self::read(path, memory, Some(sections.max(1)))
+    }
+
+    fn read(path: &Path, memory: u64, sketch_after: Option<u32>) -> Result<Self, RecordingError> {
         let file = TraceFile::open(path)?;
-        let (trace, sources, found) = lower::lower(&file, memory)?;
+        let (trace, sources, found) = lower::lower(&file, memory, sketch_after)?;
         let is_partly_read = found.cut_short.is_some();
         let summary = Summary {
             java_version: file.java_version.clone(),

@@ -46,6 +46,14 @@ struct Signals {
     unused: std::collections::BTreeSet<EventId>,
 }
 
+impl Locks {
+    /// The lock in this slot, if it is known and no thread holds it.
+    #[inline]
+    pub fn if_free(&mut self, slot: (u64, i64)) -> Option<LockId> {
+        self.ids.get(slot).filter(|lock| self.holds[lock.index()].is_empty())
+    }
+}
+
 impl Lowering<'_> {
     pub(super) fn acquire(&mut self, at: &At) -> Result<(), RecordingError> {
         let record = &at.record;
@@ -54,7 +62,7 @@ impl Lowering<'_> {
             self.merge.logs[at.log].take()?;
             return Ok(());
         }
-        self.acquire_lock(at)
+        if self.leaves_out(at) { Ok(()) } else { self.acquire_lock(at) }
     }
 
     fn is_empty_section(&self, at: &At) -> bool {
@@ -71,6 +79,7 @@ impl Lowering<'_> {
         let holds = &mut self.locks.holds[lock.index()];
         let borrowed = holds.iter().any(|hold| hold.log == at.log && hold.thread != at.thread);
         holds.push(Hold { log: at.log, thread: at.thread, strand: at.strand, shared, borrowed });
+        self.sketch.count_holds(at.log, 1);
         if borrowed {
             self.tie_initialiser_to_host(at);
         } else {
@@ -90,6 +99,7 @@ impl Lowering<'_> {
                 next.object == at.record.object && (next.kind == RecordKind::Release || next.has(flag::LOOSE))
             });
             if !(finishing && self.pinned(at, |this| this.advance(hold.log))?) {
+                self.give_up_sketch();
                 self.release_hold(&at.stepless(), lock, index);
                 let flags = flag::TRY | if hold.shared { flag::SHARED } else { 0 };
                 self.locks.evicted.entry(hold.log).or_default().push(Record { flags, ..at.record });
@@ -132,6 +142,7 @@ impl Lowering<'_> {
         } else if let Some(other) = holds.iter().rposition(|hold| hold.shared == shared && at.record.has(flag::TRY)) {
             // A StampedLock can be unlocked by another thread. Its holder lets go once that thread is here.
             let (hold, here) = (holds[other], self.emit(at, Op::Mark));
+            self.give_up_sketch();
             let holder = At { log: hold.log, thread: hold.thread, strand: hold.strand, ..at.stepless() };
             if self.can_act(&hold) {
                 self.emit_after(&holder, here);
@@ -142,6 +153,7 @@ impl Lowering<'_> {
 
     fn release_hold(&mut self, at: &At, lock: LockId, index: usize) {
         let hold @ Hold { log, thread, strand, shared, borrowed } = self.locks.holds[lock.index()].remove(index);
+        self.sketch.count_holds(log, -1);
         if borrowed {
             return;
         }
@@ -231,6 +243,7 @@ impl Lowering<'_> {
 
     /// Keeps the recorded order of a section whose accesses are missing, among all sections of its lock.
     pub(super) fn pass_unseen(&mut self, at: &At) {
+        self.give_up_sketch();
         let held = |holds: &Vec<Hold>| holds.iter().any(|hold| hold.log == at.log);
         let locks: Vec<usize> = (0..self.locks.holds.len()).filter(|&lock| held(&self.locks.holds[lock])).collect();
         for lock in locks {

@@ -31,6 +31,11 @@ impl Memory {
         notes.iter().filter(is_skipped).for_each(|note| to_summarise.insert(note.object));
         Self { variables, cells, to_summarise, summarised, taken_over }
     }
+
+    #[inline]
+    pub fn variable_in(&mut self, slot: (u64, i64)) -> Option<VariableId> {
+        self.variables.get(slot)
+    }
 }
 
 struct Cell {
@@ -98,6 +103,17 @@ impl Lowering<'_> {
         if self.memory.cells[variable.index()].to_take_over & own != 0 && self.take_over(at) {
             self.memory.cells[variable.index()].to_take_over &= !own | 1 << (u16::BITS - 1);
         }
+    }
+
+    /// Keeps up with a variable's value. Gives whether the access writes, or shows a write that was not seen.
+    #[inline]
+    pub(super) fn access_without_event(&mut self, variable: VariableId, record: &Record) -> bool {
+        let cell = &mut self.memory.cells[variable.index()];
+        let writes = record.kind != RecordKind::Read || cell.value != record.value;
+        if writes {
+            (cell.value, cell.past, cell.written) = (record.value, Past::Changeable, self.trace.len() as u32);
+        }
+        writes
     }
 
     /// A call to a JDK object that is one variable.

@@ -13,10 +13,12 @@ mod maps;
 mod memory;
 mod queues;
 mod repeats;
+mod sketch;
 mod slots;
 mod stuck;
 mod swept;
 mod threads;
+mod ties;
 
 use rustc_hash::FxHashMap;
 
@@ -64,8 +66,8 @@ pub(super) struct Strand {
     pub ordinal: u32,
     /// The test's strand, if it is part of one.
     pub test: Option<u32>,
-    /// That of its last event so far.
-    last_place: u32,
+    /// That of its last step so far, if that is an event.
+    last_place: Option<u32>,
     /// Each with the number of the trace's events before it.
     pub inputs: Vec<(u32, repeats::Reading)>,
 }
@@ -111,23 +113,34 @@ struct Lowering<'a> {
     has_dropped_inputs: bool,
     stuck: stuck::Stuck,
     swept: swept::Swept,
+    sketch: sketch::Sketch,
+    ties: ties::Ties,
 }
 
 /// Stops early, and says so in the summary, if analysing more would take more than `memory` bytes.
-pub(super) fn lower(file: &TraceFile, memory: u64) -> Result<(Trace, Sources, Summary), RecordingError> {
-    let mut lowering = Lowering::new(file, &file.swept);
-    lowering.lower_all(memory)?;
-    if lowering.swept.is_refuted {
-        lowering = Lowering::new(file, &[]);
+pub(super) fn lower(
+    file: &TraceFile,
+    memory: u64,
+    mut sketch_after: Option<u32>,
+) -> Result<(Trace, Sources, Summary), RecordingError> {
+    let mut swept = file.swept.as_slice();
+    // What is left out rests on guesses about the rest of the run. A wrong one is not made again.
+    let mut lowering = loop {
+        let mut lowering = Lowering::new(file, swept, sketch_after);
         lowering.lower_all(memory)?;
-    }
+        match (lowering.swept.is_refuted, lowering.sketch.is_refuted) {
+            (true, _) => swept = &[],
+            (_, true) => sketch_after = None,
+            _ => break lowering,
+        }
+    };
     lowering.add_standoffs();
     lowering.disclose_summarised_objects();
     Ok((lowering.trace, lowering.sources, lowering.summary))
 }
 
 impl<'a> Lowering<'a> {
-    fn new(file: &'a TraceFile, swept: &[u64]) -> Self {
+    fn new(file: &'a TraceFile, swept: &[u64], sketch_after: Option<u32>) -> Self {
         let merge = Merge::new(file);
         Self {
             file,
@@ -151,12 +164,15 @@ impl<'a> Lowering<'a> {
             has_dropped_inputs: false,
             stuck: stuck::Stuck::default(),
             swept: swept::Swept::new(swept),
+            sketch: sketch::Sketch::new(sketch_after, merge.logs.len()),
+            ties: ties::Ties::default(),
             merge,
         }
     }
 
     fn lower_all(&mut self, memory: u64) -> Result<(), RecordingError> {
         while !self.swept.is_refuted
+            && !self.sketch.is_refuted
             && let Some((log, record)) = self.merge.next()?
         {
             self.lower(log, record, RUN)?;
@@ -211,6 +227,7 @@ impl<'a> Lowering<'a> {
     fn dispatch(&mut self, at: &At) -> Result<(), RecordingError> {
         use RecordKind::*;
         let record = &at.record;
+        self.sketch.meet(at.log, record.kind);
         match record.kind {
             Start | Unchanged | Shared | Asked | Sweep => {}
             Task => self.pass(at, Milestone::Task((record.value, record.slot))),
@@ -274,15 +291,23 @@ impl<'a> Lowering<'a> {
 
     #[inline(always)]
     fn emit(&mut self, at: &At, op: Op) -> EventId {
-        let Record { place, visit, .. } = at.record;
-        let location = self.location(place);
-        let step = Step::new(at.strand, place, at.record.has(flag::LATE), visit);
-        self.sources.strands[at.strand as usize].last_place = place;
-        let event = self.trace.push_step(Event { thread: at.thread, op, location }, step);
+        if self.sketch.has_begun() {
+            self.tie(at, op);
+        }
+        let event = self.push(at, op);
         if !self.swept.is_empty() {
             self.swept.handovers.add(&self.trace, event, at.thread, op);
         }
         event
+    }
+
+    #[inline(always)]
+    fn push(&mut self, at: &At, op: Op) -> EventId {
+        let Record { place, visit, .. } = at.record;
+        let location = self.location(place);
+        let step = Step::new(at.strand, place, at.record.has(flag::LATE), visit);
+        self.sources.strands[at.strand as usize].last_place = Some(place);
+        self.trace.push_step(Event { thread: at.thread, op, location }, step)
     }
 
     fn pass(&mut self, at: &At, milestone: Milestone) {

@@ -20,7 +20,7 @@ impl Lowering<'_> {
     /// a row and the variable has not been written since, it takes the place of the last. Gives whether it did.
     #[inline(always)]
     pub(super) fn repeats_read(&mut self, at: &At, op: Op, unwritten_from: EventId) -> bool {
-        self.sources.strands[at.strand as usize].last_place == at.record.place
+        self.sources.strands[at.strand as usize].last_place == Some(at.record.place)
             && self.extend_row(at, op, unwritten_from)
     }
 

@@ -95,7 +95,7 @@ impl Lowering<'_> {
             log,
             ordinal: state.scopes_begun,
             test,
-            last_place: 0,
+            last_place: None,
             inputs: Vec::new(),
         });
         state.scopes.push(strand);
@@ -104,6 +104,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn begin_test(&mut self, at: &At) {
+        // A test's plan forces only some steps, and a tie at another may stand for them.
+        self.give_up_sketch();
         let (id, strand) = (self.file.name(at.record.name).to_owned(), self.sources.strands.len() as u32);
         let is_leaf = at.record.value == 1;
         self.summary.tests.extend(is_leaf.then(|| id.clone()));
