@@ -25,6 +25,13 @@ pub fn use_recording(bytes: &[u8]) {
         if let Ok(recording) = Recording::open(path, 1 << 30) {
             analyse(&Subject::Recorded(Box::new(recording)));
         }
+        if let Ok(sketch) = Recording::open_sketch(path, 1 << 30, 1) {
+            let options = Options { time_limit: Some(Duration::from_millis(50)), ..Options::default() };
+            let settled = racewit_analyzer::try_analyze(&sketch.trace, &options, &Control::default());
+            for finding in settled.iter().flat_map(|analysis| &analysis.findings) {
+                sketch.plan(finding.kind, &finding.events, &finding.schedule);
+            }
+        }
     });
 }
 

@@ -60,7 +60,7 @@ struct Screen<'a> {
 /// By variable: false if it cannot race. Each core takes its share of the variables.
 pub fn suspects(index: &Index) -> Vec<bool> {
     let shares = 1 << rayon::current_num_threads().min(MAX_SHARES).ilog2();
-    let share_of = |variable: usize| variable / NEIGHBOURS & (shares - 1);
+    let share_of = |variable: usize| (variable / NEIGHBOURS) & (shares - 1);
     let screen = |share| screen(index, |variable| share_of(variable.index()) == share);
     let firsts: Vec<_> = (0..shares).into_par_iter().map(screen).collect();
     (0..index.trace.variables.len()).map(|variable| firsts[share_of(variable)][variable] == SUSPECT).collect()

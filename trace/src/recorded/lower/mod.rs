@@ -126,7 +126,7 @@ pub(super) fn lower(
     let mut swept = file.swept.as_slice();
     // What is left out rests on guesses about the rest of the run. A wrong one is not made again.
     let mut lowering = loop {
-        let mut lowering = Lowering::new(file, swept, sketch_after);
+        let mut lowering = Lowering::new(file, swept::Swept::new(swept, memory), sketch_after);
         lowering.lower_all(memory)?;
         match (lowering.swept.is_refuted, lowering.sketch.is_refuted) {
             (true, _) => swept = &[],
@@ -140,7 +140,7 @@ pub(super) fn lower(
 }
 
 impl<'a> Lowering<'a> {
-    fn new(file: &'a TraceFile, swept: &[u64], sketch_after: Option<u32>) -> Self {
+    fn new(file: &'a TraceFile, swept: swept::Swept, sketch_after: Option<u32>) -> Self {
         let merge = Merge::new(file);
         Self {
             file,
@@ -163,7 +163,7 @@ impl<'a> Lowering<'a> {
             inputs: 0,
             has_dropped_inputs: false,
             stuck: stuck::Stuck::default(),
-            swept: swept::Swept::new(swept),
+            swept,
             sketch: sketch::Sketch::new(sketch_after, merge.logs.len()),
             ties: ties::Ties::default(),
             merge,

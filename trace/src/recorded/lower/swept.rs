@@ -10,16 +10,17 @@ use super::handovers::{Handovers, MAX_USERS, Moment, Past};
 use super::{At, Lowering};
 use crate::recorded::{Record, RecordKind};
 
-/// An index past this is not worth a table.
-const MAX_ELEMENTS: usize = 1 << 24;
+/// In all arrays together.
+const MAX_ELEMENTS: u64 = 1 << 26;
 
 #[derive(Default)]
 pub(super) struct Swept {
     /// By object: where it is among the arrays, once it has been accessed.
     positions: FxHashMap<u64, Option<usize>>,
     arrays: Vec<Array>,
-    /// How many elements they have in all.
-    elements: usize,
+    /// How many elements they may have in all, and how many of those are left.
+    most_elements: usize,
+    room: usize,
     pub handovers: Handovers,
     /// Whether an access has been left out that may matter.
     pub is_refuted: bool,
@@ -42,8 +43,11 @@ struct Element {
 }
 
 impl Swept {
-    pub fn new(objects: &[u64]) -> Self {
-        Self { positions: objects.iter().map(|&object| (object, None)).collect(), ..Self::default() }
+    /// Its tables take at most half of `memory`.
+    pub fn new(objects: &[u64], memory: u64) -> Self {
+        let positions = objects.iter().map(|&object| (object, None)).collect();
+        let room = MAX_ELEMENTS.min(memory / 2 / size_of::<Element>() as u64) as usize;
+        Self { positions, most_elements: room, room, ..Self::default() }
     }
 
     #[inline]
@@ -52,7 +56,8 @@ impl Swept {
     }
 
     pub fn bytes(&self) -> usize {
-        self.arrays.len() * size_of::<Array>() + self.elements * size_of::<Element>() + self.handovers.bytes()
+        let elements = self.most_elements - self.room;
+        self.arrays.len() * size_of::<Array>() + elements * size_of::<Element>() + self.handovers.bytes()
     }
 }
 
@@ -79,10 +84,10 @@ impl Lowering<'_> {
 
     fn check_run(&mut self, at: &At, mut position: usize) -> Option<()> {
         let goes_on = at.record.is_routine() && self.hoists == 0 && !self.has_evicted();
-        let Swept { positions, arrays, elements, handovers, .. } = &mut self.swept;
+        let Swept { positions, arrays, room, handovers, .. } = &mut self.swept;
         let (past, mut record) = (handovers.past_of(at.thread, self.trace.len())?, &at.record);
         loop {
-            arrays[position].access(record, past, elements)?;
+            arrays[position].access(record, past, room)?;
             let is_alike = |next: &Record| {
                 let Some(&Some(known)) = positions.get(&next.object) else { return false };
                 position = known;
@@ -96,16 +101,16 @@ impl Lowering<'_> {
 }
 
 impl Array {
-    /// `None` unless the access follows all that it conflicts with. Counts the `elements` that it adds.
+    /// `None` unless the access follows all that it conflicts with. It may add so many elements as there is `room` for.
     #[inline(always)]
-    fn access(&mut self, record: &Record, past: Past<'_>, elements: &mut usize) -> Option<()> {
+    fn access(&mut self, record: &Record, past: Past<'_>, room: &mut usize) -> Option<()> {
         past.has(self.unlogged_write).then_some(())?;
         if record.is_note() {
             return self.access_unlogged(record.kind == RecordKind::SkippedWrite, past);
         }
-        let index = usize::try_from(record.slot).ok().filter(|&index| index < MAX_ELEMENTS)?;
+        let index = usize::try_from(record.slot).ok()?;
         if index >= self.elements.len() {
-            *elements += index + 1 - self.elements.len();
+            *room = room.checked_sub(index + 1 - self.elements.len())?;
             self.elements.resize(index + 1, Element::default());
         }
         let element = &mut self.elements[index];

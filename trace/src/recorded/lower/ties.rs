@@ -1,7 +1,7 @@
 //! Keeps the recorded order around the steps that a [sketch](super::sketch) leaves out.
 //!
-//! Once such a step has used a variable or a lock, each use of it is tied to the earlier ones that it conflicts with, by
-//! an [`Op::After`] on their threads' latest steps. A tie covers all that came before those, so most uses need none.
+//! Once such a step has used a variable or a lock, each use of it is tied to the earlier ones that it conflicts with,
+//! by an [`Op::After`] on their threads' latest steps. A tie covers all that came before those, so most uses need none.
 
 use smallvec::SmallVec;
 

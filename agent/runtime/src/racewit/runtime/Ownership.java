@@ -33,8 +33,11 @@ final class Ownership {
     /** Likewise, for the first access to an object. */
     @DontInline
     private static boolean takesFresh(Actor actor, Site site, Object object) {
+        if (actor == null || Agent.exhausted) {
+            return false;
+        }
         try {
-            Tenancy tenancy = actor == null ? null : new Tenancy.Bare(object, actor.number);
+            Tenancy tenancy = new Tenancy.Bare(object, actor.number);
             if (!isQuick(actor, site, tenancy)
                     || !Memory.UNSAFE.compareAndSetReference(object, site.shadowOffset, null, tenancy)) {
                 return false;

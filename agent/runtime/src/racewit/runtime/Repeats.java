@@ -10,7 +10,7 @@ final class Repeats {
     private static final int SIZE = 16;
 
     private final Read[] byPlace = new Read[SIZE];
-    /** Bit sets of those that have been made, of those in force, and of those whose last repeat has yet to be logged. */
+    /** Bit sets of those that have been made, that are in force, and whose last repeat has yet to be logged. */
     private int seen;
     private int valid;
     private int pending;

@@ -4,7 +4,7 @@ import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 
 /**
- * {@link Hooks} that the JIT leaves as calls. They are for code where the fast paths would cost more to compile than they
+ * {@link Hooks} that the JIT leaves as calls. They are for code where the fast paths cost more to compile than they
  * save: the JDK's concurrent classes, whose objects are shared, and loops that mostly run as a {@link Sweep}.
  */
 public final class SmallHooks {
