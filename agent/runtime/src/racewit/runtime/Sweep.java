@@ -16,8 +16,6 @@ final class Sweep {
     private static final int LESS = 0;
     private static final int AT_LEAST = 1;
     private static final int MORE = 2;
-    /** The value of a note on a shared array that it sweeps. */
-    private static final int SWEPT = 2;
     /** A shorter loop is quicker with its own hooks. */
     private static final int MIN_TRIPS = 8;
     /** A longer one would keep other threads from its arrays for too long. */
@@ -26,6 +24,7 @@ final class Sweep {
     private final Actor actor;
     /** The first {@link #count} are the loop's accesses, in their order. */
     private final Bag<Span> spans = new Bag<>();
+    private final SweepLog log;
     private int count;
     private int trips;
     /** Whether it has locked its arrays, and is yet to be logged. */
@@ -33,6 +32,7 @@ final class Sweep {
 
     private Sweep(Actor actor) {
         this.actor = actor;
+        log = new SweepLog(actor, spans);
     }
 
     /** Null if the loop is not worth it, or if its counter would wrap around. */
@@ -163,85 +163,14 @@ final class Sweep {
         }
     }
 
-    /** The first trip and the last keep the shadows up to date, so that those between can be logged in blocks. */
     @DontInline
     private void logAll() {
         try {
-            logTrip(trips - 1);
-            int shared = countShared();
-            for (int left = trips - 2; left > 0 && Agent.recording;) {
-                left -= shared == 0 ? logTrip(left) : logBlock(left, shared);
-            }
-            logTrip(0);
+            log.add(count, trips);
         } catch (OutOfMemoryError | StackOverflowError exhausted) {
             Agent.giveUp();
         } finally {
             close();
-        }
-    }
-
-    /** How many spans are on shared arrays; 0 if one of them stays on one element, since its repeats are dropped. */
-    @ForceInline
-    private int countShared() {
-        int shared = 0;
-        for (int i = 0; i < count; i++) {
-            Span span = spans.get(i);
-            span.isShared = span.shadow.owner != actor.number;
-            if (span.isShared && span.stride == 0) {
-                return 0;
-            }
-            shared += span.isShared ? 1 : 0;
-        }
-        return shared;
-    }
-
-    /** Logs the trip after which so many are left, and gives 1. */
-    @DontInline
-    private int logTrip(int left) {
-        for (int i = 0; i < count; i++) {
-            Span span = spans.get(i);
-            int visit = actor.strand.visit(span.site);
-            int index = span.index(left);
-            if (span.shadow.owner == actor.number) {
-                Ownership.remember(actor, span.site, visit, span.shadow, index, span.writes);
-            } else {
-                long value = span.type.readElement(span.array, index);
-                actor.log.access(span.head, span.site, visit, span.shadow, span.type.nameId(), index, value,
-                        Log.UNKNOWN);
-            }
-        }
-        return 1;
-    }
-
-    /** Logs that trip and some that follow it, and gives how many in all. */
-    @DontInline
-    private int logBlock(int left, int shared) {
-        int length = Math.min(left, Log.MAX_BLOCK_VALUES / shared);
-        for (int i = 0; i < count; i++) {
-            if (spans.get(i).isShared) {
-                addNotes(spans.get(i), left, length);
-            }
-        }
-        actor.log.beginBlock(shared, length);
-        for (int i = 0; i < count; i++) {
-            Span span = spans.get(i);
-            int visit = actor.strand.visit(span.site, length) - length + 1;
-            if (span.isShared) {
-                actor.log.addToBlock(span, visit, span.index(left), length);
-            }
-        }
-        actor.log.publish();
-        return length;
-    }
-
-    private void addNotes(Span span, int left, int length) {
-        Shadow shadow = span.shadow;
-        if (!shadow.extras().isSweepNoted) {
-            shadow.extras().isSweepNoted = true;
-            actor.log.note(Records.SHARED_NOTE, 0, 0, shadow.id, 0, 0, SWEPT, 0);
-        }
-        for (int trip = 0; span.writes && trip < length && !shadow.isAllRewritten(); trip++) {
-            actor.log.noteWrite(shadow, span.index(left - trip));
         }
     }
 
