@@ -45,6 +45,11 @@ impl Builder {
         builder
     }
 
+    /// Takes lines that are about to be added.
+    pub(super) fn expect<'a>(&self, lines: impl Iterator<Item = Line<'a>>) {
+        self.variables.prefetch(lines.map(|line| line.operand));
+    }
+
     #[inline]
     pub(super) fn add(&mut self, line: &Line, number: u64) -> Result<(), Problem> {
         let id = EventId(self.trace.len() as u32);

@@ -2,6 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+/// About as many as a processor keeps at hand.
+const CACHED_NAMES: usize = 1 << 17;
+
 /// Numbers names in the order of their first use.
 #[derive(Default)]
 pub(super) struct Interner {
@@ -25,6 +28,14 @@ impl Interner {
         match as_word(name) {
             Some(word) => self.short.get(&word).copied(),
             None => self.long.get(name).copied(),
+        }
+    }
+
+    /// Brings names into the cache, if the table has outgrown it. Look-ups in a tight loop wait for memory together.
+    pub(super) fn prefetch<'a>(&self, names: impl Iterator<Item = &'a str>) {
+        if self.short.len() > CACHED_NAMES {
+            let words: Vec<u64> = names.filter_map(as_word).collect();
+            std::hint::black_box(words.iter().filter(|word| self.short.contains_key(word)).count());
         }
     }
 
