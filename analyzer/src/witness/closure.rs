@@ -21,7 +21,9 @@ pub fn close(machine: &Machine, floor: EventId, stops: &[Step], forbidden: &[Ste
     }
     loop {
         while let Some((thread, range)) = cut.visit() {
-            machine.sources(thread, range.clone()).for_each(|source| cut.include(index, index.step(source)));
+            // In a loop of their own, these look-ups wait for memory together.
+            let sources: Vec<_> = machine.sources(thread, range.clone()).map(|source| index.step(source)).collect();
+            sources.into_iter().for_each(|source| cut.include(index, source));
             if forbidden.iter().any(|&step| cut.contains(step)) {
                 return None;
             }
