@@ -129,7 +129,8 @@ const OF_SWEPT_ELEMENT: &str = "(Ljava/lang/Object;IILjava/lang/Object;)Ljava/la
 fn bracket(method: &mut MethodEditor<'_, '_>, index: usize, before: Snippet, restore: Snippet) {
     let token = method.scratch();
     method.splice.before(index, before.store(Type::Reference, token).append(restore));
-    method.splice.after(index, hook(Snippet::new().load(Type::Reference, token), "accessed", "(Ljava/lang/Object;)V"));
+    let after = Snippet::new().load(Type::Reference, token);
+    method.splice.after(index, after.invoke_static(method.hooks(), "accessed", "(Ljava/lang/Object;)V"));
 }
 
 fn is_reference_load(opcode: u8) -> bool {

@@ -97,7 +97,7 @@ fn surround(
         let site = method.site(index, "argument", stand_in, 0);
         before =
             begin(method, before.append(arguments.reference(0)).append(site), "").store(Type::Reference, token + 1);
-        after = returned("V", token + 1);
+        after = returned(method.hooks(), "V", token + 1);
     }
     if let Some(kind) = kind {
         let site = method.site(index, "call", target(call), call_traits(method, index, kind));
@@ -110,7 +110,7 @@ fn surround(
             }
         };
         before = before.store(Type::Reference, token);
-        after = returned(descriptor::result(&call.descriptor), token).append(after);
+        after = returned(method.hooks(), descriptor::result(&call.descriptor), token).append(after);
     }
     method.splice.before(index, before.append(arguments.restore()));
     method.splice.after(index, after);
@@ -125,14 +125,14 @@ fn begin(method: &MethodEditor<'_, '_>, arguments: Snippet, shape: &str) -> Snip
 }
 
 /// A reference is copied for the hook, not passed through it, so that a later exception can say where it came from.
-pub(super) fn returned(result: &str, token: u16) -> Snippet {
-    let with_token = |snippet: Snippet| snippet.load(Type::Reference, token);
-    match result {
-        "V" | "F" | "D" => call_hook(with_token(Snippet::new()), "returned", &format!("({OBJECT})V")),
-        "J" => call_hook(with_token(Snippet::new()), "returned", &format!("(J{OBJECT})J")),
-        "I" | "Z" | "B" | "C" | "S" => call_hook(with_token(Snippet::new()), "returned", &format!("(I{OBJECT})I")),
-        _ => call_hook(with_token(Snippet::new().op(opcode::DUP)), "returned", &format!("({OBJECT}{OBJECT})V")),
-    }
+pub(super) fn returned(hooks: &str, result: &str, token: u16) -> Snippet {
+    let (copy, descriptor) = match result {
+        "V" | "F" | "D" => (Snippet::new(), format!("({OBJECT})V")),
+        "J" => (Snippet::new(), format!("(J{OBJECT})J")),
+        "I" | "Z" | "B" | "C" | "S" => (Snippet::new(), format!("(I{OBJECT})I")),
+        _ => (Snippet::new().op(opcode::DUP), format!("({OBJECT}{OBJECT})V")),
+    };
+    copy.load(Type::Reference, token).invoke_static(hooks, "returned", &descriptor)
 }
 
 fn call_traits(method: &MethodEditor<'_, '_>, index: usize, kind: Hook) -> u8 {

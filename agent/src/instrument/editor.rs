@@ -111,7 +111,7 @@ impl<'a> ClassEditor<'a> {
 }
 
 impl MethodEditor<'_, '_> {
-    /// The class with the hooks that come before its accesses and calls.
+    /// The class with the hooks for its accesses and calls.
     pub fn hooks(&self) -> &'static str {
         if self.class.treatment == Treatment::Traced { SMALL_HOOKS } else { HOOKS }
     }

@@ -47,7 +47,7 @@ pub(super) fn model(method: &mut MethodEditor<'_, '_>) -> Result<(), Error> {
 
     let token = method.scratch();
     let running = site.invoke_static(JDK_HOOKS, "running", "(I)Ljava/lang/Object;").store(Type::Reference, token);
-    let end = running.append(returned(descriptor::result(&method.member.descriptor), token));
+    let end = running.append(returned(method.hooks(), descriptor::result(&method.member.descriptor), token));
     for (index, instruction) in method.code.instructions().iter().enumerate() {
         if (opcode::IRETURN..=opcode::RETURN).contains(&instruction.opcode) {
             method.splice.before(index, end.clone());

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 use racewit_trace::recorded::{Chunk, preamble};
@@ -10,6 +11,8 @@ use racewit_trace::recorded::{Chunk, preamble};
 use crate::say;
 
 const QUEUED_CHUNKS: usize = 512;
+/// To be woken for each chunk would take the core from a thread that may hold the program's locks.
+const NAP: Duration = Duration::from_millis(4);
 const DEFAULT_LIMIT_MEGABYTES: u64 = 16 * 1024;
 
 pub(super) struct Writer(Sender<Message>);
@@ -70,11 +73,11 @@ fn write_all(file: File, limit_megabytes: u64, messages: &Receiver<Message>) -> 
             return Err(io::Error::other(format!("it has reached its limit of {limit_megabytes} MB (option limit)")));
         }
         file.write_all(&frame)?;
-        if let Chunk::Epoch { last, .. } = chunk {
-            file.flush()?;
-            if last {
-                break;
-            }
+        match chunk {
+            Chunk::Epoch { last: true, .. } => return file.flush(),
+            Chunk::Epoch { .. } => file.flush()?,
+            Chunk::Records { .. } if messages.is_empty() => std::thread::sleep(NAP),
+            _ => {}
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use super::codec::Encoder;
 use super::{Record, RecordKind};
 
 /// Compression is tried on so many bytes first, and goes ahead if it saves a quarter of them.
-const SAMPLE_BYTES: usize = 2048;
+const SAMPLE_BYTES: usize = 1024;
 
 /// By kind of record.
 const LOCKS_TAKEN: [i32; 256] = {
@@ -44,7 +44,7 @@ impl Batch {
                 batch.count += 1;
                 ordered.encode(row);
             } else {
-                batch.add_unusual(row, &mut rows, &mut ordered, &mut notes);
+                batch.add_unusual(Record::from_words(row), &mut rows, &mut ordered, &mut notes);
             }
             batch.locks_taken += LOCKS_TAKEN[usize::from(kind)];
         }
@@ -55,12 +55,12 @@ impl Batch {
     #[inline(never)]
     fn add_unusual(
         &mut self,
-        row: Row,
+        record: Record,
         rows: &mut impl Iterator<Item = Row>,
         ordered: &mut Encoder,
         notes: &mut Option<Encoder>,
     ) {
-        let record = Record::from_words(row);
+        let row = record.to_words();
         if record.is_note() {
             return notes.get_or_insert_with(|| Encoder::new(0)).encode(row);
         }
@@ -68,6 +68,11 @@ impl Batch {
         self.has_sweeps |= record.kind == RecordKind::Sweep;
         ordered.encode(row);
         self.count += if record.kind == RecordKind::Sweep { add_sweep(&record, rows, ordered) } else { 1 };
+    }
+
+    /// About how many bytes it takes at most.
+    pub(super) fn size(&self) -> usize {
+        self.notes.len() + self.ordered.len() + self.ordered.len() / 255
     }
 
     /// The ordered records as an LZ4 block with its size in front. Where that would save little, it is also slow,

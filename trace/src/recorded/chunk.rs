@@ -70,7 +70,7 @@ impl Chunk {
     }
 
     fn room(&self) -> usize {
-        256 + if let Self::Records { records, .. } = self { records.count as usize * 10 } else { 0 }
+        256 + if let Self::Records { records, .. } = self { records.size() } else { 0 }
     }
 
     fn build(&self, b: &mut FlatBufferBuilder<'_>) -> fb::ChunkArgs {

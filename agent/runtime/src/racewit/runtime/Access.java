@@ -12,12 +12,14 @@ final class Access {
 
     /** The site's id; 0 between accesses. */
     private int siteId;
-    private int visit;
     private Shadow shadow;
     /** Null if the shadow has it. */
     private Object base;
     private long offset;
     private char type;
+    /** Where the log has its {@linkplain Log#draft draft}. If that is 0, the fields below have the record. */
+    private long draft;
+    private int visit;
     private int head;
     private int name;
     private long slot;
@@ -27,20 +29,21 @@ final class Access {
         this.actor = actor;
     }
 
-    /** Begins an access to a field of an object, or to a static field. Gives null if nothing is left to do after it. */
+    /**
+     * Begins an access to a field of an object, or to a static field. The site is null if it has not run yet. Gives
+     * null if nothing is left to do after it.
+     */
     @DontInline
-    static Access field(Object object, int id) {
+    static Access field(Object object, Site site, int id) {
         try {
             Actor actor = Actor.current();
-            Site site = isSteady(actor) ? Sites.peek(id) : null;
-            Field field = site == null || object == null ? null : site.field;
-            long home = field == null ? 0 : site.home;
-            Shadow shadow = home == 0 ? null : Shadows.peek(object, home);
-            if (shadow == null || shadow.owner != Shadow.SHARED) {
-                return beginField(object, id);
+            long home = site == null || object == null || actor == null ? 0 : site.home;
+            Field field = home == 0 ? null : site.field;
+            Shadow shadow = field == null ? null : Shadows.peek(object, home);
+            if (shadow != null && shadow.owner == Shadow.SHARED && isSteady(actor)) {
+                return actor.access.lockField(site, actor.visit(site), shadow, field);
             }
-            actor.access.note(site, actor.strand.visit(site), shadow, field.offset);
-            return actor.access.lockField(site, shadow, field);
+            return field != null && Ownership.takesField(actor, site, object) ? null : beginField(object, id);
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
             return null;
@@ -49,17 +52,16 @@ final class Access {
 
     /** Begins an access to an element. */
     @DontInline
-    static Access element(Object array, int index, int id) {
+    static Access element(Object array, int index, Site site, int id) {
         try {
             Actor actor = Actor.current();
-            Site site = isSteady(actor) ? Sites.peek(id) : null;
-            Shadow shadow = site == null || !hasElement(array, index) ? null : actor.cachedShadow(array, id);
-            if (shadow == null || shadow.owner != Shadow.SHARED) {
-                return beginElement(array, index, id);
+            boolean isKnown = site != null && actor != null && hasElement(array, index);
+            Shadow shadow = isKnown ? actor.cachedShadow(array, id) : null;
+            if (shadow != null && shadow.owner == Shadow.SHARED && isSteady(actor)) {
+                return actor.access.lockElement(site, actor.visit(site), shadow, array, index);
             }
-            actor.access.note(site, actor.strand.visit(site), shadow, index);
-            actor.access.base = array;
-            return actor.access.lockElement(site, shadow, array, index);
+            return shadow != null && Ownership.takesElement(actor, site, shadow, index) ? null
+                    : beginElement(array, index, id);
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
             return null;
@@ -69,8 +71,12 @@ final class Access {
     /** Whether an access to a shared object needs only to be logged: nothing steers the thread, and nothing is open. */
     @ForceInline
     private static boolean isSteady(Actor actor) {
-        return actor != null && actor.quickNumber != Actor.SLOW && actor.access.siteId == 0 && Agent.recording
-                && !Agent.serial;
+        return isUnsteered(actor) && actor.access.siteId == 0 && Agent.recording;
+    }
+
+    @ForceInline
+    private static boolean isUnsteered(Actor actor) {
+        return actor.quickNumber != Actor.SLOW && !Agent.serial;
     }
 
     private static boolean hasElement(Object array, int index) {
@@ -99,8 +105,11 @@ final class Access {
                 : field.declaring.shadowOffset > 0 ? Shadows.inField(base, field.declaring.shadowOffset)
                 : Shadows.of(base);
         Access access = actor.access;
-        return access.admit(site, visit, shadow, base, field.offset, !field.isVolatile)
-                ? access.lockField(site, shadow, field) : access.inReplay();
+        if (!access.admit(site, visit, shadow, base, field.offset, !field.isVolatile)) {
+            return access.inReplay(site, visit);
+        }
+        access.base = shadow.object == null ? base : null;
+        return access.lockField(site, visit, shadow, field);
     }
 
     @DontInline
@@ -116,92 +125,131 @@ final class Access {
         }
         Access access = actor.access;
         Shadow shadow = actor.entryOfArray(array, id).shadow;
-        return access.admit(site, visit, shadow, array, index, true) ? access.lockElement(site, shadow, array, index)
-                : access.inReplay();
+        return access.admit(site, visit, shadow, array, index, true)
+                ? access.lockElement(site, visit, shadow, array, index) : access.inReplay(site, visit);
     }
 
     /** Waits for the step's turn, and gives whether the access is to be logged. */
     @ForceInline
-    private boolean admit(Site at, int number, Shadow subject, Object object, long part, boolean plain) {
-        actor.strand.before(at, number, subject, part);
+    private boolean admit(Site site, int number, Shadow subject, Object object, long part, boolean plain) {
+        actor.strand.before(site, number, subject, part);
         subject.touch(actor, object, part);
-        boolean logs = Agent.recording
-                && !(plain && Ownership.skip(actor, at, number, subject, (int) part, at.is(Site.WRITES)));
-        if (logs || actor.strand.role != null) {
-            note(at, number, logs ? subject : null, part);
-            base = logs && subject.object == null ? object : null;
+        return Agent.recording
+                && !(plain && Ownership.skip(actor, site, number, subject, (int) part, site.is(Site.WRITES)));
+    }
+
+    /** A replay must hear of the end of an access that is not logged. */
+    private Access inReplay(Site site, int number) {
+        if (actor.strand.role == null) {
+            return null;
         }
-        return logs;
-    }
-
-    private void note(Site at, int number, Shadow subject, long part) {
-        siteId = at.id;
+        siteId = site.id;
         visit = number;
-        shadow = subject;
-        slot = part;
-    }
-
-    private Access inReplay() {
-        return siteId == 0 ? null : this;
+        return this;
     }
 
     @ForceInline
-    private Access lockField(Site site, Shadow subject, Field field) {
-        return lock(site, subject, field.isVolatile ? Records.VOLATILE : 0, field.nameId(), field.offset, field.type);
+    private Access lockField(Site site, int number, Shadow subject, Field field) {
+        describe(site, field.isVolatile ? Records.VOLATILE : 0, field.offset, field.offset, field.type);
+        name = field.nameId();
+        return lock(site, number, subject);
     }
 
     @ForceInline
-    private Access lockElement(Site site, Shadow subject, Object array, int index) {
+    private Access lockElement(Site site, int number, Shadow subject, Object array, int index) {
         ClassInfo info = ClassInfo.of(array.getClass());
-        return lock(site, subject, 0, info.nameId(), info.elementBase + index * info.elementSize, info.elementType);
+        describe(site, 0, index, info.elementBase + index * info.elementSize, info.elementType);
+        name = info.nameId();
+        base = array;
+        return lock(site, number, subject);
     }
 
     @ForceInline
-    private Access lock(Site site, Shadow subject, int flags, int nameId, long address, char valueType) {
+    private void describe(Site site, int flags, long part, long address, char valueType) {
         head = flags | site.accessHead | actor.silence;
-        name = nameId;
+        slot = part;
         offset = address;
         type = valueType;
+    }
+
+    @DontInline
+    private Access lock(Site site, int number, Shadow subject) {
+        siteId = site.id;
+        visit = number;
+        shadow = subject;
         if (site.is(Site.WRITES)) {
             subject.lock(actor);
             old = read();
         } else {
             subject.lockToRead(actor);
+            old = 0;
+        }
+        if (isUnsteered(actor) && actor.log.isRoutine(site, visit, subject, slot)) {
+            draft = actor.log.draft(head, site, visit, subject, name, slot, old);
         }
         return this;
     }
 
+    @ForceInline
     private long read() {
         return Memory.read(base != null ? base : shadow.object, offset, type);
     }
 
-    /** The instruction has run. */
+    /** The instruction has run. Takes what began it. */
     @DontInline
-    void end() {
+    static void end(Object token) {
+        if (token != null) {
+            ((Access) token).end();
+        }
+    }
+
+    @ForceInline
+    private void end() {
+        if (!actor.log.isDraft(draft)) {
+            endUndrafted();
+            return;
+        }
+        try {
+            long value = read();
+            actor.log.complete(value);
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+        }
+        letGo();
+    }
+
+    @DontInline
+    private void endUndrafted() {
         if (siteId == 0) {
             return;
         }
-        Site ended = Sites.peek(siteId);
+        Site site = Sites.peek(siteId);
         try {
             if (shadow != null) {
-                actor.log.accessInline(head, ended, visit, shadow, name, slot, read(), old);
+                actor.log.access(head, site, visit, shadow, name, slot, read(), old);
             }
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
         }
-        abandon();
-        actor.strand.after(ended, visit);
+        letGo();
+        actor.strand.after(site, visit);
     }
 
     /** Lets go of an access, if there is one, as when its instruction has thrown. */
     void abandon() {
         if (siteId != 0) {
-            if (shadow != null) {
-                shadow.unlock(actor);
-            }
-            siteId = 0;
-            shadow = null;
-            base = null;
+            letGo();
         }
+    }
+
+    @ForceInline
+    private void letGo() {
+        if (shadow != null) {
+            shadow.unlock(actor);
+        }
+        siteId = 0;
+        draft = 0;
+        shadow = null;
+        base = null;
     }
 }

@@ -2,6 +2,7 @@ package racewit.runtime;
 
 import jdk.internal.vm.annotation.Contended;
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 import racewit.stubs.ThreadFields;
 
 /**
@@ -25,6 +26,7 @@ public final class Actor {
     final Monitors monitors = new Monitors(this);
     /** {@link Records#SILENT} if nobody saw the thread start, so that its accesses cannot be ordered. */
     final int silence;
+    /** Only {@link #run} changes it. */
     Strand strand;
     /** Null unless there is an {@link Exploration}. */
     Member member;
@@ -61,6 +63,8 @@ public final class Actor {
 
     /** How deep it is in class loading, linking or the agent's own work, none of which is the program's behaviour. */
     private int hidden;
+    /** Its strand's {@link Visits#table}, or none. */
+    private int[] visits = Visits.NO_TABLE;
     /** By site: the array that was there last. */
     private Shadows.Entry[] arrays = NO_ARRAYS;
     private long nextId;
@@ -134,7 +138,51 @@ public final class Actor {
     /** Counts a step. If a modelled call is running, that call has called back into instrumented code. */
     int step(Site site) {
         interruptCall();
-        return strand.visit(site);
+        return visit(site);
+    }
+
+    /** Counts a visit of its strand's, and gives its number. */
+    @ForceInline
+    int visit(Site site) {
+        return visit(site, 1);
+    }
+
+    /** Counts two visits, for a step with two halves, and gives the first one's number. */
+    int visitTwice(Site site) {
+        return visit(site, 2) - 1;
+    }
+
+    /** Counts so many visits, and gives the last one's number. */
+    @ForceInline
+    int visit(Site site, int times) {
+        return isBusyAt(site) ? visitBusily(site, times) : visitSlowly(site, times);
+    }
+
+    /** Whether its strand's table has this site's count. */
+    @ForceInline
+    boolean isBusyAt(Site site) {
+        return Visits.has(visits, site.place);
+    }
+
+    /** Like {@link #visit}, where that holds. */
+    @ForceInline
+    int visitBusily(Site site, int times) {
+        return Visits.add(visits, site.place, times);
+    }
+
+    @DontInline
+    private int visitSlowly(Site site, int times) {
+        int count = strand.visits.add(site.place, times);
+        if (visits != strand.visits.table) {
+            visits = strand.visits.table;
+        }
+        return count;
+    }
+
+    /** Goes on as another strand. */
+    void run(Strand next) {
+        strand = next;
+        visits = Visits.NO_TABLE;
     }
 
     void interruptCall() {

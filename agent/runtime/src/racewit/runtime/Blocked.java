@@ -61,7 +61,7 @@ final class Blocked {
         step = step != 0 ? step : actor.monitors.enteringStep();
         int entry = step != 0 ? 0 : Native.entrySite(actor.thread);
         if (entry != 0) {
-            step = Log.step(Sites.get(entry), actor.strand.visits(Sites.get(entry)) + 1);
+            step = Log.step(Sites.get(entry), actor.strand.visits.at(Sites.get(entry).place) + 1);
         }
         if (monitor != null && step != 0) {
             wants(Shadows.of(monitor), Monitors.nameOf(monitor), Monitors.SLOT);

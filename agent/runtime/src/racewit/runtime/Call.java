@@ -77,7 +77,8 @@ final class Call {
         }
         Site site = Sites.get(id);
         Binding binding = Binding.of(actor, site, receiver);
-        if (binding == null || binding.operation == null || binding.operation.skips(actor, site, receiver, first)) {
+        if (binding == null || binding.operation == null || binding.operation instanceof ContainerOperation container
+                && container.skips(actor, site, binding.receiver, receiver, first)) {
             return null;
         }
         return new Call(actor, site, binding, receiver, first, second, number).open();
@@ -90,7 +91,7 @@ final class Call {
             return null;
         }
         actor.interruptCall();
-        visit = actor.strand.visitTwice(site);
+        visit = actor.visitTwice(site);
         actor.strand.before(site, visit, shadow, operation instanceof MemoryOperation ? slot : Role.ANY_SLOT);
         if (shadow != null) {
             shadow.touch(actor, base);
@@ -120,6 +121,7 @@ final class Call {
             if (unwindTo(actor, this)) {
                 binding.operation.after(this, reference);
                 close();
+                actor.log.flushIfDue();
             }
         } catch (OutOfMemoryError | StackOverflowError exhausted) {
             Agent.exhausted = true;

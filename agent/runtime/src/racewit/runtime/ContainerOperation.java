@@ -1,6 +1,7 @@
 package racewit.runtime;
 
 import java.util.LinkedHashMap;
+import jdk.internal.vm.annotation.ForceInline;
 
 /** JDK objects that are one variable, a version: a query reads it, and a mutator reads and writes it in one step. */
 final class ContainerOperation implements Operation {
@@ -76,14 +77,14 @@ final class ContainerOperation implements Operation {
         return jdk.nameId();
     }
 
-    /** It does for a hot site, and a plain container that this thread owns. */
-    @Override
-    public boolean skips(Actor actor, Site site, Object receiver, Object key) {
+    /** The fast path, for a hot site and a plain container that this thread owns. Gives whether it was taken. */
+    @ForceInline
+    boolean skips(Actor actor, Site site, ClassInfo type, Object receiver, Object key) {
         if (model != Model.CONTAINER || site.credit > 0 || actor.quickNumber == Actor.SLOW) {
             return false;
         }
-        Object target = Models.behind(receiver);
-        ClassInfo info = ClassInfo.of(target.getClass());
+        Object target = type.operations.behind == 0 ? receiver : Models.behind(receiver);
+        ClassInfo info = target == receiver ? type : ClassInfo.of(target.getClass());
         boolean hashesKey = addsKey && key != null && target instanceof java.util.HashMap
                 && ClassInfo.of(key.getClass()).hashesByIdentity();
         if (hashesKey || info.operations.model != Model.CONTAINER) {
@@ -93,7 +94,7 @@ final class ContainerOperation implements Operation {
         if (shadow.owner != actor.number) {
             return false;
         }
-        int visit = actor.strand.visitTwice(site);
+        int visit = actor.visitTwice(site);
         Ownership.remember(actor, site, visit, shadow, ~actor.flagsAt(site), changes || isReordered(target));
         return true;
     }

@@ -18,25 +18,35 @@ public final class Hooks {
     private Hooks() {
     }
 
+    /** Null if the site has not run yet, or the JVM is booting. */
+    @ForceInline
+    private static Site siteIfKnown(int id) {
+        return Agent.live ? Sites.peek(id) : null;
+    }
+
     public static Object getField(Object object, int id) {
-        return Ownership.skipsField(object, id, false) ? null : Access.field(object, id);
+        Site site = siteIfKnown(id);
+        return Ownership.skipsField(object, site, false) ? null : Access.field(object, site, id);
     }
 
     public static Object putField(Object object, int id) {
-        return Ownership.skipsField(object, id, true) ? null : Access.field(object, id);
+        Site site = siteIfKnown(id);
+        return Ownership.skipsField(object, site, true) ? null : Access.field(object, site, id);
     }
 
     public static Object staticField(int id) {
-        Site site = Agent.live ? Sites.peek(id) : null;
-        return site != null && site.ignored ? null : Access.field(null, id);
+        Site site = siteIfKnown(id);
+        return site != null && site.ignored ? null : Access.field(null, site, id);
     }
 
     public static Object getElement(Object array, int index, int id) {
-        return Ownership.skipsElement(array, index, id, false) ? null : Access.element(array, index, id);
+        Site site = siteIfKnown(id);
+        return Ownership.skipsElement(array, index, site, false) ? null : Access.element(array, index, site, id);
     }
 
     public static Object putElement(Object array, int index, int id) {
-        return Ownership.skipsElement(array, index, id, true) ? null : Access.element(array, index, id);
+        Site site = siteIfKnown(id);
+        return Ownership.skipsElement(array, index, site, true) ? null : Access.element(array, index, site, id);
     }
 
     /** Before a {@link Sweep}, this comes first, then a span for each of its accesses, and then the sweep. */
@@ -71,12 +81,12 @@ public final class Hooks {
     @ForceInline
     public static void accessed(Object token) {
         if (token != null) {
-            ((Access) token).end();
+            Access.end(token);
         }
     }
 
     public static void use(int id) {
-        Site site = Agent.live ? Sites.peek(id) : null;
+        Site site = siteIfKnown(id);
         Actor actor = site == null || site.ignored ? null : Actor.current();
         if (site == null || !site.ignored && (actor == null || !actor.strand.hasUsed(site.useIndex))) {
             Scopes.use(id);
@@ -184,7 +194,7 @@ public final class Hooks {
     }
 
     public static Object call(Object receiver, Object first, Object second, long number, int id) {
-        Site site = Agent.live ? Sites.peek(id) : null;
+        Site site = siteIfKnown(id);
         Binding last = site == null ? null : site.binding;
         boolean isBound = last != null && receiver != null && last.receiver == ClassInfo.peek(receiver.getClass());
         return isBound && last.operation == null ? null : Call.begin(receiver, first, second, number, id);
@@ -200,7 +210,7 @@ public final class Hooks {
 
     public static void returned(Object result, Object token) {
         if (token != null) {
-            ((Call) token).returned(result);
+            SmallHooks.returned(result, token);
         }
     }
 
@@ -209,13 +219,7 @@ public final class Hooks {
     }
 
     public static long returned(long result, Object token) {
-        if (token == null) {
-            return result;
-        }
-        Call call = (Call) token;
-        call.result = result;
-        call.returned(null);
-        return call.result;
+        return token == null ? result : SmallHooks.returned(result, token);
     }
 
     @DontInline

@@ -30,7 +30,7 @@ final class Inputs {
             return real;
         }
         Site site = Sites.get(id);
-        int visit = actor.strand.visit(site);
+        int visit = actor.visit(site);
         long value = real;
         if (Agent.replaying) {
             boolean isClock = site.name.equals("nanoTime") || site.name.equals("currentTimeMillis");

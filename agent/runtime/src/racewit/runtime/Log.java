@@ -13,6 +13,8 @@ final class Log {
     static final int MAX_BLOCK_VALUES = 8192;
     private static final long HEADER_BYTES = 16;
     private static final long RECORD_BYTES = 56;
+    private static final long STAMP_AT = 16;
+    private static final long VALUE_AT = 40;
     private static final long CACHE_LINE = 128;
 
     private final Actor actor;
@@ -20,6 +22,8 @@ final class Log {
     private long buffer;
     private long cursor;
     private long limit;
+    /** Where the buffer is nearly full. */
+    private long due;
     private long stamp;
     /** Whether the next record needs a new stamp, whatever it is about. */
     private boolean stale;
@@ -58,87 +62,134 @@ final class Log {
     @DontInline
     void add(int head, Site site, int visit, Shadow shadow, int name, long slot, long value) {
         shadow.touch(actor, null);
-        append(head, site, visit, shadow.id, name, slot, value, 0);
+        addInline(head, site, visit, shadow.id, name, slot, value, 0);
     }
 
     /** Logs a record. Its head is its kind and flags. */
     @DontInline
     void add(int head, Site site, int visit, long object, int name, long slot, long value, long old) {
-        append(head, site, visit, object, name, slot, value, old);
+        addInline(head, site, visit, object, name, slot, value, old);
     }
 
+    /** Likewise, for monitors, which make most of them. */
     @ForceInline
-    private void append(int head, Site site, int visit, long object, int name, long slot, long value, long old) {
+    void addInline(int head, Site site, int visit, long object, int name, long slot, long value, long old) {
         if (!Agent.recording) {
             return;
         }
-        prepare();
-        if ((head & 0xff) != Records.READ && head != Records.STACK) {
+        if (!isReady()) {
+            prepare();
+        }
+        if (head != Records.STACK) {
             repeats.forget();
         }
+        write(head, name, site == null ? 0 : step(site, visit), freshStamp(), object, slot, old);
+        complete(value);
+    }
+
+    @ForceInline
+    private long freshStamp() {
         if (stale) {
             stale = false;
             stamp = Memory.UNSAFE.getAndAddLong(null, Agent.clock, 1) + 1;
         }
-        actor.progress = (actor.progress | 0xffff_ffffL) + 1;
-        put(head, name, site == null ? 0 : step(site, visit), stamp, object, slot, value, old);
+        return stamp;
     }
 
+    /** Whether the next record can be written at the cursor. A log that is not open has no room. */
+    @ForceInline
+    private boolean isReady() {
+        return cursor + RECORD_BYTES <= limit & !repeats.hasPending();
+    }
+
+    @DontInline
     private void prepare() {
         if (buffer == 0) {
             open();
         }
-        if (repeats.hasPending()) {
-            endRepeats();
-        }
+        endRepeats();
+        makeRoom(RECORD_BYTES);
     }
 
     /** Logs an access whose shadow is locked. */
     @DontInline
     void access(int head, Site site, int visit, Shadow shadow, int name, long slot, long value, long old) {
-        accessInline(head, site, visit, shadow, name, slot, value, old);
-    }
-
-    /** Likewise, for the one caller that makes most of them. */
-    @ForceInline
-    void accessInline(int head, Site site, int visit, Shadow shadow, int name, long slot, long value, long old) {
         boolean reads = (head & 0xff) == Records.READ;
-        if (reads && repeats.absorbs(site, visit, shadow, slot, value, actor.progress)) {
+        if (!Agent.recording || reads && repeats.absorbs(site, visit, shadow, slot, value, actor.progress)) {
             return;
-        }
-        int me = actor.number;
-        boolean afterWrite = shadow.writer != me && shadow.writer != 0;
-        boolean afterRead = shadow.reader != me && shadow.reader != 0;
-        stale |= afterRead && !reads;
-        if (afterWrite) {
-            after(shadow.writeStamp);
         }
         if (!reads) {
             noteWrite(shadow, slot);
         }
-        if (visit <= Site.FIRST_VISITS || site.lacksStacks() && (afterRead || afterWrite)) {
+        if (site.mayWantStack(visit, shadow, actor)) {
             sampleStack(site, visit, shadow.isContended(actor));
+        }
+        if (!isReady()) {
+            prepare();
+        }
+        if (reads && repeats.isLikeLast(site, shadow, slot)) {
+            repeats.keep(head, site, shadow, name, slot, value);
+        }
+        draft(head, site, visit, shadow, name, slot, reads ? 0 : old);
+        complete(value);
+    }
+
+    /** Whether the access at this site needs nothing but its own record, whatever its value turns out to be. */
+    @ForceInline
+    boolean isRoutine(Site site, int visit, Shadow shadow, long slot) {
+        return isReady() && !site.mayWantStack(visit, shadow, actor)
+                && !(site.is(Site.WRITES) ? shadow.isFirstRewrite(slot) : repeats.isLikeLast(site, shadow, slot));
+    }
+
+    /**
+     * Writes the record of an access whose shadow is locked, all but its value, and gives its address. It counts once
+     * it is {@linkplain #complete complete}; if it never is, it has only ordered more than it had to.
+     */
+    @ForceInline
+    long draft(int head, Site site, int visit, Shadow shadow, int name, long slot, long old) {
+        write(head, name, step(site, visit), 0, shadow.id, slot, old);
+        int me = actor.number;
+        boolean afterRead = shadow.reader != me & shadow.reader != 0;
+        if (shadow.writer != me & shadow.writer != 0) {
+            after(shadow.writeStamp);
         }
         if (shadow.owner == me) {
             shadow.lastSite = site.id;
         }
-        append(head, site, visit, shadow.id, name, slot, value, reads ? 0 : old);
-        if (reads) {
+        if ((head & 0xff) == Records.READ) {
+            repeats.see(site, shadow, slot);
             if (shadow.reader != Shadow.SHARED) {
                 shadow.reader = afterRead ? Shadow.SHARED : me;
             }
-            repeats.add(head, site, shadow, name, slot, value);
         } else {
+            repeats.forget();
+            stale |= afterRead;
             shadow.writer = me;
-            shadow.writeStamp = stamp;
+            shadow.writeStamp = freshStamp();
             shadow.writes++;
             shadow.reader = 0;
         }
+        Memory.UNSAFE.putLong(null, cursor + STAMP_AT, freshStamp());
+        return cursor;
+    }
+
+    /** Whether a draft was made at this address, and nothing has been logged since. */
+    boolean isDraft(long address) {
+        return address == cursor & address != 0 & Agent.recording;
+    }
+
+    /** Gives the record at the cursor its value, and its place in the thread's order. */
+    @ForceInline
+    void complete(long value) {
+        actor.progress = (actor.progress | 0xffff_ffffL) + 1;
+        advance(value);
+        publish();
     }
 
     /** Tells the reader ahead which variables of a shared object are not constant. */
     void noteWrite(Shadow shadow, long slot) {
-        if (shadow.rewrites(slot)) {
+        if (shadow.isFirstRewrite(slot)) {
+            shadow.noteRewrite(slot);
             note(Records.SHARED_NOTE, 0, 0, shadow.id, 0, slot, 1, 0);
         }
     }
@@ -151,15 +202,17 @@ final class Log {
         prepare();
         repeats.forget();
         makeRoom(RECORD_BYTES + spans * (RECORD_BYTES + valueBytes(trips)));
-        write(Records.SWEEP, 0, 0, stamp, 0, trips, spans, 0);
+        write(Records.SWEEP, 0, 0, stamp, 0, trips, 0);
+        advance(spans);
         actor.progress = (long) (position() + spans * trips) << 32;
     }
 
     /** Takes the visit and the element of the block's first trip. */
     @DontInline
     void addToBlock(Span span, int visit, int index, int trips) {
-        write(span.head, span.type.nameId(), step(span.site, visit), stamp, span.shadow.id, index, span.stride,
+        write(span.head, span.type.nameId(), step(span.site, visit), stamp, span.shadow.id, index,
                 span.writes ? UNKNOWN : 0);
+        advance(span.stride);
         span.type.copyElements(span.array, index, span.stride, trips, cursor);
         cursor += valueBytes(trips);
     }
@@ -215,6 +268,8 @@ final class Log {
         if (buffer != 0) {
             Native.closeLog(actor.number);
             buffer = 0;
+            cursor = 0;
+            limit = 0;
         }
     }
 
@@ -234,34 +289,52 @@ final class Log {
         buffer = address;
         cursor = address + HEADER_BYTES;
         limit = cursor + Memory.UNSAFE.getLong(address + 8);
+        due = limit - (limit - cursor) / 32;
+    }
+
+    /** Packing a buffer takes long, so it is done a little early if that finds the thread with no lock. */
+    @ForceInline
+    void flushIfDue() {
+        if (cursor > due && actor.locks == 0) {
+            flush();
+        }
+    }
+
+    @DontInline
+    private void flush() {
+        use(Native.flushLog(actor.number));
     }
 
     private void put(int head, int name, long step, long when, long object, long slot, long value, long old) {
-        if (cursor + RECORD_BYTES > limit) {
-            makeRoom(RECORD_BYTES);
-        }
-        write(head, name, step, when, object, slot, value, old);
+        makeRoom(RECORD_BYTES);
+        write(head, name, step, when, object, slot, old);
+        advance(value);
         publish();
     }
 
     @DontInline
     private void makeRoom(long bytes) {
         while (cursor + bytes > limit) {
-            use(Native.flushLog(actor.number));
+            flush();
         }
     }
 
+    /** Writes a record at the cursor, all but its value. */
     @ForceInline
-    private void write(int head, int name, long step, long when, long object, long slot, long value, long old) {
+    private void write(int head, int name, long step, long when, long object, long slot, long old) {
         long at = cursor;
         Memory.UNSAFE.putLong(null, at, (long) name << 32 | head);
         Memory.UNSAFE.putLong(null, at + 8, step);
-        Memory.UNSAFE.putLong(null, at + 16, when);
+        Memory.UNSAFE.putLong(null, at + STAMP_AT, when);
         Memory.UNSAFE.putLong(null, at + 24, object);
         Memory.UNSAFE.putLong(null, at + 32, slot);
-        Memory.UNSAFE.putLong(null, at + 40, value);
         Memory.UNSAFE.putLong(null, at + 48, old);
-        cursor = at + RECORD_BYTES;
+    }
+
+    @ForceInline
+    private void advance(long value) {
+        Memory.UNSAFE.putLong(null, cursor + VALUE_AT, value);
+        cursor += RECORD_BYTES;
     }
 
     /** Lets the Rust side see all that has been written. */

@@ -51,6 +51,7 @@ final class Monitors {
         int number = actor.step(site);
         released(object, site, number, Records.LATE);
         actor.strand.after(site, number);
+        actor.log.flushIfDue();
     }
 
     /** The JVM has taken the monitor already. If it is not this step's turn, the thread gives it back until it is. */
@@ -117,23 +118,29 @@ final class Monitors {
             actor.log.after(shadow.releaseStamp());
         }
         hold(shadow);
-        actor.log.sampleStack(site, number, false).add(Records.ACQUIRE, site, number, shadow, nameOf(object), SLOT, 0);
+        actor.log.sampleStack(site, number, false)
+                .addInline(Records.ACQUIRE, site, number, shadow.id, nameOf(object, info), SLOT, 0, 0);
         actor.strand.after(site, number);
     }
 
     /** A release keeps the stamp of the record before it, so it comes before the next acquire however late it is. */
     @DontInline
     private void released(Object object, Site site, int number, int flags) {
-        Shadow shadow = Shadows.of(object);
+        ClassInfo info = ClassInfo.of(object.getClass());
+        Shadow shadow = Shadows.of(object, info);
         letGo(shadow);
-        actor.log.add(Records.RELEASE | flags, site, number, shadow, nameOf(object), SLOT, 0);
+        shadow.touch(actor, null);
+        actor.log.addInline(Records.RELEASE | flags, site, number, shadow.id, nameOf(object, info), SLOT, 0, 0);
         if (held.lastIndexOf(shadow) < 0) {
             shadow.releasedBy(actor, actor.log.stamp());
         }
     }
 
     static int nameOf(Object monitor) {
-        return monitor instanceof Class ? ClassInfo.of((Class<?>) monitor).monitorNameId()
-                : ClassInfo.of(monitor.getClass()).nameId();
+        return nameOf(monitor, ClassInfo.of(monitor.getClass()));
+    }
+
+    private static int nameOf(Object monitor, ClassInfo info) {
+        return monitor instanceof Class<?> type ? ClassInfo.of(type).monitorNameId() : info.nameId();
     }
 }

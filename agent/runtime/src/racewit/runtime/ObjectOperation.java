@@ -32,7 +32,7 @@ enum ObjectOperation implements Operation {
     public boolean locate(Call call) {
         if (this == SUBMIT && Agent.recording) {
             Object task = call.first != null ? call.first : call.receiver;
-            int visit = call.actor.strand.visit(call.site);
+            int visit = call.actor.visit(call.site);
             call.actor.log.sampleStack(call.site, visit, false)
                     .add(Records.SUBMIT, call.site, visit, 0, 0, Tests.identityOf(task), taskId(task), 0);
         } else if (this == CLONE) {

@@ -5,11 +5,6 @@ package racewit.runtime;
  * called back into instrumented code. With no call back, the first stands for all of it.
  */
 interface Operation {
-    /** The fast path. Gives true if it has done all that this call needs. */
-    default boolean skips(Actor actor, Site site, Object receiver, Object first) {
-        return false;
-    }
-
     /** Finds the object that the call is about. Gives false if this call means nothing after all. */
     default boolean locate(Call call) {
         call.about(call.target());

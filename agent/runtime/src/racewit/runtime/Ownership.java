@@ -12,9 +12,8 @@ final class Ownership {
     private Ownership() {
     }
 
-    /** The fast path for a field: a hot site, and an object that this thread owns. */
-    static boolean skipsField(Object object, int id, boolean writes) {
-        Site site = Agent.live ? Sites.peek(id) : null;
+    /** The fast path for a field: a hot site, and an object that this thread owns. It makes no call. */
+    static boolean skipsField(Object object, Site site, boolean writes) {
         if (Agent.onlyReplays()) {
             return site != null && (site.ignored || site.field != null && Replay.skips(site));
         }
@@ -23,43 +22,48 @@ final class Ownership {
         }
         Tenancy tenancy = Tenancy.of(Memory.UNSAFE.getReference(object, site.shadowOffset));
         Actor actor = Actor.current();
-        if (tenancy == null || tenancy.object != object || !isQuick(actor, site, tenancy)) {
-            return tenancy == null && takesFresh(actor, site, object);
+        if (tenancy == null || tenancy.object != object || !isQuick(actor, site, tenancy) || !actor.isBusyAt(site)) {
+            return false;
         }
-        remember(actor, site, actor.strand.visit(site), tenancy, writes);
+        remember(actor, site, actor.visitBusily(site, 1), tenancy, writes);
         return true;
     }
 
-    /** Likewise, for the first access to an object. */
+    /** Likewise, for the first access to an object, or for a strand that has taken few steps. */
     @DontInline
-    private static boolean takesFresh(Actor actor, Site site, Object object) {
-        if (actor == null || Agent.exhausted) {
+    static boolean takesField(Actor actor, Site site, Object object) {
+        if (site.shadowOffset <= 0 || actor.quickNumber == Actor.SLOW || Agent.exhausted) {
             return false;
         }
-        try {
-            Tenancy tenancy = new Tenancy.Bare(object, actor.number);
-            if (!isQuick(actor, site, tenancy)
-                    || !Memory.UNSAFE.compareAndSetReference(object, site.shadowOffset, null, tenancy)) {
-                return false;
-            }
-            remember(actor, site, actor.strand.visit(site), tenancy, site.is(Site.WRITES));
-            return true;
-        } catch (OutOfMemoryError exhausted) {
+        Tenancy known = Tenancy.of(Memory.UNSAFE.getReference(object, site.shadowOffset));
+        Tenancy tenancy = known != null ? known : new Tenancy.Bare(object, actor.number);
+        if (tenancy.object != object || !isQuick(actor, site, tenancy)
+                || known == null && !Memory.UNSAFE.compareAndSetReference(object, site.shadowOffset, null, tenancy)) {
             return false;
         }
+        remember(actor, site, actor.visit(site), tenancy, site.is(Site.WRITES));
+        return true;
     }
 
-    static boolean skipsElement(Object array, int index, int id, boolean writes) {
-        Site site = Agent.live ? Sites.peek(id) : null;
+    static boolean skipsElement(Object array, int index, Site site, boolean writes) {
         if (Agent.onlyReplays()) {
             return site != null && Replay.skips(site);
         }
         Actor actor = site == null || !Agent.summarising ? null : Actor.current();
-        Shadow shadow = actor == null || array == null ? null : actor.cachedShadow(array, id);
-        if (shadow == null || !isQuick(actor, site, shadow)) {
+        Shadow shadow = actor == null || array == null ? null : actor.cachedShadow(array, site.id);
+        if (shadow == null || !isQuick(actor, site, shadow) || !actor.isBusyAt(site)) {
             return false;
         }
-        remember(actor, site, actor.strand.visit(site), shadow, index, writes);
+        remember(actor, site, actor.visitBusily(site, 1), shadow, index, writes);
+        return true;
+    }
+
+    /** Likewise, for a strand that has taken few steps. */
+    static boolean takesElement(Actor actor, Site site, Shadow shadow, int index) {
+        if (!Agent.summarising || !isQuick(actor, site, shadow)) {
+            return false;
+        }
+        remember(actor, site, actor.visit(site), shadow, index, site.is(Site.WRITES));
         return true;
     }
 

@@ -10,23 +10,34 @@ final class Repeats {
     private static final int SIZE = 16;
 
     private final Read[] byPlace = new Read[SIZE];
+    private final long[] digests = new long[SIZE];
     /** Bit sets of those that have been made, that are in force, and whose last repeat has yet to be logged. */
     private int seen;
     private int valid;
     private int pending;
     private long count;
 
-    /** Notes a read that has been logged. Most are not made again, so the first gets only a bit. */
+    /** Notes a read that is being logged. Most are not made again, so they get only a digest. */
     @ForceInline
-    void add(int head, Site site, Shadow shadow, int name, long slot, long value) {
-        int index = site.place & SIZE - 1;
-        if ((seen & 1 << index) != 0) {
-            keep(index, head, site, shadow, name, slot, value);
-        }
-        seen |= 1 << index;
+    void see(Site site, Shadow shadow, long slot) {
+        seen |= 1 << (site.place & SIZE - 1);
+        digests[site.place & SIZE - 1] = digest(shadow, slot);
     }
 
-    private void keep(int index, int head, Site site, Shadow shadow, int name, long slot, long value) {
+    /** Whether this read may be to the variable that its instruction read last. */
+    @ForceInline
+    boolean isLikeLast(Site site, Shadow shadow, long slot) {
+        int index = site.place & SIZE - 1;
+        return (seen & 1 << index) != 0 && digests[index] == digest(shadow, slot);
+    }
+
+    private static long digest(Shadow shadow, long slot) {
+        return shadow.id << 32 ^ slot;
+    }
+
+    /** Notes all of a read that is being logged, so that its repeats need not be. */
+    void keep(int head, Site site, Shadow shadow, int name, long slot, long value) {
+        int index = site.place & SIZE - 1;
         if (byPlace[index] == null) {
             byPlace[index] = new Read();
         }

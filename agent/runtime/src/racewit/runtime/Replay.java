@@ -97,7 +97,7 @@ final class Replay {
         if (actor == null || !isFree(actor, site, 1)) {
             return false;
         }
-        actor.strand.visit(site);
+        actor.visit(site);
         return true;
     }
 

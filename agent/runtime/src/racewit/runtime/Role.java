@@ -116,7 +116,7 @@ final class Role {
 
     /** Whether it has nothing to do in its next so many visits to a site. */
     boolean isFree(Site site, int steps) {
-        boolean isNear = nextKey == site.key && nextVisit - actor.strand.visits(site) <= steps;
+        boolean isNear = nextKey == site.key && nextVisit - actor.strand.visits.at(site.place) <= steps;
         return !isNear && (!released || completed) || replay.isOver();
     }
 

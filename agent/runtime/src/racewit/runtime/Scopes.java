@@ -122,7 +122,7 @@ final class Scopes {
             strand = actor.strand;
             call = actor.call;
             actor.scope = this;
-            actor.strand = new Strand();
+            actor.run(new Strand());
             actor.call = null;
             hidden = actor.swapHidden(0);
         }
@@ -135,7 +135,7 @@ final class Scopes {
                 initialised.initialiser = null;
             }
             actor.scope = outer;
-            actor.strand = strand;
+            actor.run(strand);
             actor.call = call;
             actor.swapHidden(hidden);
         }

@@ -104,14 +104,18 @@ final class Shadow extends Tenancy {
         }
     }
 
-    /** Notes a write under its lock. Gives whether that is the first to this part since the object was shared. */
-    boolean rewrites(long slot) {
-        int part = 1 << (slot >> 2 & 15);
-        if (owner != SHARED || (rewritten & part) != 0) {
-            return false;
-        }
-        rewritten |= (char) part;
-        return true;
+    /** Whether a write would be the first to this part since the object was shared. */
+    boolean isFirstRewrite(long slot) {
+        return owner == SHARED & (rewritten & partOf(slot)) == 0;
+    }
+
+    /** Notes such a write, under its lock. */
+    void noteRewrite(long slot) {
+        rewritten |= (char) partOf(slot);
+    }
+
+    private static int partOf(long slot) {
+        return 1 << (slot >> 2 & 15);
     }
 
     boolean isAllRewritten() {

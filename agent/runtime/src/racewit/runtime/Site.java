@@ -3,6 +3,7 @@ package racewit.runtime;
 import java.lang.invoke.MethodType;
 import java.util.StringJoiner;
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 import jdk.internal.vm.annotation.Stable;
 
 /** One instrumented instruction of one loaded class. */
@@ -23,8 +24,10 @@ final class Site {
     static final int FIRST_VISITS = 2;
     private static final int STACKS = 12;
 
+    @Stable
     final int id;
     /** The same for this instruction in every copy of the class. */
+    @Stable
     final int place;
     /** The same in every run. */
     final long key;
@@ -105,6 +108,12 @@ final class Site {
             return true;
         }
         return contended && contendedStacks > 0 && contendedStacks-- > 0;
+    }
+
+    /** Whether this thread's access might get a stack. */
+    @ForceInline
+    boolean mayWantStack(int visit, Shadow shadow, Actor actor) {
+        return visit <= FIRST_VISITS && firstStacks > 0 && !is(SILENT) || lacksStacks() && shadow.isContended(actor);
     }
 
     /** Whether it would take a stack where threads meet. */

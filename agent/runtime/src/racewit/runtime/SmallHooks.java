@@ -42,6 +42,11 @@ public final class SmallHooks {
         return sweep != null ? null : putElement(array, index, id);
     }
 
+    @ForceInline
+    public static void accessed(Object token) {
+        Access.end(token);
+    }
+
     public static Object call(Object receiver, int id) {
         return call(receiver, null, null, 0, id);
     }
@@ -53,5 +58,31 @@ public final class SmallHooks {
     @DontInline
     public static Object call(Object receiver, Object first, Object second, long number, int id) {
         return Hooks.call(receiver, first, second, number, id);
+    }
+
+    public static void returned(Object token) {
+        returned(null, token);
+    }
+
+    @DontInline
+    public static void returned(Object result, Object token) {
+        if (token != null) {
+            ((Call) token).returned(result);
+        }
+    }
+
+    public static int returned(int result, Object token) {
+        return (int) returned((long) result, token);
+    }
+
+    @DontInline
+    public static long returned(long result, Object token) {
+        if (token == null) {
+            return result;
+        }
+        Call call = (Call) token;
+        call.result = result;
+        call.returned(null);
+        return call.result;
     }
 }

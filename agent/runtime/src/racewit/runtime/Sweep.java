@@ -91,7 +91,7 @@ final class Sweep {
     @ForceInline
     private boolean admits(Site site, Shadow shadow) {
         if (shadow.owner == Shadow.SHARED) {
-            return actor.strand.visits(site) > Site.FIRST_VISITS && !(site.lacksStacks() && shadow.isContended(actor));
+            return actor.strand.visits.at(site.place) > Site.FIRST_VISITS && !(site.lacksStacks() && shadow.isContended(actor));
         }
         if (shadow.owner == 0) {
             shadow.touch(actor, null);
@@ -125,7 +125,7 @@ final class Sweep {
         Ownership.leaveOut(actor, (long) count * (trips - 1));
         for (int i = 0; i < count; i++) {
             Span span = spans.get(i);
-            int visit = actor.strand.visit(span.site, trips);
+            int visit = actor.visit(span.site, trips);
             if (span.shadow != null) {
                 Ownership.remember(actor, span.site, visit, span.shadow, span.last, span.writes);
                 Trail trail = span.shadow.extras().swept[span.writes ? 1 : 0];

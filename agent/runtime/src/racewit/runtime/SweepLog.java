@@ -49,7 +49,7 @@ final class SweepLog {
     private int logTrip(int left) {
         for (int i = 0; i < count; i++) {
             Span span = spans.get(i);
-            int visit = actor.strand.visit(span.site);
+            int visit = actor.visit(span.site);
             int index = span.index(left);
             if (span.shadow.owner == actor.number) {
                 Ownership.remember(actor, span.site, visit, span.shadow, index, span.writes);
@@ -74,7 +74,7 @@ final class SweepLog {
         actor.log.beginBlock(shared, length);
         for (int i = 0; i < count; i++) {
             Span span = spans.get(i);
-            int visit = actor.strand.visit(span.site, length) - length + 1;
+            int visit = actor.visit(span.site, length) - length + 1;
             if (span.isShared) {
                 actor.log.addToBlock(span, visit, span.index(left), length);
             }

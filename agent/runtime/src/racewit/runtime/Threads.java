@@ -50,7 +50,7 @@ final class Threads {
         if (actor.strand.role != null) {
             actor.strand.role.finish();
         }
-        actor.strand = new Strand();
+        actor.run(new Strand());
     }
 
     static void uncaught(Actor actor, Throwable failure) {

@@ -32,7 +32,7 @@ final class Wait {
         this.nanos = nanos;
         this.interruptible = interruptible;
         actor.interruptCall();
-        visit = actor.strand.visitTwice(site);
+        visit = actor.visitTwice(site);
     }
 
     /** Begins a wait. Gives null if it is not recorded, or if the call is about to throw for misuse. */
