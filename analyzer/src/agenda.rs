@@ -1,6 +1,7 @@
 //! Spreads the candidates over the cores: first a short turn for each, so that a few hard ones hold up no easy
 //! findings, then their budgets for those that are left.
 
+use std::cmp::Reverse;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,11 +21,13 @@ const BUDGETS_IN_ALL: u32 = 12;
 /// How each case ends, with the work that it took.
 pub fn settle(
     index: &Index,
-    cases: Vec<Case>,
+    mut cases: Vec<Case>,
     options: &Options,
     control: &Control,
     whole: Budget,
 ) -> Vec<(Outcome, Funnel)> {
+    // A late event takes a long witness, which should not be begun when the other cores have nothing left to do.
+    cases.sort_by_cached_key(|case| Reverse(case.last_event(index.trace)));
     let settled = Mutex::new(Vec::new());
     let conclude = |case: Case, outcome: Outcome| {
         control.finish(matches!(outcome, Outcome::Proved(_)));

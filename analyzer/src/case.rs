@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use racewit_trace::{EventId, Trace};
+
 use crate::budget::Budget;
 use crate::candidates::Candidate;
 use crate::goal::Goal;
@@ -33,6 +35,11 @@ impl<'a> Case<'a> {
     pub fn new(candidate: Candidate<'a>) -> Self {
         let abandoned = (!candidate.is_exhaustive).then(|| (candidate.example.clone(), Why::Budget));
         Self { funnel: Funnel::new(candidate.example.kind()), candidate, hard: Vec::new(), abandoned }
+    }
+
+    /// How far into the trace its example reaches.
+    pub fn last_event(&self, trace: &Trace) -> Option<EventId> {
+        self.candidate.example.events(trace).iter().copied().max()
     }
 
     /// Glances at instances for a while. `None` if that leaves the candidate open.

@@ -205,8 +205,17 @@ impl<'a> Machine<'a> {
     /// The events of other threads that let the thread's events in the range run.
     pub fn sources(&self, thread: ThreadId, range: Range<EventId>) -> impl Iterator<Item = EventId> {
         let recorded = self.index.links.sources(thread, range.start..range.end.min(self.floor));
-        let links = self.threads.get(&thread).map_or(&[][..], |progress| &progress.links);
-        recorded.chain(Link::within(links, range))
+        recorded.chain(self.sources_above_floor(thread, range))
+    }
+
+    /// Enough of those to close a prefix of the thread.
+    pub fn essential_sources(&self, thread: ThreadId, range: Range<EventId>) -> impl Iterator<Item = EventId> {
+        let recorded = self.index.links.essential_sources(thread, range.start..range.end.min(self.floor));
+        recorded.chain(self.sources_above_floor(thread, range))
+    }
+
+    fn sources_above_floor(&self, thread: ThreadId, range: Range<EventId>) -> impl Iterator<Item = EventId> {
+        Link::within(self.threads.get(&thread).map_or(&[][..], |progress| &progress.links), range)
     }
 
     /// The wake that has used up this notify.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use racewit_trace::{Kind, Op};
+use racewit_trace::Kind;
 
 use crate::candidates::Survivors;
 use crate::case::Outcome;
@@ -63,12 +63,10 @@ pub struct Funnel {
 
 impl Stats {
     pub(crate) fn of(index: &Index, index_time: Duration) -> Self {
-        let mut counts = [0; EVENT_KINDS.len()];
-        index.trace.events().for_each(|(_, event)| counts[event_kind(event.op)] += 1);
         Self {
             threads: index.threads.all().count() as u64,
             events: index.trace.len() as u64,
-            events_by_kind: EVENT_KINDS.into_iter().zip(counts).filter(|&(_, count)| count > 0).collect(),
+            events_by_kind: index.census.by_kind().collect(),
             variables: index.trace.variables.len() as u64,
             shared_variables: index.variables.shared().count() as u64,
             index_time,
@@ -123,42 +121,5 @@ impl Funnel {
     /// The mean number of order graphs examined for a candidate that survived pruning.
     pub fn graphs_per_candidate(&self) -> f64 {
         self.graphs as f64 / self.after_ordering.max(1) as f64
-    }
-}
-
-const EVENT_KINDS: [&str; 14] = [
-    "read",
-    "write",
-    "update",
-    "acquire",
-    "release",
-    "failed try-lock",
-    "wait",
-    "wake",
-    "notify",
-    "fork",
-    "join",
-    "count",
-    "hand-over",
-    "mark",
-];
-
-/// An index into [`EVENT_KINDS`].
-fn event_kind(op: Op) -> usize {
-    match op {
-        Op::Read { .. } => 0,
-        Op::Write { .. } => 1,
-        Op::Update { .. } => 2,
-        Op::Acquire { .. } => 3,
-        Op::Release { .. } => 4,
-        Op::Busy { .. } => 5,
-        Op::Wait { .. } => 6,
-        Op::Wake { .. } => 7,
-        Op::Notify { .. } | Op::NotifyAll { .. } => 8,
-        Op::Fork { .. } => 9,
-        Op::Join { .. } => 10,
-        Op::Count { .. } | Op::Below { .. } => 11,
-        Op::After { .. } | Op::InOrder { .. } => 12,
-        Op::Mark => 13,
     }
 }

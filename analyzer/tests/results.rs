@@ -18,6 +18,15 @@ fn a_witness_has_only_what_the_finding_needs() {
 }
 
 #[test]
+fn a_long_witness_does_not_switch_threads_for_what_is_not_shared() {
+    let trace = trace("A|w(a)|1 B|r(c)|2 A|r(c)|3 B|vw(f)|4|1 A|vr(f)|5|1 B|w(b)|6 A|w(x)|7 B|w(x)|8");
+    let schedule = |long_trace| only_finding(&trace, Options { long_trace, ..Options::default() }).schedule;
+    let (a, b) = (ThreadId(0), ThreadId(1));
+    assert_eq!(schedule(usize::MAX), [(a, 1), (b, 1), (a, 1), (b, 1), (a, 1), (b, 1)]);
+    assert_eq!(schedule(0), [(a, 2), (b, 3), (a, 1)]);
+}
+
+#[test]
 fn a_race_is_shown_by_its_earliest_read_against_a_write() {
     let trace = trace("A|w(x)|1|1 B|w(x)|1|1 A|r(x)|1 B|w(x)|1|1 A|r(x)|1");
     assert_eq!(only_finding(&trace, Options::default()).events, [EventId(1), EventId(2)]);

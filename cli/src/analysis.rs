@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use racewit_analyzer::{Analysis, Control, Options, Progress};
-use racewit_report::{Observed, Report, Subject};
+use racewit_report::{Finding, Observed, Report, Subject};
 use racewit_trace::Trace;
-use racewit_trace::recorded::{RecordingError, Summary};
+use racewit_trace::recorded::{Recording, RecordingError, Summary};
 use racewit_trace::witness::{Plan, Witness};
+use rayon::prelude::*;
 
 use crate::folder::{Workspace, recorded_command};
 use crate::junit::Suite;
@@ -120,47 +121,45 @@ impl Analyst<'_> {
     }
 
     fn describe(&self, path: &Path, subject: &Subject, analysis: &Analysis) -> Result<Report> {
-        thread::scope(|scope| {
-            // Plans are made on another core, but only one ahead, since they can be large.
-            let (sender, plans) = sync_channel(0);
-            if let Subject::Recorded(recording) = subject {
+        let describe = || {
+            racewit_report::describe(subject, analysis)
+                .with_context(|| format!("cannot use {} as a trace", path.display()))
+        };
+        match subject {
+            Subject::Text(trace) => self.add_schedules(trace, analysis, describe()?),
+            Subject::Recorded(recording) => thread::scope(|scope| {
+                // Plans are made on another core, but only one ahead, since they can be large.
+                let (sender, planned) = sync_channel(0);
                 let mut plans = analysis.findings.iter().map(|it| recording.plan(it.kind, &it.events, &it.schedule));
                 scope.spawn(move || plans.all(|plan| sender.send(plan).is_ok()));
-            }
-            let report = racewit_report::describe(subject, analysis)
-                .with_context(|| format!("cannot use {} as a trace", path.display()))?;
-            self.add_witnesses(path, subject, analysis, report, &plans)
-        })
+                self.add_plans(path, recording, analysis, describe()?, &planned)
+            }),
+        }
     }
 
-    fn add_witnesses(
+    fn add_schedules(&self, trace: &Trace, analysis: &Analysis, mut report: Report) -> Result<Report> {
+        report.findings.par_iter_mut().zip(&analysis.findings).with_max_len(1).try_for_each(|(finding, proved)| {
+            let witness = witness_of(finding);
+            self.workspace.save_witness_with(finding, |file| witness.write_with_schedule(trace, &proved.schedule, file))
+        })?;
+        Ok(report)
+    }
+
+    fn add_plans(
         &self,
         path: &Path,
-        subject: &Subject,
+        recording: &Recording,
         analysis: &Analysis,
         mut report: Report,
         plans: &Receiver<Plan>,
     ) -> Result<Report> {
-        let command = match subject {
-            Subject::Text(_) => Vec::new(),
-            Subject::Recorded(recording) => recorded_command(path).unwrap_or_else(|| guess_command(&recording.summary)),
-        };
-        let suite = match subject {
-            Subject::Text(_) => None,
-            Subject::Recorded(recording) => Suite::of_trace(path).zip(Some(recording)),
-        };
+        let command = recorded_command(path).unwrap_or_else(|| guess_command(&recording.summary));
+        let suite = Suite::of_trace(path);
         for (finding, proved) in report.findings.iter_mut().zip(&analysis.findings) {
             finding.command.clone_from(&command);
-            let rerun = suite
-                .as_ref()
-                .and_then(|(suite, recording)| suite.adopt(finding, &recording.tests_for(&proved.events)));
-            let locations = finding.events.iter().map(|event| event.location.clone()).collect();
-            let witness = Witness { rerun, ..Witness::new(finding.kind, finding.variable.clone(), locations) };
-            let json = match subject {
-                Subject::Text(trace) => witness.to_json_with_schedule(trace, &proved.schedule),
-                Subject::Recorded(_) => witness.with_plan(plans.recv()?).to_json(),
-            };
-            self.workspace.save_witness(finding, &json)?;
+            let rerun = suite.as_ref().and_then(|suite| suite.adopt(finding, &recording.tests_for(&proved.events)));
+            let witness = Witness { rerun, ..witness_of(finding) }.with_plan(plans.recv()?);
+            self.workspace.save_witness(finding, &witness.to_json())?;
         }
         Ok(report)
     }
@@ -171,6 +170,11 @@ impl Results {
         let traces = vec![Observed { name, incomplete: Some(why), ..Observed::default() }];
         Self { report: Report { traces, ..Report::default() }, ..Self::default() }
     }
+}
+
+fn witness_of(finding: &Finding) -> Witness {
+    let locations = finding.events.iter().map(|event| event.location.clone()).collect();
+    Witness::new(finding.kind, finding.variable.clone(), locations)
 }
 
 /// Runs the analyzer, with its progress on the terminal, until it is done or interrupted.

@@ -42,12 +42,13 @@ pub fn analyse(subject: &Subject) {
     let analysis = racewit_analyzer::analyze(subject.trace(), &options, &Control::default());
     for finding in &analysis.findings {
         let witness = Witness::new(finding.kind, None, Vec::new());
-        let json = match subject {
-            Subject::Text(trace) => witness.to_json_with_schedule(trace, &finding.schedule),
+        let mut json = Vec::new();
+        match subject {
+            Subject::Text(trace) => witness.write_with_schedule(trace, &finding.schedule, &mut json).unwrap(),
             Subject::Recorded(run) => {
-                witness.with_plan(run.plan(finding.kind, &finding.events, &finding.schedule)).to_json()
+                json = witness.with_plan(run.plan(finding.kind, &finding.events, &finding.schedule)).to_json();
             }
-        };
+        }
         Witness::parse(&json).unwrap();
     }
     if let Ok(report) = describe(subject, &analysis) {

@@ -1,7 +1,8 @@
 //! Reading text traces.
 
 use racewit_trace::text::{Error, MAX_LINE, Problem, parse};
-use racewit_trace::{Event, EventId, Mode, Op, Patience, ThreadId, Trace};
+use racewit_trace::witness::Witness;
+use racewit_trace::{Event, EventId, Kind, Mode, Op, Patience, ThreadId, Trace};
 
 const SAMPLE: &str = "\
 # a comment
@@ -61,6 +62,33 @@ fn names_that_differ_in_any_byte_are_different() {
     let names = ["a", "aa", "aaa", "aba", "aaaa", "aaaaa", "aabaa", "aaaaaaa", "aaabaaa", "aaaaaaaa", "é", "a.b(c)"];
     let trace = read(&names.repeat(2).iter().map(|name| format!("T|w({name})|1\n")).collect::<String>());
     assert_eq!(trace.variables.iter().map(|variable| trace.names.get(variable.name)).collect::<Vec<_>>(), names);
+}
+
+#[test]
+fn names_keep_their_numbers_however_many_are_in_frequent_use() {
+    // A lock has the name of a variable, and the names outnumber those that are kept at hand.
+    let lines = |n: u32| format!("T|acq(0)|1\nT|w({n})|2\nT|rel(0)|3\n").repeat(5) + &format!("T|r({})|4\n", n / 2);
+    let trace = read(&(0..120_000).map(lines).collect::<String>());
+    assert_eq!((trace.variables.len(), trace.locks.len()), (120_000, 1));
+    for (id, event) in trace.events() {
+        match event.op {
+            Op::Write { variable, .. } => assert_eq!(variable.0, id.0 / 16),
+            Op::Read { variable, .. } => assert_eq!(variable.0, id.0 / 32),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_schedule_of_any_length_is_read_back_from_its_witness() {
+    let (trace, names) = (read("\"é\\|w(x)|1\nB|w(x)|2"), ["\"é\\", "B"]);
+    for runs in [0, 1, 100_000] {
+        let schedule: Vec<_> = (0..runs).map(|run| (ThreadId(run % 2), run)).collect();
+        let (witness, mut json) = (Witness::new(Kind::Race, Some("x".into()), vec!["1".into()]), Vec::new());
+        witness.write_with_schedule(&trace, &schedule, &mut json).unwrap();
+        let named = schedule.iter().map(|&(thread, count)| (names[thread.index()].to_owned(), count));
+        assert_eq!(Witness::parse(&json).unwrap(), Witness { schedule: Some(named.collect()), ..witness });
+    }
 }
 
 #[test]

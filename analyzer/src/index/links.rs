@@ -26,29 +26,26 @@ const RECENT_PAIRS: usize = 1024;
 /// Each thread's links. A part of the order that has the sources of its events, and the forks of its threads, is
 /// feasible except for its locks.
 #[derive(Default)]
-pub struct Links(Vec<Vec<Link>>);
+pub struct Links {
+    all: Vec<Vec<Link>>,
+    /// Without most links that an earlier one of their thread implies.
+    essential: Vec<Vec<Link>>,
+}
 
 impl Links {
     pub fn recorded(index: &Index) -> Self {
-        Self::those(index, |_, _| true)
+        Self::new(index, true)
     }
 
-    /// Leaves out most links that an earlier one of their thread implies. That is enough to close a prefix.
+    /// Only what it takes to close a prefix.
     pub fn essential(index: &Index) -> Self {
-        let mut latest = vec![(ThreadId::default(), Step::default()); RECENT_PAIRS];
-        Self::those(index, |thread, source| {
-            let (reader, known) = &mut latest[(thread.index() * 33 + source.thread.index()) % RECENT_PAIRS];
-            let is_implied = (*reader, known.thread) == (thread, source.thread) && known.event >= source.event;
-            if !is_implied {
-                (*reader, *known) = (thread, source);
-            }
-            !is_implied
-        })
+        Self::new(index, false)
     }
 
-    fn those(index: &Index, mut is_kept: impl FnMut(ThreadId, Step) -> bool) -> Self {
+    fn new(index: &Index, keeps_all: bool) -> Self {
         let trace = index.trace;
-        let mut links = vec![Vec::new(); trace.threads.len()];
+        let [mut all, mut essential] = std::array::from_fn(|_| vec![Vec::new(); trace.threads.len()]);
+        let mut latest = vec![(ThreadId::default(), Step::default()); RECENT_PAIRS];
         let mut last_writes = vec![None; trace.variables.len()];
         let mut last_changes = vec![None; trace.counters.len()];
         for (id, event) in trace.events() {
@@ -70,16 +67,27 @@ impl Links {
                     .map(|holder| holder.acquire),
                 _ => None,
             };
-            if let Some(source) = source.filter(|&source| source.thread != step.thread && is_kept(step.thread, source))
-            {
-                links[step.thread.index()].push(Link { event: id, source: source.event });
+            let Some(source) = source.filter(|source| source.thread != step.thread) else { continue };
+            let link = Link { event: id, source: source.event };
+            if keeps_all {
+                all[step.thread.index()].push(link);
+            }
+            let (reader, known) = &mut latest[(step.thread.index() * 33 + source.thread.index()) % RECENT_PAIRS];
+            if (*reader, known.thread) != (step.thread, source.thread) || known.event < source.event {
+                (*reader, *known) = (step.thread, source);
+                essential[step.thread.index()].push(link);
             }
         }
-        Self(links)
+        Self { all, essential }
     }
 
     /// The sources of the thread's events in the range.
     pub fn sources(&self, thread: ThreadId, range: Range<EventId>) -> impl Iterator<Item = EventId> {
-        Link::within(&self.0[thread.index()], range)
+        Link::within(&self.all[thread.index()], range)
+    }
+
+    /// Likewise, less some that lie before a source of an earlier event of the thread.
+    pub fn essential_sources(&self, thread: ThreadId, range: Range<EventId>) -> impl Iterator<Item = EventId> {
+        Link::within(&self.essential[thread.index()], range)
     }
 }

@@ -1,5 +1,6 @@
 //! Tables that answer questions about a trace without scanning it. Each takes time and memory linear in the events.
 
+mod census;
 mod conditions;
 mod counters;
 mod cursor;
@@ -15,6 +16,7 @@ mod variables;
 
 use std::sync::OnceLock;
 
+pub use census::Census;
 pub use conditions::{Conditions, SignalLog};
 pub use counters::Counters;
 pub use cursor::{Cursor, seek};
@@ -32,6 +34,7 @@ use crate::order::{Depth, Order};
 /// A trace and everything that is known of it before any candidate is looked at.
 pub struct Index<'t> {
     pub trace: &'t Trace,
+    pub census: Census,
     pub threads: Threads<'t>,
     pub variables: Variables,
     pub sections: Sections,
@@ -41,8 +44,8 @@ pub struct Index<'t> {
     pub links: Links,
     /// What holds in every feasible prefix.
     pub order: Order,
-    /// Whether variables are screened before their races are looked for.
-    screens: bool,
+    /// Whether variables are screened before their races are looked for, and witnesses are kept to few switches.
+    pub is_long: bool,
     /// By variable: whether it may race.
     suspects: OnceLock<Vec<bool>>,
     plain_accesses: OnceLock<Table<(EventId, LocksetId)>>,
@@ -51,22 +54,23 @@ pub struct Index<'t> {
 
 impl<'t> Index<'t> {
     /// The start of an index, which has no links and no order until it is outlined or completed.
-    pub fn new(trace: &'t Trace, screens: bool) -> Self {
-        let (sections, (threads, variables, conditions, counters)) = rayon::join(
+    pub fn new(trace: &'t Trace, is_long: bool) -> Self {
+        let (sections, (census, variables, conditions, counters)) = rayon::join(
             || Sections::new(trace, &[]),
-            || (Threads::new(trace), Variables::new(trace), Conditions::new(trace), Counters::new(trace)),
+            || (Census::new(trace), Variables::new(trace), Conditions::new(trace), Counters::new(trace)),
         );
         let (links, order, suspects, plain_accesses, stalls) = Default::default();
         Self {
             trace,
-            threads,
+            census,
+            threads: Threads::new(trace),
             variables,
             sections,
             conditions,
             counters,
             links,
             order,
-            screens,
+            is_long,
             suspects,
             plain_accesses,
             stalls,
@@ -114,11 +118,11 @@ impl<'t> Index<'t> {
 
     /// How many those are, if the screen has been used.
     pub fn screened(&self) -> Option<u64> {
-        self.suspects.get().filter(|_| self.screens).map(|_| self.suspect_variables().count() as u64)
+        self.suspects.get().filter(|_| self.is_long).map(|_| self.suspect_variables().count() as u64)
     }
 
     fn suspects(&self) -> &[bool] {
-        self.suspects.get_or_init(|| match self.screens {
+        self.suspects.get_or_init(|| match self.is_long {
             true => screen::suspects(self),
             false => {
                 (0..self.trace.variables.len() as u32).map(|id| self.variables.is_shared(VariableId(id))).collect()

@@ -21,16 +21,13 @@ pub fn close(machine: &Machine, floor: EventId, stops: &[Step], forbidden: &[Ste
     }
     loop {
         while let Some((thread, range)) = cut.visit() {
-            // In a loop of their own, these look-ups wait for memory together.
-            let sources: Vec<_> = machine.sources(thread, range.clone()).map(|source| index.step(source)).collect();
-            sources.into_iter().for_each(|source| cut.include(index, source));
+            machine.essential_sources(thread, range.clone()).for_each(|source| cut.include(index, index.step(source)));
             if forbidden.iter().any(|&step| cut.contains(step)) {
                 return None;
             }
-            index
-                .sections
-                .within(thread, range.clone())
-                .for_each(|section| open.add(section, time(&section), range.end));
+            for section in index.sections.within(thread, range.clone()) {
+                open.add(section, time(&section), range.end);
+            }
         }
         let overtaken = open.take_overtaken(&cut);
         if overtaken.is_empty() {

@@ -2,12 +2,14 @@
 
 mod closure;
 mod cut;
+mod schedule;
 mod tidy;
 
 pub use closure::OpenSections;
 pub use cut::Cut;
 use racewit_trace::{EventId, Schedule, ThreadId};
 use rustc_hash::FxHashMap;
+use schedule::schedule;
 pub use tidy::tidy;
 
 use crate::goal::Goal;
@@ -58,24 +60,4 @@ fn needed(machine: &Machine, goal: &Goal) -> Option<Cut> {
     let other_write = goal.forbidden_value(index.trace).and_then(|(variable, _)| machine.last_write(variable));
     stops.extend(other_write.map(|write| Step { event: write.bound(), ..write }));
     closure::close(machine, EventId(0), &stops, &[])
-}
-
-/// The cut's events, in the order in which the machine ran them.
-fn schedule(machine: &Machine, cut: &Cut) -> Schedule {
-    let trace = machine.index.trace;
-    let mut bounds = vec![EventId(0); trace.threads.len()];
-    cut.bounds().for_each(|(thread, bound)| bounds[thread.index()] = bound);
-    let settled = cut.bounds().map(|(_, bound)| bound).max().unwrap_or_default().min(machine.floor);
-    // Room that is never touched costs nothing, while growing would leave copies behind.
-    let mut schedule = Schedule::with_capacity(settled.index() + machine.sequence().len());
-    for event in (0..settled.0).map(EventId).chain(machine.sequence().iter().map(|step| step.event)) {
-        let thread = trace.thread_of(event);
-        match schedule.last_mut() {
-            _ if event >= bounds[thread.index()] => {}
-            Some((last, count)) if *last == thread => *count += 1,
-            _ => schedule.push((thread, 1)),
-        }
-    }
-    schedule.shrink_to_fit();
-    schedule
 }

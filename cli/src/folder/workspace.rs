@@ -1,9 +1,9 @@
 //! One command's unfinished files.
 
-use std::cell::Cell;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result};
 use racewit_report::Finding;
@@ -17,7 +17,7 @@ const PREFIX: &str = "work-";
 pub struct Workspace {
     folder: TempDir,
     _lock: File,
-    names_given: Cell<u64>,
+    names_given: AtomicU64,
 }
 
 impl Workspace {
@@ -30,7 +30,7 @@ impl Workspace {
         let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(state)?;
         let lock = File::create(folder.path().join("lock"))?;
         flock(&lock, FlockOperation::NonBlockingLockExclusive)?;
-        Ok(Self { folder, _lock: lock, names_given: Cell::new(0) })
+        Ok(Self { folder, _lock: lock, names_given: AtomicU64::new(0) })
     }
 
     /// Whether another command is at work in the same output folder.
@@ -41,15 +41,20 @@ impl Workspace {
 
     /// A path in the workspace that nothing has yet.
     pub fn fresh_path(&self, ending: &str) -> PathBuf {
-        let number = self.names_given.replace(self.names_given.get() + 1);
+        let number = self.names_given.fetch_add(1, Ordering::Relaxed);
         self.folder.path().join(format!("{number}{ending}"))
     }
 
     /// Writes a finding's witness, and points the finding at it.
     pub fn save_witness(&self, finding: &mut Finding, json: &[u8]) -> Result<()> {
+        self.save_witness_with(finding, |mut file| file.write_all(json))
+    }
+
+    /// Likewise, for one that is written piece by piece.
+    pub fn save_witness_with(&self, finding: &mut Finding, write: impl FnOnce(File) -> io::Result<()>) -> Result<()> {
         let path = self.fresh_path(".json");
         finding.witness = path.to_string_lossy().into_owned();
-        fs::write(&path, json).with_context(|| format!("cannot write {}", path.display()))
+        File::create(&path).and_then(write).with_context(|| format!("cannot write {}", path.display()))
     }
 }
 

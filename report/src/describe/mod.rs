@@ -11,6 +11,7 @@ mod survey;
 use racewit_analyzer::{Analysis, Want};
 use racewit_trace::recorded::{Recording, RecordingError};
 use racewit_trace::{EventId, Kind, Trace};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use excerpt::Excerpt;
@@ -42,8 +43,10 @@ impl Subject {
 /// Describes an analysis. The report's findings are in the order of the analysis's, until it is arranged.
 pub fn describe(subject: &Subject, analysis: &Analysis) -> Result<Report, RecordingError> {
     let trace = subject.trace();
-    let survey = Survey::new(trace, &analysis.findings);
-    let excerpts: Vec<_> = analysis.findings.iter().map(|finding| Excerpt::new(trace, finding)).collect();
+    let (survey, excerpts): (_, Vec<_>) = rayon::join(
+        || Survey::new(trace, &analysis.findings),
+        || analysis.findings.par_iter().map(|finding| Excerpt::new(trace, finding)).collect(),
+    );
     let mut details = FxHashMap::default();
     if let Subject::Recorded(recording) = subject {
         let events = mentioned(trace, analysis, &survey, &excerpts);

@@ -52,9 +52,13 @@ impl<R: Read> Blocks<R> {
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain(at_end.then_some(text.len())) {
             self.lines_read += 1;
-            let line = if end - start > MAX_LINE { Err(Problem::TooLong) } else { line::split(&text[start..end]) };
-            if let Some(line) = line.map_err(|problem| problem.at(self.lines_read))? {
-                block.lines.push(Fields::of(&line, self.lines_read, &block.text));
+            if end - start > MAX_LINE {
+                return Err(Problem::TooLong.at(self.lines_read));
+            }
+            match line::split(&text[start..end]) {
+                Ok(Some(line)) => block.lines.push(Fields::of(&line, self.lines_read, &block.text)),
+                Ok(None) => {}
+                Err(problem) => return Err(problem.at(self.lines_read)),
             }
             start = end + 1;
         }
@@ -89,6 +93,10 @@ impl Block {
                 )
             },
         )
+    }
+
+    pub fn operands(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().map(|Fields { places: [_, at, ..], .. }| &self.text[at.start as usize..at.end as usize])
     }
 }
 

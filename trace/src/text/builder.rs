@@ -1,5 +1,6 @@
 //! From lines to events.
 
+use super::blocks::Block;
 use super::interner::Interner;
 use super::line::{Keyword, Line};
 use super::monitors::Monitors;
@@ -45,13 +46,20 @@ impl Builder {
         builder
     }
 
-    /// Takes lines that are about to be added.
-    pub(super) fn expect<'a>(&self, lines: impl Iterator<Item = Line<'a>>) {
-        self.variables.prefetch(lines.map(|line| line.operand));
+    /// Adds a block's lines. Its frequent variables are looked up first, since in a tight loop they wait for memory
+    /// together.
+    pub(super) fn add_all(&mut self, block: &Block) -> Result<(), Error> {
+        let variables = self.variables.frequent_among(block.operands());
+        std::hint::black_box(variables.iter().flatten().fold(0, |sum, &known| sum ^ self.memory[known as usize].0));
+        for ((line, number), variable) in block.lines().zip(variables) {
+            self.add(&line, number, variable.map(VariableId)).map_err(|problem| problem.at(number))?;
+        }
+        Ok(())
     }
 
+    /// `known` is the variable that has the operand's name, if that has been looked up.
     #[inline]
-    pub(super) fn add(&mut self, line: &Line, number: u64) -> Result<(), Problem> {
+    fn add(&mut self, line: &Line, number: u64, known: Option<VariableId>) -> Result<(), Problem> {
         let id = EventId(self.trace.len() as u32);
         if id.index() == MAX_EVENTS {
             return Err(Problem::TooMany);
@@ -60,11 +68,11 @@ impl Builder {
         let op = match line.keyword {
             Keyword::Marker => return Ok(()),
             Keyword::Read(mode) => {
-                let variable = self.variable(line.operand);
+                let variable = known.unwrap_or_else(|| self.variable(line.operand));
                 Op::Read { variable, value: self.read(variable, line)?, mode }
             }
             Keyword::Write(mode) => {
-                let variable = self.variable(line.operand);
+                let variable = known.unwrap_or_else(|| self.variable(line.operand));
                 let value = line.value.map_or(Value(UNIQUE | id.0), |text| self.value(text));
                 self.memory[variable.index()] = value;
                 Op::Write { variable, value, mode }
@@ -118,7 +126,9 @@ impl Builder {
             };
             self.trace.set_op(event, op);
         }
-        self.trace.conditions = self.trace.locks.clone();
+        if self.monitors.have_signalled() {
+            self.trace.conditions = self.trace.locks.clone();
+        }
         Ok(self.trace)
     }
 

@@ -29,7 +29,7 @@ pub(super) enum Keyword {
 }
 
 /// Splits a line into its fields; a blank line or a comment has none.
-#[inline]
+#[inline(always)]
 pub(super) fn split(text: &str) -> Result<Option<Line<'_>>, Problem> {
     let text = trim(text);
     if text.is_empty() || text.starts_with('#') {
@@ -53,7 +53,7 @@ pub(super) fn split(text: &str) -> Result<Option<Line<'_>>, Problem> {
     Ok(Some(Line { thread, keyword, operand, location, value }))
 }
 
-#[inline]
+#[inline(always)]
 fn keyword(word: &str) -> Option<Keyword> {
     Some(match word {
         "r" => Keyword::Read(Mode::Plain),

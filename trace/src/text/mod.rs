@@ -43,10 +43,7 @@ pub fn parse(source: impl Read + Send) -> Result<Trace, Error> {
         thread::Builder::new().name("split".into()).spawn_scoped(scope, split)?;
         let mut builder = Builder::new();
         for block in blocks {
-            builder.expect(block.lines().map(|(line, _)| line));
-            for (line, number) in block.lines() {
-                builder.add(&line, number).map_err(|problem| problem.at(number))?;
-            }
+            builder.add_all(&block)?;
             block.error.map_or(Ok(()), Err)?;
         }
         builder.finish()

@@ -13,6 +13,7 @@ pub(super) struct Monitors {
     waits: Vec<Option<Wait>>,
     /// By thread: how many monitors it is in.
     held: Vec<usize>,
+    notified: bool,
 }
 
 #[derive(Default)]
@@ -45,6 +46,7 @@ impl Monitors {
             let woken = wait.patience == Patience::Timed || monitor.use_signal(wait.event);
             return if woken { Ok(()) } else { Err(Problem::NoSignal(name(wait.lock))) };
         }
+        self.notified |= matches!(op, Op::Notify { .. } | Op::NotifyAll { .. });
         match op {
             Op::Acquire { lock, .. } => {
                 let enters = self.take(trace, thread, lock, 1)?.depth == 1;
@@ -71,6 +73,11 @@ impl Monitors {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Whether any has had a wait or a notify.
+    pub(super) fn have_signalled(&self) -> bool {
+        self.notified || !self.waits.is_empty()
     }
 
     fn take(&mut self, trace: &Trace, thread: ThreadId, lock: LockId, depth: u32) -> Result<&mut Monitor, Problem> {

@@ -4,11 +4,11 @@ mod plan;
 mod stored;
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 pub use plan::{Action, Checkpoint, Input, Origin, Phase, Plan, PlannedPlace, Strand};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 pub use stored::StoredWitness;
 
 use crate::exploration::Inputs;
@@ -18,6 +18,7 @@ use crate::{Kind, Schedule, Trace};
 pub const FORMAT: u32 = 1;
 /// Larger files are refused unread.
 const MAX_BYTES: u64 = 1 << 31;
+const WRITTEN_AT_ONCE: usize = 1 << 18;
 
 /// A witness stands alone: replay needs no trace beside it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,20 +91,32 @@ impl Witness {
         }
     }
 
-    /// The contents of the witness file, with the schedule of a text trace. That can have millions of runs, so they
-    /// are written straight from their ids.
-    pub fn to_json_with_schedule(&self, trace: &Trace, schedule: &Schedule) -> Vec<u8> {
-        #[derive(Serialize)]
-        struct Scheduled<'a> {
-            #[serde(flatten)]
-            rest: &'a Witness,
-            #[serde(serialize_with = "runs")]
-            schedule: (&'a Trace, &'a Schedule),
+    /// Writes the witness file, with the schedule of a text trace. That can have millions of runs, so they are written
+    /// straight from their ids.
+    pub fn write_with_schedule(&self, trace: &Trace, schedule: &Schedule, mut out: impl Write) -> io::Result<()> {
+        let mut json = serde_json::to_vec(self)?;
+        json.pop();
+        json.extend(b",\"schedule\":[");
+        let mut names = vec![Vec::new(); trace.threads.len()];
+        for (position, &(thread, count)) in schedule.iter().enumerate() {
+            if names[thread.index()].is_empty() {
+                names[thread.index()] = serde_json::to_vec(trace.thread_name(thread))?;
+            }
+            if position > 0 {
+                json.push(b',');
+            }
+            json.push(b'[');
+            json.extend(&names[thread.index()]);
+            json.push(b',');
+            serde_json::to_writer(&mut json, &count)?;
+            json.push(b']');
+            if json.len() >= WRITTEN_AT_ONCE {
+                out.write_all(&json)?;
+                json.clear();
+            }
         }
-        fn runs<S: Serializer>((trace, schedule): &(&Trace, &Schedule), to: S) -> Result<S::Ok, S::Error> {
-            to.collect_seq(schedule.iter().map(|&(thread, count)| (trace.thread_name(thread), count)))
-        }
-        json_line(&Scheduled { rest: self, schedule: (trace, schedule) })
+        json.extend(b"]}\n");
+        out.write_all(&json)
     }
 
     /// Adds the plan of a recorded run.
@@ -135,7 +148,9 @@ impl Witness {
 
     /// The contents of the witness file.
     pub fn to_json(&self) -> Vec<u8> {
-        json_line(self)
+        let mut json = serde_json::to_vec(self).expect("a witness has only string keys");
+        json.push(b'\n');
+        json
     }
 }
 
@@ -148,10 +163,4 @@ fn of_known_format(bytes: &[u8]) -> Result<&[u8], WitnessError> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let Versioned { format } = serde_json::from_slice(bytes)?;
     if format > FORMAT { Err(WitnessError::TooNew(format)) } else { Ok(bytes) }
-}
-
-fn json_line(witness: &impl Serialize) -> Vec<u8> {
-    let mut json = serde_json::to_vec(witness).expect("a witness has only string keys");
-    json.push(b'\n');
-    json
 }

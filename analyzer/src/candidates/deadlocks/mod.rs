@@ -60,7 +60,9 @@ pub fn find<'a>(index: &'a Index, scope: &Scope, budget: Budget) -> Survivors<'a
 
 /// Whether the locks alone rule out every deadlock.
 pub fn are_ruled_out(index: &Index, scope: &Scope) -> bool {
-    index.trace.standoffs.is_empty() && requests::has_lock_order(index) && requests::knots(index, scope).is_empty()
+    index.trace.standoffs.is_empty()
+        && requests::disorderly_locks(index).next().is_none()
+        && requests::knots(index, scope).is_empty()
 }
 
 fn candidate<'a>(index: &'a Index, Ways { standoffs, mut cycles, unlisted }: Ways) -> Option<Candidate<'a>> {

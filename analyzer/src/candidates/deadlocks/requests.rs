@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use petgraph::algo::{kosaraju_scc, toposort};
+use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 use racewit_trace::{EventId, LockId, Op, ThreadId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -54,21 +54,9 @@ impl Stance {
 /// The requests within each strongly connected part of the graph that leads from what is had to what is wanted.
 /// A program that takes its locks in a fixed order has none.
 pub fn knots(index: &Index, scope: &Scope) -> Vec<Vec<Arc<Request>>> {
-    if !index.sections.awaits_under_lock && has_lock_order(index) {
-        return Vec::new();
-    }
-    let mut nested = vec![false; index.trace.locks.len()];
-    for (_, stance) in stances(index) {
-        // The locks that a program builds itself are numbered after the others, and nobody blocks on them.
-        for grip in index.sections.locksets.grips(stance.lockset) {
-            nested.get_mut(grip.lock.index()).into_iter().for_each(|nested| *nested = true);
-        }
-    }
-    if !nested.contains(&true) {
-        return Vec::new();
-    }
-    let leads_on = |stance: &Stance| !matches!(stance.wants, Asset::Lock(lock) if !nested[lock.index()]);
-    let distinct: FxHashSet<_> = stances(index).map(|(_, stance)| stance).filter(leads_on).collect();
+    let Some(leading_on) = locks_leading_on(index) else { return Vec::new() };
+    let stances = || stances(index, |lock| leading_on[lock.index()]);
+    let distinct: FxHashSet<_> = stances().map(|(_, stance)| stance).collect();
     let edges = distinct.iter().flat_map(|stance| stance.assets(index).map(|asset| (asset, stance.wants)));
     let parts = kosaraju_scc(&DiGraphMap::<_, (), FxBuildHasher>::from_edges(edges));
     let part_of: FxHashMap<_, _> =
@@ -79,7 +67,7 @@ pub fn knots(index: &Index, scope: &Scope) -> Vec<Vec<Arc<Request>>> {
         return Vec::new();
     }
     let mut requests = FxHashMap::<_, Vec<_>>::default();
-    for (event, stance) in stances(index).filter(|(_, stance)| suspects.contains(stance)) {
+    for (event, stance) in stances().filter(|(_, stance)| suspects.contains(stance)) {
         requests.entry((stance, scope.place(event))).or_default().push(event);
     }
     let requests = requests.into_iter().map(|((stance, _), events)| Arc::new(Request { stance, events }));
@@ -88,9 +76,25 @@ pub fn knots(index: &Index, scope: &Scope) -> Vec<Vec<Arc<Request>>> {
     knots.into_values().filter(|knot| can_tighten(index, knot)).sorted_by_key(|knot| knot[0].events[0]).collect()
 }
 
-/// Whether locks nest in one fixed order. That takes no pass over the trace.
-pub fn has_lock_order(index: &Index) -> bool {
-    toposort(&DiGraphMap::<_, (), FxBuildHasher>::from_edges(index.sections.locksets.nestings()), None).is_ok()
+/// By lock: whether a thread that wants it may be on a cycle. `None` if no thread may.
+fn locks_leading_on(index: &Index) -> Option<Vec<bool>> {
+    let mut leading_on = vec![false; index.trace.locks.len()];
+    // The locks that a program builds itself are numbered after the others, and nobody blocks on them.
+    let mut mark = |lock: LockId| leading_on.get_mut(lock.index()).into_iter().for_each(|leads_on| *leads_on = true);
+    if index.sections.awaits_under_lock {
+        let grips = stances(index, |_| true).flat_map(|(_, stance)| index.sections.locksets.grips(stance.lockset));
+        grips.for_each(|grip| mark(grip.lock));
+    } else {
+        disorderly_locks(index).for_each(mark);
+    }
+    leading_on.contains(&true).then_some(leading_on)
+}
+
+/// The locks that do not nest in one fixed order. That takes no pass over the trace.
+pub fn disorderly_locks(index: &Index) -> impl Iterator<Item = LockId> {
+    let nestings = DiGraphMap::<_, (), FxBuildHasher>::from_edges(index.sections.locksets.nestings());
+    let parts = kosaraju_scc(&nestings).into_iter();
+    parts.filter(move |part| part.len() > 1 || nestings.contains_edge(part[0], part[0])).flatten()
 }
 
 /// A cycle needs a lock, since the recorded order runs along all other waits; and no lock may gate all of it.
@@ -102,15 +106,15 @@ fn can_tighten(index: &Index, knot: &[Arc<Request>]) -> bool {
         && !grips(&knot[0]).any(is_gate)
 }
 
-/// Every event that can block on another thread.
-fn stances(index: &Index) -> impl Iterator<Item = (EventId, Stance)> {
+/// Every event that can block on another thread, or on one of some locks.
+fn stances(index: &Index, is_asked: impl Fn(LockId) -> bool) -> impl Iterator<Item = (EventId, Stance)> {
     let mut cursor = index.sections.cursor();
     index.trace.events().filter_map(move |(id, event)| {
         let (thread, grip) = (event.thread, Grip::wanted_by(event.op));
         let wants = match event.op {
             Op::Join { child } => Asset::Thread(child),
             Op::After { event, blocking: true } => Asset::Thread(index.trace.thread_of(event)),
-            _ => Asset::Lock(grip?.lock),
+            _ => Asset::Lock(grip.filter(|grip| is_asked(grip.lock))?.lock),
         };
         let lockset = cursor.lockset(thread, id);
         let has_it = |wanted: Grip| {
