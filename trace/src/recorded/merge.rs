@@ -42,6 +42,12 @@ impl<'a> Log<'a> {
         file.threads.iter().map(log).collect()
     }
 
+    /// How many of its records have been taken.
+    #[inline]
+    pub fn taken(&self) -> u64 {
+        self.taken
+    }
+
     /// The next record, if its chunk is in memory.
     #[inline]
     pub fn peek(&self) -> Option<&Record> {

@@ -4,6 +4,8 @@
 //! another could wait for. Whatever the repeat could race or deadlock with, so could the first, but for values. So a
 //! sketch has every candidate. In place of the repeats it has [ties](super::ties), which keep its witnesses real.
 
+use std::collections::VecDeque;
+
 use super::ties::Resource;
 use super::{At, Lowering};
 use crate::recorded::{Record, RecordKind, flag};
@@ -11,12 +13,16 @@ use crate::recorded::{Record, RecordKind, flag};
 /// A longer section is never left out.
 const MAX_RECORDS: usize = 64;
 const BUCKETS: usize = 1 << 15;
+/// The sections that begin in so many records are looked up together.
+const RECORDS_AHEAD: usize = 256;
 
 pub(super) struct Sketch {
     /// How many sections a thread must have had in a row before repeats are looked for. `None` if they are not.
     after: Option<u32>,
     /// By log.
     streaks: Vec<Streak>,
+    /// By log: its next sections, as far as they have been looked up.
+    ahead: Vec<VecDeque<Section>>,
     /// The id for the next streak.
     next_id: u64,
     /// The signatures of sections, by a part of them. To forget one costs only another section.
@@ -36,6 +42,15 @@ struct Streak {
     depth: u32,
 }
 
+#[derive(Clone, Copy)]
+struct Section {
+    /// How many records its log has up to its acquire, and how many it has after that.
+    start: u64,
+    length: usize,
+    /// Stands for what it does, but for its values.
+    signature: u64,
+}
+
 /// The latest first. It is one cache line, since a look-up mostly misses the cache.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -45,7 +60,8 @@ impl Sketch {
     pub fn new(after: Option<u32>, logs: usize) -> Self {
         let (streaks, next_id) =
             ((0..logs as u64).map(|id| Streak { id, sections: 0, depth: 0 }).collect(), logs as u64);
-        Self { after, streaks, next_id, seen: Vec::new(), uses: Vec::new(), is_refuted: false }
+        let ahead = vec![VecDeque::new(); logs];
+        Self { after, streaks, ahead, next_id, seen: Vec::new(), uses: Vec::new(), is_refuted: false }
     }
 
     /// Whether repeats have been looked for.
@@ -70,15 +86,41 @@ impl Sketch {
         }
     }
 
+    /// The section that an acquire begins, unless it cannot be left out. `rest` follows so many records of its log.
+    #[inline]
+    fn section(&mut self, at: &At, taken: u64, rest: &[Record]) -> Option<Section> {
+        let ahead = &mut self.ahead[at.log];
+        let known = std::iter::from_fn(|| ahead.pop_front()).find(|section| section.start >= taken);
+        known.filter(|section| section.start == taken && section.length <= rest.len()).or_else(|| {
+            let section = Section::of(&at.record, taken, rest)?;
+            self.look_ahead(at.log, taken + section.length as u64, &rest[section.length..]);
+            Some(section)
+        })
+    }
+
+    /// Brings the next sections' buckets into the cache, since in a tight loop they wait for memory together.
+    fn look_ahead(&mut self, log: usize, taken: u64, rest: &[Record]) {
+        self.seen.resize(BUCKETS, Bucket::default());
+        let (ahead, mut next) = (&mut self.ahead[log], 0);
+        ahead.clear();
+        while let Some(record) = rest.get(next).filter(|_| next < RECORDS_AHEAD) {
+            next += 1;
+            if record.kind == RecordKind::Acquire {
+                let Some(section) = Section::of(record, taken + next as u64, &rest[next..]) else { break };
+                ahead.push_back(section);
+                next += section.length;
+            }
+        }
+        let bucket = |section: &Section| &self.seen[mix(section.signature, self.streaks[log].id) as usize % BUCKETS];
+        std::hint::black_box(ahead.iter().fold(0, |sum, section| sum ^ bucket(section).0[0]));
+    }
+
     /// Notes a thread's section. Gives whether its streak is known to have had one like it.
     #[inline]
     fn has_seen(&mut self, log: usize, signature: u64) -> bool {
-        if !self.has_begun() {
-            self.seen.resize(BUCKETS, Bucket::default());
-        }
         let signature = mix(signature, self.streaks[log].id);
         let Bucket(bucket) = &mut self.seen[signature as usize % BUCKETS];
-        // With no branch on where it is, the processor can go on while it waits for the bucket.
+        // Where it is is hard to predict, so this takes no branch on it.
         let is_known = std::hint::black_box(bucket.iter().filter(|&&known| known == signature).count()) > 0;
         if !is_known {
             bucket.rotate_right(1);
@@ -100,7 +142,7 @@ impl Lowering<'_> {
 
     fn try_leave_out(&mut self, at: &At) -> Option<()> {
         let rest = self.merge.at_hand();
-        let (signature, length) = signature(&at.record, rest)?;
+        let Section { signature, length, .. } = self.sketch.section(at, self.merge.logs[at.log].taken(), rest)?;
         let last = rest[length - 1];
         // A section that another thread's records interrupt is kept, and so is one that has to wait for a lock.
         (self.sketch.has_seen(at.log, signature) && self.merge.is_in_turn(&last)).then_some(())?;
@@ -151,26 +193,28 @@ impl Lowering<'_> {
     }
 }
 
-/// Stands for what a section does, but for its values. Also gives how many of the `rest` are part of it.
-#[inline]
-fn signature(acquire: &Record, rest: &[Record]) -> Option<(u64, usize)> {
-    let (mut signature, mut depth) = (0u64, 0);
-    for (length, record) in [acquire].into_iter().chain(rest).take(MAX_RECORDS).enumerate() {
-        let Record { kind, flags, place, object, slot, .. } = *record;
-        let is_plain_lock = flags & (flag::SHARED | flag::TRY) == 0;
-        match kind {
-            RecordKind::Read | RecordKind::Write | RecordKind::Update => {}
-            RecordKind::Acquire if is_plain_lock => depth += 1,
-            RecordKind::Release if is_plain_lock => depth -= 1,
-            _ => return None,
+impl Section {
+    /// `None` if it cannot be left out, or does not end among the `rest`.
+    #[inline]
+    fn of(acquire: &Record, start: u64, rest: &[Record]) -> Option<Self> {
+        let (mut signature, mut depth) = (0u64, 0);
+        for (length, record) in [acquire].into_iter().chain(rest).take(MAX_RECORDS).enumerate() {
+            let Record { kind, flags, place, object, slot, .. } = *record;
+            let is_plain_lock = flags & (flag::SHARED | flag::TRY) == 0;
+            match kind {
+                RecordKind::Read | RecordKind::Write | RecordKind::Update => {}
+                RecordKind::Acquire if is_plain_lock => depth += 1,
+                RecordKind::Release if is_plain_lock => depth -= 1,
+                _ => return None,
+            }
+            let site = u64::from(place) << 16 | u64::from(flags) << 8 | kind as u64;
+            signature = mix(signature, mix(mix(site, object), slot as u64));
+            if depth == 0 {
+                return Some(Self { start, length, signature });
+            }
         }
-        let site = u64::from(place) << 16 | u64::from(flags) << 8 | kind as u64;
-        signature = mix(signature, mix(mix(site, object), slot as u64));
-        if depth == 0 {
-            return Some((signature, length));
-        }
+        None
     }
-    None
 }
 
 /// Two sections must all but never be taken for one, which a table's usual hash does not ensure.

@@ -91,7 +91,7 @@ final class Sweep {
     @ForceInline
     private boolean admits(Site site, Shadow shadow) {
         if (shadow.owner == Shadow.SHARED) {
-            return actor.strand.visits.at(site.place) > Site.FIRST_VISITS && !(site.lacksStacks() && shadow.isContended(actor));
+            return !site.mayWantStack(actor.strand.visits.at(site.place), shadow, actor);
         }
         if (shadow.owner == 0) {
             shadow.touch(actor, null);
