@@ -17,7 +17,7 @@ final class Access {
     private Object base;
     private long offset;
     private char type;
-    /** Where the log has its {@linkplain Log#draft draft}. If that is 0, the fields below have the record. */
+    /** Where the log has its {@linkplain Log#draft draft}; 0 if it is to be logged from the fields below. */
     private long draft;
     private int visit;
     private int head;
@@ -41,7 +41,7 @@ final class Access {
             Field field = home == 0 ? null : site.field;
             Shadow shadow = field == null ? null : Shadows.peek(object, home);
             if (shadow != null && shadow.owner == Shadow.SHARED && isSteady(actor)) {
-                return actor.access.lockField(site, actor.visit(site), shadow, field);
+                return actor.access.lockField(site, actor.visit(site), shadow, null, field);
             }
             return field != null && Ownership.takesField(actor, site, object) ? null : beginField(object, id);
         } catch (OutOfMemoryError exhausted) {
@@ -105,11 +105,9 @@ final class Access {
                 : field.declaring.shadowOffset > 0 ? Shadows.inField(base, field.declaring.shadowOffset)
                 : Shadows.of(base);
         Access access = actor.access;
-        if (!access.admit(site, visit, shadow, base, field.offset, !field.isVolatile)) {
-            return access.inReplay(site, visit);
-        }
-        access.base = shadow.object == null ? base : null;
-        return access.lockField(site, visit, shadow, field);
+        return access.admit(site, visit, shadow, base, field.offset, !field.isVolatile)
+                ? access.lockField(site, visit, shadow, shadow.object == null ? base : null, field)
+                : access.inReplay(site, visit);
     }
 
     @DontInline
@@ -149,9 +147,10 @@ final class Access {
     }
 
     @ForceInline
-    private Access lockField(Site site, int number, Shadow subject, Field field) {
+    private Access lockField(Site site, int number, Shadow subject, Object object, Field field) {
         describe(site, field.isVolatile ? Records.VOLATILE : 0, field.offset, field.offset, field.type);
         name = field.nameId();
+        base = object;
         return lock(site, number, subject);
     }
 
@@ -164,8 +163,10 @@ final class Access {
         return lock(site, number, subject);
     }
 
+    /** This comes first, so that an access that overflows the stack halfway is abandoned. */
     @ForceInline
     private void describe(Site site, int flags, long part, long address, char valueType) {
+        siteId = site.id;
         head = flags | site.accessHead | actor.silence;
         slot = part;
         offset = address;
@@ -174,7 +175,6 @@ final class Access {
 
     @DontInline
     private Access lock(Site site, int number, Shadow subject) {
-        siteId = site.id;
         visit = number;
         shadow = subject;
         if (site.is(Site.WRITES)) {

@@ -302,6 +302,8 @@ final class Log {
 
     @DontInline
     private void flush() {
+        // If the stack overflows here, nothing more may go to the old buffer.
+        limit = 0;
         use(Native.flushLog(actor.number));
     }
 

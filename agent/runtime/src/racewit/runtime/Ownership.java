@@ -12,7 +12,7 @@ final class Ownership {
     private Ownership() {
     }
 
-    /** The fast path for a field: a hot site, and an object that this thread owns. It makes no call. */
+    /** The fast path for a field: a hot site, and an object that this thread owns. The JIT inlines all of it. */
     static boolean skipsField(Object object, Site site, boolean writes) {
         if (Agent.onlyReplays()) {
             return site != null && (site.ignored || site.field != null && Replay.skips(site));
