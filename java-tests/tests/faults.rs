@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 
 use racewit_java_tests::{FOUND, Jdk, Program, Scratch, agent, built, programs};
+use regex::Regex;
 
 /// A folder with a compiled program in it, and the command that runs it with these JVM flags and arguments.
 fn prepare(name: &str, flags: &[&str], arguments: &[&str]) -> (Scratch, Vec<String>) {
@@ -58,6 +59,19 @@ fn recording_stops_at_its_limit_or_on_a_full_disk_and_the_program_goes_on() {
         assert_eq!(run.stderr.matches("recording has stopped").count(), 1, "{}", run.stderr);
         assert_ne!(run.status, 0);
     }
+}
+
+#[test]
+fn unloaded_copies_of_a_class_leave_nothing_in_the_jvm() {
+    let flags = ["-XX:NativeMemoryTracking=summary", "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintNMTStatistics"];
+    let internal = Regex::new(r"Internal \(.*\s+\(malloc=\d+.* #(\d+)\)").unwrap();
+    // The first rounds also pay for the JIT.
+    let [few, many] = ["600", "1800"].map(|rounds| {
+        let (scratch, java) = prepare("faults/Churn.java", &flags, &[rounds, "rounds"]);
+        let run = scratch.racewit(&["record"], &java);
+        internal.captures(&run.has_status(0).stdout).unwrap()[1].parse::<u32>().unwrap()
+    });
+    assert!(many < few + 600, "{few} blocks of native memory became {many}");
 }
 
 #[test]

@@ -58,6 +58,9 @@ natives! {
     c"name" c"(Ljava/lang/String;)I" => |env, session, text: Object| -> u32 {
         Some(session.recorder.name(&env.text(text)))
     }
+    c"text" c"(Ljava/lang/String;)I" => |env, session, text: Object| -> u32 {
+        Some(session.recorder.text(env.text(text)))
+    }
     c"stack" c"(Ljava/lang/Thread;)I" => |env, session, thread: Object| -> u32 { Some(stack(env, session, thread)) }
     c"contendedMonitor" c"(Ljava/lang/Thread;)Ljava/lang/Object;" => |env, _, thread: Object| -> Object {
         env.contended_monitor(thread)

@@ -13,6 +13,8 @@ const FIRST_FRAME_PLACE: u32 = 1 << 30;
 #[derive(Default)]
 pub(super) struct Tables {
     names: FxHashMap<String, u32>,
+    /// How many entries the trace's table of names has.
+    texts: u32,
     places: FxHashMap<i64, u32>,
     frames: FxHashMap<Frame, u32>,
     stacks: FxHashMap<Vec<u32>, u32>,
@@ -20,14 +22,25 @@ pub(super) struct Tables {
 }
 
 impl Recorder {
-    pub fn name(&self, text: &str) -> u32 {
-        let names = &mut self.tables.lock().names;
-        names.get(text).copied().unwrap_or_else(|| {
-            let id = names.len() as u32 + 1;
-            names.insert(text.to_owned(), id);
-            self.send(Chunk::Name { id, text: text.to_owned() });
+    /// The entry of something in the code, such as a class or a field.
+    pub fn name(&self, name: &str) -> u32 {
+        let mut tables = self.tables.lock();
+        tables.names.get(name).copied().unwrap_or_else(|| {
+            let id = self.add_text(&mut tables, name.to_owned());
+            tables.names.insert(name.to_owned(), id);
             id
         })
+    }
+
+    /// A new entry in the same table. Nothing is kept of it here.
+    pub fn text(&self, text: String) -> u32 {
+        self.add_text(&mut self.tables.lock(), text)
+    }
+
+    fn add_text(&self, tables: &mut Tables, text: String) -> u32 {
+        tables.texts += 1;
+        self.send(Chunk::Name { id: tables.texts, text });
+        tables.texts
     }
 
     /// The place of an instrumented instruction.
@@ -66,5 +79,18 @@ impl Recorder {
         if omissions.insert(what.to_owned()) {
             self.send(Chunk::Omission(what.to_owned()));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_kept_and_texts_are_not() {
+        let recorder = Recorder::idle();
+        let ids = [recorder.name("Cart"), recorder.text("main".into()), recorder.name("Line"), recorder.name("Cart")];
+        assert_eq!(ids, [1, 2, 3, 1]);
+        assert_eq!(recorder.tables.lock().names.len(), 2);
     }
 }

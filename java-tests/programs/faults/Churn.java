@@ -1,5 +1,5 @@
-// Keeps making objects, threads and class loaders for so many seconds. Prints its memory after a quarter of that
-// time and at the end, and then how many of them were not collected.
+// Keeps making objects, threads and class loaders for so many "seconds" or "rounds". Prints its memory after a quarter
+// of that and at the end, and then how many of them were not collected.
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.net.URL;
@@ -46,11 +46,13 @@ public class Churn {
     public static void main(String[] args) throws Exception {
         List<WeakReference<Object>> made = new ArrayList<>();
         long began = System.nanoTime();
-        long quarter = TimeUnit.SECONDS.toNanos(Long.parseLong(args[0])) / 4;
-        for (long end : new long[] {quarter, 4 * quarter}) {
-            while (System.nanoTime() - began < end) {
+        long rounds = 0;
+        boolean isTimed = args[1].equals("seconds");
+        for (long end : new long[] {Long.parseLong(args[0]) / 4, Long.parseLong(args[0])}) {
+            while ((isTimed ? TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - began) : rounds) < end) {
                 for (int i = 0; i < 50; i++) {
                     round(made);
+                    rounds++;
                 }
                 System.gc();
                 made.removeIf(reference -> reference.get() == null);

@@ -41,7 +41,7 @@ final class Agent {
         Class<?>[] eager = {
             Memory.class, Counter.class, Actor.class, Shadow.class, ClassInfo.class, Shadows.class, Sites.class,
             Models.class, Offsets.class, Threads.class, Inputs.class, Bag.class, Actors.class,
-            Tenancy.Bare.class, SmallHooks.class, Visits.class,
+            Tenancy.Bare.class, SmallHooks.class, Visits.class, StackBudget.class,
         };
         for (Class<?> type : eager) {
             Unsafe.getUnsafe().ensureClassInitialized(type);

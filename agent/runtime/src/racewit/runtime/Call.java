@@ -216,7 +216,7 @@ final class Call {
     /** Logs a record on the object, now, as part of the step that the call is in. */
     @DontInline
     void log(int head, long part, long value, long bound) {
-        actor.log.now().sampleStack(site, closingVisit(), false)
+        actor.log.now().sampleStack(site, closingVisit())
                 .add(head | lateness(), site, closingVisit(), shadow.id, name, part, value, bound);
     }
 

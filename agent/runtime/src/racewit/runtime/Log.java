@@ -77,9 +77,7 @@ final class Log {
         if (!Agent.recording) {
             return;
         }
-        if (!isReady()) {
-            prepare();
-        }
+        getReady();
         if (head != Records.STACK) {
             repeats.forget();
         }
@@ -102,6 +100,13 @@ final class Log {
         return cursor + RECORD_BYTES <= limit & !repeats.hasPending();
     }
 
+    @ForceInline
+    private void getReady() {
+        if (!isReady()) {
+            prepare();
+        }
+    }
+
     @DontInline
     private void prepare() {
         if (buffer == 0) {
@@ -111,7 +116,7 @@ final class Log {
         makeRoom(RECORD_BYTES);
     }
 
-    /** Logs an access whose shadow is locked. */
+    /** Logs an access whose shadow is locked. {@link #isRoutine} must rule out each of its special cases. */
     @DontInline
     void access(int head, Site site, int visit, Shadow shadow, int name, long slot, long value, long old) {
         boolean reads = (head & 0xff) == Records.READ;
@@ -121,12 +126,10 @@ final class Log {
         if (!reads) {
             noteWrite(shadow, slot);
         }
-        if (site.mayWantStack(visit, shadow, actor)) {
-            sampleStack(site, visit, shadow.isContended(actor));
+        if (site.stacks.covers(visit, shadow, actor)) {
+            spendStack(site, visit);
         }
-        if (!isReady()) {
-            prepare();
-        }
+        getReady();
         if (reads && repeats.isLikeLast(site, shadow, slot)) {
             repeats.keep(head, site, shadow, name, slot, value);
         }
@@ -137,7 +140,7 @@ final class Log {
     /** Whether the access at this site needs nothing but its own record, whatever its value turns out to be. */
     @ForceInline
     boolean isRoutine(Site site, int visit, Shadow shadow, long slot) {
-        return isReady() && !site.mayWantStack(visit, shadow, actor)
+        return isReady() && !site.stacks.covers(visit, shadow, actor)
                 && !(site.is(Site.WRITES) ? shadow.isFirstRewrite(slot) : repeats.isLikeLast(site, shadow, slot));
     }
 
@@ -226,12 +229,18 @@ final class Log {
         return Memory.UNSAFE.getLongVolatile(null, Agent.clock + CACHE_LINE);
     }
 
-    /** Logs the stack, if the site wants one now. */
-    Log sampleStack(Site site, int visit, boolean contended) {
-        if (Agent.recording && site.wantsStack(visit, contended)) {
-            addStack(site, visit);
+    /** Logs the stack, if this is among the first visits. */
+    Log sampleStack(Site site, int visit) {
+        if (Agent.recording && site.stacks.coversVisit(visit)) {
+            spendStack(site, visit);
         }
         return this;
+    }
+
+    @DontInline
+    private void spendStack(Site site, int visit) {
+        site.stacks.spend(visit);
+        addStack(site, visit);
     }
 
     /** Logs the stack. A new stamp is left to the record that it belongs to. */
@@ -281,7 +290,7 @@ final class Log {
     private void open() {
         use(Native.openLog(actor.number));
         boolean wasStale = stale;
-        now().add(Records.START, null, 0, 0, Native.name(actor.name()), 0, actor.thread.isDaemon() ? 1 : 0, 0);
+        now().add(Records.START, null, 0, 0, Native.text(actor.name()), 0, actor.thread.isDaemon() ? 1 : 0, 0);
         stale = wasStale;
     }
 

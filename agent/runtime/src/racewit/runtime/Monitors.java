@@ -118,7 +118,7 @@ final class Monitors {
             actor.log.after(shadow.releaseStamp());
         }
         hold(shadow);
-        actor.log.sampleStack(site, number, false)
+        actor.log.sampleStack(site, number)
                 .addInline(Records.ACQUIRE, site, number, shadow.id, nameOf(object, info), SLOT, 0, 0);
         actor.strand.after(site, number);
     }

@@ -25,6 +25,9 @@ final class Native {
     /** The id of an entry in the trace's table of names. */
     static native int name(String text);
 
+    /** Likewise, but always a new entry. It is for texts that a run may make without end, such as threads' names. */
+    static native int text(String text);
+
     /** The id of a thread's stack; null is the current thread. */
     static native int stack(Thread thread);
 

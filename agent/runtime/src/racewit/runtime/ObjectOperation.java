@@ -33,7 +33,7 @@ enum ObjectOperation implements Operation {
         if (this == SUBMIT && Agent.recording) {
             Object task = call.first != null ? call.first : call.receiver;
             int visit = call.actor.visit(call.site);
-            call.actor.log.sampleStack(call.site, visit, false)
+            call.actor.log.sampleStack(call.site, visit)
                     .add(Records.SUBMIT, call.site, visit, 0, 0, Tests.identityOf(task), taskId(task), 0);
         } else if (this == CLONE) {
             call.about(call.receiver);

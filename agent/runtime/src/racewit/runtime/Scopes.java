@@ -30,7 +30,7 @@ final class Scopes {
         }
         int visit = actor.step(site);
         actor.strand.before(site, visit, null, 0);
-        actor.log.now().sampleStack(site, visit, false);
+        actor.log.now().sampleStack(site, visit);
         long target = site.initialised[0].statics().id;
         for (int i = site.initialised.length - 1; i >= 0; i--) {
             ClassInfo info = site.initialised[i];

@@ -3,7 +3,6 @@ package racewit.runtime;
 import java.lang.invoke.MethodType;
 import java.util.StringJoiner;
 import jdk.internal.vm.annotation.DontInline;
-import jdk.internal.vm.annotation.ForceInline;
 import jdk.internal.vm.annotation.Stable;
 
 /** One instrumented instruction of one loaded class. */
@@ -20,9 +19,6 @@ final class Site {
 
     /** How many accesses to owned objects a site logs before it counts as hot. */
     static final int WARM_UP = 5_000;
-    /** How many of a strand's visits may take a stack, wherever the other threads are. */
-    static final int FIRST_VISITS = 2;
-    private static final int STACKS = 12;
 
     @Stable
     final int id;
@@ -41,6 +37,7 @@ final class Site {
     final String name;
     final String descriptor;
     final String signature;
+    final StackBudget stacks;
 
     /** How many more accesses to owned objects it logs. Racing updates only blur the limit. */
     int credit = WARM_UP;
@@ -62,8 +59,6 @@ final class Site {
     int useIndex;
 
     private ClassInfo own;
-    private int firstStacks = STACKS;
-    private int contendedStacks = STACKS;
 
     @DontInline
     Site(int id) {
@@ -79,6 +74,7 @@ final class Site {
         name = texts[1];
         descriptor = texts[2];
         signature = name.concat(descriptor);
+        stacks = is(SILENT) ? StackBudget.NONE : StackBudget.of(place);
     }
 
     String superSignature() {
@@ -96,29 +92,6 @@ final class Site {
 
     boolean is(int trait) {
         return (traits & trait) != 0;
-    }
-
-    /** Whether a stack is worth its price: at a strand's first visits, and where threads meet. */
-    boolean wantsStack(int visit, boolean contended) {
-        if (is(SILENT)) {
-            return false;
-        }
-        if (visit <= FIRST_VISITS && firstStacks > 0) {
-            firstStacks--;
-            return true;
-        }
-        return contended && contendedStacks > 0 && contendedStacks-- > 0;
-    }
-
-    /** Whether this thread's access might get a stack. */
-    @ForceInline
-    boolean mayWantStack(int visit, Shadow shadow, Actor actor) {
-        return visit <= FIRST_VISITS && firstStacks > 0 && !is(SILENT) || lacksStacks() && shadow.isContended(actor);
-    }
-
-    /** Whether it would take a stack where threads meet. */
-    boolean lacksStacks() {
-        return contendedStacks > 0 && !is(SILENT);
     }
 
     /** Loads the owner as the instruction is about to. Null if that fails; the instruction then throws. */

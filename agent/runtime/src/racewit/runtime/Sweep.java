@@ -91,7 +91,7 @@ final class Sweep {
     @ForceInline
     private boolean admits(Site site, Shadow shadow) {
         if (shadow.owner == Shadow.SHARED) {
-            return !site.mayWantStack(actor.strand.visits.at(site.place), shadow, actor);
+            return !site.stacks.covers(actor.strand.visits.at(site.place), shadow, actor);
         }
         if (shadow.owner == 0) {
             shadow.touch(actor, null);

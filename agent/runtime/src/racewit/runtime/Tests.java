@@ -35,7 +35,7 @@ public final class Tests {
             actor.show();
         }
         new Scopes.Scope(actor).test = descriptor;
-        actor.log.now().add(Records.TEST, null, 0, 0, Native.name(id), 0, isLeaf ? 1 : 0, 0);
+        actor.log.now().add(Records.TEST, null, 0, 0, Native.text(id), 0, isLeaf ? 1 : 0, 0);
         Replay.cast(actor, Role.TEST, id);
     }
 

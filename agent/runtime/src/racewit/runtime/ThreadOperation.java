@@ -84,7 +84,7 @@ enum ThreadOperation implements Operation {
         }
         Actor other = Actor.of(thread);
         if (other != null) {
-            call.actor.log.now().sampleStack(call.site, call.visit, false)
+            call.actor.log.now().sampleStack(call.site, call.visit)
                     .add(alive ? Records.ALIVE : Records.JOIN, call.site, call.visit, other.number);
         }
         if (this == IS_ALIVE) {

@@ -61,7 +61,7 @@ final class Threads {
             if (Agent.exploring) {
                 Troubles.uncaught(failure, description);
             }
-            actor.log.add(Records.UNCAUGHT, null, 0, 0, Native.name(description), 0, 0, 0);
+            actor.log.add(Records.UNCAUGHT, null, 0, 0, Native.text(description), 0, 0, 0);
         } finally {
             actor.show();
         }

@@ -47,7 +47,7 @@ final class Wait {
         wait.waits = !interruptible || !Threads.isInterrupted(actor.thread);
         if (wait.waits) {
             int flags = (nanos == FOREVER ? 0 : Records.TRY) | actor.flagsAt(wait.site);
-            actor.log.now().sampleStack(wait.site, wait.visit, false);
+            actor.log.now().sampleStack(wait.site, wait.visit);
             set.log(actor, Records.WAIT | flags, wait.site, wait.visit, 0);
             actor.strand.after(wait.site, wait.visit);
         }
