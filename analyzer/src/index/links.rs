@@ -81,7 +81,7 @@ impl Links {
         Self { all, essential }
     }
 
-    /// The sources of the thread's events in the range.
+    /// The sources of the thread's events in the range. Only [`Self::recorded`] has them.
     pub fn sources(&self, thread: ThreadId, range: Range<EventId>) -> impl Iterator<Item = EventId> {
         Link::within(&self.all[thread.index()], range)
     }

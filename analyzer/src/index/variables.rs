@@ -87,6 +87,12 @@ impl Variables {
         Access::of(op).filter(|access| self.is_shared(access.variable))
     }
 
+    /// Whether the operation is an access of a variable that is not shared.
+    #[inline(always)]
+    pub fn is_private_access(&self, op: Op) -> bool {
+        Access::of(op).is_some_and(|access| !self.is_shared(access.variable))
+    }
+
     /// Whether some event updates the variable in one step.
     pub fn is_updated(&self, variable: VariableId) -> bool {
         self.traits[variable.index()].updated

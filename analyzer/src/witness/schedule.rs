@@ -3,7 +3,7 @@
 use racewit_trace::{Event, EventId, Schedule, ThreadId};
 
 use super::Cut;
-use crate::index::{Access, Index};
+use crate::index::Index;
 use crate::machine::Machine;
 
 /// The cut's events, in the order in which the machine ran them. In a long trace, a run that touches nothing shared
@@ -53,8 +53,7 @@ impl<'a> Runs<'a> {
         if event.thread != self.thread {
             self.end_run();
         }
-        let is_shared = |access: Access| self.index.variables.is_shared(access.variable);
-        self.touches_shared = self.touches_shared || Access::of(event.op).is_none_or(is_shared);
+        self.touches_shared = self.touches_shared || !self.index.variables.is_private_access(event.op);
         (self.thread, self.count) = (event.thread, self.count + 1);
     }
 

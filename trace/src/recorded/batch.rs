@@ -30,28 +30,32 @@ pub struct Batch {
 
 impl FromIterator<Record> for Batch {
     fn from_iter<I: IntoIterator<Item = Record>>(records: I) -> Self {
-        Self::from_rows(records.into_iter().map(Record::to_words))
+        Self::from_rows(records.into_iter().map(Record::to_words).collect::<Vec<_>>().into_iter())
     }
 }
 
 impl Batch {
     /// Packs a thread's buffer. A row is a record; but after each access of a sweep, its values fill whole rows.
-    pub fn from_rows(mut rows: impl Iterator<Item = Row>) -> Self {
-        let (mut batch, mut ordered, mut notes) = (Self::default(), Encoder::new(rows.size_hint().0), None);
+    pub fn from_rows(mut rows: impl Iterator<Item = Row> + Clone) -> Self {
+        let first = rows.clone().map(Record::from_words).find(|record| !record.is_note());
+        let mut batch = Self { first_stamp: first.map_or(0, |record| record.stamp), ..Self::default() };
+        let (mut ordered, mut notes) = (Encoder::new(rows.size_hint().0), None);
+        let (mut plain, mut locks_taken) = (0, 0);
         while let Some(row) = rows.next() {
             let kind = row[0] as u8;
-            if kind < RecordKind::Shared as u8 && batch.count > 0 {
-                batch.count += 1;
+            if kind < RecordKind::Shared as u8 {
+                plain += 1;
+                locks_taken += LOCKS_TAKEN[usize::from(kind)];
                 ordered.encode(row);
             } else {
                 batch.add_unusual(Record::from_words(row), &mut rows, &mut ordered, &mut notes);
             }
-            batch.locks_taken += LOCKS_TAKEN[usize::from(kind)];
         }
-        Self { notes: notes.map(Encoder::finish).unwrap_or_default(), ordered: ordered.finish(), ..batch }
+        let notes = notes.map(Encoder::finish).unwrap_or_default();
+        Self { count: batch.count + plain, locks_taken, notes, ordered: ordered.finish(), ..batch }
     }
 
-    /// Adds a note, a sweep or the first record.
+    /// Adds a note or a sweep.
     #[inline(never)]
     fn add_unusual(
         &mut self,
@@ -64,10 +68,9 @@ impl Batch {
         if record.is_note() {
             return notes.get_or_insert_with(|| Encoder::new(0)).encode(row);
         }
-        self.first_stamp = if self.count == 0 { record.stamp } else { self.first_stamp };
-        self.has_sweeps |= record.kind == RecordKind::Sweep;
+        self.has_sweeps = true;
         ordered.encode(row);
-        self.count += if record.kind == RecordKind::Sweep { add_sweep(&record, rows, ordered) } else { 1 };
+        self.count += add_sweep(&record, rows, ordered);
     }
 
     /// About how many bytes it takes at most.

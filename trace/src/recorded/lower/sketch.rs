@@ -111,15 +111,15 @@ impl Sketch {
                 next += section.length;
             }
         }
-        let bucket = |section: &Section| &self.seen[mix(section.signature, self.streaks[log].id) as usize % BUCKETS];
+        let bucket = |section: &Section| &self.seen[self.streaks[log].locate(section.signature).1];
         std::hint::black_box(ahead.iter().fold(0, |sum, section| sum ^ bucket(section).0[0]));
     }
 
-    /// Notes a thread's section. Gives whether its streak is known to have had one like it.
+    /// Notes a section that [`Self::section`] gave. Gives whether its streak is known to have had one like it.
     #[inline]
     fn has_seen(&mut self, log: usize, signature: u64) -> bool {
-        let signature = mix(signature, self.streaks[log].id);
-        let Bucket(bucket) = &mut self.seen[signature as usize % BUCKETS];
+        let (signature, index) = self.streaks[log].locate(signature);
+        let Bucket(bucket) = &mut self.seen[index];
         // Where it is is hard to predict, so this takes no branch on it.
         let is_known = std::hint::black_box(bucket.iter().filter(|&&known| known == signature).count()) > 0;
         if !is_known {
@@ -190,6 +190,15 @@ impl Lowering<'_> {
     pub(super) fn give_up_sketch(&mut self) {
         self.sketch.after = None;
         self.sketch.is_refuted |= self.sketch.has_begun();
+    }
+}
+
+impl Streak {
+    /// What a section's signature is within this streak, and the number of its bucket.
+    #[inline(always)]
+    fn locate(&self, signature: u64) -> (u64, usize) {
+        let own = mix(signature, self.id);
+        (own, own as usize % BUCKETS)
     }
 }
 

@@ -9,6 +9,7 @@ import jdk.internal.vm.annotation.ForceInline;
 @Contended
 final class Access {
     private final Actor actor;
+    private final Log log;
 
     /** The site's id; 0 between accesses. */
     private int siteId;
@@ -27,6 +28,7 @@ final class Access {
 
     Access(Actor actor) {
         this.actor = actor;
+        log = actor.log;
     }
 
     /**
@@ -184,8 +186,8 @@ final class Access {
             subject.lockToRead(actor);
             old = 0;
         }
-        if (isUnsteered(actor) && actor.log.isRoutine(site, visit, subject, slot)) {
-            draft = actor.log.draft(head, site, visit, subject, name, slot, old);
+        if (isUnsteered(actor) && log.isRoutine(site, visit, subject, slot)) {
+            draft = log.draft(head, site, visit, subject, name, slot, old);
         }
         return this;
     }
@@ -205,13 +207,13 @@ final class Access {
 
     @ForceInline
     private void end() {
-        if (!actor.log.isDraft(draft)) {
+        if (!log.isDraft(draft)) {
             endUndrafted();
             return;
         }
         try {
             long value = read();
-            actor.log.complete(value);
+            log.complete(value);
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
         }
@@ -226,7 +228,7 @@ final class Access {
         Site site = Sites.peek(siteId);
         try {
             if (shadow != null) {
-                actor.log.access(head, site, visit, shadow, name, slot, read(), old);
+                log.access(head, site, visit, shadow, name, slot, read(), old);
             }
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();

@@ -13,7 +13,8 @@ final class Extras {
     /** A JDK container's: its name in reports, where that is the name of a wrapper such as a HashSet. */
     int nameId;
     /** An array's: the trails of the last sweeps that read it and wrote it. */
-    Sweep.Trail[] swept;
+    Sweep.Trail readTrail;
+    Sweep.Trail writeTrail;
     /** An array's: whether a note says that it has been swept while shared. */
     boolean isSweepNoted;
 
@@ -23,4 +24,9 @@ final class Extras {
     int pollers;
     /** How often the agent has woken everyone. A wake-up that it did not cause is a real signal. */
     int wakings;
+
+    /** Null if no sweep has been admitted. */
+    Sweep.Trail trail(boolean writes) {
+        return writes ? writeTrail : readTrail;
+    }
 }

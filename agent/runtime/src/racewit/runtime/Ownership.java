@@ -138,7 +138,7 @@ final class Ownership {
         int last = writes ? shadow.writeIndex : shadow.readIndex;
         note(actor, kind, shadow, object, owner, step, progress, last);
         Extras extras = shadow.extrasIfAny();
-        Sweep.Trail trail = extras == null || extras.swept == null ? null : extras.swept[writes ? 1 : 0];
+        Sweep.Trail trail = extras == null ? null : extras.trail(writes);
         long back = trail == null || trail.progress != progress ? 0 : trail.tripsBack(last, index);
         if (back > 0 && back * trail.accesses < (int) progress && back < (step & 0xffff_ffffL)) {
             note(actor, kind, shadow, object, owner, step - back, progress - back * trail.accesses, index);

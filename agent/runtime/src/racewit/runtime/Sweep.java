@@ -100,7 +100,10 @@ final class Sweep {
             return false;
         }
         Extras extras = shadow.extras();
-        extras.swept = extras.swept == null ? new Trail[] {new Trail(), new Trail()} : extras.swept;
+        if (extras.writeTrail == null) {
+            extras.readTrail = new Trail();
+            extras.writeTrail = new Trail();
+        }
         return true;
     }
 
@@ -128,7 +131,7 @@ final class Sweep {
             int visit = actor.visit(span.site, trips);
             if (span.shadow != null) {
                 Ownership.remember(actor, span.site, visit, span.shadow, span.last, span.writes);
-                Trail trail = span.shadow.extras().swept[span.writes ? 1 : 0];
+                Trail trail = span.shadow.extras().trail(span.writes);
                 trail.progress = actor.progress;
                 trail.stride = span.stride;
                 trail.trips = trips;
