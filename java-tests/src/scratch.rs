@@ -76,6 +76,13 @@ impl Scratch {
         self.run(&own.chain(separator).chain(command.iter().map(String::as_str)).collect::<Vec<_>>())
     }
 
+    /// The path of a trace in the default output folder.
+    pub fn trace(&self) -> String {
+        let entries = fs::read_dir(self.path("racewit-out")).expect("there is an output folder");
+        let mut paths = entries.map(|entry| entry.expect("it can be read").path().display().to_string());
+        paths.find(|path| path.ends_with(".trace")).expect("it has a trace")
+    }
+
     /// The report in the default output folder.
     pub fn report(&self) -> Value {
         serde_json::from_slice(&fs::read(self.path("racewit-out/report.json")).expect("there is a report"))

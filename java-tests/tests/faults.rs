@@ -1,5 +1,6 @@
 //! Programs that end badly, and machines that let the agent down.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
@@ -72,6 +73,16 @@ fn unloaded_copies_of_a_class_leave_nothing_in_the_jvm() {
         internal.captures(&run.has_status(0).stdout).unwrap()[1].parse::<u32>().unwrap()
     });
     assert!(many < few + 600, "{few} blocks of native memory became {many}");
+}
+
+#[test]
+fn copies_of_a_lambda_have_one_name() {
+    let (scratch, java) = prepare("faults/Churn.java", &[], &["50", "rounds"]);
+    scratch.racewit(&["record"], &java).has_status(0);
+    let dump = scratch.racewit(&["dump", &scratch.trace()], &[]);
+    let names = Regex::new(r"\S*Lambda\S*").unwrap();
+    let names: HashSet<_> = names.find_iter(&dump.has_status(0).stdout).map(|name| name.as_str()).collect();
+    assert_eq!(names, HashSet::from(["Churn$Job$$Lambda"]));
 }
 
 #[test]

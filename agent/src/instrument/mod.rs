@@ -14,7 +14,7 @@ mod sweeps;
 mod tests;
 
 use editor::ClassEditor;
-use racewit_classfile::{ClassFile, Error, access};
+use racewit_classfile::{ClassFile, Error, access, rename_classes};
 pub use scope::{Scope, Treatment};
 
 use crate::sites::Site;
@@ -98,6 +98,11 @@ pub fn instrument_lambda(
     let mut editor = ClassEditor::new(ClassFile::parse(bytes)?, treatment, first_site, Some(host));
     methods::instrument_all(&mut editor)?;
     Ok(Instrumented { is_checked: false, ..editor.finish()? })
+}
+
+/// What the copies of a lambda's class have in common. JDK 17 gives each a number of its own in its name.
+pub fn without_name(bytes: &[u8]) -> Result<Vec<u8>, Error> {
+    rename_classes(bytes, ClassFile::parse(bytes)?.name(), "")
 }
 
 /// Whether only the JDK can define a class of this name.

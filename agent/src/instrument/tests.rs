@@ -4,10 +4,10 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use racewit_classfile::{ClassFile, access, descriptor};
+use racewit_classfile::{ClassFile, access, descriptor, rename_classes};
 use racewit_java_tests::{Jdk, Program, Scratch, programs};
 
-use super::{Treatment, instrument};
+use super::{Treatment, instrument, without_name};
 use crate::runtime;
 
 #[test]
@@ -30,6 +30,17 @@ fn every_class_of_java_base_passes_the_verifier() {
         let run = scratch.run(&java);
         assert_eq!(run.stdout, format!("java.util.BitSet: VerifyError\n{} classes\n", names.len()), "{}", run.stderr);
     }
+}
+
+#[test]
+fn copies_of_a_lambda_differ_only_in_their_names() {
+    let classes = runtime::classes(false).unwrap();
+    let copy = |index: usize, name| {
+        let (own, bytes) = &classes[index];
+        without_name(&rename_classes(bytes, own, name).unwrap()).unwrap()
+    };
+    assert_eq!(copy(0, "Job$$Lambda$9"), copy(0, "Job$$Lambda$10"));
+    assert_ne!(copy(0, "Job$$Lambda$9"), copy(1, "Job$$Lambda$9"));
 }
 
 fn rewrite_all(folder: &Path, names: &mut Vec<String>) {

@@ -48,15 +48,16 @@ fn is_jdk_loader(env: Option<Env>, loader: Object) -> bool {
     loader.is_null() || env.is_none_or(|env| env.class_name_of(loader) == PLATFORM)
 }
 
+/// Copies of a class have the same `name` and `content`.
 fn rewrite(
     env: Option<Env>,
     loader: Object,
     name: &str,
-    bytes: &[u8],
+    content: &[u8],
     instrument: impl FnOnce(u32) -> Result<Instrumented, Error>,
 ) -> Option<Vec<u8>> {
     let (session, env) = (session()?, env.filter(|_| !loader.is_null()));
-    let content = rustc_hash::FxBuildHasher.hash_one((name, bytes));
+    let content = rustc_hash::FxBuildHasher.hash_one((name, content));
     let mut sites = SITES.lock();
     let reservation = sites.reserve(content, |loader| env.is_some_and(|env| env.is_gone(loader)));
     if reservation.first > LAST_FIRST_SITE {
@@ -138,5 +139,6 @@ fn hook_lambda(env: Env, loader: Object, class: String, treatment: Treatment, by
         .find(|frame| frame.class == binary_name)?;
     let name = format!("{class}.{}:{}", frame.method, frame.line);
     let host = Host { class, method: frame.method, file: frame.file, line: frame.line as u16 };
-    rewrite(Some(env), loader, &name, bytes, |first| instrument::instrument_lambda(bytes, treatment, first, host))
+    let content = instrument::without_name(bytes).ok()?;
+    rewrite(Some(env), loader, &name, &content, |first| instrument::instrument_lambda(bytes, treatment, first, host))
 }

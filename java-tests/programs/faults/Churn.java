@@ -12,12 +12,15 @@ import java.util.concurrent.TimeUnit;
 
 public class Churn {
     public static class Job implements Runnable {
+        static final Runnable TASK = () -> { };
         static int runs;
         int[] work = new int[8];
 
         @Override
         public synchronized void run() {
-            work[runs++ % work.length]++;
+            synchronized (TASK) {
+                work[runs++ % work.length]++;
+            }
         }
     }
 

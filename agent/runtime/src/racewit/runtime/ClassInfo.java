@@ -9,6 +9,7 @@ public final class ClassInfo {
     /** The field that the agent adds to classes, to hold each object's shadow. */
     static final String SHADOW_FIELD = "racewit$shadow";
     private static final long STATE = Memory.UNSAFE.objectFieldOffset(Class.class, "racewit$state");
+    private static final String LAMBDA = "$$Lambda";
     private static final Counter INITIALISERS = new Counter();
     private static final Field[] NO_FIELDS = {};
 
@@ -39,7 +40,7 @@ public final class ClassInfo {
 
     private ClassInfo(Class<?> type) {
         this.type = new WeakReference<>(type);
-        name = type.getTypeName();
+        name = nameOf(type);
         parent = type.getSuperclass() == null ? null : of(type.getSuperclass());
         ClassLoader loader = type.getClassLoader();
         isJdk = loader == null || loader == jdk.internal.loader.ClassLoaders.platformClassLoader();
@@ -67,6 +68,16 @@ public final class ClassInfo {
         ClassInfo fresh = new ClassInfo(type);
         Object other = Memory.UNSAFE.compareAndExchangeReference(type, STATE, null, fresh);
         return other == null ? fresh : (ClassInfo) other;
+    }
+
+    /** A hidden class's name ends in numbers that differ in every run and every copy, and that are left out. */
+    private static String nameOf(Class<?> type) {
+        String full = type.getTypeName();
+        if (!type.isHidden()) {
+            return full;
+        }
+        int lambda = full.indexOf(LAMBDA);
+        return full.substring(0, lambda >= 0 ? lambda + LAMBDA.length() : full.indexOf('/'));
     }
 
     private static long ownShadowOffset(Class<?> type) {
