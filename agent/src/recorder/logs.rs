@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::{Mutex, RwLock};
-use racewit_trace::recorded::{Batch, Chunk, Record};
+use racewit_trace::recorded::{Batch, Chunk, Row};
 use rustc_hash::FxHashMap;
 
 /// A buffer starts small, since a program may have a hundred thousand threads, and grows as it fills.
@@ -12,7 +12,8 @@ const FIRST_RECORDS: usize = 16;
 const MOST_RECORDS: usize = 4096;
 /// A buffer's first two words are how many bytes of records it has, and has room for.
 const HEADER_WORDS: usize = 2;
-const RECORD_BYTES: usize = Record::WORDS * size_of::<u64>();
+const RECORD_BYTES: usize = size_of::<Row>();
+const RECORD_WORDS: usize = RECORD_BYTES / size_of::<u64>();
 
 #[derive(Default)]
 pub(super) struct Logs(RwLock<FxHashMap<u32, Arc<Mutex<Log>>>>);
@@ -78,7 +79,7 @@ impl Logs {
 
 impl Log {
     fn new(thread: u32, records: usize) -> Self {
-        let words: Box<[AtomicU64]> = (0..HEADER_WORDS + records * Record::WORDS).map(|_| AtomicU64::new(0)).collect();
+        let words: Box<[AtomicU64]> = (0..HEADER_WORDS + records * RECORD_WORDS).map(|_| AtomicU64::new(0)).collect();
         words[1].store((records * RECORD_BYTES) as u64, Ordering::Relaxed);
         Self { thread, words, sent: 0, held: 0, quiet: 0 }
     }
@@ -88,15 +89,14 @@ impl Log {
     }
 
     fn capacity(&self) -> usize {
-        (self.words.len() - HEADER_WORDS) / Record::WORDS
+        (self.words.len() - HEADER_WORDS) / RECORD_WORDS
     }
 
     fn drain(&mut self, send: impl Fn(Chunk)) {
         let published = self.words[0].load(Ordering::Acquire) as usize / RECORD_BYTES;
-        let (records, _) = self.words[HEADER_WORDS..].as_chunks::<{ Record::WORDS }>();
+        let (records, _) = self.words[HEADER_WORDS..].as_chunks();
         if let Some(fresh) = records.get(self.sent..published).filter(|fresh| !fresh.is_empty()) {
-            let read = |words: &[AtomicU64; Record::WORDS]| words.each_ref().map(|word| word.load(Ordering::Relaxed));
-            let records = Batch::from_rows(fresh.iter().map(read));
+            let records = Batch::from_rows(fresh);
             self.held += records.locks_taken;
             send(Chunk::Records { thread: self.thread, records });
             (self.sent, self.quiet) = (published, 0);

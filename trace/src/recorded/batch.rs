@@ -1,22 +1,21 @@
 //! A thread's records on their way to the file.
 
 use super::codec::Encoder;
+use super::row::{HEAD, Row, WORDS, word, words};
 use super::{Record, RecordKind};
 
-/// Compression is tried on so many bytes first, and goes ahead if it saves a quarter of them.
+/// Compression is tried on so many bytes first, and goes ahead if it saves half of them.
 const SAMPLE_BYTES: usize = 1024;
 
-/// By kind of record.
-const LOCKS_TAKEN: [i32; 256] = {
-    let mut taken = [0; 256];
+/// By kind of record, up to the notes and sweeps.
+const LOCKS_TAKEN: [i32; RecordKind::Shared as usize] = {
+    let mut taken = [0; _];
     (taken[RecordKind::Acquire as usize], taken[RecordKind::Wake as usize]) = (1, 1);
     (taken[RecordKind::Release as usize], taken[RecordKind::Wait as usize]) = (-1, -1);
     taken
 };
 
-type Row = [u64; Record::WORDS];
-
-/// Records that are delta-coded, which their thread does while they are in its cache, and not yet compressed.
+/// Records that are [packed](super::codec), which their thread does while they are in its cache, and not yet compressed.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     /// How many more locks they take than they give back.
@@ -30,47 +29,58 @@ pub struct Batch {
 
 impl FromIterator<Record> for Batch {
     fn from_iter<I: IntoIterator<Item = Record>>(records: I) -> Self {
-        Self::from_rows(records.into_iter().map(Record::to_words).collect::<Vec<_>>().into_iter())
+        Self::from_rows(&records.into_iter().map(Record::to_row).collect::<Vec<_>>())
     }
 }
 
 impl Batch {
     /// Packs a thread's buffer. A row is a record; but after each access of a sweep, its values fill whole rows.
-    pub fn from_rows(mut rows: impl Iterator<Item = Row> + Clone) -> Self {
-        let first = rows.clone().map(Record::from_words).find(|record| !record.is_note());
+    pub fn from_rows(mut rows: &[Row]) -> Self {
+        let first = rows.iter().map(|row| Record::from_words(words(row))).find(|record| !record.is_note());
         let mut batch = Self { first_stamp: first.map_or(0, |record| record.stamp), ..Self::default() };
-        let (mut ordered, mut notes) = (Encoder::new(rows.size_hint().0), None);
-        let (mut plain, mut locks_taken) = (0, 0);
-        while let Some(row) = rows.next() {
-            let kind = row[0] as u8;
-            if kind < RecordKind::Shared as u8 {
-                plain += 1;
-                locks_taken += LOCKS_TAKEN[usize::from(kind)];
-                ordered.encode(row);
+        let (mut ordered, mut notes) = (Encoder::new(rows.len()), None);
+        while let Some((row, rest)) = batch.add_plain(rows, &mut ordered).split_first() {
+            let record = Record::from_words(words(row));
+            rows = rest;
+            if record.is_note() {
+                notes.get_or_insert_with(|| Encoder::new(0)).encode(row);
             } else {
-                batch.add_unusual(Record::from_words(row), &mut rows, &mut ordered, &mut notes);
+                ordered.encode(row);
+                batch.add_sweep(&record, &mut rows, &mut ordered);
             }
         }
-        let notes = notes.map(Encoder::finish).unwrap_or_default();
-        Self { count: batch.count + plain, locks_taken, notes, ordered: ordered.finish(), ..batch }
+        Self { notes: notes.map(Encoder::finish).unwrap_or_default(), ordered: ordered.finish(), ..batch }
     }
 
-    /// Adds a note or a sweep.
+    /// Adds the rows up to the first note or sweep, and gives the rest.
     #[inline(never)]
-    fn add_unusual(
-        &mut self,
-        record: Record,
-        rows: &mut impl Iterator<Item = Row>,
-        ordered: &mut Encoder,
-        notes: &mut Option<Encoder>,
-    ) {
-        let row = record.to_words();
-        if record.is_note() {
-            return notes.get_or_insert_with(|| Encoder::new(0)).encode(row);
+    fn add_plain<'a>(&mut self, rows: &'a [Row], encoder: &mut Encoder) -> &'a [Row] {
+        let (mut rest, mut locks_taken) = (rows, 0);
+        while let Some((row, after)) = rest.split_first()
+            && let Some(taken) = LOCKS_TAKEN.get(usize::from(word(row, HEAD) as u8))
+        {
+            locks_taken += taken;
+            encoder.encode(row);
+            rest = after;
         }
+        self.count += (rows.len() - rest.len()) as u32;
+        self.locks_taken += locks_taken;
+        rest
+    }
+
+    /// Takes a sweep's accesses from the rows that follow its record.
+    #[cold]
+    fn add_sweep(&mut self, sweep: &Record, rows: &mut &[Row], encoder: &mut Encoder) {
+        let (trips, mut values) = (usize::from(sweep.slot as u16), Vec::new());
         self.has_sweeps = true;
-        ordered.encode(row);
-        self.count += add_sweep(&record, rows, ordered);
+        for _ in 0..sweep.value {
+            let Some([first, own @ ..]) = rows.split_off(..1 + trips.div_ceil(WORDS)) else { break };
+            values.clear();
+            own.iter().for_each(|row| values.extend(words(row).map(u64::cast_signed)));
+            encoder.encode(first);
+            encoder.encode_values(&values[..trips]);
+            self.count += trips as u32;
+        }
     }
 
     /// About how many bytes it takes at most.
@@ -83,29 +93,13 @@ impl Batch {
     pub(super) fn compressed(&self) -> Vec<u8> {
         let bytes = &self.ordered;
         let sample = bytes.last_chunk::<SAMPLE_BYTES>().filter(|_| !self.has_sweeps);
-        if sample.is_none_or(|sample| lz4_flex::compress(sample).len() < SAMPLE_BYTES / 4 * 3) {
+        if sample.is_none_or(|sample| lz4_flex::compress(sample).len() < SAMPLE_BYTES / 2) {
             return lz4_flex::compress_prepend_size(bytes);
         }
         let excess = bytes.len() - 15;
         let length = [&[0xf0], &*vec![0xff; excess / 255], &[(excess % 255) as u8]].concat();
         [&(bytes.len() as u32).to_le_bytes(), &*length, bytes].concat()
     }
-}
-
-/// Gives how many accesses the sweep stands for.
-#[cold]
-fn add_sweep(sweep: &Record, rows: &mut impl Iterator<Item = Row>, encoder: &mut Encoder) -> u32 {
-    let (trips, mut values, mut accesses) = (usize::from(sweep.slot as u16), Vec::new(), 0);
-    for _ in 0..sweep.value {
-        let Some(first) = rows.next() else { break };
-        encoder.encode(first);
-        values.clear();
-        rows.take(trips.div_ceil(Record::WORDS)).for_each(|row| values.extend(row.map(u64::cast_signed)));
-        values.truncate(trips);
-        encoder.encode_values(&values);
-        accesses += values.len() as u32;
-    }
-    accesses
 }
 
 #[cfg(test)]
@@ -120,18 +114,19 @@ mod tests {
             let write = Record { kind: RecordKind::Write, place: 2, visit: 9, object: 8, old: -3, ..read };
             let mark = Record { stamp: 4, ..Record::default() };
             let values = [most, 0, most / 3, 0, 0, 0, 0, most / 2];
-            let mut rows = vec![Record { kind: RecordKind::Sweep, slot: 8, value: 2, ..read }.to_words()];
+            let mut rows = vec![Record { kind: RecordKind::Sweep, slot: 8, value: 2, ..read }.to_row()];
             for (first, stride) in [(read, -2), (write, 1)] {
-                rows.push(Record { value: stride, ..first }.to_words());
-                rows.extend([0, 7].map(|start| std::array::from_fn(|i| *values.get(start + i).unwrap_or(&99) as u64)));
+                rows.push(Record { value: stride, ..first }.to_row());
+                let padded = |i: usize| values.get(i).map_or(99, |&value| value as u64).into();
+                rows.extend([0, WORDS].map(|start| std::array::from_fn(|i| padded(start + i))));
             }
-            rows.push(mark.to_words());
+            rows.push(mark.to_row());
             let trip = |(n, value): (u32, i64)| {
                 let slots = [(read, 20 - 2 * i64::from(n)), (write, 20 + i64::from(n))];
                 slots.map(|(first, slot)| Record { visit: first.visit + n, slot, value, ..first })
             };
             let expected: Vec<_> = (0..).zip(values).flat_map(trip).chain([mark]).collect();
-            let (batch, mut decoded) = (Batch::from_rows(rows.into_iter()), Vec::new());
+            let (batch, mut decoded) = (Batch::from_rows(&rows), Vec::new());
             assert_eq!(decode(batch.ordered.clone(), &mut decoded), Some(()));
             assert_eq!((decoded, batch.count), (expected, 17));
             assert_eq!(decode(batch.ordered[..batch.ordered.len() - 10].to_vec(), &mut Vec::new()), None);

@@ -1,73 +1,29 @@
-//! Packs records small: each field is its difference from what its place logged last.
+//! Packs records small: a record is a byte of flags, and then whatever the [`Predictor`] got wrong.
 //!
-//! The differences go in groups of four, after a byte that chooses each one's width. Most records follow the place
-//! that was expected, with its next visit and the same head and stamp, and leave that group out.
+//! Before all else come the index of the record's source, if another was expected, and the source itself, if it is new
+//! there. Then there is a number for each word that was guessed wrong, which says by how much.
 //!
 //! A sweep's record is followed by one for each of its accesses in its first trip, with the stride as the value. After
 //! each come the values of all trips, at one width and with no differences, so that LZ4 finds arrays that it has seen.
 
-use std::mem::replace;
-
+use super::predictor::{Predictor, Source};
+use super::row::{HEAD, Row, STEP, WORDS, word};
 use super::{Record, RecordKind};
 
-/// By field of a group: the bytes that its difference can take.
-type Widths = [[u8; 4]; 4];
-
-/// The object, the slot, the value and the old value.
-const DATA: Widths = [[0, 1, 2, 8], [0, 1, 2, 8], [0, 1, 4, 8], [0, 1, 4, 8]];
-/// The place, the head, the visit and the stamp. They come first, after this mark.
-const CONTEXT: Widths = [[0, 1, 2, 8], [0, 1, 4, 8], [0, 1, 2, 8], [0, 1, 2, 8]];
-const HAS_CONTEXT: u8 = 0xff;
-/// A sweep of one access takes two records and a value.
-pub(super) const MAX_RECORD_BYTES: usize = 2 * (3 + 8 * 8) + 1 + 8;
+/// Between these two, there is a flag for each guessed word, by its number.
+const HAS_INDEX: u8 = 1 << HEAD;
+const HAS_SOURCE: u8 = 1 << WORDS;
+const MAX_NUMBER_BYTES: u8 = 9;
+/// A record has at most two bytes and ten numbers, and a sweep of one access takes two records and a value.
+pub(super) const MAX_RECORD_BYTES: usize = 2 * (2 + 10 * MAX_NUMBER_BYTES as usize) + 1 + 8;
 /// Any offset that fits in a byte leaves room for a word, so that it needs no bounds check.
 const WINDOW: usize = 256 + 8;
-const REMEMBERED_PLACES: usize = 64;
 
-/// What both ends remember within one chunk.
-struct History {
-    /// The last record's.
-    place: u32,
-    stamp: u64,
-    object: u64,
-    value: i64,
-    by_place: [Last; REMEMBERED_PLACES],
-}
-
-/// What a place logged last, and the place that came after it.
-#[derive(Clone, Copy, Default)]
-struct Last {
-    head: i64,
-    slot: i64,
-    value: i64,
-    old: i64,
-    visit: u32,
-    successor: u32,
-}
-
-impl History {
-    fn new() -> Self {
-        Self { place: 0, stamp: 0, object: 0, value: 0, by_place: [Last::default(); REMEMBERED_PLACES] }
-    }
-
-    #[inline(always)]
-    fn at(&mut self, place: u32) -> &mut Last {
-        &mut self.by_place[place as usize % REMEMBERED_PLACES]
-    }
-
-    #[inline(always)]
-    fn note(&mut self, record: &Record, head: i64) {
-        let Record { place, visit, stamp, object, slot, value, old, .. } = *record;
-        self.at(self.place).successor = place;
-        let last = self.at(place);
-        (last.head, last.visit, last.slot, last.value, last.old) = (head, visit, slot, value, old);
-        (self.place, self.stamp, self.object, self.value) = (place, stamp, object, value);
-    }
-}
+type Window = [u8; WINDOW];
 
 /// Packs the records of one chunk.
 pub(super) struct Encoder {
-    history: History,
+    predictor: Predictor,
     /// So many of the bytes are in use.
     length: usize,
     bytes: Vec<u8>,
@@ -76,51 +32,45 @@ pub(super) struct Encoder {
 impl Encoder {
     /// With room for about so many records.
     pub fn new(records: usize) -> Self {
-        Self { history: History::new(), length: 0, bytes: vec![0; 8 * records + WINDOW] }
+        Self { predictor: Predictor::default(), length: 0, bytes: vec![0; 4 * records + WINDOW] }
     }
 
-    /// Takes a record's words. Each field is dealt with in one go, which keeps them in registers.
     #[inline(always)]
-    pub fn encode(&mut self, [head, step, stamp, object, slot, value, old]: [u64; Record::WORDS]) {
-        if self.bytes.len() - self.length < WINDOW {
-            self.grow();
+    pub fn encode(&mut self, row: &Row) {
+        let Some(window) = self.bytes.get_mut(self.length..).and_then(<[u8]>::first_chunk_mut) else {
+            return self.grow_and_encode(row);
+        };
+        let (head, step) = (word(row, HEAD), word(row, STEP));
+        let (mut flags, mut at) = (0, 1);
+        let index = Source::index(head, step);
+        if index != self.predictor.expected() {
+            (flags, window[1], at) = (HAS_INDEX, index, 2);
         }
-        let window = self.bytes[self.length..].first_chunk_mut().expect("there is room");
-        let History { place: previous, stamp: last_stamp, object: last_object, value: last_value, by_place } =
-            &mut self.history;
-        let (place, visit, head) = ((step >> 32) as u32, step as u32, (head >> 32 << 16 | head & 0xffff) as i64);
-        let expected = replace(&mut by_place[replace(previous, place) as usize % REMEMBERED_PLACES].successor, place);
-        let last = &mut by_place[place as usize % REMEMBERED_PLACES];
-        let context = [
-            i64::from(place.wrapping_sub(expected) as i32),
-            head ^ replace(&mut last.head, head),
-            i64::from(visit.wrapping_sub(replace(&mut last.visit, visit)).wrapping_sub(1) as i32),
-            stamp.wrapping_sub(replace(last_stamp, stamp)) as i64,
-        ];
-        let start =
-            if context.iter().fold(0, |any, field| any | field) == 0 { 0 } else { put_context(window, context) };
-
-        let [slot, value, old] = [slot, value, old].map(u64::cast_signed);
-        // A write mostly replaces what was just read, with something near it.
-        let near = if changes(head as u8) { (old, *last_value) } else { (last.value, last.old) };
-        (*last_value, last.value, last.old) = (value, value, old);
-        let data = [
-            object.wrapping_sub(replace(last_object, object)) as i64,
-            slot.wrapping_sub(replace(&mut last.slot, slot)),
-            value.wrapping_sub(near.0),
-            old.wrapping_sub(near.1),
-        ];
-        let mut end = put(window, start, &DATA, data);
-        if start == 0 && window[0] == HAS_CONTEXT {
-            window.copy_within(..usize::from(end), 2);
-            end += put_context(window, [0; 4]);
+        let source = self.predictor.turn_to(index);
+        if !source.is_of(head, step) {
+            *source = Source::new(head, step);
+            (flags, at) = (flags | HAS_SOURCE, put_source(window, at, head, step));
         }
-        self.length += usize::from(end);
+        self.predictor.guess(
+            #[inline(always)]
+            |number, guess| {
+                let error = word(row, number).wrapping_sub(guess);
+                if error != 0 {
+                    flags |= 1 << number;
+                    at = put(window, at, error);
+                }
+                error
+            },
+        );
+        window[0] = flags;
+        self.length += usize::from(at);
     }
 
     #[cold]
-    fn grow(&mut self) {
+    #[inline(never)]
+    fn grow_and_encode(&mut self, row: &Row) {
         self.bytes.resize(2 * self.bytes.len(), 0);
+        self.encode(row);
     }
 
     /// Adds the values of a sweep's access.
@@ -145,9 +95,8 @@ impl Encoder {
 
 /// Gives `None` if the bytes are not whole records.
 pub(super) fn decode(mut bytes: Vec<u8>, out: &mut Vec<Record>) -> Option<()> {
-    let end = bytes.len();
-    bytes.resize(end + WINDOW, 0);
-    let mut decoder = Decoder { history: History::new(), rest: &bytes };
+    bytes.resize(bytes.len() + WINDOW, 0);
+    let mut decoder = Decoder { predictor: Predictor::default(), rest: &bytes };
     while decoder.rest.len() > WINDOW {
         match decoder.record()? {
             Record { kind: RecordKind::Sweep, slot: trips, value: spans, .. } => decoder.sweep(trips, spans, out)?,
@@ -158,7 +107,7 @@ pub(super) fn decode(mut bytes: Vec<u8>, out: &mut Vec<Record>) -> Option<()> {
 }
 
 struct Decoder<'a> {
-    history: History,
+    predictor: Predictor,
     /// It ends with a window of padding.
     rest: &'a [u8],
 }
@@ -166,33 +115,22 @@ struct Decoder<'a> {
 impl Decoder<'_> {
     #[inline(always)]
     fn record(&mut self) -> Option<Record> {
-        let (history, window, mut at) = (&mut self.history, self.rest.first_chunk()?, 0);
-        let mut context = [0; 4];
-        if window[0] == HAS_CONTEXT {
-            (context, at) = take(window, 1, &CONTEXT);
+        let window = self.rest.first_chunk()?;
+        let (flags, mut at) = (window[0], 1);
+        let mut index = self.predictor.expected();
+        if flags & HAS_INDEX != 0 {
+            (index, at) = (window[1], 2);
         }
-        let ([object, slot, value, old], length) = take(window, at, &DATA);
-        self.rest = &self.rest[usize::from(length)..];
-        let [place, changed, visit, stamp] = context;
-        let place = history.at(history.place).successor.wrapping_add(place as u32);
-        let last = *history.at(place);
-        let head = last.head ^ changed;
-        let kind = *RecordKind::ALL.get(usize::from(head as u8))?;
-        let old = if changes(kind as u8) { history.value } else { last.old }.wrapping_add(old);
-        let record = Record {
-            kind,
-            flags: (head >> 8) as u8,
-            name: (head >> 16) as u32,
-            place,
-            visit: last.visit.wrapping_add(1).wrapping_add(visit as u32),
-            stamp: history.stamp.wrapping_add_signed(stamp),
-            object: history.object.wrapping_add_signed(object),
-            slot: last.slot.wrapping_add(slot),
-            value: if changes(kind as u8) { old } else { last.value }.wrapping_add(value),
-            old,
-        };
-        history.note(&record, head);
-        Some(record)
+        let source = self.predictor.turn_to(index);
+        if flags & HAS_SOURCE != 0 {
+            (*source, at) = take_source(window, at)?;
+        }
+        let words = self.predictor.guess(
+            #[inline(always)]
+            |number, _| if flags >> number & 1 == 0 { 0 } else { take(window, &mut at) },
+        );
+        self.rest = &self.rest[usize::from(at)..];
+        Some(Record::from_words(words))
     }
 
     /// Adds a sweep's accesses, trip by trip.
@@ -217,68 +155,49 @@ impl Decoder<'_> {
     }
 }
 
-#[inline(always)]
-fn changes(kind: u8) -> bool {
-    kind == RecordKind::Write as u8 || kind == RecordKind::Update as u8
+/// Writes a record's head and step, and gives where they end.
+#[cold]
+fn put_source(window: &mut Window, at: u8, head: u64, step: u64) -> u8 {
+    let halves = [head, step].into_iter().flat_map(|word| [word & 0xffff_ffff, word >> 32]);
+    halves.fold(at, |at, half| put(window, at, half))
 }
 
-#[inline(always)]
-fn put_context(window: &mut [u8; WINDOW], context: [i64; 4]) -> u8 {
-    window[0] = HAS_CONTEXT;
-    put(window, 1, &CONTEXT, context)
+#[cold]
+fn take_source(window: &Window, mut at: u8) -> Option<(Source, u8)> {
+    let [head, step] = [(); 2].map(|()| take(window, &mut at) | take(window, &mut at) << 32);
+    RecordKind::ALL.get(usize::from(head as u8)).map(|_| (Source::new(head, step), at))
 }
 
-/// Writes a group, and gives where it ends.
+/// Writes a signed number, and gives where it ends. Its lowest bit that is set tells how many bytes it has.
 #[inline(always)]
-fn put(window: &mut [u8; WINDOW], start: u8, widths: &Widths, differences: [i64; 4]) -> u8 {
-    let (mut at, mut choices) = (start + 1, 0);
-    for_each_field(
-        #[inline(always)]
-        |field| {
-            let difference = differences[field];
-            if difference != 0 {
-                let folded = (difference << 1 ^ difference >> 63) as u64;
-                let choice = 1 + u8::from(folded >> 8 != 0) + u8::from(folded >> (8 * widths[field][2]) != 0);
-                window[usize::from(at)..][..8].copy_from_slice(&folded.to_le_bytes());
-                at += widths[field][usize::from(choice)];
-                choices |= choice << (2 * field);
-            }
-        },
-    );
-    window[usize::from(start)] = choices;
-    at
+fn put(window: &mut Window, at: u8, number: u64) -> u8 {
+    let folded = number << 1 ^ (number as i64 >> 63) as u64;
+    let length = ((folded | 1).ilog2() * 37 / 256 + 1) as u8; // 37 / 256 is near enough to 1 / 7.
+    if length >= MAX_NUMBER_BYTES {
+        window[usize::from(at)] = 0;
+        window[usize::from(at) + 1..][..8].copy_from_slice(&folded.to_le_bytes());
+        return at + MAX_NUMBER_BYTES;
+    }
+    window[usize::from(at)..][..8].copy_from_slice(&((folded << 1 | 1) << (length - 1)).to_le_bytes());
+    at + length
 }
 
-/// Reads a group, and gives where it ends.
+/// Reads such a number.
 #[inline(always)]
-fn take(window: &[u8; WINDOW], start: u8, widths: &Widths) -> ([i64; 4], u8) {
-    let (choices, mut at, mut differences) = (window[usize::from(start)], start + 1, [0; 4]);
-    for_each_field(
-        #[inline(always)]
-        |field| {
-            if let choice @ 1.. = choices >> (2 * field) & 3 {
-                let width = widths[field][usize::from(choice)];
-                let folded = word_at(window, usize::from(at)) & u64::MAX >> (64 - 8 * width);
-                differences[field] = (folded >> 1) as i64 ^ -((folded & 1) as i64);
-                at += width;
-            }
-        },
-    );
-    (differences, at)
+fn take(window: &Window, at: &mut u8) -> u64 {
+    let word = word_at(window, usize::from(*at));
+    let length = (word | 1 << 8).trailing_zeros() as u8 + 1;
+    let folded = match length {
+        MAX_NUMBER_BYTES => word_at(window, usize::from(*at) + 1),
+        _ => (word & u64::MAX >> (64 - 8 * length)) >> length,
+    };
+    *at += length;
+    folded >> 1 ^ (folded & 1).wrapping_neg()
 }
 
 #[inline(always)]
 fn word_at(bytes: &[u8], at: usize) -> u64 {
     bytes[at..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
-}
-
-/// The compiler does not unroll a loop here, which makes it twice as slow.
-#[inline(always)]
-fn for_each_field(mut visit: impl FnMut(usize)) {
-    visit(0);
-    visit(1);
-    visit(2);
-    visit(3);
 }
 
 #[cfg(test)]
@@ -290,11 +209,49 @@ mod tests {
         let words = [0, 1, u64::MAX, i64::MIN as u64, i64::MAX as u64, 0x1234_5678_0000_ff03];
         let records: Vec<Record> =
             (0..200).map(|n| Record::from_words(std::array::from_fn(|i| words[(n / (i + 1) + i) % 6]))).collect();
+        let bytes = pack(&records);
+        assert_eq!(decode(bytes[..bytes.len() - 1].to_vec(), &mut Vec::new()), None);
+    }
+
+    #[test]
+    fn numbers_of_every_length_survive() {
+        let edges = (0..64).flat_map(|bits| [1i64 << bits, !(1 << bits), !(-1 << bits), -1 << bits]);
+        for number in edges.map(i64::cast_unsigned) {
+            let (mut window, mut at) = ([0xaa; WINDOW], 1);
+            let end = put(&mut window, at, number);
+            assert_eq!((take(&window, &mut at), at), (number, end));
+        }
+    }
+
+    #[test]
+    fn a_loop_that_repeats_itself_takes_a_byte_for_each_record() {
+        let trip = |n: u32| {
+            let (object, value) = (u64::from(n) + 70, i64::from(n) * 1000);
+            let read = Record { kind: RecordKind::Read, place: 3, visit: n, object, value, ..Record::default() };
+            let write = Record { kind: RecordKind::Write, place: 4, old: value, value: value + 9, ..read };
+            let called = Record { kind: RecordKind::Publish, place: 4, visit: 2 * n, object: object + 5, ..read };
+            [read, write, called].map(|record| Record { stamp: n.into(), slot: n.into(), ..record })
+        };
+        let length = |trips| pack(&(1..trips).flat_map(trip).collect::<Vec<_>>()).len();
+        assert_eq!(length(110) - length(10), 300);
+    }
+
+    #[test]
+    fn a_kind_that_does_not_exist_is_refused() {
+        let mut window = [0; WINDOW];
+        window[0] = HAS_SOURCE;
+        for (kind, is_known) in [(RecordKind::Mark as usize, true), (RecordKind::ALL.len(), false)] {
+            let end = put_source(&mut window, 1, kind as u64, 0);
+            assert_eq!(decode(window[..usize::from(end)].to_vec(), &mut Vec::new()).is_some(), is_known);
+        }
+    }
+
+    /// Checks that they unpack as they were.
+    fn pack(records: &[Record]) -> Vec<u8> {
         let (mut encoder, mut decoded) = (Encoder::new(0), Vec::new());
-        records.iter().for_each(|record| encoder.encode(record.to_words()));
+        records.iter().for_each(|record| encoder.encode(&record.to_row()));
         let bytes = encoder.finish();
-        assert_eq!(decode(bytes.clone(), &mut decoded), Some(()));
-        assert_eq!(decoded, records);
-        assert_eq!(decode(bytes[..bytes.len() - 1].to_vec(), &mut decoded), None);
+        assert_eq!((decode(bytes.clone(), &mut decoded), decoded.as_slice()), (Some(()), records));
+        bytes
     }
 }

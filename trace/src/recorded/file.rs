@@ -92,7 +92,9 @@ impl TraceFile {
         let chunk = fb::root_as_chunk(body).ok()?;
         if let Some(records) = chunk.body_as_records() {
             let (known, count) = (self.notes.len(), Some(records.count()).filter(|&it| it <= MAX_CHUNK_RECORDS)?);
-            codec::decode(records.notes()?.bytes().to_vec(), &mut self.notes)?;
+            if let notes @ [_, ..] = records.notes()?.bytes() {
+                codec::decode(notes.to_vec(), &mut self.notes)?;
+            }
             let shared = self.notes.extract_if(known.., |note| note.kind == RecordKind::Shared);
             shared.for_each(|note| match note.value {
                 0 => self.shared.insert(note.object),

@@ -15,7 +15,9 @@ mod lower;
 mod merge;
 mod objects;
 mod plan;
+mod predictor;
 mod record;
+mod row;
 mod steps;
 mod unpack;
 mod visits;
@@ -32,6 +34,7 @@ use file::TraceFile;
 use lower::Sources;
 pub use plan::Grain;
 pub use record::{Record, RecordKind, flag};
+pub use row::Row;
 pub use steps::StepName;
 pub use visits::Visit;
 

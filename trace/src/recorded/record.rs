@@ -160,33 +160,6 @@ kinds! {
 }
 
 impl Record {
-    /// How many 64-bit words a record takes in a thread's buffer.
-    pub const WORDS: usize = 7;
-
-    /// Reads a record as the Java hooks lay it out.
-    #[inline]
-    pub fn from_words([head, step, stamp, object, slot, value, old]: [u64; Self::WORDS]) -> Self {
-        Self {
-            kind: RecordKind::ALL.get(usize::from(head as u8)).copied().unwrap_or_default(),
-            flags: (head >> 8) as u8,
-            name: (head >> 32) as u32,
-            place: (step >> 32) as u32,
-            visit: step as u32,
-            stamp,
-            object,
-            slot: slot as i64,
-            value: value as i64,
-            old: old as i64,
-        }
-    }
-
-    /// The reverse of [`Self::from_words`].
-    pub fn to_words(self) -> [u64; Self::WORDS] {
-        let head = u64::from(self.name) << 32 | u64::from(self.flags) << 8 | self.kind as u64;
-        let step = u64::from(self.place) << 32 | u64::from(self.visit);
-        [head, step, self.stamp, self.object, self.slot as u64, self.value as u64, self.old as u64]
-    }
-
     /// Whether this bit of [`flag`] is set.
     pub fn has(&self, flag: u8) -> bool {
         self.flags & flag != 0
