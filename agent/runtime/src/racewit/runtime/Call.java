@@ -36,6 +36,7 @@ final class Call {
     Object monitor;
 
     private boolean locked;
+    private boolean resumed;
 
     Call(Actor actor, Site site, Binding binding, Object receiver, Object first, Object second, long number) {
         this.actor = actor;
@@ -112,6 +113,12 @@ final class Call {
         binding.operation.calledBack(this);
         actor.strand.after(site, visit);
         actor.refresh();
+    }
+
+    /** For a call that holds nothing as it ends: its closing step can wait for its turn like any other. */
+    void resume() {
+        resumed = true;
+        actor.strand.before(site, closingVisit(), shadow, Role.ANY_SLOT);
     }
 
     /** No error may come out of here: the call may have taken a lock, which the program would then never release. */
@@ -210,7 +217,7 @@ final class Call {
     }
 
     int lateness() {
-        return calledBack ? Records.LATE : 0;
+        return calledBack && !resumed ? Records.LATE : 0;
     }
 
     /** Logs a record on the object, now, as part of the step that the call is in. */

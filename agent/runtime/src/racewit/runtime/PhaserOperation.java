@@ -55,6 +55,10 @@ enum PhaserOperation implements Operation {
 
     @Override
     public void after(Call call, Object result) {
+        if (this == ARRIVE_AND_AWAIT) {
+            // A replay that held the thread back any earlier would keep it from arriving.
+            call.resume();
+        }
         if (this == ARRIVE_AND_AWAIT || this == AWAIT) {
             call.log(Records.OBSERVE, call.old);
         } else if (this == LOOK) {
