@@ -8,6 +8,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 pub use plan::{Action, Checkpoint, Input, Origin, Phase, Plan, PlannedPlace, Strand};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use stored::StoredWitness;
 
@@ -137,7 +138,7 @@ impl Witness {
 
     /// Checks the contents of a witness file.
     pub fn parse(bytes: &[u8]) -> Result<Self, WitnessError> {
-        let witness: Self = serde_json::from_slice(of_known_format(bytes)?)?;
+        let witness = of_known_format(bytes, |witness: &Self| witness.format)?;
         match &witness.plan {
             Some(plan) => plan.validate().map_err(WitnessError::Damaged)?,
             None if witness.schedule.is_none() => return Err(WitnessError::Damaged("it has no schedule")),
@@ -154,13 +155,17 @@ impl Witness {
     }
 }
 
-/// A file's JSON, unless a later release wrote it.
-fn of_known_format(bytes: &[u8]) -> Result<&[u8], WitnessError> {
+/// Parses a file, unless a later release wrote it. Such a file may not parse at all.
+fn of_known_format<T: DeserializeOwned>(bytes: &[u8], format_of: fn(&T) -> u32) -> Result<T, WitnessError> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
     }
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let Versioned { format } = serde_json::from_slice(bytes)?;
-    if format > FORMAT { Err(WitnessError::TooNew(format)) } else { Ok(bytes) }
+    let parsed = serde_json::from_slice(bytes);
+    let format = match &parsed {
+        Ok(file) => format_of(file),
+        Err(_) => serde_json::from_slice::<Versioned>(bytes)?.format,
+    };
+    if format > FORMAT { Err(WitnessError::TooNew(format)) } else { Ok(parsed?) }
 }

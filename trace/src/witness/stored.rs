@@ -84,7 +84,7 @@ impl StoredWitness {
 
     /// Checks the contents of a stored file.
     pub fn parse(bytes: &[u8]) -> Result<Self, WitnessError> {
-        let stored: Self = serde_json::from_slice(super::of_known_format(bytes)?)?;
+        let stored = super::of_known_format(bytes, |stored: &Self| stored.format)?;
         if stored.methods.is_empty() {
             return Err(WitnessError::Damaged("it names no method to guard"));
         }

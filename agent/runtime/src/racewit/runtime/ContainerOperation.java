@@ -77,10 +77,14 @@ final class ContainerOperation implements Operation {
         return jdk.nameId();
     }
 
-    /** The fast path, for a hot site and a plain container that this thread owns. Gives whether it was taken. */
+    /**
+     * The fast path for a plain container: at a hot site if this thread owns it, and at any step that is no checkpoint
+     * in a replay that is not recorded. Gives whether it was taken.
+     */
     @ForceInline
     boolean skips(Actor actor, Site site, ClassInfo type, Object receiver, Object key) {
-        if (model != Model.CONTAINER || site.credit > 0 || actor.quickNumber == Actor.SLOW) {
+        if (model != Model.CONTAINER || (Agent.onlyReplays() ? !Replay.isFree(actor, site, 2)
+                : site.credit > 0 || actor.quickNumber == Actor.SLOW)) {
             return false;
         }
         Object target = type.operations.behind == 0 ? receiver : Models.behind(receiver);
@@ -89,6 +93,10 @@ final class ContainerOperation implements Operation {
                 && ClassInfo.of(key.getClass()).hashesByIdentity();
         if (hashesKey || info.operations.model != Model.CONTAINER) {
             return false;
+        }
+        if (Agent.onlyReplays()) {
+            actor.visitTwice(site);
+            return true;
         }
         Shadow shadow = Shadows.of(target, info);
         if (shadow.owner != actor.number) {

@@ -27,7 +27,6 @@ final class Role {
     private static final long STOP = -2;
     private static final long GOAL = -3;
 
-    private static final int SPINS = 200;
     private static final long NAP_NANOS = 2_000_000;
     private static final long LONG_NAP_NANOS = 50_000_000;
     /** A call that has not returned this long after it was announced is taken to block. */
@@ -69,6 +68,7 @@ final class Role {
     private final int required;
     private final Map<Long, Long> inputs = new HashMap<>();
     private final CopyOnWriteArrayList<Role> watchers = new CopyOnWriteArrayList<>();
+    private final Spinner spinner = new Spinner();
     private int cursor;
     /** The key of its next checkpoint's place, and the visit. */
     private long nextKey;
@@ -250,12 +250,12 @@ final class Role {
     }
 
     private void awaitTurn() {
-        for (int i = 0; i < SPINS; i++) {
+        spinner.begin();
+        do {
             if (mayPass()) {
                 return;
             }
-            Thread.onSpinWait();
-        }
+        } while (spinner.spin());
         actor.hide();
         actor.gated = true;
         while (!mayPass()) {
