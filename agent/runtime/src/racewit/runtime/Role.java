@@ -27,6 +27,9 @@ final class Role {
     private static final long STOP = -2;
     private static final long GOAL = -3;
 
+    private static final long AWAKE_NANOS = 100_000;
+    /** It outlasts the shortest wait on a monitor, or two threads would each be asleep whenever their turn came. */
+    private static final long LINGER_NANOS = 2_000_000;
     private static final long NAP_NANOS = 2_000_000;
     private static final long LONG_NAP_NANOS = 50_000_000;
     /** A call that has not returned this long after it was announced is taken to block. */
@@ -54,6 +57,8 @@ final class Role {
     volatile boolean arrived;
     volatile boolean released;
     volatile boolean completed;
+    /** The monitor that it has given back until its turn, or null. */
+    volatile Object givenBack;
     /** What the step that it is at is about. */
     Shadow subject;
     Shadow otherSubject;
@@ -164,6 +169,23 @@ final class Role {
         return inPrefix ? Turn.NOW : Turn.FREE;
     }
 
+    /**
+     * For a thread that has a monitor before its turn: keeps it for a moment, unless the awaited thread may need it.
+     * Gives whether the turn has come.
+     */
+    boolean linger(Object monitor) {
+        spinner.begin(LINGER_NANOS);
+        for (Role awaited = awaited(); awaited != null; awaited = awaited()) {
+            Object given = awaited.givenBack;
+            boolean mayNeedIt = given != null ? given == monitor
+                    : awaited.actor == null || actor.stateOf(awaited.actor) == Thread.State.BLOCKED;
+            if (mayNeedIt || !spinner.spin()) {
+                return false;
+            }
+        }
+        return mayPass();
+    }
+
     /** Which waiter a signal is for: the lower the number, the sooner. The finding's waiter is the last choice. */
     long wakeRank(Site site, int visit) {
         long action = isScheduled() && isAt(site, visit, 0) ? words[cursor + ACTION] : GO;
@@ -250,7 +272,7 @@ final class Role {
     }
 
     private void awaitTurn() {
-        spinner.begin();
+        spinner.begin(AWAKE_NANOS);
         do {
             if (mayPass()) {
                 return;

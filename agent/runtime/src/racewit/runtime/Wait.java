@@ -13,6 +13,8 @@ final class Wait {
     static final int SIGNALLED = 1;
     static final int NOT_SIGNALLED = 2;
     private static final long POLL_NANOS = 200_000;
+    /** Nothing wakes a thread whose turn comes after a step on another monitor, so at first it tries not to sleep. */
+    private static final int ROUNDS_AWAKE = 4;
 
     private final Actor actor;
     private final Site site;
@@ -168,13 +170,18 @@ final class Wait {
             return;
         }
         boolean interrupted = false;
-        for (Role.Turn turn = role.poll(site, visit); turn.isLater(); turn = role.poll(site, visit)) {
+        for (int round = 0; role.poll(site, visit).isLater(); round++) {
+            if (round < ROUNDS_AWAKE && role.linger(monitor)) {
+                continue;
+            }
             WaitSet set = WaitSet.of(monitor, false);
             set.condition.extras().pollers++;
             actor.gated = true;
+            role.givenBack = monitor;
             actor.hide();
             interrupted |= set.block(POLL_NANOS);
             actor.show();
+            role.givenBack = null;
             actor.gated = false;
             set.condition.extras().pollers--;
         }
