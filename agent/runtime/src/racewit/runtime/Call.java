@@ -223,7 +223,14 @@ final class Call {
     /** Logs a record on the object, now, as part of the step that the call is in. */
     @DontInline
     void log(int head, long part, long value, long bound) {
-        actor.log.now().sampleStack(site, closingVisit())
+        actor.log.now();
+        logInPlace(head, part, value, bound);
+    }
+
+    /** Likewise, with no new stamp unless the caller has asked for one. */
+    @ForceInline
+    void logInPlace(int head, long part, long value, long bound) {
+        actor.log.sampleStack(site, closingVisit())
                 .add(head | lateness(), site, closingVisit(), shadow.id, name, part, value, bound);
     }
 

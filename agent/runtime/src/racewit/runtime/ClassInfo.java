@@ -31,6 +31,7 @@ public final class ClassInfo {
 
     private final WeakReference<Class<?>> type;
     private final Shadow statics = new Shadow(null);
+    private ClassInfo host;
     private Field[] fields;
     private int nameId;
     private int monitorNameId;
@@ -118,6 +119,14 @@ public final class ClassInfo {
             monitorNameId = Native.name(name + ".class");
         }
         return monitorNameId;
+    }
+
+    /** Its nest's host. To ask the JVM takes as long as logging a few events. */
+    ClassInfo host() {
+        if (host == null) {
+            host = of(type().getNestHost());
+        }
+        return host;
     }
 
     /** A small number of its own, by which strands remember that they have used it. */

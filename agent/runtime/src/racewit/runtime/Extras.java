@@ -8,6 +8,8 @@ final class Extras {
     boolean isHook;
     /** A latch's or a semaphore's: whether its first count has been logged. */
     boolean counted;
+    /** A lock's: whether a thread has tried it and found it taken. */
+    boolean wasBusy;
     /** A map's: the questions that a note has been logged for, as bits. */
     int asked;
     /** A JDK container's: its name in reports, where that is the name of a wrapper such as a HashSet. */

@@ -1,5 +1,6 @@
 package racewit.runtime;
 
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.StampedLock;
 
 /** The locks of {@code java.util.concurrent}. */
@@ -39,8 +40,8 @@ final class LockOperation implements Operation {
 
     /** A lock is named for its public class, not for the synchroniser inside it. */
     static int nameOf(Object lock) {
-        Class<?> type = lock.getClass();
-        return ClassInfo.of(lock instanceof StampedLock ? StampedLock.class : type.getNestHost()).nameId();
+        return (lock instanceof StampedLock ? ClassInfo.of(StampedLock.class) : ClassInfo.of(lock.getClass()).host())
+                .nameId();
     }
 
     @Override
@@ -75,6 +76,7 @@ final class LockOperation implements Operation {
                 if (succeeded) {
                     acquire(call, mode | Records.TRY);
                 } else {
+                    call.shadow.extras().wasBusy = true;
                     call.log(Records.BUSY | mode, SLOT);
                 }
                 break;
@@ -103,14 +105,29 @@ final class LockOperation implements Operation {
         return StampedLock.isReadLockStamp(stamp) ? Records.SHARED : 0;
     }
 
+    /**
+     * Whether its sections need stamps only as {@link Monitors}' do, which keeps most of them whole in the merged order.
+     * A failed try must lie within the section that it met, so from then on each record takes a new stamp.
+     */
+    private static boolean isLikeMonitor(Call call) {
+        Extras extras = call.shadow.extrasIfAny();
+        return call.receiver instanceof ReentrantLock && (extras == null || !extras.wasBusy);
+    }
+
     private static void acquire(Call call, int flags) {
+        call.actor.log.after(isLikeMonitor(call) ? call.shadow.releaseStamp() : Long.MAX_VALUE);
         call.actor.locks++;
         call.shadow.lockedBy(call.actor);
-        call.log(Records.ACQUIRE | flags, SLOT);
+        call.logInPlace(Records.ACQUIRE | flags, SLOT, 0, 0);
     }
 
     private static void release(Call call, int flags) {
         call.actor.locks--;
+        if (isLikeMonitor(call)) {
+            call.logInPlace(Records.RELEASE, SLOT, 0, 0);
+            call.shadow.releasedBy(call.actor, call.actor.log.stamp());
+            return;
+        }
         if (flags == Records.SHARED && call.shadow.locker == call.actor.number) {
             call.shadow.locker = 0;
         }

@@ -30,9 +30,9 @@ final class WaitSet {
         ClassInfo info = ClassInfo.of(object.getClass());
         Field outer = info.isJdk && info.name.endsWith("$ConditionObject") ? info.field("this$0") : null;
         Object synchronizer = outer == null ? null : Memory.UNSAFE.getReference(object, outer.offset);
-        boolean modelled = synchronizer != null && ClassInfo.of(synchronizer.getClass()).isJdk
-                && (synchronizer.getClass().getNestHost() == ReentrantLock.class
-                        || synchronizer.getClass().getNestHost() == ReentrantReadWriteLock.class);
+        ClassInfo lock = synchronizer == null ? null : ClassInfo.of(synchronizer.getClass());
+        boolean modelled = lock != null && lock.isJdk
+                && (lock.host().type() == ReentrantLock.class || lock.host().type() == ReentrantReadWriteLock.class);
         return modelled && Memory.UNSAFE.getReference(synchronizer, OWNER) == Thread.currentThread()
                 ? new WaitSet(object, synchronizer) : null;
     }
