@@ -6,7 +6,7 @@ final class Counter {
 
     private long last;
 
-    /** Gives the first of so many unused numbers, which start at 1. */
+    /** Gives the first of so many unused numbers, which start at 1. A negative count gives the last ones back. */
     long take(int count) {
         return Memory.UNSAFE.getAndAddLong(this, LAST, count) + 1;
     }

@@ -2,7 +2,6 @@ package racewit.runtime;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 
 /** One strand's part in a replay: its checkpoints, which it passes in order, and its inputs. */
@@ -30,8 +29,8 @@ final class Role {
     private static final long AWAKE_NANOS = 100_000;
     /** It outlasts the shortest wait on a monitor, or two threads would each be asleep whenever their turn came. */
     private static final long LINGER_NANOS = 2_000_000;
-    private static final long NAP_NANOS = 2_000_000;
-    private static final long LONG_NAP_NANOS = 50_000_000;
+    /** For each role of the plan. Sleepers are woken, and many that kept looking would starve the rest. */
+    private static final long NAP_NANOS = 5_000_000;
     /** A call that has not returned this long after it was announced is taken to block. */
     private static final long BLOCKED_NANOS = 5_000_000;
 
@@ -72,14 +71,12 @@ final class Role {
     /** How many of its checkpoints belong to the prefix. */
     private final int required;
     private final Map<Long, Long> inputs = new HashMap<>();
-    private final CopyOnWriteArrayList<Role> watchers = new CopyOnWriteArrayList<>();
+    private final Watchers watchers = new Watchers();
     private final Spinner spinner = new Spinner();
     private int cursor;
     /** The key of its next checkpoint's place, and the visit. */
     private long nextKey;
     private int nextVisit;
-    /** How many checkpoints the role that it watches must have passed. */
-    private volatile int wanted;
     private volatile int passed;
     private volatile long announcedAt;
 
@@ -242,6 +239,14 @@ final class Role {
         }
     }
 
+    /** If it is blocked in the call at its next checkpoint, it cannot wake those who wait for that itself. */
+    void wakeWatchersIfBlocked() {
+        int next = passed + 1;
+        if (watchers.areDue(next) && hasPassed(next)) {
+            watchers.wake(next);
+        }
+    }
+
     private boolean isAt(Site site, int visit, int isAfter) {
         return passed < count && nextKey == site.key
                 && (int) words[cursor + VISIT] == visit && words[cursor + IS_AFTER] == isAfter;
@@ -283,12 +288,11 @@ final class Role {
         while (!mayPass()) {
             int wait = unmetWait();
             if (wait >= 0) {
-                wanted = (int) words[wait + 1];
-                replay.roles[(int) words[wait]].watchers.addIfAbsent(this);
+                replay.roles[(int) words[wait]].watchers.add(this, (int) words[wait + 1]);
             }
             // The other may have passed before it knew of this watcher.
             if (wait == unmetWait() && !mayPass()) {
-                nap(wait < 0 ? LONG_NAP_NANOS : NAP_NANOS);
+                nap(NAP_NANOS * replay.roles.length);
             }
         }
         actor.gated = false;
@@ -315,14 +319,9 @@ final class Role {
         announcedAt = 0;
         aim(passed + 1 < count);
         passed++;
-        if (!watchers.isEmpty()) {
+        if (watchers.areDue(passed)) {
             actor.hide();
-            for (Role watcher : watchers) {
-                if (passed >= watcher.wanted) {
-                    watchers.remove(watcher);
-                    watcher.wake();
-                }
-            }
+            watchers.wake(passed);
             actor.show();
         }
     }
@@ -343,7 +342,7 @@ final class Role {
         actor.hide();
         actor.gated = true;
         while (!replay.isOver() && !actor.unleashed) {
-            nap(NAP_NANOS);
+            nap(NAP_NANOS * replay.roles.length);
         }
         actor.gated = false;
         actor.show();

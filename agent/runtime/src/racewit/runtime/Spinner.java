@@ -8,13 +8,13 @@ final class Spinner {
     private static final int SPINS = 30;
     /** A yield that takes this long may have given the core to another process. Then the next waits do not yield. */
     private static final long SLOW_NANOS = 1_000_000;
-    private static final int WAITS_AFTER_SLOW = 64;
+    private static final int WAITS_TO_YIELD = 64;
 
     private int spins;
     private long began;
     private long patience;
-    /** How many more waits go without yielding. */
-    private int abstains;
+    /** How many more waits go without yielding. For a thread with only a few turns, it would not pay. */
+    private int abstains = WAITS_TO_YIELD;
 
     /** Begins a wait, for about so much of which the thread stays awake. */
     void begin(long nanos) {
@@ -36,7 +36,7 @@ final class Spinner {
         began = spins == SPINS ? now : began;
         Native.pause(0);
         long after = System.nanoTime();
-        abstains = after - now > SLOW_NANOS ? WAITS_AFTER_SLOW : 0;
+        abstains = after - now > SLOW_NANOS ? WAITS_TO_YIELD : 0;
         return after - began < patience;
     }
 }

@@ -31,6 +31,7 @@ final class Supervisor {
             long sum = 0;
             boolean ready = true;
             for (Role role : replay.roles) {
+                role.wakeWatchersIfBlocked();
                 sum += role.progress();
                 ready &= role.hasRunPrefix();
             }

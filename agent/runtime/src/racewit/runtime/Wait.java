@@ -12,7 +12,6 @@ final class Wait {
     static final int UNKNOWN = 0;
     static final int SIGNALLED = 1;
     static final int NOT_SIGNALLED = 2;
-    private static final long POLL_NANOS = 200_000;
     /** Nothing wakes a thread whose turn comes after a step on another monitor, so at first it tries not to sleep. */
     private static final int ROUNDS_AWAKE = 4;
 
@@ -76,10 +75,10 @@ final class Wait {
                 }
                 int wakings = extras.wakings;
                 boolean polls = turn == Role.Turn.SOON || over;
-                long patience = polls ? POLL_NANOS : remaining();
-                actor.gated = turn != Role.Turn.FREE && patience != FOREVER;
-                interrupted |= set.block(patience);
-                signalled |= patience == FOREVER && !interrupted && wakings == extras.wakings;
+                boolean isEndless = !polls && nanos == FOREVER;
+                actor.gated = turn != Role.Turn.FREE && !isEndless;
+                interrupted |= polls ? set.poll() : set.block(remaining());
+                signalled |= isEndless && !interrupted && wakings == extras.wakings;
             }
         } finally {
             actor.gated = false;
@@ -179,7 +178,7 @@ final class Wait {
             actor.gated = true;
             role.givenBack = monitor;
             actor.hide();
-            interrupted |= set.block(POLL_NANOS);
+            interrupted |= set.poll();
             actor.show();
             role.givenBack = null;
             actor.gated = false;

@@ -9,6 +9,9 @@ final class WaitSet {
     private static final long OWNER = Memory.UNSAFE.objectFieldOffset(
             java.util.concurrent.locks.AbstractOwnableSynchronizer.class, "exclusiveOwnerThread");
     private static final long NANOS_PER_MILLI = 1_000_000;
+    private static final long POLL_NANOS = 200_000;
+    private static final long MAX_POLL_NANOS = 250 * NANOS_PER_MILLI;
+    private static final Counter POLLERS = new Counter();
 
     final Shadow condition;
 
@@ -50,7 +53,7 @@ final class WaitSet {
     boolean block(long nanos) {
         try {
             if (synchronizer == null) {
-                object.wait(nanos == Wait.FOREVER ? 0 : (nanos - 1) / NANOS_PER_MILLI + 1);
+                object.wait(nanos == Wait.FOREVER ? 0 : Math.max(nanos - 1, 0) / NANOS_PER_MILLI + 1);
             } else if (nanos == Wait.FOREVER) {
                 ((Condition) object).await();
             } else {
@@ -59,6 +62,15 @@ final class WaitSet {
             return false;
         } catch (InterruptedException interrupted) {
             return true;
+        }
+    }
+
+    /** Likewise, for a moment. That is the longer the more threads do it, or they would starve the rest. */
+    boolean poll() {
+        try {
+            return block(Math.min(POLLERS.take(1) * POLL_NANOS, MAX_POLL_NANOS));
+        } finally {
+            POLLERS.take(-1);
         }
     }
 
