@@ -1,18 +1,21 @@
-//! What recording and analysing cost. Each figure is the median of rounds that run plain and recorded in turn.
+//! What recording, analysing and replaying cost. Each figure is the median of rounds that do all in turn.
 
 use std::fs;
 use std::path::Path;
 
-use racewit_java_tests::{Jdk, Program, Scratch, agent};
+use racewit_java_tests::{FOUND, Jdk, Program, Scratch, agent};
 
 const ROUNDS: usize = 3;
 const WORKLOADS: [&str; 4] = ["Bank", "Service", "Stencil", "Trees"];
 
 fn main() {
-    println!("| Workload | Plain | Recorded | With analysis | Trace |\n|---|---|---|---|---|");
+    println!("| Workload | Plain | Recorded | With analysis | Replayed | Trace |\n|---|---|---|---|---|---|");
     let costs = WORKLOADS.map(|name| measure(name, 17, &[]));
     let mean = |column: usize| costs.iter().map(|cost| cost[column]).product::<f64>().powf(1.0 / costs.len() as f64);
-    println!("| Geometric mean | | {:.1}× | {:.1}× | |", mean(1), mean(2));
+    println!("| Geometric mean | | {:.1}× | {:.1}× | {:.1}× | |", mean(1), mean(2), mean(3));
+    measure("Tills", 17, &["methods"]);
+    measure("Tills", 17, &["locks"]);
+    measure("Digits", 17, &[]);
     for (kind, count) in [("platform", "100"), ("platform", "1000"), ("virtual", "10000"), ("virtual", "100000")] {
         measure("Crowd", 25, &[kind, count]);
     }
@@ -30,22 +33,24 @@ fn compile(name: &str, jdk: u32) -> (Scratch, Vec<String>) {
     (scratch, java)
 }
 
-/// Prints a row, and gives its figures. Each workload hides one race, which must be found.
-fn measure(name: &str, jdk: u32, arguments: &[&str]) -> [f64; 4] {
+/// Prints a row, and gives its figures. Each workload hides one race, which must be found and replay.
+fn measure(name: &str, jdk: u32, arguments: &[&str]) -> [f64; 5] {
     let (scratch, mut java) = compile(name, jdk);
     java.extend(arguments.iter().map(|argument| argument.to_string()));
-    let cost @ [plain, recorded, analysed, megabytes] = medians(|| {
+    let cost @ [plain, recorded, analysed, replayed, megabytes] = medians(|| {
         let (plain, recorded) = (scratch.run(&java), scratch.racewit(&["record"], &java));
         assert_eq!(recorded.has_status(0).stdout, plain.stdout);
         let files = fs::read_dir(scratch.path("racewit-out")).unwrap();
         let bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
         let analysed = scratch.racewit(&["analyze", "racewit-out"], &[]);
         assert_eq!(scratch.races(), [format!("{name}.planted")]);
-        let total = recorded.seconds + analysed.seconds;
-        [plain.seconds, recorded.seconds / plain.seconds, total / plain.seconds, bytes as f64 / 1e6]
+        let replayed = scratch.racewit(&["replay", &scratch.witness(&scratch.findings()[0])], &java);
+        let seconds = [recorded.seconds, recorded.seconds + analysed.seconds, replayed.has_status(FOUND).seconds];
+        let [recorded, analysed, replayed] = seconds.map(|seconds| seconds / plain.seconds);
+        [plain.seconds, recorded, analysed, replayed, bytes as f64 / 1e6]
     });
     let label = [&[name], arguments].concat().join(" ");
-    println!("| {label} | {plain:.2} s | {recorded:.1}× | {analysed:.1}× | {megabytes:.1} MB |");
+    println!("| {label} | {plain:.2} s | {recorded:.1}× | {analysed:.1}× | {replayed:.1}× | {megabytes:.1} MB |");
     cost
 }
 
