@@ -9,7 +9,12 @@ use super::file::TraceFile;
 use super::unpack::{Extent, Promise};
 use super::{Record, RecordKind, RecordingError};
 
-/// One thread's log, with the chunk in hand and the next in memory.
+/// So many chunks of a log are unpacked before they are needed, since to wake the other core takes as long as one.
+const CHUNKS_AHEAD: usize = 4;
+/// Many logs share so many, but each gets one.
+const CHUNKS_AHEAD_IN_ALL: usize = 128;
+
+/// One thread's log, with the chunk in hand and the next few in memory.
 pub(super) struct Log<'a> {
     /// The agent's number for the thread.
     pub thread: u32,
@@ -17,8 +22,8 @@ pub(super) struct Log<'a> {
     extents: &'a [Extent],
     records: Vec<Record>,
     next: usize,
-    /// The first of `extents`, if it is being unpacked.
-    promise: Option<Promise>,
+    /// The first of `extents`, each if it is being unpacked.
+    promises: VecDeque<Option<Promise>>,
     /// The records from `next` up to here follow each other with nothing else to do.
     plain_end: usize,
     taken: u64,
@@ -36,8 +41,8 @@ impl<'a> Log<'a> {
         let log = |(&thread, extents): (&u32, &'a Vec<Extent>)| {
             let mut skipped = skipped.remove(&thread).unwrap_or_default();
             skipped.sort_by_key(|note| (note.stamp, note.old));
-            let (records, skipped) = (Vec::new(), skipped.into());
-            Self { thread, file, extents, records, next: 0, promise: None, plain_end: 0, taken: 0, skipped }
+            let (records, promises, skipped) = (Vec::new(), VecDeque::new(), skipped.into());
+            Self { thread, file, extents, records, next: 0, promises, plain_end: 0, taken: 0, skipped }
         };
         file.threads.iter().map(log).collect()
     }
@@ -125,11 +130,13 @@ impl<'a> Log<'a> {
 
     fn refill(&mut self) -> Result<(), RecordingError> {
         if self.next == self.records.len() {
-            let (unpacker, used) = (&self.file.unpacker, std::mem::take(&mut self.records));
+            let (unpacker, mut used) = (&self.file.unpacker, std::mem::take(&mut self.records));
             (self.next, self.plain_end) = (0, 0);
             if let Some(&extent) = self.extents.split_off_first() {
-                let promise = self.promise.take();
-                self.promise = self.extents.first().and_then(|&next| unpacker.prepare(next, used));
+                let promise = self.promises.pop_front().flatten();
+                let ahead = (CHUNKS_AHEAD_IN_ALL / self.file.threads.len()).clamp(1, CHUNKS_AHEAD);
+                let unpromised = self.extents.iter().take(ahead).skip(self.promises.len());
+                self.promises.extend(unpromised.map(|&next| unpacker.prepare(next, std::mem::take(&mut used))));
                 self.records = unpacker.finish(extent, promise)?;
             }
         }
