@@ -1,6 +1,6 @@
 //! Packs records small: a record is a byte of flags, and then whatever the [`Predictor`] got wrong.
 //!
-//! Before all else come the index of the record's source, if another was expected, and the source itself, if it is new
+//! First come the index of the record's source, if another was expected, and the source itself, if it is new
 //! there. Then there is a number for each word that was guessed wrong, which says by how much.
 //!
 //! A sweep's record is followed by one for each of its accesses in its first trip, with the stride as the value. After

@@ -106,8 +106,8 @@ final class LockOperation implements Operation {
     }
 
     /**
-     * Whether its sections need stamps only as {@link Monitors}' do, which keeps most of them whole in the merged order.
-     * A failed try must lie within the section that it met, so from then on each record takes a new stamp.
+     * Whether its sections need stamps only as {@link Monitors}' do, which keeps most whole in the merged order. A
+     * failed try must lie within the section that it met, so from then on each record takes a new stamp.
      */
     private static boolean isLikeMonitor(Call call) {
         Extras extras = call.shadow.extrasIfAny();
