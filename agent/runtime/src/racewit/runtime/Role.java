@@ -79,6 +79,8 @@ final class Role {
     private int nextVisit;
     private volatile int passed;
     private volatile long announcedAt;
+    /** The wait that it has asked to be woken for, until it is woken, or -1. */
+    private volatile int watched = -1;
 
     /** Reads the role that starts at this word of the plan. */
     Role(Replay replay, String name, Replay.Reader plan) {
@@ -233,6 +235,7 @@ final class Role {
     }
 
     void wake() {
+        watched = -1;
         Actor sleeper = actor;
         if (sleeper != null && sleeper.gated) {
             LockSupport.unpark(sleeper.thread);
@@ -287,7 +290,8 @@ final class Role {
         actor.gated = true;
         while (!mayPass()) {
             int wait = unmetWait();
-            if (wait >= 0) {
+            if (wait >= 0 && wait != watched) {
+                watched = wait;
                 replay.roles[(int) words[wait]].watchers.add(this, (int) words[wait + 1]);
             }
             // The other may have passed before it knew of this watcher.
