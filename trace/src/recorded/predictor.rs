@@ -11,7 +11,7 @@ const SOURCES: usize = 128;
 /// What is remembered within one chunk.
 pub(super) struct Predictor {
     sources: [Source; SOURCES],
-    /// By a source's index: that of the one that came after it.
+    /// By a source's index: that of the one that came after it. Any byte is in bounds, even a damaged file's.
     successors: [u8; 256],
     /// Of the last record.
     index: u8,
@@ -55,7 +55,7 @@ impl Predictor {
     #[inline(always)]
     pub fn guess(&mut self, mut error: impl FnMut(usize, u64) -> u64) -> Words {
         let Source { head, step, slot, value, distances } = &mut self.sources[usize::from(self.index) % SOURCES];
-        // The compiler would not inline a closure that is called so often.
+        // A macro, so that each use is sure to be inlined.
         macro_rules! near {
             ($like:expr, $word:ident) => {{
                 let (like, distance): (u64, _) = ($like, &mut distances[$word - STEP]);

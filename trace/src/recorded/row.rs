@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Record, RecordKind};
 
-/// The numbers of its words. The head is the name above the flags and the kind, and the step is the place above the visit.
+/// The numbers of its words. The head is the name above the flags and the kind. The step is the place above the visit.
 pub(super) const HEAD: usize = 0;
 pub(super) const STEP: usize = 1;
 pub(super) const STAMP: usize = 2;
