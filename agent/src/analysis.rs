@@ -1,32 +1,24 @@
 //! Runs `racewit analyze` on this JVM's trace. Z3 stays in that process, so that it cannot take the program down.
 
+use racewit_trace::exit;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::say;
 
-const FOUND: i32 = 66;
-
-/// Prints the findings, and gives whether there are any.
-pub fn analyse(trace: &Path, out: &Path, flags: &[(String, String)], library: Option<&Path>) -> bool {
-    let status = racewit(library, flags, "analyze")
-        .arg(trace)
-        .arg("--out")
-        .arg(out)
-        .arg("--merge")
-        .stdin(Stdio::null())
-        .stdout(io::stderr())
-        .status();
-    match status {
-        Ok(status) => status.code() == Some(FOUND),
+/// Prints the findings, and gives the status of the analysis.
+pub fn analyse(traces: &[PathBuf], out: &Path, flags: &[(String, String)], library: Option<&Path>) -> u8 {
+    let mut command = racewit(library, flags, "analyze");
+    match command.args(traces).arg("--out").arg(out).arg("--merge").stdin(Stdio::null()).stdout(io::stderr()).status() {
+        Ok(status) => status.code().map_or(exit::BAD_INPUT, |code| code as u8),
         Err(error) => {
             say(format_args!(
                 "the run is recorded but not analysed, as `racewit` is neither beside the agent nor on PATH ({error}); \
                  to analyse it: racewit analyze '{}'",
-                trace.display()
+                out.display()
             ));
-            false
+            exit::BAD_INPUT
         }
     }
 }

@@ -4,6 +4,8 @@
 //! buffers, which this side writes to the trace, and in a replay they hold each thread until its turn.
 
 mod analysis;
+mod children;
+mod flags;
 mod instrument;
 mod junit;
 #[allow(unsafe_code, reason = "the one layer that speaks JVMTI and JNI")]
@@ -21,4 +23,9 @@ fn say(message: impl std::fmt::Display) {
     use std::io::Write;
     // A closed standard error is no reason to stop the program.
     let _ = std::io::stderr().write_all(format!("racewit: {message}\n").as_bytes());
+}
+
+/// The program's own names must not act on the terminal.
+fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() && c != '\n' { '?' } else { c }).collect()
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 use racewit_trace::launch::ReplayOutcome;
 
-use crate::say;
+use crate::{printable, say};
 
 pub struct Outcome {
     file: Option<PathBuf>,
@@ -20,7 +20,7 @@ impl Outcome {
     }
 
     pub fn settle(&self, reached: bool, message: &str) {
-        let printable: String = message.chars().map(|c| if c.is_control() && c != '\n' { '?' } else { c }).collect();
+        let printable = printable(message);
         say(&printable);
         self.update(|outcome| (outcome.reached, outcome.message) = (reached, printable));
     }
@@ -51,7 +51,7 @@ fn save(outcome: &ReplayOutcome, file: &Path) -> io::Result<()> {
     let other = fs::read(file).ok().and_then(|json| serde_json::from_slice::<ReplayOutcome>(&json).ok());
     if outcome.reached || !other.is_some_and(|other| other.reached) {
         let draft = file.with_extension("draft");
-        fs::write(&draft, serde_json::to_vec(outcome)?)?;
+        serde_json::to_writer(racewit_os::create_private(&draft)?, outcome)?;
         fs::rename(draft, file)?;
     }
     Ok(())

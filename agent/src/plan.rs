@@ -24,9 +24,11 @@ impl FlatPlan {
         let plan = witness.plan.as_ref().ok_or("it is from a text trace, and only a recorded run can be replayed")?;
         let (kind, goals) = match witness.kind {
             Kind::Race => (0, 2..=2),
+            _ if witness.is_of_hang() => (5, 0..=0),
             Kind::Deadlock => (1, 1..=usize::MAX),
             Kind::LostWakeup => (2, 1..=usize::MAX),
-            Kind::Nondeterminism | Kind::FinalState | Kind::Failure => (3, 0..=1),
+            Kind::Nondeterminism | Kind::FinalState => (3, 0..=1),
+            Kind::Failure => (4, 0..=1),
         };
         if !goals.contains(&plan.goal.len()) {
             return Err("it is damaged: its finding has the wrong number of threads");

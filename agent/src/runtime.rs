@@ -5,7 +5,7 @@ use racewit_classfile::{ClassFile, Error, rename_classes};
 /// The hooks are moved into `java.lang`, which every loader and module can see.
 pub const PREFIX: &str = "java/lang/Racewit$";
 pub const AGENT: &str = "java/lang/Racewit$Agent";
-pub const DEADLOCKS: &str = "java/lang/Racewit$Deadlocks";
+pub const STUCK_RUN_DETECTOR: &str = "java/lang/Racewit$StuckRunDetector";
 pub const HOOKS: &str = "java/lang/Racewit$Hooks";
 pub const JDK_HOOKS: &str = "java/lang/Racewit$JdkHooks";
 pub const REPLAY: &str = "java/lang/Racewit$Replay";

@@ -103,6 +103,8 @@ pub enum Why {
     Cancelled,
     /// The solver ran out of memory or failed, or the formula would be too large for it.
     Solver,
+    /// The checker rejected its witness.
+    Rejected,
 }
 
 impl fmt::Display for Why {
@@ -112,6 +114,7 @@ impl fmt::Display for Why {
             Self::TimeLimit => "the time limit was reached",
             Self::Cancelled => "the analysis was interrupted",
             Self::Solver => "it is beyond the solver",
+            Self::Rejected => "internal error: the checker rejected its witness",
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The funnel from events to witnesses.
 
+use crate::Why;
 use std::time::Duration;
 
 use racewit_trace::Kind;
@@ -55,6 +56,8 @@ pub struct Funnel {
     pub by_solver: u64,
     /// Findings, each with a checked witness.
     pub witnesses: u64,
+    /// Witnesses that the checker rejected. Each is an internal error.
+    pub rejected: u64,
     /// Candidates that were given up.
     pub undecided: u64,
     /// The time spent on this kind, summed over the cores that decided its candidates.
@@ -74,6 +77,11 @@ impl Stats {
         }
     }
 
+    /// How many witnesses the checker rejected.
+    pub fn rejected(&self) -> u64 {
+        self.funnels.iter().map(|funnel| funnel.rejected).sum()
+    }
+
     /// Adds one candidate's work to the funnel of its kind.
     pub(crate) fn count(&mut self, work: &Funnel, outcome: &Outcome) {
         for funnel in self.funnels.iter_mut().filter(|funnel| funnel.kind == work.kind) {
@@ -84,6 +92,7 @@ impl Stats {
             funnel.by_solver += work.by_solver;
             funnel.witnesses += u64::from(matches!(outcome, Outcome::Proved(_)));
             funnel.undecided += u64::from(matches!(outcome, Outcome::Undecided(..)));
+            funnel.rejected += work.rejected.max(matches!(outcome, Outcome::Undecided(_, Why::Rejected)).into());
             funnel.time += work.time;
         }
     }
@@ -103,6 +112,7 @@ impl Funnel {
             graphs: 0,
             by_solver: 0,
             witnesses: 0,
+            rejected: 0,
             undecided: 0,
             time: Duration::ZERO,
         }

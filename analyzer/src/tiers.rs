@@ -48,7 +48,7 @@ impl<'a> Tiers<'a> {
     /// Tries the recorded order alone.
     pub fn construct(&self, goal: &Goal, funnel: &mut Funnel) -> Option<Finding> {
         let witness = goal.is_positional().then(|| Witness::construct(self.index, goal))??;
-        match self.check(goal, Verdict::Reached(witness), &mut funnel.by_construction) {
+        match self.check(goal, Verdict::Reached(witness), funnel, |it| &mut it.by_construction) {
             Verdict::Reached(finding) => Some(finding),
             _ => None,
         }
@@ -68,29 +68,54 @@ impl<'a> Tiers<'a> {
     fn search(&self, goal: &Goal, limit: u64, budget: Budget, funnel: &mut Funnel) -> Verdict<Finding> {
         let (verdict, graphs) = graph::decide(self.index, goal, limit, budget);
         funnel.graphs += graphs;
-        self.check(goal, verdict, &mut funnel.by_graph)
+        self.check(goal, verdict, funnel, |it| &mut it.by_graph)
     }
 
     fn solve(&mut self, goal: &Goal, budget: Budget, funnel: &mut Funnel) -> Verdict<Finding> {
         let verdict = self.smt.decide(self.index, goal, budget);
-        self.check(goal, verdict, &mut funnel.by_solver)
+        self.check(goal, verdict, funnel, |it| &mut it.by_solver)
     }
 
     /// Believes a witness only if the checker does, and counts what is decided.
-    fn check(&self, goal: &Goal, verdict: Verdict, decided: &mut u64) -> Verdict<Finding> {
+    fn check(
+        &self,
+        goal: &Goal,
+        verdict: Verdict,
+        funnel: &mut Funnel,
+        tier: fn(&mut Funnel) -> &mut u64,
+    ) -> Verdict<Finding> {
         let verdict = match verdict {
             Verdict::Unknown(why) => return Verdict::Unknown(why),
             Verdict::Refuted => Verdict::Refuted,
             Verdict::Reached(witness) => {
                 let Some(ending) = checker::check(self.index, goal, &witness) else {
-                    // Whom earlier notifies woke is only guessed, and matters to nothing else.
-                    debug_assert!(matches!(goal, Goal::LostWakeup(_)), "a bad witness for {goal:?}");
-                    return Verdict::Unknown(Why::Solver);
+                    // Whom earlier notifies woke is only guessed, so a later tier may yet find that witness.
+                    funnel.rejected += u64::from(!matches!(goal, Goal::LostWakeup(_)));
+                    return Verdict::Unknown(Why::Rejected);
                 };
                 Verdict::Reached(describe::finding(self.index, goal, witness.schedule, ending))
             }
         };
-        *decided += 1;
+        *tier(funnel) += 1;
         verdict
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use racewit_trace::{EventId, Kind, ThreadId, text};
+
+    use super::*;
+
+    #[test]
+    fn a_rejected_witness_is_counted_as_an_internal_error() {
+        let trace = text::parse(&b"A|w(x)|a|1\nB|w(x)|b|2\n"[..]).unwrap();
+        let (mut index, options, mut funnel) = (Index::new(&trace, false), Options::default(), Funnel::new(Kind::Race));
+        index.complete();
+        let too_far = Verdict::Reached(Witness { schedule: vec![(ThreadId(0), 1)], woken: Default::default() });
+        let goal = Goal::Race([EventId(0), EventId(1)]);
+        let verdict = Tiers::new(&index, &options).check(&goal, too_far, &mut funnel, |it| &mut it.by_graph);
+        assert!(matches!(verdict, Verdict::Unknown(Why::Rejected)));
+        assert_eq!((funnel.rejected, funnel.by_graph), (1, 0));
     }
 }

@@ -5,11 +5,7 @@ use std::process::ExitStatus;
 
 use racewit_report::Report;
 
-pub const CLEAN: u8 = 0;
-pub const BAD_INPUT: u8 = 2;
-pub const FOUND: u8 = 66;
-pub const LEFT_SCHEDULE: u8 = 67;
-pub const INTERRUPTED: u8 = 130;
+pub use racewit_trace::exit::*;
 
 pub const HELP: &str = "\
 Exit status:

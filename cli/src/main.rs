@@ -5,6 +5,7 @@ mod analysis;
 mod commands;
 mod confirm;
 mod console;
+mod execution;
 mod exit;
 mod exploration;
 mod folder;
@@ -14,10 +15,10 @@ mod interrupt;
 mod junit;
 mod memory;
 mod options;
-mod outcome;
 mod program;
 mod progress;
 mod recording;
+mod secrets;
 
 use std::process::ExitCode;
 

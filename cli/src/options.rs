@@ -1,5 +1,7 @@
 //! The options that several commands share.
 
+use crate::exit;
+use racewit_report::{Finding, Status};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -170,6 +172,39 @@ impl Judge {
     /// As [`Self::judge`], without the search for sources.
     pub fn accept(&self, report: &mut Report) {
         self.rules.apply(report);
+    }
+}
+
+/// Which results fail the command.
+#[derive(Args)]
+pub struct Threshold {
+    /// What makes the exit status 66, separated by commas
+    #[arg(long, value_name = "FINDINGS", value_delimiter = ',', ignore_case = true, default_value = "any")]
+    fail_on: Vec<FailOn>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum FailOn {
+    /// All findings that are not accepted
+    Any,
+    /// All but those with which a replay passed
+    Harmful,
+    /// Undecided candidates too
+    Undecided,
+    /// None
+    None,
+}
+
+impl Threshold {
+    /// The exit status for a report.
+    pub fn status(&self, report: &Report) -> u8 {
+        let has = |word| self.fail_on.contains(&word);
+        let counts = |finding: &Finding| match has(FailOn::Harmful) && !has(FailOn::Any) {
+            true => finding.status != Some(Status::Reproduced),
+            false => has(FailOn::Any) || !has(FailOn::None),
+        };
+        let fails = report.findings.iter().any(counts) || has(FailOn::Undecided) && !report.undecided.is_empty();
+        if fails { exit::FOUND } else { exit::of_coverage(report) }
     }
 }
 

@@ -1,5 +1,8 @@
 //! Starting the user's command with the agent in its JVMs.
 
+use crate::execution::Input;
+use crate::folder::Workspace;
+use racewit_trace::launch::{TOOL_OPTIONS, tool_option};
 use std::env;
 use std::ffi::OsString;
 use std::fs::File;
@@ -19,8 +22,6 @@ use tempfile::TempPath;
 
 use crate::{agent, exit, gradle, interrupt};
 
-/// Every JVM reads this variable, however it is started.
-const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 const POLL: Duration = Duration::from_millis(5);
 
 /// A command that starts one JVM or several.
@@ -35,17 +36,19 @@ pub struct Program {
     /// A file that the command needs for as long as it may be run.
     #[arg(skip)]
     script: OnceLock<TempPath>,
+    #[arg(skip)]
+    input: OnceLock<Input>,
 }
 
 impl Program {
     pub fn new(words: Vec<OsString>) -> Self {
-        Self { words, launch: None, script: OnceLock::new() }
+        Self { words, launch: None, script: OnceLock::new(), input: OnceLock::new() }
     }
 
     /// A JVM like the one that `launch` is of, with all of its arguments in a file.
     pub fn relaunch(launch: &Launch, arguments: TempPath) -> Self {
         let words = vec![launch.java.clone().into(), ["@".as_ref(), arguments.as_os_str()].into_iter().collect()];
-        Self { words, launch: Some(launch.clone()), script: arguments.into() }
+        Self { words, launch: Some(launch.clone()), script: arguments.into(), input: OnceLock::new() }
     }
 
     /// The command as it was given.
@@ -53,22 +56,37 @@ impl Program {
         self.words.iter().map(|word| word.to_string_lossy().into_owned()).collect()
     }
 
+    /// Has what it reads in its first run kept for the later ones.
+    pub fn keep_input(&self, workspace: &Workspace) {
+        self.input.get_or_init(|| Input(workspace.fresh_path(".input")));
+    }
+
     /// Runs it with racewit's own input and output, and returns its status. Signals are passed on, so that racewit
     /// outlives it.
     pub fn run(&self, options: &AgentOptions) -> Result<u8> {
-        let mut child = self.spawn(&mut self.command(options)?)?;
-        let process = Pid::from_child(&child);
-        let pass_on = move |signal| _ = Signal::from_named_raw(signal).map(|signal| kill_process(process, signal));
-        Ok(exit::of_program(interrupt::during(pass_on, || child.wait())?))
+        let wait = |child: &mut Child| {
+            let process = Pid::from_child(child);
+            let pass_on = move |signal| _ = Signal::from_named_raw(signal).map(|signal| kill_process(process, signal));
+            interrupt::during(pass_on, || child.wait())
+        };
+        let status = match self.input.get() {
+            Some(input) => input.supply(&mut self.command(options)?, wait),
+            None => self.command(options)?.spawn().and_then(|mut child| wait(&mut child)),
+        };
+        Ok(exit::of_program(status.with_context(|| self.cannot_run())?))
     }
 
-    /// Runs it with no input and its output in a file. There is no status if it had to be ended, because it outlasted
+    /// Runs it with the input that was kept, and its output in a file. There is no status if it had to be ended, because it outlasted
     /// the limit or racewit was interrupted.
     pub fn run_unattended(&self, options: &AgentOptions, output: &Path, limit: Duration) -> Result<Option<u8>> {
         let output = File::create(output).with_context(|| format!("cannot write {}", output.display()))?;
         let mut command = self.command(options)?;
-        command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output).process_group(0);
-        let (mut child, started) = (self.spawn(&mut command)?, Instant::now());
+        command
+            .stdin(self.input.get().map_or(Stdio::null(), Input::again))
+            .stdout(output.try_clone()?)
+            .stderr(output)
+            .process_group(0);
+        let (mut child, started) = (command.spawn().with_context(|| self.cannot_run())?, Instant::now());
         let group = Pid::from_child(&child);
         // The group is gone if the program has just ended by itself.
         let end = move || _ = kill_process_group(group, Signal::KILL);
@@ -98,7 +116,7 @@ impl Program {
             command.arg(flag);
         } else {
             // The first agent sees classes before the others change them, as it does on a `java` command.
-            let mut flags = OsString::from(quoted(&flag));
+            let mut flags = OsString::from(tool_option(&flag));
             flags.extend(env::var_os(TOOL_OPTIONS).into_iter().flat_map(|theirs| [" ".into(), theirs]));
             command.env(TOOL_OPTIONS, flags);
         }
@@ -118,16 +136,7 @@ impl Program {
         Ok(command)
     }
 
-    fn spawn(&self, command: &mut Command) -> Result<Child> {
-        command.spawn().with_context(|| format!("cannot run {}", self.words[0].display()))
-    }
-}
-
-/// The JVM splits its variable at spaces outside quotes, and knows no escapes.
-fn quoted(flag: &str) -> String {
-    if flag.contains(|c: char| c.is_whitespace() || c == '"' || c == '\'') {
-        format!("\"{}\"", flag.replace('"', r#""'"'""#))
-    } else {
-        flag.to_owned()
+    fn cannot_run(&self) -> String {
+        format!("cannot run {}", self.words[0].display())
     }
 }

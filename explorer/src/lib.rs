@@ -3,7 +3,7 @@
 //! Two searches take turns. One looks for `inputs` by concolic execution; the other makes `schedules` from the
 //! witnesses of varying reads and races. Neither starts a program or prints. `docs/exploring.md` explains both.
 
-mod failure;
+mod fixed;
 mod gaps;
 mod inputs;
 mod schedules;
@@ -11,7 +11,6 @@ mod trial;
 
 use std::time::Instant;
 
-pub use failure::failure_witness;
 use gaps::{Gap, Gaps};
 use inputs::InputSearch;
 use racewit_analyzer::Control;
@@ -102,6 +101,9 @@ impl<'a> Explorer<'a> {
         self.inputs.learn(trial, run.notes, &mut self.gaps);
         if self.options.schedules {
             self.schedules.learn(trial, inputs_seen(trial, run.notes), run, &mut self.gaps);
+            run.recordings.iter().flat_map(fixed::orders).for_each(|at| self.gaps.add_once(Gap::FixedOrder(at)));
+        } else if run.recordings.iter().any(|recording| recording.summary.threads > 1) {
+            self.gaps.add_once(Gap::SchedulesLeftAlone);
         }
     }
 
@@ -126,11 +128,12 @@ impl<'a> Explorer<'a> {
 
     /// How far it has come.
     pub fn coverage(&self) -> Coverage {
-        let of_inputs = self.inputs.coverage();
+        let (of_inputs, mut gaps) = (self.inputs.coverage(), self.gaps.clone());
+        gaps.add(Gap::Pruned, of_inputs.pruned);
         Coverage {
             schedules: self.steered_runs,
             untried: of_inputs.untried + self.schedules.untried() + self.left,
-            gaps: self.gaps.sentences(),
+            gaps: gaps.sentences(),
             ..of_inputs
         }
     }

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use racewit_trace::recorded::{Batch, Chunk, Record, RecordKind, preamble};
+use racewit_trace::recorded::{Batch, Chunk, Record, RecordKind, file_of};
 
 const THREADS: u32 = 4;
 
@@ -26,8 +26,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let chunks = (1..).zip(logs).map(|(thread, records)| Chunk::Records { thread, records: Batch::from_iter(records) });
     let chunks = chunks.chain([Chunk::Epoch { stamp: u64::MAX, classes: 1, millis: 1, last: true }]);
-    let frames = chunks.flat_map(|chunk| chunk.to_frame());
-    racewit_fuzz::use_recording(&preamble().into_iter().chain(frames).collect::<Vec<_>>());
+    racewit_fuzz::use_recording(&file_of(chunks));
 });
 
 /// Mostly small, so that records meet; else an extreme, or a thread's number where a note has it.

@@ -48,7 +48,10 @@ impl Program {
         let quick = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-nowarn"];
         let (javac, tools) = (jdk.tool("javac"), crate::programs("tools").display().to_string());
         let paths = ["-cp", path, "-sourcepath", &tools, "-d", "classes", &source];
-        scratch.run(&[&[javac.as_str()], &quick[..], &paths].concat()).has_status(0);
+        let release = jdk.version.to_string();
+        let preview = ["--enable-preview", "--release", &release];
+        let preview = if self.labels("jvm").contains(&preview[0]) { &preview[..] } else { &[] };
+        scratch.run(&[&[javac.as_str()], &quick[..], preview, &paths].concat()).has_status(0);
         let words = |label| self.labels(label).into_iter().flat_map(str::split_whitespace).map(str::to_owned);
         let start = [jdk.tool("java")].into_iter().chain(words("jvm"));
         start.chain(["-cp".to_owned(), path.to_owned(), self.name()]).chain(words("args")).collect()

@@ -20,7 +20,8 @@ impl Finding {
         }
         let mut words = vec!["racewit", "replay", witness.to_str()?];
         words.extend(order.into_iter().flat_map(|order| ["--order", order]));
-        if self.rerun.is_none() {
+        // Replay finds a command that has secrets in the output folder.
+        if self.rerun.is_none() && !self.command.iter().any(|word| word.contains(crate::HIDDEN)) {
             self.command.first()?;
             words.push("--");
             words.extend(self.command.iter().map(String::as_str));
@@ -36,6 +37,9 @@ impl Finding {
     /// What an event's thread is doing at the end of the witness, such as `Write of 3 by thread "main"`.
     pub(crate) fn heading(&self, event: &Event) -> String {
         let thread = &event.thread;
+        if let Some(trouble) = &event.trouble {
+            return format!("Thread \"{thread}\" {trouble}");
+        }
         if matches!(self.kind, Kind::Deadlock | Kind::LostWakeup) {
             let holder = event.waits_for.map(|other| &self.events[other].thread);
             return format!("Thread \"{thread}\" {}", blocked(event, holder));
@@ -131,6 +135,10 @@ impl Report {
             0 => "nothing skipped".to_owned(),
             some => format!("{} skipped", digits(some as u64)),
         };
+        let skipped = match total(|trace| trace.excluded_classes) {
+            0 => skipped,
+            classes => format!("{skipped}, with {}", count(classes, "excluded class")),
+        };
         let explored = self.exploration.as_ref().map(|it| format!(" {}", it.summary(self.runs.unwrap_or(1))));
         format!("Observed {}{traces}; {skipped}.{}", parts.join(", "), explored.unwrap_or_default())
     }
@@ -145,8 +153,14 @@ impl Report {
         let gaps =
             self.traces.iter().filter_map(|trace| Some(format!("{}: {}", trace.name, trace.incomplete.as_ref()?)));
         let mut gaps: Vec<_> = gaps.collect();
+        let unmatched = self
+            .unmatched()
+            .map(|pattern| format!("`include` names {pattern}, which matches no class that was loaded"));
+        gaps.extend(unmatched);
         if self.traces.iter().all(|trace| trace.events == 0) {
             gaps.push("no event was recorded".into());
+        } else if self.traces.iter().all(|trace| trace.events == 0 || trace.classes == Some(0)) {
+            gaps.push("no class was checked".into());
         }
         gaps
     }
@@ -157,6 +171,13 @@ impl Report {
         skipped.sort_unstable();
         skipped.dedup();
         skipped
+    }
+
+    /// The patterns of `include` that match in no trace.
+    fn unmatched(&self) -> impl Iterator<Item = &String> {
+        let observed = || self.traces.iter().filter(|trace| trace.classes.is_some());
+        let first = observed().take(1).flat_map(|trace| &trace.unmatched);
+        first.filter(move |pattern| observed().all(|trace| trace.unmatched.contains(pattern)))
     }
 
     fn scope(&self) -> String {
@@ -253,6 +274,9 @@ pub(crate) fn digits(number: u64) -> String {
 fn title(kind: Kind, variable: Option<&str>, events: &[Event]) -> String {
     let variable = variable.unwrap_or("a variable");
     match kind {
+        Kind::Deadlock | Kind::LostWakeup if events.iter().any(|event| event.trouble.is_some()) => {
+            "Hang: no thread can go on".into()
+        }
         Kind::Race => format!("Data race on {variable}"),
         Kind::Deadlock => format!("Deadlock of {}", count(events.len() as u64, "thread")),
         Kind::LostWakeup => "Lost wake-up".into(),

@@ -18,8 +18,15 @@ pub enum Kind {
     Nondeterminism,
     /// A variable ends with another value than it did.
     FinalState,
-    /// The program fails where the first run did not.
+    /// The program or a test fails.
     Failure,
+}
+
+impl Kind {
+    /// Whether its threads are blocked for good once it is reached.
+    pub fn blocks(self) -> bool {
+        matches!(self, Self::Deadlock | Self::LostWakeup)
+    }
 }
 
 impl fmt::Display for Kind {

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::junit::Plugin;
 
+/// Every JVM reads this variable, however it is started.
+pub const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 /// The keys that the agent itself acts on.
 const KEYS: [&str; 13] = [
     "out", "include", "exclude", "replay", "order", "hold", "exitcode", "analyze", "detail", "outcome", "run",
@@ -173,6 +175,15 @@ impl fmt::Display for AgentOptions {
             .map(|(key, value)| format!("{key}={}", value.replace('%', "%25").replace(',', "%2C")))
             .collect();
         f.write_str(&pairs.join(","))
+    }
+}
+
+/// A flag as it stands in [`TOOL_OPTIONS`]. The JVM splits that at spaces outside quotes, and knows no escapes.
+pub fn tool_option(flag: &str) -> String {
+    if flag.contains(|c: char| c.is_whitespace() || c == '"' || c == '\'') {
+        format!("\"{}\"", flag.replace('"', r#""'"'""#))
+    } else {
+        flag.to_owned()
     }
 }
 

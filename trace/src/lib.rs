@@ -1,5 +1,6 @@
 //! Events, trace files and witnesses.
 
+pub mod exit;
 pub mod exploration;
 pub mod junit;
 mod kind;

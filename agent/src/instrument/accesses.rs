@@ -2,6 +2,7 @@
 //!
 //! The instruction itself stays, and its object stays on the stack, so that its exceptions and their messages do.
 
+use super::calls::take;
 use racewit_classfile::{Error, MemberRef, Snippet, Type, access, opcode};
 
 use super::editor::MethodEditor;
@@ -50,12 +51,7 @@ pub(super) fn hook_field(
         opcode::PUTFIELD => {
             let value = method.scratch() + 1;
             let object = Snippet::new().store(kind, value).op(opcode::DUP).append(site);
-            bracket(
-                method,
-                index,
-                object.invoke_static(hooks, "putField", OF_OBJECT),
-                Snippet::new().load(kind, value),
-            );
+            bracket(method, index, object.invoke_static(hooks, "putField", OF_OBJECT), take(kind, value));
             return Ok(());
         }
         _ => {
@@ -95,7 +91,7 @@ pub(super) fn hook_element(
         stored.map_or(("load", "getElement", 0), |_| ("store", "putElement", traits::WRITES));
     let site = method.site(index, role, Target::default(), own_traits);
     let save = stored.map(|kind| Snippet::new().store(kind, value)).unwrap_or_default();
-    let restore = stored.map(|kind| Snippet::new().load(kind, value)).unwrap_or_default();
+    let restore = stored.map(|kind| take(kind, value)).unwrap_or_default();
     let arguments = save.op(opcode::DUP2).append(site.clone());
     let before = match in_sweep {
         true => {

@@ -144,6 +144,12 @@ fn call_traits(method: &MethodEditor<'_, '_>, index: usize, kind: Hook) -> u8 {
         | bit(instructions[index].opcode == opcode::INVOKESPECIAL, traits::SUPER)
 }
 
+/// Pushes a scratch local and empties it. The interpreter would keep an object alive through it.
+pub(super) fn take(kind: Type, local: u16) -> Snippet {
+    let load = Snippet::new().load(kind, local);
+    if kind == Type::Reference { load.op(opcode::ACONST_NULL).store(kind, local) } else { load }
+}
+
 fn target(call: &MemberRef) -> Target {
     Target { owner: call.owner.clone(), name: call.name.clone(), descriptor: call.descriptor.clone() }
 }
@@ -166,7 +172,7 @@ impl Arguments {
     }
 
     pub fn restore(&self) -> Snippet {
-        self.0.iter().fold(Snippet::new(), |code, &(kind, local)| code.load(kind, local))
+        self.0.iter().fold(Snippet::new(), |code, &(kind, local)| code.append(take(kind, local)))
     }
 
     fn locals(&self, wanted: Type) -> impl Iterator<Item = u16> {

@@ -89,6 +89,7 @@ impl<'a> ClassEditor<'a> {
             bytes: self.class.to_bytes()?,
             is_checked: self.treatment == Treatment::Checked,
             has_initialiser: program && self.class.methods().iter().any(|method| method.name == "<clinit>"),
+            has_shadow: self.class.fields().iter().any(|field| field.name == super::SHADOW_FIELD),
             annotations: if program { self.accepting_annotations() } else { Vec::new() },
             sites: self.sites,
             omissions: self.omissions,

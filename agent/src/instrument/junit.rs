@@ -23,7 +23,10 @@ pub(super) fn hook(method: &mut MethodEditor<'_, '_>) {
             method.bracket(call(field, "begin"), call(Snippet::new().op(opcode::ACONST_NULL), "end"));
         }
         (LISTENER, "executionStarted") if takes_descriptor => method.splice.at_entry(call(parameter, "begin")),
-        (LISTENER, "executionFinished") if takes_descriptor => method.splice.at_entry(call(parameter, "end")),
+        (LISTENER, "executionFinished") if takes_descriptor => {
+            let arguments = parameter.load(Type::Reference, 2);
+            method.splice.at_entry(arguments.invoke_static(TESTS, "finish", "(Ljava/lang/Object;Ljava/lang/Object;)V"));
+        }
         _ => {}
     }
 }

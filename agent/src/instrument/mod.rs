@@ -36,6 +36,7 @@ pub struct Instrumented {
     pub sites: Vec<Site>,
     pub is_checked: bool,
     pub has_initialiser: bool,
+    pub has_shadow: bool,
     /// What is annotated, and with which of the annotations that accept races.
     pub annotations: Vec<(String, String)>,
     /// What could not be instrumented, a sentence each.

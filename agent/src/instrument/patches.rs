@@ -53,6 +53,8 @@ enum Patch {
     TaskAt(&'static str),
     /// It filters fields for reflection.
     FilterFields,
+    /// It starts a process, with the environment that is its second parameter.
+    StartsProcess,
 }
 
 use Patch::*;
@@ -75,6 +77,9 @@ const PATCHES: &[(&str, &str, Patch)] = &[
     ("jdk/internal/reflect/Reflection", "filterFields*", FilterFields),
     ("java/lang/ApplicationShutdownHooks", "runHooks*", Step("beforeShutdownHooks")),
     ("java/lang/NullPointerException", "<init>()V", TellAtReturn("nullPointer")),
+    ("java/lang/Runtime", "exit(I)V", Tell("exits", Type::Int)),
+    ("java/lang/Runtime", "halt(I)V", Tell("exits", Type::Int)),
+    ("java/lang/ProcessImpl", "start([Ljava/lang/String;Ljava/util/Map;*", StartsProcess),
     (THREAD, "start*", ForkAt("start0")),
     (THREAD, "exit()V", Step("endThread")),
     (THREAD, "interrupt()V", Model),
@@ -224,6 +229,12 @@ impl Patch {
             PointAtEntry(family) => method.splice.at_entry(point(null, family)),
             PointInMonitors if method.is(access::SYNCHRONIZED) => {
                 method.splice.at_entry(point(this, Family::Container))
+            }
+            StartsProcess => {
+                let arguments = Snippet::new().load(Type::Reference, 0).load(Type::Reference, 1);
+                let changed =
+                    hook(arguments, "childEnvironment", "([Ljava/lang/String;Ljava/util/Map;)Ljava/util/Map;");
+                method.splice.at_entry(changed.store(Type::Reference, 1));
             }
             FilterFields => {
                 let fields = hook(Snippet::new().load(Type::Reference, 1), "withoutOurs", FIELDS);

@@ -1,6 +1,6 @@
 //! Which classes are instrumented, and how.
 
-use racewit_trace::junit::is_framework;
+use racewit_trace::junit::{framework_of, is_framework};
 
 /// JDK classes that are traced on the inside like the program's own, but silently. The others are modelled where
 /// they are called, or not at all.
@@ -82,6 +82,25 @@ impl Scope {
             (included, excluded) => included > excluded,
         };
         if checked { Treatment::Checked } else { Treatment::Excluded }
+    }
+
+    /// Whether a pattern, as the user wrote it, names a class.
+    pub fn covers(pattern: &str, class: &str) -> bool {
+        matches(&pattern.replace('.', "/"), class)
+    }
+
+    /// Says which classes are not checked, of which this is one.
+    pub fn why_excluded(&self, class: &str) -> String {
+        let pattern = self.exclude.iter().filter(|pattern| matches(pattern, class)).max_by_key(|pattern| pattern.len());
+        match (pattern, framework_of(class)) {
+            (Some(pattern), _) => {
+                format!("the accesses in {} were not checked (option exclude)", pattern.replace('/', "."))
+            }
+            (None, Some(package)) => {
+                format!("the accesses in {} are not checked unless `include` names it", package.trim_end_matches('.'))
+            }
+            (None, None) => "the accesses in classes that `include` does not name were not checked".to_owned(),
+        }
     }
 }
 

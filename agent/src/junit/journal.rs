@@ -1,10 +1,10 @@
 //! Writes the journal from which a test can be run again alone.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::os::unix::ffi::OsStrExt;
+use std::fs::File;
 use std::path::Path;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::{env, io};
 
 use racewit_trace::junit::{Journal, Launch};
@@ -14,7 +14,10 @@ use crate::say;
 
 /// The journal of this JVM, once it has run a test.
 #[derive(Default)]
-pub struct Notes(OnceLock<File>);
+pub struct Notes {
+    file: OnceLock<File>,
+    latest_thread: AtomicU32,
+}
 
 impl Notes {
     pub fn begin(&self, trace: &Path, java_home: &Path, options: Vec<String>, agent: &AgentOptions) {
@@ -31,39 +34,47 @@ impl Notes {
             Journal::create(trace, &launch)
         };
         match create() {
-            Ok(file) => drop(self.0.set(file)),
+            Ok(file) => drop(self.file.set(file)),
             Err(error) => {
                 say(format_args!("tests cannot be run again: {}: {error}", Journal::path_of(trace).display()))
             }
         }
     }
 
+    /// The number of the thread on which a test began last, or 0.
+    pub fn latest_thread(&self) -> u32 {
+        self.latest_thread.load(Ordering::Relaxed)
+    }
+
     /// A test that is missing only narrows the search for those that a finding needs.
-    pub fn add_test(&self, id: &str) {
-        let _ = self.0.get().map(|file| Journal::append(file, &id));
+    pub fn add_test(&self, id: &str, thread: u32) {
+        self.latest_thread.store(thread, Ordering::Relaxed);
+        let _ = self.file.get().map(|file| Journal::append(file, &id));
     }
 }
 
 /// The variables that the build tool did not itself inherit. A rerun inherits the rest too, so they stay off the disk.
+/// Where that cannot be told, none are kept.
 fn variables_of_the_build() -> Vec<(String, String)> {
-    let inherited = environment_of_starter().unwrap_or_default();
-    let is_inherited = |(name, value): &(OsString, OsString)| {
-        let entry = [name.as_bytes(), b"=", value.as_bytes()].concat();
-        inherited.split(|&byte| byte == 0).any(|known| known == entry)
-    };
-    let own = env::vars_os().filter(|variable| !is_inherited(variable));
-    own.filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
+    added_to(racewit_os::environment_of_starter(), env::vars_os())
+}
+
+fn added_to(inherited: Option<Vec<OsString>>, own: impl Iterator<Item = (OsString, OsString)>) -> Vec<(String, String)> {
+    let Some(inherited) = inherited else { return Vec::new() };
+    own.filter(|(name, value)| !inherited.contains(&[name.as_os_str(), value].join("=".as_ref())))
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
         .filter(|(name, _)| !Launch::OPTION_VARIABLES.contains(&name.as_str()))
         .collect()
 }
 
-/// Surefire starts its JVMs through a shell.
-fn environment_of_starter() -> Option<Vec<u8>> {
-    let mut process = std::os::unix::process::parent_id().to_string();
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let field = |name: &str| status.lines().find_map(|line| line.strip_prefix(name)).map(str::trim);
-    if field("Name:") == Some("sh") {
-        process = field("PPid:")?.to_owned();
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_the_build_is_known_to_have_set_is_kept() {
+        let own = || [("TOKEN", "x"), ("REGION", "north")].map(|(name, value)| (name.into(), value.into())).into_iter();
+        assert_eq!(added_to(Some(vec!["TOKEN=x".into()]), own()), [("REGION".to_owned(), "north".to_owned())]);
+        assert_eq!(added_to(None, own()), []);
     }
-    fs::read(format!("/proc/{process}/environ")).ok()
 }

@@ -1,16 +1,14 @@
 //! An exploration's life in the JVM, and the methods of `ExploreNative.java`.
 
-use std::ffi::{CStr, CString, c_void};
+use std::ffi::{CStr, c_void};
 use std::time::Duration;
 
 use jvmti_bindings::sys::jvmti::JVMTI_EVENT_THREAD_START;
-use racewit_trace::exploration::{Input, Sort, Source, Trouble, TroubleKind};
-use racewit_trace::recorded::Frame;
+use racewit_trace::exploration::{Input, Sort, Source};
 
 use super::env::{Argument, Env, Object};
 use super::natives::{natives, register};
 use super::{guard, session};
-use crate::say;
 use crate::session::Session;
 use crate::symbolic::{Exploration, Operand, tasks};
 
@@ -20,9 +18,9 @@ const BATON: &str = "java/lang/Racewit$Baton";
 /// Sets the environment variables among the inputs. Java reads them later, and only once.
 pub fn set_environment(exploration: &Exploration) {
     for (name, value) in exploration.environment() {
-        if let (Ok(name), Ok(value)) = (CString::new(name), CString::new(value)) {
-            // SAFETY: both are C strings, and while agents load, no other thread reads the environment.
-            unsafe { libc::setenv(name.as_ptr(), value.as_ptr(), 1) };
+        if !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0') {
+            // SAFETY: while agents load, no other thread reads the environment.
+            unsafe { std::env::set_var(name, value) };
         }
     }
 }
@@ -34,9 +32,8 @@ pub fn start(env: Env, exploration: &Exploration) -> Option<()> {
         Argument::Int(exploration.sources()),
         Argument::Bool(exploration.is_searching),
         Argument::Bool(exploration.is_serial),
-        Argument::Bool(exploration.ends_hangs),
     ];
-    env.call_static(EXPLORATION, "start", "([Ljava/lang/String;IZZZ)V", &arguments)?;
+    env.call_static(EXPLORATION, "start", "([Ljava/lang/String;IZZ)V", &arguments)?;
     let events: &[_] = if exploration.is_serial { &[JVMTI_EVENT_THREAD_START] } else { &[] };
     env.jvmti().enable_events_global(events).ok()
 }
@@ -79,16 +76,9 @@ natives! {
         let what = env.text(what);
         session.exploration.as_ref().map(|exploration| exploration.notes.lock().lose(what))
     }
-    c"trouble" c"(ILjava/lang/String;Ljava/lang/String;Ljava/lang/String;)V" => |env, session, kind: u32,
-        thread: Object, description: Object, stack: Object| -> () {
-        let kind = *TroubleKind::ALL.get(kind as usize)?;
-        let stack = env.text(stack).lines().filter_map(frame).collect();
-        let trouble = Trouble { kind, thread: env.text(thread), description: env.text(description), stack };
-        if kind == TroubleKind::Stuck {
-            let frames = trouble.stack.iter().map(|frame| format!("\n      at {frame}")).collect::<String>();
-            say(format_args!("no thread can go on, so the JVM is ended; {:?} is stuck{frames}", trouble.thread));
-        }
-        session.exploration.as_ref().map(|exploration| exploration.notes.lock().trouble(trouble))
+    c"leaveAlone" c"(Ljava/lang/String;I)V" => |env, session, name: Object, source: u32| -> () {
+        let what = Source::ALL.get(source as usize)?.left_alone(&env.text(name));
+        session.exploration.as_ref().map(|exploration| exploration.notes.lock().lose(what))
     }
     c"register" c"()I" => |_, _| -> u32 { tasks::register() }
     c"block" c"(I)V" => |_, _, micros: u32| -> () {
@@ -99,17 +89,10 @@ natives! {
         tasks::unblock(task);
         None
     }
-    c"isAsleep" c"(I)Z" => |_, _, task: u32| -> bool { Some(tasks::is_asleep(task)) }
+    c"isAsleep" c"(I)Z" => |_, _, task: u32| -> bool { Some(racewit_os::is_asleep(task)) }
 }
 
 #[unsafe(export_name = "Java_java_lang_Racewit_00024ExploreNative_link")]
 extern "system" fn link(env: Env, class: Object) {
     register(env, class, methods());
-}
-
-fn frame(line: &str) -> Option<Frame> {
-    let mut parts = line.split('\t').map(str::to_owned);
-    let (class, method, file) = (parts.next()?, parts.next()?, parts.next()?);
-    let frame = Frame { class, method, file, line: parts.next()?.parse().unwrap_or(0) };
-    (!frame.class.starts_with("java.lang.Racewit$")).then_some(frame)
 }

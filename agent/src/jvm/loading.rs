@@ -31,6 +31,7 @@ pub fn transform(env: Option<Env>, loader: Object, name: Option<&str>, bytes: &[
         }
     };
     let treatment = session()?.scope.treatment(name, is_jdk_loader(env, loader));
+    session()?.note_scope(name, treatment);
     if !instrument::concerns(name, treatment) {
         return None;
     }

@@ -3,12 +3,16 @@
 mod env;
 mod exploring;
 mod extension;
+mod launcher;
 mod loading;
 mod natives;
-mod process;
 mod reflect;
 mod watchdog;
 
+use racewit_trace::exit;
+use racewit_trace::junit::is_framework;
+use racewit_trace::launch::AgentOptions;
+use racewit_trace::recorded::is_jdk;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering};
@@ -49,15 +53,17 @@ export_agent!(Racewit);
 
 impl Agent for Racewit {
     fn on_load(&self, context: AgentLoadContext<'_>) -> jni::jint {
-        if !process::is_first_agent() {
+        // SAFETY: while agents load, no other thread uses the environment.
+        let was_restarted = unsafe { racewit_os::was_restarted() };
+        if !racewit_os::is_first_agent() {
             say("the agent is given twice; the first one's options hold");
             return jni::JNI_OK;
         }
-        match load(&context) {
+        match load(&context, was_restarted) {
             Ok(()) => jni::JNI_OK,
             Err(message) => {
                 say(message);
-                std::process::exit(2)
+                std::process::exit(exit::BAD_INPUT.into())
             }
         }
     }
@@ -68,7 +74,7 @@ impl Agent for Racewit {
             .is_ok_and(|classes| classes.iter().all(|(name, bytes)| env.define(name, bytes)));
         if !defined {
             say("this JVM refused the agent's classes; racewit needs HotSpot 17 or later");
-            std::process::exit(2);
+            std::process::exit(exit::BAD_INPUT.into());
         }
     }
 
@@ -76,7 +82,7 @@ impl Agent for Racewit {
         if let Some((env, session)) = env_of(&context).zip(session())
             && start(env, session).is_none()
         {
-            say("the agent could not start in this JVM; nothing is recorded or checked");
+            session.recorder.abandon("the agent could not start in this JVM");
         }
     }
 
@@ -88,7 +94,7 @@ impl Agent for Racewit {
         env_of(&context).zip(exploration()).inspect(|&(env, exploration)| exploring::stop(env, exploration));
         env_of(&context).and_then(|env| env.call_static(runtime::AGENT, "stop", "()V", &[]));
         if let Some(status) = session().and_then(Session::end) {
-            process::replace_success(status);
+            racewit_os::replace_success(status);
         }
     }
 
@@ -103,32 +109,51 @@ impl Agent for Racewit {
         }
     }
 
-    fn native_method_bind(&self, _: CallbackContext<'_>, mut event: NativeMethodBindEvent) {
-        if process::symbol_at(event.address())
-            .is_some_and(|(_, name)| name == c"Java_java_lang_ClassLoader_defineClass0")
-        {
+    fn native_method_bind(&self, context: CallbackContext<'_>, mut event: NativeMethodBindEvent) {
+        let Some((library, name)) = racewit_os::symbol_at(event.address().addr()) else { return };
+        if name == c"Java_java_lang_ClassLoader_defineClass0" {
             // SAFETY: the symbol's name shows that it is that function, and its stand-in has the same signature.
             unsafe { event.set_new_address(loading::intercept_lambdas(event.address())) };
+        } else if let Some((env, session)) = env_of(&context).zip(session())
+            && !library.with_file_name("libjava.so").exists()
+            && env.class_of_method(event.method()).is_some_and(|class| may_have_native_threads(&class))
+        {
+            session.may_be_woken.store(true, Ordering::Relaxed);
         }
     }
+}
+
+/// The program's native code may call back from a thread of its own. That of build tools and racewit does not.
+fn may_have_native_threads(class: &str) -> bool {
+    let is_a_tools =
+        ["net.rubygrapefruit.", "org.fusesource.jansi.", "dev.racewit."].iter().any(|it| class.starts_with(it));
+    !is_a_tools && !is_jdk(class) && !is_framework(class)
 }
 
 fn env_of(context: &CallbackContext<'_>) -> Option<Env> {
     context.jni().map(|jni| Env::new(jni))
 }
 
-fn load(context: &AgentLoadContext<'_>) -> Result<(), String> {
+fn load(context: &AgentLoadContext<'_>, was_restarted: bool) -> Result<(), String> {
     let unsupported = || format!("this JVM lacks what the agent needs; racewit needs HotSpot {OLDEST_JDK} or later");
     let jvmti = context.vm().jvmti().map_err(|_| unsupported())?;
-    if jvmti.get_version_number().is_ok_and(|version| version >> 16 & 0xfff < OLDEST_JDK) {
-        return Err(unsupported());
-    }
     if jvmti.get_system_property("sun.java.command").is_ok_and(|command| junit::is_build_tool(&command)) {
         return Ok(());
     }
     let options = String::from_utf8_lossy(context.option_bytes().unwrap_or_default());
-    let library = process::symbol_at(load as *const _).and_then(|(path, _)| std::fs::canonicalize(path).ok());
-    let Some(session) = Session::begin(&options, library)? else { return Ok(()) };
+    let options = options.parse::<AgentOptions>().map_err(|error| error.to_string())?;
+    let is_old = jvmti.get_version_number().is_ok_and(|version| version >> 16 & 0xfff < OLDEST_JDK);
+    if !is_old && !was_restarted {
+        launcher::restart_with_fitting_flags();
+    }
+    let library = racewit_os::symbol_at(load as *const () as usize).and_then(|(path, _)| path.canonicalize().ok());
+    let is_child = launcher::take_inheritance();
+    let Some(session) = Session::begin(options, library, is_child)? else { return Ok(()) };
+    if is_old {
+        session.recorder.abandon(&format!("this JVM is older than {OLDEST_JDK}, so it runs without the agent"));
+        session.options.exitcode.inspect(|_| racewit_os::replace_success(exit::BAD_INPUT));
+        return Ok(());
+    }
     session.exploration.iter().for_each(exploring::set_environment);
     SESSION.get_or_init(|| session);
     JVMTI.store(jvmti.raw(), Ordering::Relaxed);
@@ -166,7 +191,12 @@ fn start(env: Env, session: &'static Session) -> Option<()> {
         value.map(|value| env.text(value)).unwrap_or_default()
     };
     let (java_version, command) = (property("java.version"), property("sun.java.command"));
-    session.recorder.send(Chunk::Header { java_version, command, process: std::process::id() });
+    session.recorder.send(Chunk::Header {
+        java_version,
+        command,
+        process: std::process::id(),
+        is_child: session.is_child,
+    });
 
     let settings = [
         Argument::Long(session.recorder.clock_address()),
@@ -181,7 +211,7 @@ fn start(env: Env, session: &'static Session) -> Option<()> {
         let arguments = [words, texts, Argument::Int(plan::THREAD), Argument::Object(env.string("main"))];
         env.call_static(runtime::REPLAY, "start", "([J[Ljava/lang/String;ILjava/lang/String;)V", &arguments)?;
     }
-    if session.options.replay.is_none() || session.options.explore.is_some() {
+    if session.options.replay.is_none() {
         watchdog::start(env, session);
     }
     Some(())

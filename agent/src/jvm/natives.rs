@@ -1,5 +1,9 @@
 //! The methods of `Native.java`.
 
+use crate::{flags, say};
+use racewit_trace::exit;
+use racewit_trace::junit::is_framework;
+use racewit_trace::recorded::{Frame, is_jdk};
 use std::ffi::{CStr, c_void};
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -93,7 +97,7 @@ natives! {
         None
     }
     c"giveUp" c"()V" => |_, session| -> () {
-        session.recorder.abandon("the JVM ran out of heap or stack while the agent needed some");
+        session.recorder.abandon("the JVM ran out of heap or stack, of which the agent may be the cause; try a larger -Xmx or -Xss");
         None
     }
     c"pause" c"(I)V" => |_, _, micros: u32| -> () {
@@ -117,15 +121,41 @@ natives! {
         session.notes.begin(session.recorder.path()?, env.text(home).as_ref(), options, &session.options);
         None
     }
-    c"noteTest" c"(Ljava/lang/String;)V" => |env, session, id: Object| -> () {
-        session.notes.add_test(&env.text(id));
+    c"noteTest" c"(Ljava/lang/String;I)V" => |env, session, id: Object, thread: u32| -> () {
+        session.notes.add_test(&env.text(id), thread);
         None
     }
-    c"reportNow" c"()V" => |_, session| -> () {
-        session.recorder.sync();
-        session.analyse();
+    c"frames" c"(Ljava/lang/String;)I" => |env, session, lines: Object| -> u32 {
+        let frames = env.text(lines).lines().filter_map(frame).filter(is_shown).collect::<Vec<_>>();
+        Some(session.recorder.stack(frames.into_iter().map(|frame| session.recorder.frame(frame)).collect()))
+    }
+    c"isInRunner" c"()Z" => |env, session| -> bool {
+        let frames = session.has_framework().then(|| env.stack())?.into_iter().filter_map(|it| env.describe(it));
+        let mut classes = frames.map(|frame| frame.class).filter(|class| !is_jdk(class)).peekable();
+        Some(classes.peek().is_some() && classes.all(|class| is_framework(&class)))
+    }
+    c"isFramework" c"(Ljava/lang/String;)Z" => |env, _, name: Object| -> bool { Some(is_framework(&env.text(name))) }
+    c"hasShadowField" c"(Ljava/lang/String;)Z" => |env, session, name: Object| -> bool {
+        let name = env.text(name);
+        Some(session.shadowed.read().contains(&name))
+    }
+    c"roomyStack" c"(J)J" => |_, _, size: u64| -> u64 { Some(flags::roomy_stack(size)) }
+    c"ranOut" c"(Z)V" => |_, _, of_stack: u8| -> () {
+        let (what, flag) = if of_stack != 0 { ("stack", "-Xss") } else { ("heap", "-Xmx") };
+        say(format_args!("the JVM ran out of {what}. The agent needs some too, and may be the cause: try a larger {flag}"));
         None
     }
+    c"childVariables" c"(Ljava/lang/String;Ljava/lang/String;)[Ljava/lang/String;" => |env, session, command: Object,
+        environment: Object| -> Object {
+        let [command, environment] = [command, environment].map(|list| env.text(list));
+        let [command, environment] = [&command, &environment].map(|list| list.split('\0').collect::<Vec<_>>());
+        Some(env.strings(session.children.variables(&command, &environment)?.as_flattened()))
+    }
+    c"mayBeWokenFromOutside" c"()Z" => |_, session| -> bool { Some(session.may_be_woken()) }
+    c"reportStuck" c"(ZZLjava/lang/String;)Z" => |env, session, is_cycle: u8, is_standstill: u8, stacks: Object| -> bool {
+        Some(session.report_stuck(is_cycle != 0, is_standstill != 0, &env.text(stacks)))
+    }
+    c"stuckStatus" c"()I" => |_, session| -> i32 { Some(session.options.exitcode.unwrap_or(exit::FOUND).into()) }
 }
 
 /// The one native method that the JVM looks up. It warns of natives that any but the class itself registers.
@@ -151,8 +181,7 @@ fn stack(env: Env, session: &Session, thread: Object) -> u32 {
         if let Some(&known) = PLACES.lock().get(&position) {
             return known;
         }
-        let shown =
-            env.describe(position).filter(|frame| !HIDDEN_FRAMES.iter().any(|hidden| frame.class.contains(hidden)));
+        let shown = env.describe(position).filter(is_shown);
         let place = shown.map(|frame| session.recorder.frame(frame));
         let mut places = PLACES.lock();
         if places.len() == MAX_CACHED_FRAMES {
@@ -162,4 +191,14 @@ fn stack(env: Env, session: &Session, thread: Object) -> u32 {
         place
     };
     session.recorder.stack(env.stack_of(thread).into_iter().filter_map(place).collect())
+}
+
+fn is_shown(frame: &Frame) -> bool {
+    !HIDDEN_FRAMES.iter().any(|hidden| frame.class.contains(hidden))
+}
+
+fn frame(line: &str) -> Option<Frame> {
+    let mut parts = line.split('\t').map(str::to_owned);
+    let (class, method, file) = (parts.next()?, parts.next()?, parts.next()?);
+    Some(Frame { class, method, file, line: parts.next()?.parse().unwrap_or(0) })
 }

@@ -90,6 +90,13 @@ impl Env {
         }
     }
 
+    /// The binary name of a method's class.
+    pub fn class_of_method(self, method: jmethodID) -> Option<String> {
+        // SAFETY: JVMTI checks the id, and gives a local reference.
+        let class = unsafe { Object::from_raw(self.jvmti().get_method_declaring_class(method).ok()?) };
+        Some(self.name_of(class).replace('/', "."))
+    }
+
     pub fn contended_monitor(self, thread: Object) -> Option<Object> {
         // SAFETY: JVMTI checks that it is a thread, and gives a local reference or null.
         unsafe { self.jvmti().get_current_contended_monitor(thread.raw()).ok().map(|raw| Object::from_raw(raw)) }

@@ -1,4 +1,4 @@
-//! Looks for a deadlock when threads fall quiet. It is a Java thread only for the moment that this takes, so that
+//! Has the run checked for being stuck when threads fall quiet. It is a Java thread only for the moment that this takes, so that
 //! the program does not find a stranger among its threads.
 
 use std::ptr::null_mut;
@@ -8,13 +8,12 @@ use std::time::Duration;
 use jvmti_bindings::env::JniEnv;
 use jvmti_bindings::sys::jni::{self, JavaVM, JavaVMAttachArgs};
 
-use super::env::{Argument, Env};
+use super::env::Env;
 use super::guard;
+use crate::runtime;
 use crate::session::Session;
-use crate::{runtime, say};
 
 const INTERVAL: Duration = Duration::from_millis(500);
-const FOUND: i32 = 66;
 
 /// What a thread needs to join the JVM.
 struct Entrance {
@@ -29,35 +28,16 @@ pub fn start(env: Env, session: &'static Session) -> Option<()> {
     let group = unsafe { env.jni().new_global_ref(group) };
     let mut entrance = Entrance { vm: AtomicPtr::new(env.jni().get_java_vm().ok()?), group: AtomicPtr::new(group) };
     let watch = move || {
-        while let Some(suspicious) = session.recorder.has_fallen_quiet() {
+        while let Some(suspicious) = session.recorder.has_fallen_quiet(session.notes.latest_thread()) {
             if suspicious {
-                guard(|| check(&mut entrance, session));
+                guard(|| {
+                    entrance.enter(|env| env.call_static(runtime::STUCK_RUN_DETECTOR, "check", "()V", &[]).map(drop))
+                });
             }
             std::thread::sleep(INTERVAL);
         }
     };
     std::thread::Builder::new().name("racewit-watchdog".to_owned()).spawn(watch).ok().map(drop)
-}
-
-fn check(entrance: &mut Entrance, session: &Session) -> Option<()> {
-    let verdict = entrance.enter(|env| {
-        let verdict = env.call_static(runtime::DEADLOCKS, "check", "()Ljava/lang/String;", &[])?;
-        (!verdict.is_null()).then(|| env.text(verdict))
-    })?;
-    // Only a caller that wants a status from racewit has the JVM ended for it.
-    let status = session.options.exitcode.map(i32::from).or(session.options.record_only.then_some(FOUND));
-    match status.filter(|_| verdict == "standstill") {
-        Some(status) => {
-            say("the program has deadlocked and no thread can go on, so its JVM is ended");
-            entrance.enter(|env| env.call_static("java/lang/Shutdown", "halt", "(I)V", &[Argument::Int(status)]))?;
-        }
-        None => {
-            say(format_args!("the program has deadlocked; its JVM, process {}, is left running", std::process::id()));
-            session.recorder.sync();
-            session.analyse();
-        }
-    }
-    Some(())
 }
 
 impl Entrance {

@@ -10,6 +10,8 @@ use rustc_hash::FxHashMap;
 /// A buffer starts small, since a program may have a hundred thousand threads, and grows as it fills.
 const FIRST_RECORDS: usize = 16;
 const MOST_RECORDS: usize = 4096;
+/// What keeps a run from being stuck may end with no record, so it is looked at again after at most so many calls.
+const LONGEST_PAUSE: u32 = 16;
 /// A buffer's first two words are how many bytes of records it has, and has room for.
 const HEADER_WORDS: usize = 2;
 const RECORD_BYTES: usize = size_of::<Row>();
@@ -62,16 +64,16 @@ impl Logs {
         logs.iter().for_each(|log| log.lock().drain(&send));
     }
 
-    /// Whether a thread has been quiet for twice as long as at the last such time, while all are quiet or a quiet one
-    /// holds a lock.
-    pub fn have_fallen_quiet(&self) -> bool {
+    /// Whether a thread has been quiet for twice as long as at the last such time, while all are quiet, or one that
+    /// holds a lock, or the `tester`: a test runner's own threads may never be.
+    pub fn have_fallen_quiet(&self, tester: u32) -> bool {
         let (mut doubled, mut all, mut holder) = (false, true, false);
         let logs: Vec<_> = self.0.read().values().cloned().collect();
         for mut log in logs.iter().map(|log| log.lock()) {
             log.quiet += 1;
             let is_quiet = log.quiet > 2;
-            doubled |= is_quiet && (log.quiet - 1).is_power_of_two();
-            (all, holder) = (all && is_quiet, holder || is_quiet && log.held > 0);
+            doubled |= is_quiet && ((log.quiet - 1).is_power_of_two() || log.quiet % LONGEST_PAUSE == 0);
+            (all, holder) = (all && is_quiet, holder || is_quiet && (log.held > 0 || log.thread == tester));
         }
         doubled && (all || holder)
     }

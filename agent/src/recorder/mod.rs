@@ -4,9 +4,11 @@ mod logs;
 mod tables;
 mod writer;
 
+use racewit_trace::recorded::Exclusions;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
@@ -33,6 +35,9 @@ struct Stream {
     /// The hooks count the first up to stamp records. The second is its reading at the last epoch.
     clock: [CacheLine; 2],
     classes: AtomicU32,
+    /// What the next epoch is to say of them, if that has changed.
+    exclusions: Mutex<Option<Exclusions>>,
+    is_abandoned: AtomicBool,
     began: Instant,
     /// Whether the last epoch has been closed. The lock keeps epochs in order.
     finished: Mutex<bool>,
@@ -68,6 +73,8 @@ impl Recorder {
             logs: Logs::default(),
             clock: Default::default(),
             classes: AtomicU32::new(0),
+            exclusions: Mutex::default(),
+            is_abandoned: AtomicBool::new(false),
             began: Instant::now(),
             finished: Mutex::new(false),
         };
@@ -91,6 +98,15 @@ impl Recorder {
         self.stream.classes.fetch_add(1, Ordering::Relaxed);
     }
 
+    pub fn set_exclusions(&self, exclusions: Exclusions) {
+        *self.stream.exclusions.lock() = Some(exclusions);
+    }
+
+    /// Whether the trace has stopped before the run did.
+    pub fn is_cut_short(&self) -> bool {
+        self.stream.is_abandoned.load(Ordering::SeqCst) || self.stream.writer.iter().any(Writer::has_failed)
+    }
+
     /// Gives the address of a new thread's buffer.
     pub fn open_log(&self, thread: u32) -> i64 {
         self.stream.logs.open(thread)
@@ -107,8 +123,8 @@ impl Recorder {
 
     /// Whether the threads look as a deadlock would leave them, to a caller that asks at even intervals. None once
     /// the trace has ended.
-    pub fn has_fallen_quiet(&self) -> Option<bool> {
-        (!*self.stream.finished.lock()).then(|| self.stream.logs.have_fallen_quiet())
+    pub fn has_fallen_quiet(&self, tester: u32) -> Option<bool> {
+        (!*self.stream.finished.lock()).then(|| self.stream.logs.have_fallen_quiet(tester))
     }
 
     /// Returns when all that has been logged so far is in the file. Gives the stamp that the file then reaches,
@@ -124,6 +140,9 @@ impl Recorder {
     pub fn abandon(&self, why: &str) {
         self.sync();
         if !std::mem::replace(&mut *self.stream.finished.lock(), true) && self.path.is_some() {
+            self.stream.is_abandoned.store(true, Ordering::SeqCst);
+            self.send(Chunk::Abandoned(why.to_owned()));
+            self.stream.writer.iter().for_each(Writer::sync);
             crate::say(format_args!("recording has stopped, and the rest of the run is not checked: {why}"));
         }
     }
@@ -153,6 +172,7 @@ impl Stream {
             let stamp = self.clock[0].0.load(Ordering::SeqCst);
             self.clock[1].0.store(stamp, Ordering::SeqCst);
             self.logs.drain_all(|chunk| self.send(chunk));
+            self.exclusions.lock().take().into_iter().for_each(|it| self.send(Chunk::Exclusions(it)));
             let (classes, millis) = (self.classes.load(Ordering::Relaxed), self.began.elapsed().as_millis() as u64);
             self.send(Chunk::Epoch { stamp, classes, millis, last });
             *finished = last;

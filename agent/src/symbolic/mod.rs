@@ -20,7 +20,6 @@ use std::path::Path;
 pub use notes::{Notes, Operand};
 use parking_lot::Mutex;
 use racewit_classfile::{ClassFile, Error};
-use racewit_trace::Kind;
 use racewit_trace::exploration::{Setup, Source, notes_beside};
 use racewit_trace::launch::AgentOptions;
 use racewit_trace::witness::Witness;
@@ -35,8 +34,6 @@ pub struct Exploration {
     pub is_searching: bool,
     /// Whether threads run one at a time.
     pub is_serial: bool,
-    /// Whether the JVM is ended once all its threads are blocked for good.
-    pub ends_hangs: bool,
     pub notes: Mutex<Notes>,
 }
 
@@ -45,18 +42,15 @@ impl Exploration {
     pub fn new(options: &AgentOptions, witness: Option<Witness>, trace: Option<&Path>) -> Result<Option<Self>, String> {
         let (mut notes, is_searching) = (Notes::default(), options.explore.is_some());
         let is_serial = is_searching && witness.is_none();
-        let ends_hangs = is_searching || !options.hold && witness.as_ref().is_some_and(|it| it.kind == Kind::Failure);
         let setup = match (&options.explore, witness) {
             (Some(path), _) => {
                 let setup = read_setup(path, trace, &mut notes);
                 setup.map_err(|why| format!("cannot explore with {}: {why}", path.display()))?
             }
-            (None, Some(Witness { inputs, .. })) if ends_hangs || !inputs.is_empty() => {
-                Setup { inputs, sources: Vec::new() }
-            }
+            (None, Some(Witness { inputs, .. })) if !inputs.is_empty() => Setup { inputs, sources: Vec::new() },
             _ => return Ok(None),
         };
-        Ok(Some(Self { setup, is_searching, is_serial, ends_hangs, notes: Mutex::new(notes) }))
+        Ok(Some(Self { setup, is_searching, is_serial, notes: Mutex::new(notes) }))
     }
 
     /// A bit for each source that the search varies.

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use racewit_trace::exploration::{Decision, Input, Note, Operator, Sort, Term, Test, Trouble};
+use racewit_trace::exploration::{Decision, Input, Note, Operator, Sort, Term, Test};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::spots::{Role, Spots};
@@ -40,7 +40,7 @@ pub struct Notes {
 
 impl Notes {
     pub fn open(&mut self, path: &Path) -> io::Result<()> {
-        File::create(path).map(|file| self.file = Some(file))
+        racewit_os::create_private(path).map(|file| self.file = Some(file))
     }
 
     /// Gives the number of an input's term.
@@ -107,10 +107,6 @@ impl Notes {
     }
 
     /// Notes what may be where the run failed.
-    pub fn trouble(&mut self, trouble: Trouble) {
-        self.write(&Note::Trouble(trouble));
-    }
-
     /// Writes the counts, as the JVM ends.
     pub fn finish(&mut self) {
         for (spot, times) in std::mem::take(&mut self.losses_at) {

@@ -5,6 +5,8 @@
 
 mod blocking;
 mod state;
+#[cfg(test)]
+mod tests;
 
 use racewit_trace::{EventId, Mode, Op};
 use state::State;

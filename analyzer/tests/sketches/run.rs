@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 use racewit_trace::recorded::RecordKind::*;
-use racewit_trace::recorded::{Chunk, Frame, Record, RecordKind, preamble};
+use racewit_trace::recorded::{Chunk, Frame, Record, RecordKind, file_of};
 use tempfile::NamedTempFile;
 
 /// Each of these objects is a lock, and guards its own variable. The next is a variable with no lock.
@@ -86,9 +86,9 @@ impl Run {
         let logs = self.logs.iter().cloned().chain([(1..=CHANNEL).flat_map(note).collect()]);
         let logs = (1..).zip(logs).map(|(thread, log)| Chunk::Records { thread, records: log.into_iter().collect() });
         let end = Chunk::Epoch { stamp: u64::MAX, classes: 1, millis: 1, last: true };
-        let chunks = places.chain(names).chain(logs).chain([end]).flat_map(|chunk| chunk.to_frame());
+        let chunks = places.chain(names).chain(logs).chain([end]);
         let file = NamedTempFile::new().unwrap();
-        std::fs::write(&file, preamble().into_iter().chain(chunks).collect::<Vec<_>>()).unwrap();
+        std::fs::write(&file, file_of(chunks)).unwrap();
         file
     }
 }

@@ -1,17 +1,18 @@
 //! `racewit analyze`.
 
+use crate::options::Threshold;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
-use racewit_report::{Finding, Format, Report, Status};
+use clap::Args;
+use racewit_report::Format;
 
 use crate::analysis::Analyst;
 use crate::confirm::TestConfirmer;
 use crate::console::{self, Stream};
 use crate::folder::Folder;
 use crate::options::{Checks, Judging, Output};
-use crate::{exit, inputs, interrupt};
+use crate::{inputs, interrupt};
 
 #[derive(Args)]
 pub struct Analyze {
@@ -24,9 +25,8 @@ pub struct Analyze {
     /// Replay each finding of a JUnit test with that test alone, and rank first those that make it fail
     #[arg(long)]
     confirm: bool,
-    /// Which findings make the exit status 66
-    #[arg(long, value_name = "FINDINGS", ignore_case = true, default_value = "any")]
-    fail_on: FailOn,
+    #[command(flatten)]
+    threshold: Threshold,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -35,38 +35,14 @@ pub struct Analyze {
     judging: Judging,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum FailOn {
-    /// All that are not accepted
-    Any,
-    /// All but those with which a replay passed
-    Harmful,
-    /// None
-    None,
-}
-
-impl FailOn {
-    fn status(self, report: &Report) -> u8 {
-        let is_harmless = |finding: &Finding| finding.status == Some(Status::Reproduced);
-        match (exit::of_report(report), self) {
-            (exit::FOUND, Self::Harmful) if !report.findings.iter().all(is_harmless) => exit::FOUND,
-            (exit::FOUND, Self::Harmful | Self::None) => exit::of_coverage(report),
-            (status, _) => status,
-        }
-    }
-}
-
 impl Analyze {
     pub fn execute(self) -> Result<u8> {
         let (traces, judge) = (inputs::expand(&self.inputs)?, self.judging.load()?);
         let folder = Folder::open(&self.output.out, &self.output.formats)?;
         let workspace = folder.workspace()?;
         interrupt::keep_results();
-        if !self.merge {
-            folder.withdraw_reports()?;
-        }
         let analyst = &Analyst { checks: &self.checks, workspace: &workspace };
-        let mut report = analyst.analyse(&traces)?.report;
+        let mut report = analyst.analyse(&traces, None)?;
         judge.judge(&mut report);
         if self.confirm {
             report = TestConfirmer { analyst, judge: &judge, hang_after: None }.confirm(report)?;
@@ -78,10 +54,12 @@ impl Analyze {
         }
         if self.merge {
             folder.contribute(&mut report, &traces, &judge, &self.output.formats)?;
+        } else if self.checks.only().next().is_some() {
+            folder.amend(&mut report, &traces, &judge, &self.output.formats)?;
         } else {
-            folder.publish(&mut report, &self.output.formats)?;
+            folder.publish(&mut report, &traces, &self.output.formats)?;
         }
         console::print(&report, Format::Text, folder.path(), Stream::Output)?;
-        Ok(self.fail_on.status(&report))
+        Ok(self.threshold.status(&report))
     }
 }

@@ -9,7 +9,7 @@ use racewit_trace::exploration::Source;
 
 use crate::analysis::Analyst;
 use crate::console::{self, Stream};
-use crate::exploration::{Budget, Runner, Search};
+use crate::exploration::{Budget, Search};
 use crate::folder::Folder;
 use crate::junit::Target;
 use crate::options::{Checks, Judging, Output, Scope, duration};
@@ -28,7 +28,7 @@ pub struct Explore {
     /// Stop at the first run that fails
     #[arg(long)]
     fail_fast: bool,
-    /// What to vary, separated by commas [default: all of them]
+    /// What to vary, separated by commas [default: schedules,random,marked]
     #[arg(long, value_name = "WHAT", value_delimiter = ',', ignore_case = true)]
     vary: Vec<Variable>,
     /// Also run the paths that can cover no new branch
@@ -73,9 +73,11 @@ impl Explore {
         let folder = &Folder::open(&output.out, &output.formats)?;
         let workspace = &folder.workspace()?;
         interrupt::keep_results();
-        let varied = if self.vary.is_empty() { Variable::value_variants() } else { &self.vary };
+        let varied = if self.vary.is_empty() { &Variable::HARMLESS[..] } else { &self.vary };
         let search = Search {
-            runner: Runner { program, scope, workspace, sources: varied.iter().filter_map(|it| it.source()).collect() },
+            program,
+            scope,
+            sources: varied.iter().filter_map(|it| it.source()).collect(),
             analyst: &Analyst { checks: &self.checks, workspace },
             judge,
             budget: Budget::new(self.max_runs, self.max_time, self.fail_fast),
@@ -88,11 +90,14 @@ impl Explore {
         judge.judge(&mut report);
         folder.contribute(&mut report, &first.traces, judge, &output.formats)?;
         console::print(&report, Format::Text, folder.path(), Stream::Error)?;
-        Ok(exit::unless_failed(first.status, exit::of_report(&report)))
+        Ok(exit::unless_failed(first.status.unwrap_or_default(), exit::of_report(&report)))
     }
 }
 
 impl Variable {
+    /// With these, every run is one that the command as it was given could have made.
+    const HARMLESS: [Self; 3] = [Self::Schedules, Self::Random, Self::Marked];
+
     fn source(self) -> Option<Source> {
         Some(match self {
             Self::Arguments => Source::Arguments,

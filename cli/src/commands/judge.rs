@@ -113,15 +113,21 @@ impl JudgeTest {
             recording.focus_on(&self.test, self.stamp),
             "the test was not recorded to its end, so it is not checked"
         );
+        ensure!(recording.summary.classes > 0, "`include` and `exclude` leave no class of the test to check");
         Ok(recording)
     }
 
     /// A thread that joins can be part of a deadlock in any test, so the focus alone is not enough.
     fn analyse(&self, analyst: &Analyst, recording: Recording) -> Result<Report> {
         let subject = Subject::Recorded(Box::new(recording));
-        let mut report = analyst.analyse_opened(&self.trace, &subject, Duration::ZERO)?.report;
-        let name = Some(test_name(&self.test));
-        let is_own = |events: &[Event]| events.iter().any(|event| event.test == name);
+        let mut report = analyst.analyse_opened(&self.trace, &subject, Duration::ZERO)?;
+        // The tests that a factory makes are numbered after its name.
+        let name = test_name(&self.test);
+        let is_within = |test: &str| test.strip_prefix(&name).is_some_and(|it| it.is_empty() || it.starts_with('['));
+        let is_own = |events: &[Event]| events.iter().any(|event| event.test.as_deref().is_some_and(is_within));
+        if let Some(error) = report.traces.iter().find_map(|trace| trace.incomplete.as_ref()) {
+            anyhow::bail!("the test is not checked: {error}");
+        }
         report.findings.retain(|finding| is_own(&finding.events));
         report.undecided.retain(|candidate| is_own(&candidate.events));
         Ok(report)
@@ -138,7 +144,7 @@ impl JudgeTest {
         // Other tests have other findings, and what the JVM skipped is for its own report.
         report.unused_suppressions.clear();
         let folder = Folder::open(&results_of_test(&self.trace, &self.test), &[Format::Html])?;
-        folder.publish(&mut report, &[Format::Html])?;
+        folder.publish(&mut report, std::slice::from_ref(&self.trace), &[Format::Html])?;
         console::print(&report, Format::Text, folder.path(), Stream::Output)?;
         Ok(exit::FOUND)
     }

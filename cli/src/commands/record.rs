@@ -1,5 +1,7 @@
 //! `racewit record`.
 
+use crate::exit;
+use racewit_trace::recorded::checks_anything;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -24,10 +26,17 @@ pub struct Record {
 impl Record {
     pub fn execute(self) -> Result<u8> {
         let folder = Folder::open(&self.out, &[])?;
-        let recorded = recording::record(&self.program, &self.scope, &folder, &folder.workspace()?)?;
+        let recorded = recording::record(&self.program, self.scope.agent_options(), &folder, &folder.workspace()?)?;
         for trace in &recorded.traces {
             console::note(&format!("Recorded {}", trace.display()));
         }
-        Ok(recorded.status)
+        let is_empty = !recorded.traces.iter().any(|trace| checks_anything(trace));
+        if is_empty {
+            console::note("No class was checked, so there is nothing to analyse.");
+        }
+        Ok(exit::unless_failed(
+            recorded.status.unwrap_or_default(),
+            if is_empty { exit::BAD_INPUT } else { exit::CLEAN },
+        ))
     }
 }

@@ -1,5 +1,9 @@
 //! `racewit replay`.
 
+use crate::console;
+use crate::execution::read_outcome;
+use crate::folder::whole_command;
+use racewit_trace::Kind;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 
@@ -12,7 +16,7 @@ use crate::folder::{Folder, load_finding};
 use crate::junit::Suite;
 use crate::options::{DEFAULT_OUT, Scope};
 use crate::program::Program;
-use crate::{exit, outcome, recording};
+use crate::{exit, recording};
 
 #[derive(Args)]
 pub struct Replay {
@@ -67,17 +71,32 @@ impl Replay {
                     .with_context(|| format!("{name} is not in its output folder, so give the command after `--`"))?;
                 Suite::open(&rerun.journal)?.debugged_at(self.debug).program(&rerun.tests)?
             }
-            (true, None) => bail!("{name} is not of a JUnit test, so give the program's command after `--`"),
+            (true, None) => self
+                .hidden_program()
+                .with_context(|| format!("{name} is not of a JUnit test, so give the program's command after `--`"))?,
         };
         drop(witness.plan);
         let scratch = tempfile::tempdir().context("cannot create a temporary folder")?;
         let outcome_file = scratch.path().join("outcome.json");
         let status = program.run(&self.agent_options(outcome_file.clone())?)?;
-        match outcome::read(&outcome_file) {
+        match read_outcome(&outcome_file) {
+            Some(outcome)
+                if outcome.reached && witness.kind == Kind::Failure && status == 0 && outcome.uncaught.is_empty() =>
+            {
+                console::note("the run kept to the schedule, but did not fail");
+                Ok(exit::LEFT_SCHEDULE)
+            }
             Some(outcome) if outcome.reached => Ok(exit::unless_failed(status, exit::FOUND)),
             Some(_) => Ok(exit::LEFT_SCHEDULE),
             None => bail!("nothing was replayed: the command exited with status {status}, and no JVM said how it went"),
         }
+    }
+
+    /// The command of a finding whose report hides a part of it, if the witness lies in its output folder.
+    fn hidden_program(&self) -> Option<Program> {
+        let finding = load_finding(&self.results, Some(&self.witness)).ok()?;
+        let words = whole_command(Path::new(&finding.witness).ancestors().nth(2)?, &finding.command)?;
+        (!words.is_empty()).then(|| Program::new(words.into_iter().map(OsString::from).collect()))
     }
 
     fn agent_options(&self, outcome: PathBuf) -> Result<AgentOptions> {

@@ -1,5 +1,6 @@
 //! `racewit report`.
 
+use crate::secrets::Secrets;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -34,13 +35,14 @@ impl Render {
         let (format, folder) = match (&self.out, &self.formats[..]) {
             (Some(out), formats) => {
                 let formats = if formats.is_empty() { &[Format::Html] } else { formats };
-                Folder::open(out, formats)?.publish(&mut report, formats)?;
+                Folder::open(out, formats)?.publish(&mut report, &[], formats)?;
                 (Format::Text, out.as_path())
             }
             (None, []) => (Format::Text, Path::new("")),
             (None, &[format]) => (format, Path::new("")),
             (None, _) => bail!("only one format can be printed; give --out DIR to write several"),
         };
+        Secrets::default().conceal(&mut report);
         console::print(&report, format, folder, Stream::Output)?;
         Ok(exit::of_report(&report))
     }

@@ -1,13 +1,15 @@
 //! `racewit run`.
 
+use crate::execution::{Runner, Usual, hang_limit};
+use crate::options::Threshold;
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
 use racewit_report::Format;
 
-use crate::analysis::{Analyst, Results};
-use crate::confirm::{Confirmer, TestConfirmer, Usual};
+use crate::analysis::Analyst;
+use crate::confirm::{Confirmer, TestConfirmer};
 use crate::console::{self, Stream};
 use crate::folder::Folder;
 use crate::options::{Checks, Judging, Output, Scope, duration};
@@ -24,6 +26,8 @@ pub struct Run {
     /// A replay that takes longer hangs [default: 10s more than five times the recorded run]
     #[arg(long, value_name = "TIME", value_parser = duration, requires = "confirm")]
     hang_after: Option<Duration>,
+    #[command(flatten)]
+    threshold: Threshold,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -42,18 +46,20 @@ impl Run {
         let folder = Folder::open(&output.out, &output.formats)?;
         let workspace = &folder.workspace()?;
         interrupt::keep_results();
-        let recorded = recording::record(program, scope, &folder, workspace)?;
+        if self.confirm {
+            program.keep_input(workspace);
+        }
+        let recorded = recording::record(program, scope.agent_options(), &folder, workspace)?;
         let analyst = &Analyst { checks: &self.checks, workspace };
-        let Results { mut report, uncaught, .. } = analyst.analyse(&recorded.traces)?;
+        let mut report = analyst.analyse(&recorded.traces, recorded.status)?;
         judge.judge(&mut report);
         if self.confirm {
             report = TestConfirmer { analyst, judge, hang_after: self.hang_after }.confirm(report)?;
-            let limit = self.hang_after.unwrap_or(5 * recorded.time + Duration::from_secs(10));
-            report = Confirmer { program, scope, analyst, judge, limit }
-                .confirm(report, &Usual::new(recorded.status, &uncaught))?;
+            let runner = Runner { program, scope, workspace, limit: hang_limit(self.hang_after, recorded.time) };
+            report = Confirmer::new(runner, analyst, judge).confirm(report, &Usual::of(&recorded))?;
         }
         folder.contribute(&mut report, &recorded.traces, judge, &output.formats)?;
         console::print(&report, Format::Text, folder.path(), Stream::Error)?;
-        Ok(exit::unless_failed(recorded.status, exit::of_report(&report)))
+        Ok(exit::unless_failed(recorded.status.unwrap_or_default(), self.threshold.status(&report)))
     }
 }

@@ -4,10 +4,9 @@
 //! recorded again first, and the witnesses of that run take the place of the suite's.
 
 use std::collections::HashSet;
-use std::fs;
 use std::mem;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use racewit_report::{Confirmation, Finding, Report, Status};
@@ -15,13 +14,13 @@ use racewit_trace::junit::test_name;
 use racewit_trace::launch::{Order, ReplayOutcome};
 use racewit_trace::witness::{Rerun, Witness};
 
-use super::{Attempt, Confirmer, RUN, Usual, Verdict, earlier, verdict};
+use super::{Confirmer, Verdict, earlier};
 use crate::analysis::Analyst;
-use crate::folder::traces_of_run;
+use crate::execution::{Execution, Runner, Usual, hang_limit};
 use crate::junit::Suite;
 use crate::options::{Judge, Scope};
 use crate::program::Program;
-use crate::{console, exit, interrupt, progress, recording};
+use crate::{console, exit, interrupt, progress};
 
 /// How often a test is recorded until it passes and shows the finding. It is flaky, after all.
 const TRIES: usize = 3;
@@ -44,8 +43,7 @@ pub struct Trial {
     pub passed: bool,
     program: Program,
     scope: Scope,
-    usual: Usual,
-    time: Duration,
+    run: Execution,
 }
 
 impl Trial {
@@ -63,6 +61,11 @@ impl TestConfirmer<'_> {
             && let Some(next) = pending.iter().position(|finding| finding.rerun.is_some() && finding.status.is_none())
         {
             let mut finding = pending.remove(next);
+            if finding.has_happened() {
+                let confirmed = self.confirm_as_it_is(&finding);
+                report.findings.push(confirmed.unwrap_or_else(|error| unconfirmed(finding, &error)));
+                continue;
+            }
             match self.prepare(&mut finding) {
                 Ok((suite, trial)) => report = self.confirm_in(&suite, trial, finding, report)?,
                 Err(_) if interrupt::stopped_work() => pending.push(finding),
@@ -82,7 +85,7 @@ impl TestConfirmer<'_> {
         let mut best = self.record(suite, tests, 2 * suite.duration() + GRACE)?;
         for _ in 1..TRIES {
             if merit(&best) != (true, true) {
-                let trial = self.record(suite, tests, self.limit(best.time));
+                let trial = self.record(suite, tests, hang_limit(self.hang_after, best.run.time));
                 best = trial.into_iter().chain([best]).max_by_key(merit).expect("there is a try");
             }
         }
@@ -91,30 +94,32 @@ impl TestConfirmer<'_> {
 
     /// Replays a stored witness once with a trial's tests.
     pub fn replay(&self, trial: &Trial, witness: &Witness) -> Result<Verdict> {
-        let (attempt, _) = self.attempt(&self.confirmer(trial), witness)?;
-        Ok(attempt.verdict(witness.kind, Order::Recorded, &trial.usual))
+        Ok(Verdict::of(&self.record_replay(trial, witness)?, witness.kind, Order::Recorded, &Usual::of(&trial.run)))
     }
 
-    /// Replays a witness once with a trial's tests, and gives the trace of that.
-    pub fn record_replay(&self, trial: &Trial, witness: &Witness) -> Result<PathBuf> {
-        let (_, folder) = self.attempt(&self.confirmer(trial), witness)?;
-        traces_of_run(&folder, RUN)?.pop().context("the replay was not recorded")
+    /// Likewise, and gives that run.
+    pub fn record_replay(&self, trial: &Trial, witness: &Witness) -> Result<Execution> {
+        let runner = self.runner_of(trial);
+        runner.replay(&runner.stage(witness)?, Order::Recorded)
     }
 
     /// Replays a stored witness once with a test that has not been recorded alone, and gives the agent's word on it.
     pub fn force(&self, suite: &Suite, test: &str, witness: &Witness) -> Result<ReplayOutcome> {
         let (program, scope) = (&suite.program(&[test.to_owned()])?, &Scope::of(&suite.journal.launch));
-        let confirmer = Confirmer { program, scope, analyst: self.analyst, judge: self.judge, limit: GRACE };
-        let (Attempt { outcome, output, .. }, _) = self.attempt(&confirmer, witness)?;
-        outcome.with_context(|| format!("the test could not be replayed: {}", last_line(&output)))
+        let runner = self.runner(program, scope, GRACE);
+        let run = runner.replay(&runner.stage(witness)?, Order::Recorded)?;
+        run.replay.clone().with_context(|| format!("the test could not be replayed: {}", run.last_line()))
     }
 
-    /// Also gives the folder in which it is recorded.
-    fn attempt(&self, confirmer: &Confirmer, witness: &Witness) -> Result<(Attempt, PathBuf)> {
-        let folder = self.analyst.workspace.fresh_path("");
-        fs::create_dir(&folder)?;
-        fs::write(folder.join("witness.json"), witness.to_json())?;
-        Ok((confirmer.replay(&folder.join("witness.json"), Order::Recorded, &folder)?, folder))
+    /// A failure or a hang may never show in another recording, so its own witness is replayed.
+    fn confirm_as_it_is(&self, finding: &Finding) -> Result<Finding> {
+        let Rerun { journal, tests } = Witness::read(finding.witness.as_ref())?.rerun.context("it names no test")?;
+        let suite = Suite::open(&journal)?;
+        let (program, scope) = (&suite.program(&tests)?, &Scope::of(&suite.journal.launch));
+        let runner = self.runner(program, scope, self.hang_after.unwrap_or(2 * suite.duration() + GRACE));
+        let alone = Report { findings: vec![finding.clone()], ..Report::default() };
+        let mut confirmed = Confirmer::new(runner, self.analyst, self.judge).confirm(alone, &Usual::default())?;
+        confirmed.findings.pop().context("it is accepted")
     }
 
     /// Finds the fewest tests with which a finding shows again. Failing that, it gives those of its own witness.
@@ -146,7 +151,8 @@ impl TestConfirmer<'_> {
         let unused_suppressions = settled.unused_suppressions.clone();
         let mut report = Report { unused_suppressions, ..Report::merge([settled, found]) };
         self.judge.judge(&mut report);
-        let mut report = self.confirmer(&trial).confirm(report, &trial.usual)?;
+        let mut report =
+            Confirmer::new(self.runner_of(&trial), self.analyst, self.judge).confirm(report, &Usual::of(&trial.run))?;
         for finding in report.findings.iter_mut().chain(&mut report.accepted).filter(|it| !known.contains(&it.witness))
         {
             suite.claim(finding, &trial.tests, self.analyst.workspace)?;
@@ -156,32 +162,23 @@ impl TestConfirmer<'_> {
 
     fn record(&self, suite: &Suite, tests: &[String], limit: Duration) -> Result<Trial> {
         let (program, scope) = (suite.program(tests)?, Scope::of(&suite.journal.launch));
-        let (folder, started) = (self.analyst.workspace.fresh_path(""), Instant::now());
-        let (options, output) = (recording::options_for(&scope, &folder, RUN)?, folder.join("output.txt"));
-        fs::create_dir(&folder)?;
         let doing = || format!("Recording {}", tests.last().map_or(String::new(), |test| test_name(test)));
-        let status = progress::show(doing, || program.run_unattended(&options, &output, limit))?;
-        let (time, trace) = (started.elapsed(), traces_of_run(&folder, RUN)?.pop());
-        let Some(status) = status else { bail!("its test had not ended after {} s", limit.as_secs()) };
-        let (Some(trace), true) = (trace, status != exit::BAD_INPUT) else {
-            bail!("its test did not run: {}", last_line(&verdict::tail(&output)?))
-        };
-        let results = self.analyst.analyse_rerun(std::slice::from_ref(&trace))?;
-        let (usual, passed) = (Usual::new(status, &results.uncaught), status == exit::CLEAN);
-        Ok(Trial { tests: tests.to_vec(), trace, report: results.report, passed, program, scope, usual, time })
+        let run = progress::show(doing, || self.runner(&program, &scope, limit).run())?;
+        let Some(status) = run.status else { bail!("its test had not ended after {} s", limit.as_secs()) };
+        let own =
+            run.traces.iter().find(|trace| Suite::of_trace(trace).is_some()).filter(|_| status != exit::BAD_INPUT);
+        let trace = own.cloned().with_context(|| format!("its test did not run: {}", run.last_line()))?;
+        let report = self.analyst.analyse_rerun(&run.traces)?;
+        Ok(Trial { tests: tests.to_vec(), trace, report, passed: status == exit::CLEAN, program, scope, run })
     }
 
-    fn confirmer<'a>(&'a self, Trial { program, scope, time, .. }: &'a Trial) -> Confirmer<'a> {
-        Confirmer { program, scope, analyst: self.analyst, judge: self.judge, limit: self.limit(*time) }
+    fn runner_of<'a>(&'a self, trial: &'a Trial) -> Runner<'a> {
+        self.runner(&trial.program, &trial.scope, hang_limit(self.hang_after, trial.run.time))
     }
 
-    fn limit(&self, recorded: Duration) -> Duration {
-        self.hang_after.unwrap_or(5 * recorded + Duration::from_secs(20))
+    fn runner<'a>(&'a self, program: &'a Program, scope: &'a Scope, limit: Duration) -> Runner<'a> {
+        Runner { program, scope, workspace: self.analyst.workspace, limit }
     }
-}
-
-fn last_line(output: &str) -> &str {
-    output.lines().last().unwrap_or("it printed nothing")
 }
 
 fn unconfirmed(finding: Finding, why: &anyhow::Error) -> Finding {

@@ -4,38 +4,39 @@ mod alone;
 mod earlier;
 mod verdict;
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::fs;
-use std::path::{self, Path};
-use std::time::Duration;
+use std::path::Path;
 
+pub use alone::{TestConfirmer, Trial};
 use anyhow::Result;
 use racewit_report::{Finding, Report, Status};
 use racewit_trace::Kind;
-use racewit_trace::launch::{AgentOptions, Order};
+use racewit_trace::launch::Order;
+pub use verdict::Verdict;
 
 use crate::analysis::Analyst;
-use crate::folder::traces_of_run;
-use crate::options::{Judge, Scope};
-use crate::program::Program;
-use crate::{console, interrupt, outcome, progress, recording};
-pub use alone::{TestConfirmer, Trial};
-use verdict::Attempt;
-pub use verdict::{Usual, Verdict, excerpt, tail};
+use crate::execution::{Execution, Runner, Usual};
+use crate::options::Judge;
+use crate::{console, interrupt, progress};
 
-const RUN: &str = "confirm";
+/// So many runs in a row must fail with no schedule forced, for that to be no finding's doing.
+const CONTROL_RUNS: usize = 3;
 
-/// All that it takes to run a program again.
+/// All that it takes to confirm a program's findings.
 pub struct Confirmer<'a> {
-    pub program: &'a Program,
-    pub scope: &'a Scope,
-    pub analyst: &'a Analyst<'a>,
-    pub judge: &'a Judge,
-    /// A replay that takes longer hangs.
-    pub limit: Duration,
+    runner: Runner<'a>,
+    analyst: &'a Analyst<'a>,
+    judge: &'a Judge,
+    /// How the program ends whenever it is run again, as when it needs a terminal or a file that it has used up.
+    unforced: OnceCell<Usual>,
 }
 
-impl Confirmer<'_> {
+impl<'a> Confirmer<'a> {
+    pub fn new(runner: Runner<'a>, analyst: &'a Analyst<'a>, judge: &'a Judge) -> Self {
+        Self { runner, analyst, judge, unforced: OnceCell::new() }
+    }
+
     /// Gives every finding a status. Each replay is recorded and analysed too, and what it adds is confirmed in turn.
     pub fn confirm(&self, mut report: Report, recorded: &Usual) -> Result<Report> {
         let mut usual: HashMap<_, _> =
@@ -63,18 +64,16 @@ impl Confirmer<'_> {
             if finding.kind == Kind::Race { &[Order::Swapped, Order::Recorded][..] } else { &[Order::Swapped] };
         let (mut verdicts, mut further) = (Vec::new(), Vec::new());
         for &order in orders {
-            let folder = self.analyst.workspace.fresh_path("");
-            fs::create_dir(&folder)?;
             let status = || format!("Confirming {place}: {}", finding.title());
-            let attempt = progress::show(status, || self.replay(finding.witness.as_ref(), order, &folder))?;
+            let run = progress::show(status, || self.runner.replay(Path::new(&finding.witness), order))?;
             if interrupt::stopped_work() {
                 break;
             }
-            if attempt.went_past(finding.kind) {
-                further.extend(self.analyse(&folder).map(|report| (report, usual.clone().and(&attempt))));
+            // The program has run on from the finding, down a path that may be new.
+            if run.has_reached() && !finding.kind.blocks() && !finding.has_happened() {
+                further.extend(self.analyse(&run).map(|report| (report, usual.clone().and(&run))));
             }
-            verdicts.push(attempt.verdict(finding.kind, order, usual));
-            fs::remove_dir_all(&folder)?;
+            verdicts.push(self.verdict(&run, finding, order, usual)?);
         }
         let is_settled = |it: &Verdict| it.status == Status::Fails || !interrupt::stopped_work();
         if let Some(worst) = verdicts.into_iter().min_by_key(|verdict| verdict.status).filter(is_settled) {
@@ -84,29 +83,40 @@ impl Confirmer<'_> {
         Ok(further)
     }
 
-    fn replay(&self, witness: &Path, order: Order, folder: &Path) -> Result<Attempt> {
-        let (outcome_file, output) = (path::absolute(folder.join("outcome.json"))?, folder.join("output.txt"));
-        let options = AgentOptions {
-            replay: Some(path::absolute(witness)?),
-            order,
-            outcome: Some(outcome_file.clone()),
-            ..recording::options_for(self.scope, folder, RUN)?
-        };
-        let status = self.program.run_unattended(&options, &output, self.limit)?;
-        Ok(Attempt {
-            status,
-            limit: self.limit,
-            outcome: outcome::read(&outcome_file),
-            output: verdict::tail(&output)?,
-        })
+    fn verdict(&self, run: &Execution, finding: &Finding, order: Order, usual: &Usual) -> Result<Verdict> {
+        if finding.kind == Kind::Failure {
+            return Ok(Verdict::of_failure(run, finding));
+        }
+        let verdict = Verdict::of(run, finding.kind, order, usual);
+        if verdict.status != Status::Fails || finding.kind.blocks() {
+            return Ok(verdict);
+        }
+        if self.unforced.get().is_none() {
+            drop(self.unforced.set(self.run_unforced(usual)?));
+        }
+        Ok(Verdict::of(run, finding.kind, order, &self.unforced.get().into_iter().fold(usual.clone(), Usual::with)))
+    }
+
+    fn run_unforced(&self, recorded: &Usual) -> Result<Usual> {
+        let mut usual = Usual::default();
+        for _ in 0..CONTROL_RUNS {
+            let run = progress::show(|| "Running with no schedule forced".into(), || self.runner.run())?;
+            if recorded.failure(&run).is_none() && !recorded.is_outlasted_by(&run) || interrupt::stopped_work() {
+                return Ok(Usual::default());
+            }
+            usual = usual.and(&run);
+        }
+        console::note("The program fails whenever it is run again, so no finding is blamed for that failure.");
+        Ok(usual)
     }
 
     /// Only the findings and candidates are kept: that a replay was ended early says nothing of the recorded run.
-    fn analyse(&self, folder: &Path) -> Option<Report> {
-        let results = traces_of_run(folder, RUN).and_then(|traces| self.analyst.analyse_rerun(&traces));
+    fn analyse(&self, run: &Execution) -> Option<Report> {
+        let report = self.analyst.analyse_rerun(&run.traces);
         let report =
-            results.inspect_err(|error| console::note(&format!("a replay was not analysed: {error:#}"))).ok()?.report;
-        let findings = report.findings.into_iter().map(|finding| Finding { command: self.program.words(), ..finding });
+            report.inspect_err(|error| console::note(&format!("a replay was not analysed: {error:#}"))).ok()?;
+        let findings =
+            report.findings.into_iter().map(|finding| Finding { command: self.runner.program.words(), ..finding });
         Some(Report { findings: findings.collect(), traces: Vec::new(), ..report })
     }
 }

@@ -1,57 +1,10 @@
 //! What one replay says about a finding.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
-use std::time::Duration;
-
-use racewit_report::{Confirmation, Status};
+use racewit_report::{Confirmation, Finding, Status};
 use racewit_trace::Kind;
-use racewit_trace::launch::{Order, ReplayOutcome};
+use racewit_trace::launch::Order;
 
-use crate::exit;
-
-/// How much of a failing program's output is searched, and how much is shown.
-const TAIL_BYTES: u64 = 64 << 10;
-const LINES: usize = 12;
-/// How the JVM begins a stack trace, and how the agent's runner of tests does.
-const FAILURES: [&str; 2] = ["Exception in thread", "Exception in test"];
-
-/// The ways of ending that are no finding's doing: the recorded run's and, for a finding that a replay led to, that
-/// replay's too, since its witness runs through whatever went wrong there.
-#[derive(Clone)]
-pub struct Usual {
-    /// `None` is a hang.
-    statuses: Vec<Option<u8>>,
-    /// The classes of the exceptions that ended a thread.
-    exceptions: Vec<String>,
-}
-
-impl Usual {
-    /// How a run ended. Its exceptions are each `class: message`.
-    pub fn new(status: u8, uncaught: &[String]) -> Self {
-        Self {
-            statuses: vec![Some(exit::CLEAN), Some(status)],
-            exceptions: uncaught.iter().map(|it| class(it)).collect(),
-        }
-    }
-
-    /// These ways, and that of a replay.
-    pub fn and(mut self, attempt: &Attempt) -> Self {
-        self.statuses.push(attempt.status);
-        self.exceptions.extend(attempt.outcome.iter().flat_map(|outcome| &outcome.uncaught).map(|it| class(it)));
-        self
-    }
-}
-
-/// One replay.
-pub struct Attempt {
-    /// `None` if it outlasted `limit`.
-    pub status: Option<u8>,
-    pub limit: Duration,
-    pub outcome: Option<ReplayOutcome>,
-    pub output: String,
-}
+use crate::execution::{Execution, Usual};
 
 /// A status with its grounds.
 pub struct Verdict {
@@ -59,76 +12,51 @@ pub struct Verdict {
     pub confirmation: Confirmation,
 }
 
-impl Attempt {
-    /// Whether the program ran on from the finding, down a path that may be new.
-    pub fn went_past(&self, kind: Kind) -> bool {
-        !blocks(kind) && self.outcome.as_ref().is_some_and(|outcome| outcome.reached)
-    }
-
-    pub fn verdict(&self, kind: Kind, order: Order, usual: &Usual) -> Verdict {
-        let verdict =
-            |status, summary| Verdict { status, confirmation: Confirmation { summary, ..Default::default() } };
-        let outcome = match &self.outcome {
-            Some(outcome) if outcome.reached => outcome,
-            Some(outcome) => return verdict(Status::Predicted, format!("Not reproduced: {}", outcome.message)),
-            None => return verdict(Status::Predicted, format!("Not reproduced: {}", self.silence())),
-        };
-        if blocks(kind) {
-            return verdict(Status::Fails, "Replayed, and the program hangs.".into());
+impl Verdict {
+    /// Judges the replay of a witness of this kind.
+    pub fn of(run: &Execution, kind: Kind, order: Order, usual: &Usual) -> Self {
+        if !run.has_reached() {
+            return Self::new(Status::Predicted, format!("Not reproduced: {}", run.why_unreached()));
         }
-        let Some(failure) = self.failure(outcome, usual) else {
-            let passed = self.status == Some(exit::CLEAN) && outcome.uncaught.is_empty();
-            let ending = if passed { "still passes" } else { "fails only as the run that it was found in did" };
-            return verdict(Status::Reproduced, format!("Replayed, and the program {ending}."));
+        if kind.blocks() {
+            return Self::new(Status::Fails, "Replayed, and the program hangs.".into());
+        }
+        let outlasted =
+            || usual.is_outlasted_by(run).then(|| format!("hangs: it had not ended after {} s", run.time.as_secs()));
+        let Some(failure) = usual.failure(run).map(|failure| failure.how).or_else(outlasted) else {
+            let passed = run.status.is_some() && Usual::default().failure(run).is_none();
+            let summary = if passed {
+                Confirmation::PASSES
+            } else {
+                "Replayed, and the program fails only as it does without this finding."
+            };
+            return Self::new(Status::Reproduced, summary.into());
         };
         let order = (kind == Kind::Race).then_some(if order == Order::Swapped { "swapped" } else { "recorded" });
         let how = order.map_or(String::new(), |order| format!(" with the accesses in {order} order"));
-        let confirmation = Confirmation {
-            order: order.map(str::to_owned),
-            summary: format!("Replayed{how}, and the program {failure}."),
-            output: excerpt(&self.output),
-        };
-        Verdict { status: Status::Fails, confirmation }
-    }
-
-    fn failure(&self, outcome: &ReplayOutcome, usual: &Usual) -> Option<String> {
-        match (outcome.uncaught.iter().find(|exception| !usual.exceptions.contains(&class(exception))), self.status) {
-            (Some(exception), _) => Some(format!("throws {exception}")),
-            (None, status) if usual.statuses.contains(&status) => None,
-            (None, None) => Some(format!("hangs: it had not ended after {} s", self.limit.as_secs())),
-            (None, Some(status)) => Some(format!("exits with status {status}")),
+        let summary = format!("Replayed{how}, and the program {failure}.");
+        Self {
+            status: Status::Fails,
+            confirmation: Confirmation { order: order.map(str::to_owned), summary, output: run.excerpt() },
         }
     }
 
-    fn silence(&self) -> String {
-        match self.status {
-            Some(status) => format!("the program exited with status {status}, and no JVM said how the replay went"),
-            None => format!("the replay had not reached it after {} s", self.limit.as_secs()),
+    /// Judges the replay of a run that failed, which must fail in the same place.
+    pub fn of_failure(run: &Execution, finding: &Finding) -> Self {
+        if !run.has_reached() {
+            Self::new(Status::Predicted, format!("Not reproduced: {}", run.why_unreached()))
+        } else if run.fails_at(&finding.events[0].location) {
+            let summary = "Replayed, and it fails again.".into();
+            Self { status: Status::Fails, confirmation: Confirmation { order: None, summary, output: run.excerpt() } }
+        } else {
+            Self::new(
+                Status::Predicted,
+                "Not reproduced: the replay kept to the schedule, but did not fail there.".into(),
+            )
         }
     }
-}
 
-/// The end of a program's output.
-pub fn tail(path: &Path) -> io::Result<String> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
-    file.take(TAIL_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-fn class(exception: &str) -> String {
-    exception.split(':').next().unwrap_or_default().to_owned()
-}
-
-fn blocks(kind: Kind) -> bool {
-    matches!(kind, Kind::Deadlock | Kind::LostWakeup)
-}
-
-/// The program's first stack trace, or else its last lines.
-pub fn excerpt(output: &str) -> String {
-    let is_programs = |line: &&str| !line.starts_with("racewit:") && !line.starts_with("Picked up JAVA_TOOL_OPTIONS");
-    let lines: Vec<_> = output.lines().filter(is_programs).collect();
-    let thrown = lines.iter().position(|line| FAILURES.iter().any(|start| line.starts_with(start)));
-    let shown = lines.iter().skip(thrown.unwrap_or(lines.len().saturating_sub(LINES))).take(LINES);
-    shown.map(|line| line.chars().take(240).collect::<String>()).collect::<Vec<_>>().join("\n")
+    fn new(status: Status, summary: String) -> Self {
+        Self { status, confirmation: Confirmation { summary, ..Confirmation::default() } }
+    }
 }

@@ -2,20 +2,21 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Result;
-use racewit_explorer::{Trial, failure_witness, inputs_seen};
+use racewit_explorer::{Trial, inputs_seen};
 use racewit_report::{Confirmation, Finding, Key, Report, Status, Undecided};
 use racewit_trace::Kind;
+use racewit_trace::exploration::Note;
+use racewit_trace::launch::Order;
 use racewit_trace::recorded::Recording;
 use racewit_trace::witness::Witness;
 
 use super::Search;
-use super::failure::{Baseline, Failure};
-use super::runner::Execution;
-use crate::confirm::excerpt;
-use crate::{exit, interrupt};
+use crate::analysis::witness_of;
+use crate::confirm::Verdict;
+use crate::execution::{Execution, Failure, Runner, Usual};
+use crate::interrupt;
 
 /// A failure whose witnesses have not replayed so often is left undecided.
 const MAX_REPLAYS: u32 = 3;
@@ -25,28 +26,45 @@ pub struct Findings<'a> {
     /// How often the program has been started.
     pub runs: u64,
     search: &'a Search<'a>,
-    baseline: Baseline,
-    limit: Duration,
+    runner: Runner<'a>,
+    /// How the first run ended, until another shows that the program need not end so.
+    usual: Usual,
+    /// The first run's failure, until then.
+    doubtful: Option<Suspect>,
     /// By failure: how many of its witnesses have been replayed.
     replays: HashMap<Key, u32>,
     /// What kept runs from being analysed in full, and how many.
     gaps: BTreeMap<String, u64>,
 }
 
+/// A failure that has yet to be replayed.
+struct Suspect {
+    finding: Finding,
+    /// There is none if the run left no trace.
+    witness: Option<Witness>,
+    summary: String,
+}
+
 impl<'a> Findings<'a> {
-    pub fn new(search: &'a Search<'a>, baseline: Baseline, limit: Duration) -> Self {
+    pub fn new(search: &'a Search<'a>, runner: Runner<'a>, first: &Execution) -> Self {
         let (report, replays, gaps) = Default::default();
-        Self { report, runs: 0, search, baseline, limit, replays, gaps }
+        Self { report, runs: 0, search, runner, usual: Usual::of(first), doubtful: None, replays, gaps }
     }
 
     /// Analyses a run, and gives whether it went wrong. `recordings` are its traces, where they can be read.
-    pub fn add(&mut self, trial: &Trial, run: &Execution, recordings: &[Option<Recording>]) -> Result<bool> {
+    pub fn add(
+        &mut self,
+        trial: &Trial,
+        run: &Execution,
+        notes: &[Vec<Note>],
+        recordings: &[Option<Recording>],
+    ) -> Result<bool> {
         self.runs += 1;
         if self.runs > 1 && interrupt::stopped_work() {
             return Ok(true);
         }
-        let mut report = match self.search.analyst.analyse(&run.traces) {
-            Ok(results) => results.report,
+        let mut report = match self.search.analyst.predict(&run.traces) {
+            Ok(report) => report,
             Err(error) if self.runs == 1 => return Err(error),
             Err(error) => {
                 self.add_gap(format!("a run was not analysed: {error:#}"));
@@ -54,21 +72,31 @@ impl<'a> Findings<'a> {
             }
         };
         let has_deadlock = report.findings.iter().any(|finding| finding.kind == Kind::Deadlock);
-        self.keep_what_is_new(&mut report, trial, run)?;
+        self.keep_what_is_new(&mut report, trial, run, notes)?;
         self.merge(report);
-        let failure = self.baseline.failure(run);
-        // The agent ends a JVM that has deadlocked, with this status.
-        if run.status == Some(exit::FOUND) && recordings.iter().flatten().any(|it| !it.trace.standoffs.is_empty()) {
+        if recordings.iter().flatten().any(|recording| recording.summary.has_deadlocked) {
             if !has_deadlock {
                 self.add_gap("a run deadlocked, and deadlocks were not among the checks".into());
             }
             return Ok(true);
         }
-        match &failure {
-            Some(failure) => {
-                self.add_failure(failure, trial, run, recordings.get(failure.jvm).and_then(Option::as_ref))?
+        let suspect = |this: &Self, failure: &Failure| this.suspect(failure, trial, notes, recordings);
+        match (Usual::default().failure(run), self.runs) {
+            // That the first run hangs needs no other, since its threads have not run as they usually do.
+            (Some(failure), 1) if failure.kind().blocks() => {
+                return self.add_failure(suspect(self, &failure)).map(|()| true);
             }
-            None if run.status.is_none() => self.add_gap(format!("a run was ended after {} s", self.limit.as_secs())),
+            (Some(failure), 1) => self.doubtful = Some(suspect(self, &failure)),
+            (None, _) if run.status.is_some() => {
+                self.usual = Usual::default();
+                self.doubtful.take().into_iter().try_for_each(|first| self.add_failure(first))?;
+            }
+            _ => {}
+        }
+        let failure = self.usual.failure(run);
+        match &failure {
+            Some(failure) => self.add_failure(suspect(self, failure))?,
+            None if run.status.is_none() => self.add_gap(format!("a run was ended after {} s", run.time.as_secs())),
             None => {}
         }
         Ok(failure.is_some() || run.status.is_none())
@@ -84,15 +112,26 @@ impl<'a> Findings<'a> {
             1 => what.clone(),
             _ => format!("{what} ({runs} times)"),
         };
-        self.gaps.iter().map(sentence).collect()
+        let always =
+            self.doubtful.iter().map(|it| format!("{}, and no run passed, so no schedule is to blame", it.summary));
+        self.gaps.iter().map(sentence).chain(always).collect()
     }
 
     /// The report describes the first run's traces. Of the others it says only what they lack.
-    fn keep_what_is_new(&mut self, report: &mut Report, trial: &Trial, run: &Execution) -> Result<()> {
+    fn keep_what_is_new(
+        &mut self,
+        report: &mut Report,
+        trial: &Trial,
+        run: &Execution,
+        notes: &[Vec<Note>],
+    ) -> Result<()> {
         report.findings.retain(|finding| !self.has(finding));
         for finding in &mut report.findings {
             let witness = Witness::read(Path::new(&finding.witness))?;
-            self.save(finding, &Witness { inputs: inputs_seen(trial, &run.notes), ..witness }, trial)?;
+            self.label(finding, trial);
+            self.runner
+                .workspace
+                .save_witness(finding, &Witness { inputs: inputs_seen(trial, notes), ..witness }.to_json())?;
         }
         for trace in report.traces.extract_if(.., |_| self.runs > 1).collect::<Vec<_>>() {
             if let Some(why) = trace.incomplete.filter(|_| run.status.is_some()) {
@@ -106,68 +145,56 @@ impl<'a> Findings<'a> {
         Ok(())
     }
 
-    /// A failure is a finding only once its witness has made it happen again.
-    fn add_failure(
-        &mut self,
+    fn suspect(
+        &self,
         failure: &Failure,
         trial: &Trial,
-        run: &Execution,
-        recording: Option<&Recording>,
-    ) -> Result<()> {
-        let mut finding = failure.finding();
+        notes: &[Vec<Note>],
+        recordings: &[Option<Recording>],
+    ) -> Suspect {
+        let recording = recordings.get(failure.jvm).and_then(Option::as_ref);
+        let mut finding = failure.finding(Kind::Failure, recording);
+        self.label(&mut finding, trial);
+        let unplanned = Witness { inputs: inputs_seen(trial, notes), ..witness_of(&finding) };
+        let witness = recording.map(|recording| unplanned.with_plan(failure.plan(recording)));
+        Suspect { finding, witness, summary: format!("In run {}, the program {}", self.runs, failure.how) }
+    }
+
+    /// A failure is a finding only once its witness has made it happen again.
+    fn add_failure(&mut self, Suspect { mut finding, witness, summary }: Suspect) -> Result<()> {
         if self.has(&finding) || self.replays.get(&finding.key()) == Some(&MAX_REPLAYS) {
             return Ok(());
         }
         *self.replays.entry(finding.key()).or_default() += 1;
-        let summary = format!("In run {}, the program {}", self.runs, failure.how);
-        let replayed = match recording {
-            Some(recording) => {
-                let locations = finding.locations().into_iter().map(str::to_owned).collect();
-                let witness = failure_witness(recording, failure.troubles.first().copied(), locations);
-                let witness = Witness { inputs: inputs_seen(trial, &run.notes), ..witness };
-                self.save(&mut finding, &witness, trial)?;
-                self.replay(&witness, &finding.key())?
-            }
-            None => Err("it left no trace".into()),
-        };
         let mut report = Report::default();
-        match replayed {
-            Ok(output) => {
+        match witness.map(|witness| self.replay(&mut finding, &witness)).transpose()? {
+            Some(Verdict { status: Status::Fails, confirmation }) => {
                 let summary = summary + ". Its witness makes it do that again.";
-                finding.confirmation = Some(Confirmation { order: None, summary, output });
+                finding.confirmation = Some(Confirmation { summary, ..confirmation });
                 report.findings.push(Finding { status: Some(Status::Fails), ..finding });
             }
-            Err(why) => {
-                let reason = format!("{summary}, but {why}");
-                report.undecided.push(Undecided {
-                    kind: Kind::Failure,
-                    variable: None,
-                    events: finding.events,
-                    reason,
-                });
+            verdict => {
+                let why = verdict.map_or("It left no trace.".into(), |verdict| verdict.confirmation.summary);
+                let (events, reason) = (finding.events, format!("{summary}. {why}"));
+                report.undecided.push(Undecided { kind: Kind::Failure, variable: None, events, reason });
             }
         }
         self.merge(report);
         Ok(())
     }
 
-    /// Gives what the program printed as it failed again, or why it did not.
-    fn replay(&mut self, witness: &Witness, failure: &Key) -> Result<Result<String, String>> {
-        let run = self.search.runner.replay(witness, self.limit)?;
+    /// Saves a witness, and forces it with its own inputs, as `racewit replay` does.
+    fn replay(&mut self, finding: &mut Finding, witness: &Witness) -> Result<Verdict> {
+        self.runner.workspace.save_witness(finding, &witness.to_json())?;
         self.runs += 1;
-        let fails_alike = self.baseline.failure(&run).is_some_and(|again| again.finding().key() == *failure);
-        Ok(match run.replay.reached {
-            true if fails_alike => Ok(excerpt(&run.output)),
-            true => Err("it did not when its witness was replayed".into()),
-            false => Err(format!("its witness did not replay: {}", run.replay.message)),
-        })
+        let run = self.search.execute(self.runner, &witness.inputs, Some((witness, Order::default())))?;
+        Ok(Verdict::of_failure(&run, finding))
     }
 
-    fn save(&self, finding: &mut Finding, witness: &Witness, trial: &Trial) -> Result<()> {
+    fn label(&self, finding: &mut Finding, trial: &Trial) {
         finding.run = Some(self.runs);
         finding.inputs = trial.chosen_inputs();
-        finding.command = self.search.runner.program.words();
-        self.search.runner.workspace.save_witness(finding, &witness.to_json())
+        finding.command = self.runner.program.words();
     }
 
     fn has(&self, finding: &Finding) -> bool {

@@ -1,37 +1,40 @@
 //! `racewit explore`: runs the program as the explorer says, and gathers what each run shows.
 
 mod budget;
-mod failure;
 mod findings;
-mod runner;
 
+use std::fs;
 use std::io::{IsTerminal, stderr};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 pub use budget::Budget;
-use failure::Baseline;
 use findings::Findings;
 use racewit_analyzer::Control;
 use racewit_explorer::{Coverage, Explorer, Options, Run, Trial};
 use racewit_report::{Exploration, Report, Stop};
+use racewit_trace::exploration::{Inputs, Note, Setup, Source, notes_beside};
+use racewit_trace::launch::{AgentOptions, Order};
 use racewit_trace::recorded::Recording;
-use runner::Execution;
-pub use runner::Runner;
+use racewit_trace::witness::Witness;
 
 use crate::analysis::Analyst;
+use crate::execution::{Execution, Runner, hang_limit};
 use crate::folder::Folder;
-use crate::options::Judge;
-use crate::recording::Recorded;
-use crate::{console, interrupt, progress};
+use crate::options::{Judge, Scope};
+use crate::program::Program;
+use crate::{console, interrupt, progress, recording};
 
 /// Without a terminal, a line of progress is printed this often.
 const HEARTBEAT: Duration = Duration::from_secs(10);
 
 /// All that it takes to explore a program.
 pub struct Search<'a> {
-    pub runner: Runner<'a>,
+    pub program: &'a Program,
+    pub scope: &'a Scope,
+    pub sources: Vec<Source>,
     pub analyst: &'a Analyst<'a>,
     pub judge: &'a Judge,
     pub budget: Budget,
@@ -42,17 +45,21 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     /// Gives the report on all runs, and the first run, whose traces stay in the folder.
-    pub fn run(&self, folder: &Folder) -> Result<(Report, Recorded)> {
-        let (first, recorded) = self.runner.first(folder)?;
-        let limit = self.hang_after.unwrap_or(5 * recorded.time + Duration::from_secs(10));
-        let mut findings = Findings::new(self, Baseline::of(&first), limit);
+    pub fn run(&self, folder: &Folder) -> Result<(Report, Execution)> {
+        let Self { program, scope, analyst: &Analyst { workspace, .. }, .. } = *self;
+        let mut runner = Runner { program, scope, workspace, limit: Duration::ZERO };
+        let explore = Some(runner.save(&serde_json::to_vec(&self.setup(&Inputs::new()))?)?);
+        program.keep_input(workspace);
+        let first = recording::record(program, AgentOptions { explore, ..scope.agent_options() }, folder, workspace)?;
+        runner.limit = hang_limit(self.hang_after, first.time);
+        let mut findings = Findings::new(self, runner, &first);
         let control = Arc::new(Control::default());
         let Self { schedules, prunes, budget: Budget { deadline, is_given, .. }, .. } = *self;
         let analysis = &self.analyst.checks.options(|_| false);
         let options = Options { schedules, prunes, is_patient: is_given, analysis, deadline };
         let mut explorer = Explorer::new(options, &control);
         let stopper = Arc::clone(&control);
-        let search = || self.search(first, &mut explorer, &mut findings, limit);
+        let search = || self.search(&first, &mut explorer, &mut findings, runner);
         let stopped = interrupt::stoppable(move || stopper.cancel(), search)?;
 
         let Coverage { inputs, branches, uncovered, schedules, pruned, untried, gaps } = explorer.coverage();
@@ -60,21 +67,23 @@ impl Search<'_> {
         let complete = untried == 0 && gaps.is_empty();
         let exploration =
             Some(Exploration { complete, stopped, inputs, branches, uncovered, schedules, pruned, untried, gaps });
-        Ok((Report { runs: Some(findings.runs), exploration, ..findings.report }, recorded))
+        Ok((Report { runs: Some(findings.runs), exploration, ..findings.report }, first))
     }
 
     fn search(
         &self,
-        first: Execution,
+        first: &Execution,
         explorer: &mut Explorer,
         findings: &mut Findings,
-        limit: Duration,
+        runner: Runner,
     ) -> Result<Stop> {
-        let (mut trial, mut execution, mut spoken) = (Trial::default(), first, Instant::now());
+        let (mut trial, mut later, mut spoken) = (Trial::default(), None, Instant::now());
         loop {
+            let execution = later.as_ref().unwrap_or(first);
+            let notes: Vec<_> = execution.traces.iter().map(|trace| take_notes(trace)).collect();
             let memory = crate::memory::allowance()?;
             let recordings: Vec<_> = execution.traces.iter().map(|trace| Recording::open(trace, memory).ok()).collect();
-            let failed = findings.add(&trial, &execution, &recordings)?;
+            let failed = findings.add(&trial, execution, &notes, &recordings)?;
             let status = self.status(&explorer.coverage(), findings);
             if spoken.elapsed() > HEARTBEAT && !stderr().is_terminal() {
                 console::note(&status);
@@ -82,8 +91,8 @@ impl Search<'_> {
             }
             let recordings: Vec<_> = recordings.into_iter().flatten().collect();
             let choose = || {
-                let reached = execution.replay.reached;
-                explorer.learn(&trial, &Run { notes: &execution.notes, recordings: &recordings, reached, failed });
+                let reached = execution.has_reached();
+                explorer.learn(&trial, &Run { notes: &notes, recordings: &recordings, reached, failed });
                 explorer.next_trial()
             };
             let next = progress::show(|| status.clone(), choose);
@@ -95,8 +104,18 @@ impl Search<'_> {
                     return Ok(stop);
                 }
             }
-            execution = progress::show(|| status.clone(), || self.runner.run(&trial, limit))?;
+            let steering = trial.steering.as_ref().map(|steering| (&*steering.witness, steering.order));
+            later = Some(progress::show(|| status.clone(), || self.execute(runner, &trial.inputs, steering))?);
         }
+    }
+
+    fn execute(&self, runner: Runner, inputs: &Inputs, steering: Option<(&Witness, Order)>) -> Result<Execution> {
+        let file = steering.map(|(witness, _)| runner.stage(witness)).transpose()?;
+        runner.run_with(file.as_deref().zip(steering.map(|(_, order)| order)), Some(&self.setup(inputs)))
+    }
+
+    fn setup(&self, inputs: &Inputs) -> Setup {
+        Setup { inputs: inputs.clone(), sources: self.sources.clone() }
     }
 
     fn status(&self, coverage: &Coverage, findings: &Findings) -> String {
@@ -106,4 +125,12 @@ impl Search<'_> {
         let covered = branches - coverage.uncovered.len() as u64;
         format!("Exploring: run {runs}{limit}, {covered} of {branches} branches, {untried} waiting, {found} found")
     }
+}
+
+/// Reads and removes a JVM's notes. One that was killed may have left half a line.
+fn take_notes(trace: &Path) -> Vec<Note> {
+    let file = notes_beside(trace);
+    let lines = fs::read(&file).unwrap_or_default();
+    let _ = fs::remove_file(file);
+    serde_json::Deserializer::from_slice(&lines).into_iter().map_while(Result::ok).collect()
 }

@@ -26,7 +26,7 @@ pub(super) struct Contribution {
     /// File names.
     traces: Vec<String>,
     started: SystemTime,
-    finished: SystemTime,
+    pub finished: SystemTime,
 }
 
 impl Contribution {

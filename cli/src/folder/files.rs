@@ -10,8 +10,17 @@ use tempfile::Builder;
 
 /// Writes a file under another name, and then renames it.
 pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    write_with_mode(path, 0o666, write)
+}
+
+/// Likewise, for a file that only its owner is to read.
+pub fn write_private(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    write_with_mode(path, 0o600, write)
+}
+
+fn write_with_mode(path: &Path, mode: u32, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let attempt = || -> io::Result<()> {
-        let mut file = draft().permissions(Permissions::from_mode(0o666)).tempfile_in(parent(path))?;
+        let mut file = draft().permissions(Permissions::from_mode(mode)).tempfile_in(parent(path))?;
         let mut out = BufWriter::with_capacity(1 << 16, file.as_file_mut());
         write(&mut out)?;
         out.into_inner()?;
@@ -27,7 +36,7 @@ pub fn copy_whole(from: &Path, to: &Path) -> Result<()> {
     if identity(from) == identity(to) || fs::hard_link(from, to).is_ok() {
         return Ok(());
     }
-    write_whole(to, |out| io::copy(&mut File::open(from)?, out).map(drop))
+    write_with_mode(to, fs::metadata(from)?.mode() & 0o666, |out| io::copy(&mut File::open(from)?, out).map(drop))
 }
 
 /// Removes a file, unless it is gone already.

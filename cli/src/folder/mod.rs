@@ -3,20 +3,25 @@
 //! A file appears in it whole or not at all, and only files that racewit wrote are ever replaced or removed. Each
 //! command works in a [`Workspace`] of its own, and changes the rest under one lock.
 
+mod commands;
 mod contributions;
 mod files;
 mod reports;
 mod traces;
 mod workspace;
 
+use crate::console;
+use crate::secrets::Secrets;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use racewit_report::{Format, Report};
-use rustix::fs::{FlockOperation, flock};
 
 use crate::options::Judge;
+pub use commands::whole_command;
 use contributions::Contribution;
 pub use files::write_whole;
 pub use reports::{load_finding, load_results};
@@ -51,38 +56,56 @@ impl Folder {
         Workspace::create(&self.state()).with_context(|| self.unwritable())
     }
 
-    /// Removes what earlier runs left, unless one of them is still going.
-    pub fn clear(&self, own: &Workspace) -> Result<()> {
+    /// Removes what the runs that ended before a new one `began` have left, unless one of them is still going.
+    pub fn clear(&self, own: &Workspace, began: SystemTime, new_traces: &[PathBuf]) -> Result<()> {
         let _lock = self.lock()?;
         let contributions = Contribution::all_in(&self.state())?;
         if own.has_neighbours() || self.has_live_jvm(contributions.iter())? {
             return Ok(());
         }
-        reports::withdraw(&self.path)?;
-        contributions.into_iter().try_for_each(Contribution::remove)?;
-        traces::recorded_in(&self.path)?.iter().try_for_each(|trace| traces::remove(trace))
+        let (earlier, overlapping): (Vec<_>, _) = contributions.into_iter().partition(|it| it.finished < began);
+        if overlapping.is_empty() {
+            reports::withdraw(&self.path)?;
+            commands::forget_all(&self.state());
+        }
+        earlier.into_iter().try_for_each(Contribution::remove)?;
+        let is_earlier = |trace: &PathBuf| trace.metadata().and_then(|it| it.modified()).is_ok_and(|time| time < began);
+        let traces = traces::recorded_in(&self.path)?.into_iter().filter(is_earlier);
+        traces.filter(|trace| !new_traces.contains(trace)).try_for_each(|trace| traces::remove(&trace))
     }
 
-    /// Removes the reports and witnesses of earlier commands, so that none outlives a failure of this one.
-    pub fn withdraw_reports(&self) -> Result<()> {
+    /// Replaces the folder's reports and witnesses with those of the report on some traces.
+    pub fn publish(&self, report: &mut Report, traces: &[PathBuf], formats: &[Format]) -> Result<()> {
         let _lock = self.lock()?;
-        reports::withdraw(&self.path)
+        self.conceal(report, traces)?;
+        if self.keeps_earlier_results(report) { Ok(()) } else { reports::publish(&self.path, report, formats) }
     }
 
-    /// Replaces the folder's reports and witnesses with this report's.
-    pub fn publish(&self, report: &mut Report, formats: &[Format]) -> Result<()> {
+    /// Like [`Self::publish`], for a report on only a part of what the folder's own may cover. That one is added to.
+    pub fn amend(&self, report: &mut Report, traces: &[PathBuf], judge: &Judge, formats: &[Format]) -> Result<()> {
         let _lock = self.lock()?;
-        reports::publish(&self.path, report, formats)
+        self.conceal(report, traces)?;
+        let (earlier, mut own) = (load_results(&self.path).unwrap_or_default(), report.clone());
+        own.traces.retain(|trace| !earlier.traces.iter().any(|known| known.name == trace.name));
+        let mut both = Report::merge([own, earlier]);
+        judge.judge(&mut both);
+        reports::publish(&self.path, &mut both, formats)?;
+        report.findings.iter_mut().chain(&mut report.accepted).for_each(|it| it.witness = it.witness_name());
+        Ok(())
     }
 
     /// Adds the report on some traces to the folder's reports, which then cover the run that these are part of and no
     /// earlier one.
     pub fn contribute(&self, report: &mut Report, traces: &[PathBuf], judge: &Judge, formats: &[Format]) -> Result<()> {
         let _lock = self.lock()?;
+        self.conceal(report, traces)?;
         let others = Contribution::all_in(&self.state())?;
         let own = Contribution::save(&self.state(), report, traces).with_context(|| self.unwritable())?;
         let (current, stale) = own.with_its_run(others)?;
         let mut merged = Report::merge(current.iter().map(Contribution::load).collect::<Result<Vec<_>>>()?);
+        if self.keeps_earlier_results(&merged) {
+            return Ok(());
+        }
         judge.judge(&mut merged);
         reports::publish(&self.path, &mut merged, formats)?;
         report.unused_suppressions = merged.unused_suppressions;
@@ -95,6 +118,22 @@ impl Folder {
             }
         }
         Ok(())
+    }
+
+    /// Takes the secrets out of a report. The commands that lose some are kept where only their owner can read them.
+    fn conceal(&self, report: &mut Report, traces: &[PathBuf]) -> Result<()> {
+        let commands: BTreeSet<_> = report.findings.iter().chain(&report.accepted).map(|it| &it.command).collect();
+        commands.into_iter().try_for_each(|command| commands::keep(&self.state(), command))?;
+        Secrets::of(traces).conceal(report);
+        Ok(())
+    }
+
+    fn keeps_earlier_results(&self, report: &Report) -> bool {
+        let keeps = report.is_void() && load_results(&self.path).is_ok_and(|earlier| !earlier.is_void());
+        if keeps {
+            console::note(&format!("Nothing was checked, so the earlier results in {} stay.", self.path.display()));
+        }
+        keeps
     }
 
     /// Whether a JVM has yet to contribute the trace that it is writing here.
@@ -110,8 +149,7 @@ impl Folder {
     /// Waits for the folder's lock, which is held until the file is dropped.
     fn lock(&self) -> Result<File> {
         let file = File::create(self.state().join("lock")).with_context(|| self.unwritable())?;
-        rustix::io::retry_on_intr(|| flock(&file, FlockOperation::LockExclusive))
-            .with_context(|| format!("cannot lock {}", self.path.display()))?;
+        file.lock().with_context(|| format!("cannot lock {}", self.path.display()))?;
         Ok(file)
     }
 

@@ -19,7 +19,7 @@ pub fn traces_of_run(folder: &Path, run: &str) -> Result<Vec<PathBuf>> {
 
 /// Notes the command of a trace in an output folder, for reports to say how to replay.
 pub fn note_command(trace: &Path, command: &[String]) -> Result<()> {
-    files::write_whole(&command_file(trace), |out| Ok(serde_json::to_writer(out, command)?))
+    files::write_private(&command_file(trace), |out| Ok(serde_json::to_writer(out, command)?))
 }
 
 /// The command that a trace is of: the one noted, or that of the JVM which has started this analysis at its exit.
@@ -28,9 +28,20 @@ pub fn recorded_command(trace: &Path) -> Option<Vec<String>> {
         return serde_json::from_slice(&noted).ok();
     }
     let jvm = TraceName::of(trace).map(|name| name.process).filter(|&process| Some(process) == getppid())?;
-    let line = fs::read_to_string(format!("/proc/{}/cmdline", jvm.as_raw_nonzero())).ok()?;
+    let line = racewit_os::command_line(jvm.as_raw_nonzero().get() as u32)?;
     let is_agent = |word: &str| word.starts_with("-agentpath:") && word.contains("libracewit");
-    Some(line.split_terminator('\0').filter(|word| !is_agent(word)).map(str::to_owned).collect())
+    let words: Vec<_> = line.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    // The agent has added the last of these, and will again.
+    let own_stack =
+        words.iter().rposition(|word| word.starts_with("-Xss") && word.ends_with('k')).unwrap_or(usize::MAX);
+    Some(
+        words
+            .into_iter()
+            .enumerate()
+            .filter(|(index, word)| !is_agent(word) && *index != own_stack)
+            .map(|(_, word)| word)
+            .collect(),
+    )
 }
 
 /// The traces that still have the name that the agent gave them. One that a user has renamed is the user's.

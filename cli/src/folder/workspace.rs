@@ -1,13 +1,14 @@
 //! One command's unfinished files.
 
+use std::fs::Permissions;
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result};
 use racewit_report::Finding;
-use rustix::fs::{FlockOperation, flock};
 use tempfile::TempDir;
 
 const PREFIX: &str = "work-";
@@ -27,9 +28,10 @@ impl Workspace {
             // Its owner may be removing it too, and one that stays does no harm.
             let _ = fs::remove_dir_all(abandoned);
         }
-        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(state)?;
+        let folder =
+            tempfile::Builder::new().prefix(PREFIX).permissions(Permissions::from_mode(0o700)).tempdir_in(state)?;
         let lock = File::create(folder.path().join("lock"))?;
-        flock(&lock, FlockOperation::NonBlockingLockExclusive)?;
+        lock.try_lock()?;
         Ok(Self { folder, _lock: lock, names_given: AtomicU64::new(0) })
     }
 
@@ -45,7 +47,7 @@ impl Workspace {
         self.folder.path().join(format!("{number}{ending}"))
     }
 
-    /// Writes a finding's witness, and points the finding at it.
+    /// Writes a finding's witness, and points the finding at it. It may hold what the program drew or was given.
     pub fn save_witness(&self, finding: &mut Finding, json: &[u8]) -> Result<()> {
         self.save_witness_with(finding, |mut file| file.write_all(json))
     }
@@ -54,7 +56,7 @@ impl Workspace {
     pub fn save_witness_with(&self, finding: &mut Finding, write: impl FnOnce(File) -> io::Result<()>) -> Result<()> {
         let path = self.fresh_path(".json");
         finding.witness = path.to_string_lossy().into_owned();
-        File::create(&path).and_then(write).with_context(|| format!("cannot write {}", path.display()))
+        racewit_os::create_private(&path).and_then(write).with_context(|| format!("cannot write {}", path.display()))
     }
 }
 
@@ -65,5 +67,5 @@ fn all_in(state: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 fn is_in_use(workspace: &Path) -> bool {
-    File::open(workspace.join("lock")).is_ok_and(|lock| flock(&lock, FlockOperation::NonBlockingLockShared).is_err())
+    File::open(workspace.join("lock")).is_ok_and(|lock| lock.try_lock_shared().is_err())
 }

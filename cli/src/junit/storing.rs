@@ -1,5 +1,6 @@
 //! Finds the shortest stored witness that does what a finding does.
 
+use super::Suite;
 use anyhow::{Context, Result, bail, ensure};
 use racewit_analyzer::Control;
 use racewit_report::{Finding, Status, Subject};
@@ -88,9 +89,11 @@ impl Storing<'_> {
 
     /// A failure's witness forces a whole JVM. Its replay is recorded, and the test's part of that is taken.
     fn plans_of_failure(&self, own: &Witness) -> Result<Vec<Plan>> {
-        let trace = self.confirmer.record_replay(self.trial, own)?;
+        let run = self.confirmer.record_replay(self.trial, own)?;
+        let trace =
+            run.traces.iter().find(|it| Suite::of_trace(it).is_some()).context("the replay was not recorded")?;
         let recording =
-            Recording::open(&trace, crate::memory::allowance()?).context("the failure's replay was not recorded")?;
+            Recording::open(trace, crate::memory::allowance()?).context("the failure's replay was not recorded")?;
         Ok(GRAINS[1..].iter().filter_map(|&grain| recording.plan_of_test(grain, self.test)).collect())
     }
 }

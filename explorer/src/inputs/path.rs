@@ -118,7 +118,7 @@ impl Reader<'_> {
                 self.ids.push(id);
             }
             Note::Decision(decision) => self.decision(decision)?,
-            Note::Approximation { .. } | Note::Trouble(_) => {}
+            Note::Approximation { .. } => {}
         }
         Some(())
     }

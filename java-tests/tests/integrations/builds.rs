@@ -24,6 +24,8 @@ fn a_gradle_build_goes_from_a_flaky_test_to_a_regression_test() {
         .prints(":orders:test UP-TO-DATE");
     build.run("racewitAgent", "").has_status(0).prints("/lib/libracewit.so=out=");
 
+    build.run(":orders:test -Pracewit.leaveOut=:orders:test --tests OldStatsTest", "").has_status(0).prints("are not checked (setting leaveOut)");
+
     let unwatched = "subprojects { test.jvmArgumentProviders.clear() }\n";
     edit(
         &build.scratch,
@@ -98,4 +100,23 @@ fn acceptors(build: &Build) -> Vec<String> {
     acceptors.sort();
     acceptors.dedup();
     acceptors
+}
+
+#[test]
+fn maven_checks_a_later_execution_unless_it_is_left_out_and_ends_one_that_hangs() {
+    let build = Build::new(Tool::Maven);
+    let late = "<executions><execution><id>late</id><phase>package</phase><goals><goal>test</goal></goals>\
+                <configuration><test>${late}</test><failIfNoSpecifiedTests>false</failIfNoSpecifiedTests></configuration>\
+                </execution></executions>";
+    edit(&build.scratch, "pom.xml", "<version>3.5.4</version>", &format!("<version>3.5.4</version>{late}"));
+    let package = |more: &str| {
+        let early = "-Dtest=CartTest#startsEmpty -Dsurefire.failIfNoSpecifiedTests=false -Dracewit.confirm=false";
+        build.run("", &format!("package -pl orders -am {early} {more}"))
+    };
+    package("-Dlate=OldStatsTest").has_status(1).prints("Data race on shop.Stats.used").prints("racewit has findings");
+    package("-Dlate=OldStatsTest -Dracewit.leaveOut=late").has_status(0).prints("The tests of late are not checked");
+
+    let hangs = "@Test void hangs() throws Exception { new java.util.concurrent.CountDownLatch(1).await(); }";
+    edit(&build.scratch, TEST, "class CartTest {", &format!("class CartTest {{ {hangs}"));
+    package("-Dlate=CartTest#hangs").has_status(1).prints("waits in CountDownLatch.await");
 }

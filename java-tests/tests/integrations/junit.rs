@@ -86,3 +86,20 @@ fn without_the_agent_or_a_witness_the_annotations_fail_with_instructions() {
     std::fs::write(suite.scratch.path("src/test/resources/racewit-witnesses/twice.json"), "{\"format\": 1,").unwrap();
     suite.test("VoucherTest").has_status(1).prints("cannot use the stored witness \"twice\"");
 }
+
+#[test]
+fn race_free_covers_the_tests_that_a_factory_makes() {
+    let run = Suite::new(JUNIT_5).test("FactoryTest");
+    run.has_status(1).prints("Data race on shop.FactoryTest.made").prints(" 1 containers failed");
+}
+
+#[test]
+fn a_test_that_fails_once_can_be_made_to_fail_again() {
+    let suite = Suite::new(JUNIT_6);
+    std::fs::write(suite.scratch.path("slow"), "").unwrap();
+    suite.racewit("run", &["FlakyTest"]).has_status(1).says("Found 1 failure").says("in org.junit are not checked unless");
+    std::fs::remove_file(suite.scratch.path("slow")).unwrap();
+    let id = suite.scratch.findings()[0]["id"].as_str().unwrap().to_owned();
+    suite.racewit(&format!("replay {id}"), &[]).has_status(1).says("nothing was sent");
+    suite.racewit("analyze racewit-out --confirm", &[]).has_status(FOUND).prints("it fails again");
+}

@@ -28,6 +28,9 @@ pub struct Event {
     /// In a deadlock, the index of the event whose thread this one waits for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub waits_for: Option<usize>,
+    /// In a failure or a hang that really happened, what the thread does, such as `throws java.lang.Error`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trouble: Option<String>,
     /// Where the thread was started.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub started: Option<Start>,

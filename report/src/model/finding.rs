@@ -110,6 +110,11 @@ pub struct Confirmation {
     pub output: String,
 }
 
+impl Confirmation {
+    /// The summary of a replay that reached its finding, and in which nothing went wrong.
+    pub const PASSES: &str = "Replayed, and the program still passes.";
+}
+
 /// Why a finding does not count.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Acceptance {
@@ -171,6 +176,11 @@ impl Finding {
         finding.id = finding.fingerprint();
         finding.witness = finding.witness_name();
         finding
+    }
+
+    /// Whether a run really failed or hung so, and it is no prediction.
+    pub fn has_happened(&self) -> bool {
+        self.kind == Kind::Failure || self.events.iter().any(|event| event.trouble.is_some())
     }
 
     /// Checks what renderers rely on, for a finding that was read from a file.

@@ -23,8 +23,10 @@ pub(crate) use frame::StackLine;
 pub use observed::{Figure, Observed};
 pub use picture::*;
 
-/// The version of `report.json` that this crate reads and writes.
-pub const FORMAT: u32 = 1;
+/// The version of `report.json` that this release writes, and the newest that it reads.
+pub const FORMAT: u32 = 2;
+/// Stands for a value that a report must not hold.
+pub const HIDDEN: &str = "<hidden>";
 
 /// The results of analysing any number of traces.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,17 +116,22 @@ impl Report {
             format: u32,
         }
         let Version { format } = serde_json::from_slice(json)?;
-        if format != FORMAT {
-            bail!("it has format {format}, and this racewit reads format {FORMAT}");
+        if !(1..=FORMAT).contains(&format) {
+            bail!("it has format {format}, and this racewit reads up to format {FORMAT}");
         }
-        let report: Self = serde_json::from_slice(json)?;
+        let report = Self { format: FORMAT, ..serde_json::from_slice(json)? };
         report.findings.iter().chain(&report.accepted).try_for_each(Finding::validate)?;
         Ok(report)
     }
 
     /// Whether something was observed, and all of it was analysed. Only then does "no findings" mean anything.
     pub fn is_complete(&self) -> bool {
-        self.traces.iter().any(|trace| trace.events > 0) && self.traces.iter().all(|trace| trace.incomplete.is_none())
+        self.gaps().is_empty()
+    }
+
+    /// Whether it has no results at all, as after a mistyped command.
+    pub fn is_void(&self) -> bool {
+        self.findings.is_empty() && self.traces.iter().all(|trace| trace.events == 0 || trace.classes == Some(0))
     }
 
     /// The source file that a frame is in, if it is the user's own.

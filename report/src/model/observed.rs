@@ -16,6 +16,12 @@ pub struct Observed {
     /// How many classes were instrumented, for a recorded run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub classes: Option<u64>,
+    /// How many more were loaded, and excluded from the checks.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub excluded_classes: u64,
+    /// The patterns of `include` that matched no class.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unmatched: Vec<String>,
     /// How many threads ran.
     pub threads: u64,
     /// How many events were analysed.
@@ -38,4 +44,8 @@ pub struct Figure {
     pub label: String,
     /// The figure, with its unit.
     pub value: String,
+}
+
+fn is_zero(number: &u64) -> bool {
+    *number == 0
 }

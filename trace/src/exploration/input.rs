@@ -66,6 +66,14 @@ impl Source {
     pub const ALL: [Self; 6] =
         [Self::Arguments, Self::Properties, Self::Environment, Self::Random, Self::Clock, Self::Marked];
 
+    /// Says that the search has not varied an input of this source.
+    pub fn left_alone(self, input: &str) -> String {
+        let word = format!("{self:?}").to_lowercase();
+        let what =
+            if self.is_drawn() { input.split(' ').take(2).collect::<Vec<_>>().join(" ") } else { input.to_owned() };
+        format!("{what} was left alone; `--vary {word}` changes it")
+    }
+
     /// Whether each visit makes a new input.
     pub fn is_drawn(self) -> bool {
         matches!(self, Self::Random | Self::Clock)

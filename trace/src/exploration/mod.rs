@@ -6,7 +6,7 @@ mod note;
 use std::path::{Path, PathBuf};
 
 pub use input::{Input, Inputs, Sort, Source};
-pub use note::{Decision, Note, Operator, Relation, Term, Test, Trouble, TroubleKind};
+pub use note::{Decision, Note, Operator, Relation, Term, Test};
 use serde::{Deserialize, Serialize};
 
 /// How to make one run. The agent's option `explore` names a file with this as JSON. Unless a witness steers

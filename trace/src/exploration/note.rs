@@ -1,9 +1,8 @@
-//! What a run did with its inputs, and how it went wrong.
+//! What a run did with its inputs.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Input, Sort};
-use crate::recorded::Frame;
 
 /// One thing that the agent tells of a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,8 +19,6 @@ pub enum Note {
         /// How often.
         times: u64,
     },
-    /// Something went wrong in a thread.
-    Trouble(Trouble),
 }
 
 /// A value, in terms of the inputs.
@@ -113,33 +110,6 @@ pub enum Relation {
     Le,
 }
 
-/// Something that may be where a run failed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Trouble {
-    /// What happened.
-    pub kind: TroubleKind,
-    /// The thread's name.
-    pub thread: String,
-    /// For an exception, `class: message`.
-    pub description: String,
-    /// Innermost first.
-    pub stack: Vec<Frame>,
-}
-
-/// What can happen to a thread. `Troubles.java` has the same numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum TroubleKind {
-    /// An exception ended it.
-    Uncaught,
-    /// An exception ended a test method on it.
-    FailedTest,
-    /// It ended the JVM, with whichever status.
-    Exit,
-    /// All threads were blocked for good, and the agent ended the JVM.
-    Stuck,
-}
-
 impl Test {
     /// How many outcomes it has.
     pub fn outcomes(&self) -> u32 {
@@ -167,9 +137,4 @@ impl Relation {
             Self::Le => left <= right,
         }
     }
-}
-
-impl TroubleKind {
-    /// Every kind, by its number.
-    pub const ALL: [Self; 4] = [Self::Uncaught, Self::FailedTest, Self::Exit, Self::Stuck];
 }

@@ -4,7 +4,6 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -65,7 +64,7 @@ impl Journal {
     pub fn create(trace: &Path, launch: &Launch) -> io::Result<File> {
         let path = Self::path_of(trace);
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let file = File::options().append(true).create_new(true).mode(0o600).open(path)?;
+        let file = racewit_os::create_private(&path)?;
         Self::append(&file, launch).map(|()| file)
     }
 

@@ -29,8 +29,13 @@ const FRAMEWORKS: &[&str] = &[
 
 /// Whether a class is part of a test framework. Its name may have dots or slashes.
 pub fn is_framework(class: &str) -> bool {
+    framework_of(class).is_some()
+}
+
+/// How the names of that framework's classes start.
+pub fn framework_of(class: &str) -> Option<&'static str> {
     let dotted = || class.bytes().map(|byte| if byte == b'/' { b'.' } else { byte });
-    FRAMEWORKS.iter().any(|package| dotted().take(package.len()).eq(package.bytes()))
+    FRAMEWORKS.iter().copied().find(|package| dotted().take(package.len()).eq(package.bytes()))
 }
 
 /// A test's unique id as people say it, such as `shop.CartTest.adds[2]`.

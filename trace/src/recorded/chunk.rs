@@ -43,7 +43,7 @@ impl std::fmt::Display for Frame {
 #[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "the schema documents these")]
 pub enum Chunk {
-    Header { java_version: String, command: String, process: u32 },
+    Header { java_version: String, command: String, process: u32, is_child: bool },
     Records { thread: u32, records: Batch },
     Place { id: u32, key: i64, frame: Frame },
     Name { id: u32, text: String },
@@ -51,6 +51,17 @@ pub enum Chunk {
     Annotation { target: String, name: String },
     Omission(String),
     Epoch { stamp: u64, classes: u32, millis: u64, last: bool },
+    Exclusions(Exclusions),
+    Abandoned(String),
+}
+
+/// What `include` and `exclude` leave out of a run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Exclusions {
+    /// How many classes are not checked.
+    pub classes: u32,
+    /// The patterns of `include` that match no class.
+    pub unmatched: Vec<String>,
 }
 
 /// The bytes that a trace file starts with.
@@ -58,15 +69,25 @@ pub fn preamble() -> Vec<u8> {
     [MAGIC.as_slice(), &FORMAT.to_le_bytes()].concat()
 }
 
+/// The contents of a trace file with these chunks.
+pub fn file_of(chunks: impl IntoIterator<Item = Chunk>) -> Vec<u8> {
+    preamble().into_iter().chain((0..).zip(chunks).flat_map(|(number, chunk)| chunk.to_frame(number))).collect()
+}
+
+/// A frame's checksum depends on how many come before it, so that a missing one shows.
+pub fn checksum(body: &[u8], number: u32) -> u32 {
+    crc32fast::hash(body).wrapping_add(number)
+}
+
 impl Chunk {
-    /// The chunk as it stands in the file, with its length and checksum.
-    pub fn to_frame(&self) -> Vec<u8> {
+    /// The chunk as it stands in the file after so many others, with its length and checksum.
+    pub fn to_frame(&self, number: u32) -> Vec<u8> {
         let mut builder = FlatBufferBuilder::with_capacity(self.room());
         let args = self.build(&mut builder);
         let chunk = fb::Chunk::create(&mut builder, &args);
         builder.finish(chunk, None);
         let body = builder.finished_data();
-        [&(body.len() as u32).to_le_bytes(), &crc32fast::hash(body).to_le_bytes(), body].concat()
+        [&(body.len() as u32).to_le_bytes(), &checksum(body, number).to_le_bytes(), body].concat()
     }
 
     fn room(&self) -> usize {
@@ -82,9 +103,14 @@ impl Chunk {
         }
         let mut string = |text: &str| Some(b.create_string(text));
         match self {
-            Self::Header { java_version, command, process } => body!(
+            Self::Header { java_version, command, process, is_child } => body!(
                 Header,
-                fb::HeaderArgs { java_version: string(java_version), command: string(command), process: *process }
+                fb::HeaderArgs {
+                    java_version: string(java_version),
+                    command: string(command),
+                    process: *process,
+                    is_child: *is_child
+                }
             ),
             Self::Records { thread, records } => body!(
                 Records,
@@ -115,6 +141,14 @@ impl Chunk {
                 body!(Annotation, fb::AnnotationArgs { target: string(target), name: string(name) })
             }
             Self::Omission(what) => body!(Omission, fb::OmissionArgs { what: string(what) }),
+            Self::Abandoned(why) => body!(Abandoned, fb::AbandonedArgs { why: string(why) }),
+            Self::Exclusions(Exclusions { classes, unmatched }) => {
+                let unmatched: Vec<_> = unmatched.iter().map(|pattern| b.create_string(pattern)).collect();
+                body!(
+                    Exclusions,
+                    fb::ExclusionsArgs { classes: *classes, unmatched: Some(b.create_vector(&unmatched)) }
+                )
+            }
             &Self::Epoch { stamp, classes, millis, last } => {
                 body!(Epoch, fb::EpochArgs { stamp, classes, millis, last })
             }

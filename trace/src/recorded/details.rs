@@ -137,7 +137,10 @@ impl Recording {
     }
 
     fn add_values(&self, record: &Record, details: &mut Details) {
-        let (_, descriptor) = split_name(self.file.name(record.name));
+        let (variable, descriptor) = split_name(self.file.name(record.name));
+        if PRIVATE_CONTENTS.contains(&variable) {
+            return;
+        }
         details.immutable_type = descriptor.len() == 1 || IMMUTABLE.iter().any(|class| descriptor.starts_with(class));
         details.value = shown_value(record, descriptor);
         let writes = [RecordKind::Write, RecordKind::Update, RecordKind::KeyWrite, RecordKind::KeyUpdate];
@@ -156,6 +159,8 @@ impl Recording {
 /// By the strand's ordinal on its thread, the place and the visit: the indices of the events asked for.
 type Wanted = FxHashMap<(u32, u32, u32), Vec<usize>>;
 
+/// Passwords and keys are kept in these, and details go into reports.
+const PRIVATE_CONTENTS: [&str; 2] = ["char[]", "byte[]"];
 const IMMUTABLE: [&str; 9] = [
     "Ljava/lang/String;",
     "Ljava/lang/Integer;",

@@ -1,5 +1,6 @@
 //! A first pass over a trace file: its tables, its notes, and where each thread's records lie.
 
+use super::chunk::{Exclusions, checksum};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -14,6 +15,10 @@ use super::{FORMAT, Frame, MAGIC, Record, RecordKind, RecordingError, codec, gen
 /// The agent writes far smaller chunks; a larger length is damage.
 const MAX_CHUNK_BYTES: usize = 16 << 20;
 const MAX_CHUNK_RECORDS: u32 = 1 << 16;
+/// A checksum that is off by no more than this tells of missing frames, and not of changed bytes.
+const MAX_MISSING: u32 = 1 << 16;
+const PREAMBLE_BYTES: u64 = 12;
+const STOPS: &str = "the trace stops before the end of the run";
 
 /// An open trace file.
 pub(super) struct TraceFile {
@@ -39,6 +44,8 @@ pub(super) struct TraceFile {
     pub cut: u64,
     pub records: u64,
     pub classes: u32,
+    pub exclusions: Exclusions,
+    pub is_child: bool,
     pub millis: u64,
     /// Why the file stops before the end of the run, if it does.
     pub cut_short: Option<String>,
@@ -46,9 +53,14 @@ pub(super) struct TraceFile {
 
 impl TraceFile {
     pub fn open(path: &Path) -> Result<Self, RecordingError> {
+        Self::open_until(path, |_| false)
+    }
+
+    /// Reads no further than it must for `is_enough` to hold.
+    pub fn open_until(path: &Path, is_enough: impl Fn(&Self) -> bool) -> Result<Self, RecordingError> {
         let file = File::open(path)?;
         let mut reader = BufReader::with_capacity(1 << 16, file.try_clone()?);
-        let mut offset = read_preamble(&mut reader)?;
+        let (version, mut offset) = (read_version(&mut reader)?, PREAMBLE_BYTES);
         let mut this = Self {
             unpacker: Unpacker::new(file),
             java_version: String::new(),
@@ -66,20 +78,27 @@ impl TraceFile {
             cut: 0,
             records: 0,
             classes: 0,
+            exclusions: Exclusions::default(),
+            is_child: false,
             millis: 0,
-            cut_short: Some("the trace stops before the end of the run".to_owned()),
+            cut_short: Some(STOPS.to_owned()),
         };
-        let mut body = Vec::new();
-        while this.cut_short.is_some() {
-            let whole = match read_frame(&mut reader, &mut body) {
+        let (mut body, mut number) = (Vec::new(), 0);
+        while this.cut_short.as_deref() == Some(STOPS) && !is_enough(&this) {
+            let stored = match read_frame(&mut reader, &mut body) {
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => break,
-                whole => whole?,
+                stored => stored?,
             };
-            if !whole || this.add(&body, offset + 8).is_none() {
-                this.cut_short = Some(format!("the trace is damaged at byte {offset}"));
-                break;
+            match stored.map(|stored| stored.wrapping_sub(checksum(&body, number))) {
+                Some(0) if this.add(&body, offset + 8).is_some() => {}
+                Some(1..=MAX_MISSING) => this.cut_short = Some(format!("the trace lacks a frame at byte {offset}")),
+                _ => this.cut_short = Some(format!("the trace is damaged at byte {offset}")),
             }
             offset += 8 + body.len() as u64;
+            number = number.wrapping_add(u32::from(version > 1));
+        }
+        if this.is_child && this.cut_short.take_if(|why| why == STOPS).is_some() {
+            this.omissions.insert("a child JVM was killed or still runs: its last steps were not checked".to_owned());
         }
         match &this.cut_short {
             Some(why) if this.cut == 0 => Err(RecordingError::Nothing(why.clone())),
@@ -119,6 +138,12 @@ impl TraceFile {
             self.omissions.insert(text(omission.what()));
         } else if let Some(header) = chunk.body_as_header() {
             (self.java_version, self.command) = (text(header.java_version()), text(header.command()));
+            self.is_child = header.is_child();
+        } else if let Some(exclusions) = chunk.body_as_exclusions() {
+            let unmatched = exclusions.unmatched()?.iter().map(str::to_owned).collect();
+            self.exclusions = Exclusions { classes: exclusions.classes(), unmatched };
+        } else if let Some(abandoned) = chunk.body_as_abandoned() {
+            self.cut_short = Some(text(abandoned.why()));
         } else if let Some(epoch) = chunk.body_as_epoch() {
             (self.cut, self.classes, self.millis) = (epoch.stamp(), epoch.classes(), epoch.millis());
             self.cut_short.take_if(|_| epoch.last());
@@ -157,10 +182,9 @@ fn part((object, slot): (u64, i64)) -> u64 {
     object << 4 | slot as u64 >> 2 & 15
 }
 
-/// Gives the offset of the first frame.
-fn read_preamble(reader: &mut impl Read) -> Result<u64, RecordingError> {
+fn read_version(reader: &mut impl Read) -> Result<u32, RecordingError> {
     let mut preamble = Vec::new();
-    reader.take(12).read_to_end(&mut preamble)?;
+    reader.take(PREAMBLE_BYTES).read_to_end(&mut preamble)?;
     let (magic, version) = preamble.split_at(preamble.len().min(MAGIC.len()));
     if !MAGIC.starts_with(magic) {
         return Err(RecordingError::NotATrace);
@@ -168,21 +192,21 @@ fn read_preamble(reader: &mut impl Read) -> Result<u64, RecordingError> {
     match version.try_into().map(u32::from_le_bytes) {
         Err(_) => Err(RecordingError::Nothing("the file is empty or stops in its first bytes".to_owned())),
         Ok(version) if version > FORMAT => Err(RecordingError::TooNew(version)),
-        Ok(_) => Ok(preamble.len() as u64),
+        Ok(version) => Ok(version),
     }
 }
 
-/// Gives whether the frame is whole.
-fn read_frame(reader: &mut impl Read, body: &mut Vec<u8>) -> io::Result<bool> {
+/// Gives the checksum that the frame claims, unless its length is absurd.
+fn read_frame(reader: &mut impl Read, body: &mut Vec<u8>) -> io::Result<Option<u32>> {
     let mut word = || {
         let mut bytes = [0; 4];
         reader.read_exact(&mut bytes).map(|()| u32::from_le_bytes(bytes))
     };
     let (length, checksum) = (word()? as usize, word()?);
     if length > MAX_CHUNK_BYTES {
-        return Ok(false);
+        return Ok(None);
     }
     body.resize(length, 0);
     reader.read_exact(body)?;
-    Ok(crc32fast::hash(body) == checksum)
+    Ok(Some(checksum))
 }

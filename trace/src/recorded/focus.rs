@@ -7,15 +7,19 @@ use super::attribution::Test;
 use crate::{Event, EventId, Mode, Op, Patience, ThreadId};
 
 impl Recording {
-    /// Leaves findings possible only among the events of the latest test with this id. Gives false if the trace lacks
-    /// that test, or stops before the agent's clock read `stamp`.
+    /// Leaves findings possible only among the events of the latest test with this id, and of the tests that it
+    /// makes. Gives false if the trace lacks that test, or stops before the agent's clock read `stamp`.
     pub fn focus_on(&mut self, id: &str, stamp: u64) -> bool {
         let is_there = self.file.cut >= stamp && !self.is_partly_read;
         let Some((test, _)) = self.latest_test(id).filter(|_| is_there) else { return false };
         // The JVM is still running, which is no fault of the trace.
         self.summary.cut_short = None;
+        let inside = format!("{id}/");
+        let is_made = |&other: &Test| other > test && self.id_of(other).is_some_and(|id| id.starts_with(&inside));
+        let made = self.sources.milestones.tests().map(|(other, ..)| other).filter(is_made);
+        let tests: FxHashSet<Test> = made.chain([test]).collect();
         for id in (0..self.trace.len() as u32).map(EventId) {
-            if self.owner_of(id) != Some(test) {
+            if !self.owner_of(id).is_some_and(|owner| tests.contains(&owner)) {
                 self.change(id, blameless);
             }
         }

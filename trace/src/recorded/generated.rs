@@ -6,10 +6,10 @@ extern crate alloc;
 #[deprecated(since = "2.0.0", note = "Use associated constants instead. This will no longer be generated in 2021.")]
 pub const ENUM_MIN_BODY: u8 = 0;
 #[deprecated(since = "2.0.0", note = "Use associated constants instead. This will no longer be generated in 2021.")]
-pub const ENUM_MAX_BODY: u8 = 8;
+pub const ENUM_MAX_BODY: u8 = 10;
 #[deprecated(since = "2.0.0", note = "Use associated constants instead. This will no longer be generated in 2021.")]
 #[allow(non_camel_case_types)]
-pub const ENUM_VALUES_BODY: [Body; 9] = [
+pub const ENUM_VALUES_BODY: [Body; 11] = [
   Body::NONE,
   Body::Header,
   Body::Records,
@@ -19,6 +19,8 @@ pub const ENUM_VALUES_BODY: [Body; 9] = [
   Body::Annotation,
   Body::Omission,
   Body::Epoch,
+  Body::Exclusions,
+  Body::Abandoned,
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
@@ -35,9 +37,11 @@ impl Body {
   pub const Annotation: Self = Self(6);
   pub const Omission: Self = Self(7);
   pub const Epoch: Self = Self(8);
+  pub const Exclusions: Self = Self(9);
+  pub const Abandoned: Self = Self(10);
 
   pub const ENUM_MIN: u8 = 0;
-  pub const ENUM_MAX: u8 = 8;
+  pub const ENUM_MAX: u8 = 10;
   pub const ENUM_VALUES: &'static [Self] = &[
     Self::NONE,
     Self::Header,
@@ -48,6 +52,8 @@ impl Body {
     Self::Annotation,
     Self::Omission,
     Self::Epoch,
+    Self::Exclusions,
+    Self::Abandoned,
   ];
   /// Returns the variant's name or "" if unknown.
   pub fn variant_name(self) -> Option<&'static str> {
@@ -61,6 +67,8 @@ impl Body {
       Self::Annotation => Some("Annotation"),
       Self::Omission => Some("Omission"),
       Self::Epoch => Some("Epoch"),
+      Self::Exclusions => Some("Exclusions"),
+      Self::Abandoned => Some("Abandoned"),
       _ => None,
     }
   }
@@ -1063,6 +1071,7 @@ impl<'a> Header<'a> {
   pub const VT_JAVA_VERSION: ::flatbuffers::VOffsetT = 4;
   pub const VT_COMMAND: ::flatbuffers::VOffsetT = 6;
   pub const VT_PROCESS: ::flatbuffers::VOffsetT = 8;
+  pub const VT_IS_CHILD: ::flatbuffers::VOffsetT = 10;
 
   #[inline]
   pub unsafe fn init_from_table(table: ::flatbuffers::Table<'a>) -> Self {
@@ -1077,6 +1086,7 @@ impl<'a> Header<'a> {
     builder.add_process(args.process);
     if let Some(x) = args.command { builder.add_command(x); }
     if let Some(x) = args.java_version { builder.add_java_version(x); }
+    builder.add_is_child(args.is_child);
     builder.finish()
   }
 
@@ -1102,6 +1112,13 @@ impl<'a> Header<'a> {
     // which contains a valid value in this slot
     unsafe { self._tab.get::<u32>(Header::VT_PROCESS, Some(0)).unwrap()}
   }
+  #[inline]
+  pub fn is_child(&self) -> bool {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<bool>(Header::VT_IS_CHILD, Some(false)).unwrap()}
+  }
 }
 
 impl ::flatbuffers::Verifiable for Header<'_> {
@@ -1113,6 +1130,7 @@ impl ::flatbuffers::Verifiable for Header<'_> {
      .visit_field::<::flatbuffers::ForwardsUOffset<&str>>("java_version", Self::VT_JAVA_VERSION, false)?
      .visit_field::<::flatbuffers::ForwardsUOffset<&str>>("command", Self::VT_COMMAND, false)?
      .visit_field::<u32>("process", Self::VT_PROCESS, false)?
+     .visit_field::<bool>("is_child", Self::VT_IS_CHILD, false)?
      .finish();
     Ok(())
   }
@@ -1121,6 +1139,7 @@ pub struct HeaderArgs<'a> {
     pub java_version: Option<::flatbuffers::WIPOffset<&'a str>>,
     pub command: Option<::flatbuffers::WIPOffset<&'a str>>,
     pub process: u32,
+    pub is_child: bool,
 }
 impl<'a> Default for HeaderArgs<'a> {
   #[inline]
@@ -1129,6 +1148,7 @@ impl<'a> Default for HeaderArgs<'a> {
       java_version: None,
       command: None,
       process: 0,
+      is_child: false,
     }
   }
 }
@@ -1151,6 +1171,10 @@ impl<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> HeaderBuilder<'a, 'b, A> {
     self.fbb_.push_slot::<u32>(Header::VT_PROCESS, process, 0);
   }
   #[inline]
+  pub fn add_is_child(&mut self, is_child: bool) {
+    self.fbb_.push_slot::<bool>(Header::VT_IS_CHILD, is_child, false);
+  }
+  #[inline]
   pub fn new(_fbb: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>) -> HeaderBuilder<'a, 'b, A> {
     let start = _fbb.start_table();
     HeaderBuilder {
@@ -1171,6 +1195,216 @@ impl ::core::fmt::Debug for Header<'_> {
       ds.field("java_version", &self.java_version());
       ds.field("command", &self.command());
       ds.field("process", &self.process());
+      ds.field("is_child", &self.is_child());
+      ds.finish()
+  }
+}
+pub enum ExclusionsOffset {}
+#[derive(Copy, Clone, PartialEq)]
+
+pub struct Exclusions<'a> {
+  pub _tab: ::flatbuffers::Table<'a>,
+}
+
+impl<'a> ::flatbuffers::Follow<'a> for Exclusions<'a> {
+  type Inner = Exclusions<'a>;
+  #[inline]
+  unsafe fn follow(buf: &'a [u8], loc: usize) -> Self::Inner {
+    Self { _tab: unsafe { ::flatbuffers::Table::new(buf, loc) } }
+  }
+}
+
+impl<'a> Exclusions<'a> {
+  pub const VT_CLASSES: ::flatbuffers::VOffsetT = 4;
+  pub const VT_UNMATCHED: ::flatbuffers::VOffsetT = 6;
+
+  #[inline]
+  pub unsafe fn init_from_table(table: ::flatbuffers::Table<'a>) -> Self {
+    Exclusions { _tab: table }
+  }
+  #[allow(unused_mut)]
+  pub fn create<'bldr: 'args, 'args: 'mut_bldr, 'mut_bldr, A: ::flatbuffers::Allocator + 'bldr>(
+    _fbb: &'mut_bldr mut ::flatbuffers::FlatBufferBuilder<'bldr, A>,
+    args: &'args ExclusionsArgs<'args>
+  ) -> ::flatbuffers::WIPOffset<Exclusions<'bldr>> {
+    let mut builder = ExclusionsBuilder::new(_fbb);
+    if let Some(x) = args.unmatched { builder.add_unmatched(x); }
+    builder.add_classes(args.classes);
+    builder.finish()
+  }
+
+
+  #[inline]
+  pub fn classes(&self) -> u32 {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<u32>(Exclusions::VT_CLASSES, Some(0)).unwrap()}
+  }
+  #[inline]
+  pub fn unmatched(&self) -> Option<::flatbuffers::Vector<'a, ::flatbuffers::ForwardsUOffset<&'a str>>> {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'a, ::flatbuffers::ForwardsUOffset<&'a str>>>>(Exclusions::VT_UNMATCHED, None)}
+  }
+}
+
+impl ::flatbuffers::Verifiable for Exclusions<'_> {
+  #[inline]
+  fn run_verifier(
+    v: &mut ::flatbuffers::Verifier, pos: usize
+  ) -> Result<(), ::flatbuffers::InvalidFlatbuffer> {
+    v.visit_table(pos)?
+     .visit_field::<u32>("classes", Self::VT_CLASSES, false)?
+     .visit_field::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'_, ::flatbuffers::ForwardsUOffset<&'_ str>>>>("unmatched", Self::VT_UNMATCHED, false)?
+     .finish();
+    Ok(())
+  }
+}
+pub struct ExclusionsArgs<'a> {
+    pub classes: u32,
+    pub unmatched: Option<::flatbuffers::WIPOffset<::flatbuffers::Vector<'a, ::flatbuffers::ForwardsUOffset<&'a str>>>>,
+}
+impl<'a> Default for ExclusionsArgs<'a> {
+  #[inline]
+  fn default() -> Self {
+    ExclusionsArgs {
+      classes: 0,
+      unmatched: None,
+    }
+  }
+}
+
+pub struct ExclusionsBuilder<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> {
+  fbb_: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>,
+  start_: ::flatbuffers::WIPOffset<::flatbuffers::TableUnfinishedWIPOffset>,
+}
+impl<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> ExclusionsBuilder<'a, 'b, A> {
+  #[inline]
+  pub fn add_classes(&mut self, classes: u32) {
+    self.fbb_.push_slot::<u32>(Exclusions::VT_CLASSES, classes, 0);
+  }
+  #[inline]
+  pub fn add_unmatched(&mut self, unmatched: ::flatbuffers::WIPOffset<::flatbuffers::Vector<'b , ::flatbuffers::ForwardsUOffset<&'b  str>>>) {
+    self.fbb_.push_slot_always::<::flatbuffers::WIPOffset<_>>(Exclusions::VT_UNMATCHED, unmatched);
+  }
+  #[inline]
+  pub fn new(_fbb: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>) -> ExclusionsBuilder<'a, 'b, A> {
+    let start = _fbb.start_table();
+    ExclusionsBuilder {
+      fbb_: _fbb,
+      start_: start,
+    }
+  }
+  #[inline]
+  pub fn finish(self) -> ::flatbuffers::WIPOffset<Exclusions<'a>> {
+    let o = self.fbb_.end_table(self.start_);
+    ::flatbuffers::WIPOffset::new(o.value())
+  }
+}
+
+impl ::core::fmt::Debug for Exclusions<'_> {
+  fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+    let mut ds = f.debug_struct("Exclusions");
+      ds.field("classes", &self.classes());
+      ds.field("unmatched", &self.unmatched());
+      ds.finish()
+  }
+}
+pub enum AbandonedOffset {}
+#[derive(Copy, Clone, PartialEq)]
+
+pub struct Abandoned<'a> {
+  pub _tab: ::flatbuffers::Table<'a>,
+}
+
+impl<'a> ::flatbuffers::Follow<'a> for Abandoned<'a> {
+  type Inner = Abandoned<'a>;
+  #[inline]
+  unsafe fn follow(buf: &'a [u8], loc: usize) -> Self::Inner {
+    Self { _tab: unsafe { ::flatbuffers::Table::new(buf, loc) } }
+  }
+}
+
+impl<'a> Abandoned<'a> {
+  pub const VT_WHY: ::flatbuffers::VOffsetT = 4;
+
+  #[inline]
+  pub unsafe fn init_from_table(table: ::flatbuffers::Table<'a>) -> Self {
+    Abandoned { _tab: table }
+  }
+  #[allow(unused_mut)]
+  pub fn create<'bldr: 'args, 'args: 'mut_bldr, 'mut_bldr, A: ::flatbuffers::Allocator + 'bldr>(
+    _fbb: &'mut_bldr mut ::flatbuffers::FlatBufferBuilder<'bldr, A>,
+    args: &'args AbandonedArgs<'args>
+  ) -> ::flatbuffers::WIPOffset<Abandoned<'bldr>> {
+    let mut builder = AbandonedBuilder::new(_fbb);
+    if let Some(x) = args.why { builder.add_why(x); }
+    builder.finish()
+  }
+
+
+  #[inline]
+  pub fn why(&self) -> Option<&'a str> {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<::flatbuffers::ForwardsUOffset<&str>>(Abandoned::VT_WHY, None)}
+  }
+}
+
+impl ::flatbuffers::Verifiable for Abandoned<'_> {
+  #[inline]
+  fn run_verifier(
+    v: &mut ::flatbuffers::Verifier, pos: usize
+  ) -> Result<(), ::flatbuffers::InvalidFlatbuffer> {
+    v.visit_table(pos)?
+     .visit_field::<::flatbuffers::ForwardsUOffset<&str>>("why", Self::VT_WHY, false)?
+     .finish();
+    Ok(())
+  }
+}
+pub struct AbandonedArgs<'a> {
+    pub why: Option<::flatbuffers::WIPOffset<&'a str>>,
+}
+impl<'a> Default for AbandonedArgs<'a> {
+  #[inline]
+  fn default() -> Self {
+    AbandonedArgs {
+      why: None,
+    }
+  }
+}
+
+pub struct AbandonedBuilder<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> {
+  fbb_: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>,
+  start_: ::flatbuffers::WIPOffset<::flatbuffers::TableUnfinishedWIPOffset>,
+}
+impl<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> AbandonedBuilder<'a, 'b, A> {
+  #[inline]
+  pub fn add_why(&mut self, why: ::flatbuffers::WIPOffset<&'b  str>) {
+    self.fbb_.push_slot_always::<::flatbuffers::WIPOffset<_>>(Abandoned::VT_WHY, why);
+  }
+  #[inline]
+  pub fn new(_fbb: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>) -> AbandonedBuilder<'a, 'b, A> {
+    let start = _fbb.start_table();
+    AbandonedBuilder {
+      fbb_: _fbb,
+      start_: start,
+    }
+  }
+  #[inline]
+  pub fn finish(self) -> ::flatbuffers::WIPOffset<Abandoned<'a>> {
+    let o = self.fbb_.end_table(self.start_);
+    ::flatbuffers::WIPOffset::new(o.value())
+  }
+}
+
+impl ::core::fmt::Debug for Abandoned<'_> {
+  fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+    let mut ds = f.debug_struct("Abandoned");
+      ds.field("why", &self.why());
       ds.finish()
   }
 }
@@ -1343,6 +1577,36 @@ impl<'a> Chunk<'a> {
     }
   }
 
+  #[inline]
+  #[allow(non_snake_case)]
+  pub fn body_as_exclusions(&self) -> Option<Exclusions<'a>> {
+    if self.body_type() == Body::Exclusions {
+      self.body().map(|t| {
+       // Safety:
+       // Created from a valid Table for this object
+       // Which contains a valid union in this slot
+       unsafe { Exclusions::init_from_table(t) }
+     })
+    } else {
+      None
+    }
+  }
+
+  #[inline]
+  #[allow(non_snake_case)]
+  pub fn body_as_abandoned(&self) -> Option<Abandoned<'a>> {
+    if self.body_type() == Body::Abandoned {
+      self.body().map(|t| {
+       // Safety:
+       // Created from a valid Table for this object
+       // Which contains a valid union in this slot
+       unsafe { Abandoned::init_from_table(t) }
+     })
+    } else {
+      None
+    }
+  }
+
 }
 
 impl ::flatbuffers::Verifiable for Chunk<'_> {
@@ -1361,6 +1625,8 @@ impl ::flatbuffers::Verifiable for Chunk<'_> {
           Body::Annotation => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Annotation>>("Body::Annotation", pos),
           Body::Omission => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Omission>>("Body::Omission", pos),
           Body::Epoch => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Epoch>>("Body::Epoch", pos),
+          Body::Exclusions => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Exclusions>>("Body::Exclusions", pos),
+          Body::Abandoned => v.verify_union_variant::<::flatbuffers::ForwardsUOffset<Abandoned>>("Body::Abandoned", pos),
           _ => Ok(()),
         }
      })?
@@ -1466,6 +1732,20 @@ impl ::core::fmt::Debug for Chunk<'_> {
         },
         Body::Epoch => {
           if let Some(x) = self.body_as_epoch() {
+            ds.field("body", &x)
+          } else {
+            ds.field("body", &"InvalidFlatbuffer: Union discriminant does not match value.")
+          }
+        },
+        Body::Exclusions => {
+          if let Some(x) = self.body_as_exclusions() {
+            ds.field("body", &x)
+          } else {
+            ds.field("body", &"InvalidFlatbuffer: Union discriminant does not match value.")
+          }
+        },
+        Body::Abandoned => {
+          if let Some(x) = self.body_as_abandoned() {
             ds.field("body", &x)
           } else {
             ds.field("body", &"InvalidFlatbuffer: Union discriminant does not match value.")

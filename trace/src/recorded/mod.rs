@@ -19,6 +19,7 @@ mod predictor;
 mod record;
 mod row;
 mod steps;
+mod trouble;
 mod unpack;
 mod visits;
 
@@ -27,21 +28,22 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 pub use batch::Batch;
-pub use chunk::{Chunk, Frame, preamble};
+pub use chunk::{Chunk, Exclusions, Frame, checksum, file_of, preamble};
 pub use details::Details;
 pub use dump::dump;
 use file::TraceFile;
 use lower::Sources;
-pub use plan::Grain;
+pub use plan::{Grain, is_jdk};
 pub use record::{Record, RecordKind, flag};
 pub use row::Row;
 pub use steps::StepName;
+pub use trouble::{Trouble, TroubleKind, troubles};
 pub use visits::Visit;
 
 use crate::Trace;
 
 /// The version that this release writes, and the newest that it reads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 const MAGIC: &[u8; 8] = b"RACEWIT\0";
 
 /// A recorded run: its events for the analyzer, and the way back from them to the program.
@@ -74,8 +76,14 @@ pub struct Summary {
     pub millis: u64,
     /// The ids of the tests that ran.
     pub tests: Vec<String>,
-    /// The exceptions that ended a thread, each as `class: message`.
-    pub uncaught: Vec<String>,
+    /// What went wrong in its threads.
+    pub troubles: Vec<Trouble>,
+    /// Whether some of them really waited for each other in a cycle.
+    pub has_deadlocked: bool,
+    /// Whether another recorded JVM started this one.
+    pub is_child: bool,
+    /// The classes that were not checked.
+    pub exclusions: Exclusions,
     /// Whatever was not observed, a sentence each.
     pub skipped: Vec<String>,
     /// Why the trace stops before the end of the run, if it does.
@@ -109,6 +117,11 @@ pub fn is_recording(path: &Path) -> bool {
         && magic == *MAGIC
 }
 
+/// Whether a trace's JVM loaded any class that is checked. One that did not has no results to show.
+pub fn checks_anything(path: &Path) -> bool {
+    TraceFile::open_until(path, |file| file.classes > 0 && file.cut > 0).is_ok_and(|file| file.classes > 0)
+}
+
 impl Recording {
     /// Reads a trace file up to its last whole epoch. The JVM may still be writing it. Of a trace whose analysis
     /// would take more than `memory` bytes, only the start is read, and the summary says that it is cut short.
@@ -132,6 +145,9 @@ impl Recording {
             classes: file.classes,
             threads: file.threads.len() as u32,
             events: file.records,
+            is_child: file.is_child,
+            troubles: file.troubles(),
+            exclusions: file.exclusions.clone(),
             millis: file.millis,
             skipped: file.omissions.iter().cloned().chain(found.skipped).collect(),
             cut_short: found.cut_short.or(file.cut_short.clone()),

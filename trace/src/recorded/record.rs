@@ -138,7 +138,7 @@ kinds! {
     Submit,
     /// Began to run such a task.
     Task,
-    /// The exception `name` ended the thread.
+    /// Only in version 1: the exception `name` ended the thread.
     Uncaught,
     /// Is in code whose accesses are not instrumented.
     Unseen,
@@ -157,6 +157,9 @@ kinds! {
     Stuck,
     /// Begins a block of `slot` trips of a loop, each with `value` accesses. Readers see only those accesses.
     Sweep,
+    /// Note: at such a position, the thread named `object` had the [`Trouble`](super::Trouble) `name`, with the stack
+    /// `value`. `slot` is its kind, and above the low byte its detail.
+    Trouble,
 }
 
 impl Record {
@@ -175,6 +178,6 @@ impl Record {
     /// Whether it tells of the past, and is no part of its thread's order.
     #[inline]
     pub fn is_note(&self) -> bool {
-        self.kind >= RecordKind::Shared && self.kind <= RecordKind::Stuck
+        self.kind >= RecordKind::Shared && self.kind <= RecordKind::Stuck || self.kind == RecordKind::Trouble
     }
 }

@@ -16,7 +16,7 @@ use crate::exploration::Inputs;
 use crate::{Kind, Schedule, Trace};
 
 /// The version that this release writes, and the newest that it reads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 /// Larger files are refused unread.
 const MAX_BYTES: u64 = 1 << 31;
 const WRITTEN_AT_ONCE: usize = 1 << 18;
@@ -70,8 +70,8 @@ pub enum WitnessError {
     #[error("it is not a whole witness: {0}")]
     Syntax(#[from] serde_json::Error),
     /// A later release wrote it.
-    #[error("it has format {0}, and this racewit reads up to format {FORMAT}; upgrade racewit")]
-    TooNew(u32),
+    #[error("it has format {0}, and this racewit reads up to format {1}; upgrade racewit")]
+    TooNew(u32, u32),
     /// Its parts do not fit together.
     #[error("it is damaged: {0}")]
     Damaged(&'static str),
@@ -120,6 +120,12 @@ impl Witness {
         out.write_all(&json)
     }
 
+    /// Whether it is reached once no thread can go on, and has no threads that meet.
+    pub fn is_of_hang(&self) -> bool {
+        matches!(self.kind, Kind::Deadlock | Kind::LostWakeup)
+            && self.plan.as_ref().is_some_and(|it| it.goal.is_empty())
+    }
+
     /// Adds the plan of a recorded run.
     pub fn with_plan(self, plan: Plan) -> Self {
         Self { plan: Some(plan), ..self }
@@ -138,7 +144,7 @@ impl Witness {
 
     /// Checks the contents of a witness file.
     pub fn parse(bytes: &[u8]) -> Result<Self, WitnessError> {
-        let witness = of_known_format(bytes, |witness: &Self| witness.format)?;
+        let witness = of_known_format(bytes, FORMAT, |witness: &Self| witness.format)?;
         match &witness.plan {
             Some(plan) => plan.validate().map_err(WitnessError::Damaged)?,
             None if witness.schedule.is_none() => return Err(WitnessError::Damaged("it has no schedule")),
@@ -156,7 +162,11 @@ impl Witness {
 }
 
 /// Parses a file, unless a later release wrote it. Such a file may not parse at all.
-fn of_known_format<T: DeserializeOwned>(bytes: &[u8], format_of: fn(&T) -> u32) -> Result<T, WitnessError> {
+fn of_known_format<T: DeserializeOwned>(
+    bytes: &[u8],
+    newest: u32,
+    format_of: fn(&T) -> u32,
+) -> Result<T, WitnessError> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
@@ -167,5 +177,5 @@ fn of_known_format<T: DeserializeOwned>(bytes: &[u8], format_of: fn(&T) -> u32) 
         Ok(file) => format_of(file),
         Err(_) => serde_json::from_slice::<Versioned>(bytes)?.format,
     };
-    if format > FORMAT { Err(WitnessError::TooNew(format)) } else { Ok(parsed?) }
+    if format > newest { Err(WitnessError::TooNew(format, newest)) } else { Ok(parsed?) }
 }

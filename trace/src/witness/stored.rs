@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Checkpoint, FORMAT, Origin, Phase, Plan, PlannedPlace, Strand, Witness, WitnessError};
+use super::{Action, Checkpoint, Origin, Phase, Plan, PlannedPlace, Strand, Witness, WitnessError};
 use crate::Kind;
 
+/// The version that this release writes, and the newest that it reads.
+const FORMAT: u32 = 1;
 /// The strand of whichever test replays the file.
 const OWN_TEST: &str = "test";
 /// Between a strand's name and the number of a thread that it started.
@@ -84,7 +86,7 @@ impl StoredWitness {
 
     /// Checks the contents of a stored file.
     pub fn parse(bytes: &[u8]) -> Result<Self, WitnessError> {
-        let stored = super::of_known_format(bytes, |stored: &Self| stored.format)?;
+        let stored = super::of_known_format(bytes, FORMAT, |stored: &Self| stored.format)?;
         if stored.methods.is_empty() {
             return Err(WitnessError::Damaged("it names no method to guard"));
         }

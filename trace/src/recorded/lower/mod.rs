@@ -53,6 +53,8 @@ pub(super) struct Sources {
     /// By task: the stack that submitted it.
     pub submissions: FxHashMap<i64, u32>,
     pub milestones: Milestones,
+    /// By the note of a trouble: how many events come before it, and its strand.
+    pub troubles: FxHashMap<u64, (usize, u32)>,
 }
 
 /// A thread, or a class initialiser or test on one.
@@ -205,6 +207,11 @@ impl<'a> Lowering<'a> {
     fn lower(&mut self, log: usize, record: Record, more: usize) -> Result<(), RecordingError> {
         use RecordKind::*;
         let Some(mut at) = self.locate(log, record) else { return Ok(()) };
+        if record.kind == Trouble {
+            // It is no step, so a thread that waits goes on waiting.
+            self.sources.troubles.insert(record.object, (self.trace.len(), at.strand));
+            return Ok(());
+        }
         if record.kind != Wake && record.kind != Stack && self.is_waiting(log) {
             self.wake(&at.stepless())?;
         }
@@ -229,7 +236,7 @@ impl<'a> Lowering<'a> {
         let record = &at.record;
         self.sketch.meet(at.log, record.kind);
         match record.kind {
-            Start | Unchanged | Shared | Asked | Sweep => {}
+            Start | Unchanged | Shared | Asked | Sweep | Uncaught | Trouble => {}
             Task => self.pass(at, Milestone::Task((record.value, record.slot))),
             Mark => _ = self.emit(at, Op::Mark),
             Acquire => self.acquire(at)?,
@@ -256,7 +263,6 @@ impl<'a> Lowering<'a> {
                     self.sources.submissions.insert(record.value, stack);
                 }
             }
-            Uncaught => self.summary.uncaught.push(self.file.name(record.name).to_owned()),
             Read | Write | Update => self.access(at),
             _ if !self.shared.contains(&record.object) => {}
             Query | Mutate => self.access_object(at),

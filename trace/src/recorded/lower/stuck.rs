@@ -31,6 +31,7 @@ impl Lowering<'_> {
             cycle.iter().filter_map(|log| links.remove(log)).map(|(mark, _, awaited)| (mark, awaited)).unzip();
         let ends = events.iter().cycle().skip(1).map(|&next| Awaited::End(self.trace.thread_of(next)));
         let wants = wants.into_iter().zip(ends).map(|(awaited, end)| awaited.unwrap_or(end)).collect();
+        self.summary.has_deadlocked = true;
         self.trace.standoffs.push(Standoff { events, wants, unstarted: Vec::new() });
     }
 }

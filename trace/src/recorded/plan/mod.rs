@@ -1,16 +1,16 @@
 //! Turns a witness's prefix into a plan for replay, which forces only the order that matters.
 
+mod as_recorded;
 mod builder;
 mod conflicts;
 mod gates;
 mod prefix;
 mod scope;
-mod whole_test;
 
 use builder::Builder;
 use prefix::Prefix;
-pub use scope::Grain;
 use scope::Scope;
+pub use scope::{Grain, is_jdk};
 
 use super::Recording;
 use crate::witness::Plan;

@@ -116,6 +116,7 @@ impl Recording {
     }
 }
 
-pub(super) fn is_jdk(class: &str) -> bool {
+/// Whether a binary name is in one of the JDK's packages.
+pub fn is_jdk(class: &str) -> bool {
     ["java.", "jdk.", "sun."].iter().any(|package| class.starts_with(package))
 }

@@ -76,7 +76,10 @@ public final class CallHooks {
 
     /** An exception is leaving a test method. */
     public static void failsTest(Object exception) {
-        Troubles.failsTest((Throwable) exception);
+        Actor actor = Actor.visible();
+        if (actor != null) {
+            Troubles.failedTest(actor, (Throwable) exception);
+        }
     }
 
     private static Member carrier() {

@@ -1,8 +1,5 @@
 package racewit.runtime;
 
-import java.util.ArrayList;
-import java.util.List;
-
 /**
  * A run that {@code racewit explore} makes, or the replay of one with its inputs. The classes of this folder are
  * defined in no other JVM.
@@ -11,13 +8,11 @@ import java.util.List;
  * here hides its thread first.
  */
 final class Exploration {
-    private static final List<Member> MEMBERS = new ArrayList<>();
-
     private Exploration() {
     }
 
     /** Called on the main thread. {@code inputs} has each input's name and then its value. */
-    static void start(String[] inputs, int sources, boolean searching, boolean serial, boolean endsHangs) {
+    static void start(String[] inputs, int sources, boolean searching, boolean serial) {
         Actor actor = Actor.current();
         actor.hide();
         try {
@@ -28,12 +23,11 @@ final class Exploration {
             }
             Origins.choose(inputs, sources);
             Notes.isOpen = searching;
-            Steward.isWanted = endsHangs;
             Member main = enrol(actor, "main");
             Agent.exploring = true;
             if (serial) {
                 Baton.begin(main);
-                Steward.begin();
+                Director.startDaemon(new Steward());
             }
         } finally {
             actor.show();
@@ -53,29 +47,10 @@ final class Exploration {
     /** Called as the JVM ends, on the thread that ends it. */
     static void stop() {
         Baton.abandon();
-        if (Member.current() != null) {
-            Troubles.exits();
-        }
     }
 
-    /** The threads that have not ended. */
-    static synchronized List<Member> living() {
-        List<Member> living = new ArrayList<>();
-        for (Member member : MEMBERS) {
-            if (member.state() != Thread.State.TERMINATED) {
-                living.add(member);
-            }
-        }
-        MEMBERS.clear();
-        MEMBERS.addAll(living);
-        return living;
-    }
-
-    private static synchronized Member enrol(Actor actor, String name) {
+    private static Member enrol(Actor actor, String name) {
         actor.member = new Member(actor, name);
-        if (Steward.isWanted) {
-            MEMBERS.add(actor.member);
-        }
         return actor.member;
     }
 }

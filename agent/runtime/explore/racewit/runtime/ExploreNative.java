@@ -27,8 +27,8 @@ final class ExploreNative {
     /** Counts something else that may make the search miss a path. */
     static native void lose(String what);
 
-    /** The stack has a line for each frame: its class, method, file and line, between tabs. */
-    static native void trouble(int kind, String thread, String description, String stack);
+    /** Counts an input whose source the search does not vary. */
+    static native void leaveAlone(String name, int source);
 
     /** Lets others {@link #unblock} the current thread, and gives the operating system's number for it. */
     static native int register();

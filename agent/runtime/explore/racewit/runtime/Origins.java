@@ -76,10 +76,13 @@ final class Origins {
     /** Notes an input that the program has seen, and gives its term, unless the search leaves its source alone. */
     static Term note(String input, char sort, long bits, long least, long most, Term floor, String prefix,
             boolean isDefault) {
+        int source = sourceOf(input);
+        if (Notes.isOpen && !isVaried(input)) {
+            ExploreNative.leaveAlone(input, source);
+        }
         if (!Notes.isOpen || !isVaried(input)) {
             return null;
         }
-        int source = sourceOf(input);
         int below = floor == null ? Notes.CONSTANT : floor.number;
         return new Term(ExploreNative.input(input, source, sort, bits, least, most, below, prefix, isDefault));
     }

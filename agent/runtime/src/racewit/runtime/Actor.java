@@ -44,6 +44,10 @@ public final class Actor {
     volatile long reading;
     /** Whether the thread has taken its last step. */
     boolean hasEnded;
+    /** Whether a test runner started it for its own work, before any test. */
+    boolean isRunners;
+    /** How many {@link Troubles} it has had. */
+    volatile int troubles;
     /** How many locks it holds. */
     int locks;
     /** The id of the synchroniser that it is calling by reflection or a method handle, or 0. */
@@ -56,7 +60,7 @@ public final class Actor {
     /** The next in its bucket of {@link Actors}. */
     Actor next;
     /** Its log's position when it was last found in a deadlock. */
-    int stuckPosition;
+    int stuckPosition = -1;
     /** In a replay: whether it waits for its turn, and whether it has been let go into a deadlock. */
     volatile boolean gated;
     volatile boolean unleashed;

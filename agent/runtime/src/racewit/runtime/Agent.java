@@ -81,5 +81,8 @@ final class Agent {
             actor.hide();
         }
         Replay.abandon("the JVM ended");
+        if (recording) {
+            StuckRunDetector.checkAtExit();
+        }
     }
 }

@@ -5,7 +5,6 @@ import java.util.concurrent.FutureTask;
 /** A thread that cannot go on until a certain other one does, as a third thread sees it. */
 final class Blocked {
     private static final long RUNNER = Memory.UNSAFE.objectFieldOffset(FutureTask.class, "runner");
-    private static final long AFTER_ALL_ACCESSES = 1L << 39;
 
     final Actor actor;
     /** How many records it has logged. */
@@ -50,7 +49,7 @@ final class Blocked {
 
     void note(Log log) {
         if (step != 0) {
-            long origin = (long) actor.number << 40 | AFTER_ALL_ACCESSES | Native.stack(actor.thread);
+            long origin = Log.afterAllAccesses(actor) | Native.stack(actor.thread);
             log.note(Records.STUCK | flags, step, position, lock == null ? 0 : lock.id, name, slot, blocker.number,
                     origin);
         }

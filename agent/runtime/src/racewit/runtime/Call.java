@@ -8,10 +8,10 @@ final class Call {
     final Actor actor;
     final Site site;
     final Binding binding;
-    final Object receiver;
+    Object receiver;
     /** Among its arguments: the first reference, the second (for replace, the last), and the first int or long. */
-    final Object first;
-    final Object second;
+    Object first;
+    Object second;
     final long number;
 
     /** The running call that called back into the code that made this one. */
@@ -174,6 +174,15 @@ final class Call {
         }
         actor.call = outer;
         actor.refresh();
+        // The caller's frame keeps this as a token, and must not keep the program's objects alive through it.
+        receiver = null;
+        first = null;
+        second = null;
+        base = null;
+        shadow = null;
+        state = null;
+        monitor = null;
+        binding.operation.closed();
         actor.strand.after(site, calledBack ? visit + 1 : visit);
     }
 

@@ -82,7 +82,8 @@ public final class ClassInfo {
     }
 
     private static long ownShadowOffset(Class<?> type) {
-        if (type.isArray() || type.isPrimitive() || type.isInterface()) {
+        // A miss throws an InternalError, at which the JVM forgets the thread's scoped values. So it must be rare.
+        if (type.isArray() || !Native.hasShadowField(type.getName())) {
             return 0;
         }
         try {

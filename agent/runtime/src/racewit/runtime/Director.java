@@ -10,6 +10,8 @@ final class Director implements Runnable {
     private static final int RACE = 0;
     private static final int DEADLOCK = 1;
     private static final int LOST_WAKEUP = 2;
+    private static final int FAILURE = 4;
+    private static final int HANG = 5;
     private static final int FOUND = 66;
 
     /** How long the finding's threads must stay blocked for it to count as reached. */
@@ -22,6 +24,7 @@ final class Director implements Runnable {
     private final int kind;
     private final boolean swapped;
     private final boolean holds;
+    private final boolean isStored = TestReplay.isStored();
     private final long patience;
     private final String finding;
     private final String recordedJava;
@@ -66,8 +69,8 @@ final class Director implements Runnable {
     @Override
     public void run() {
         direct();
-        if (Agent.exploring) {
-            Steward.takeOver();
+        if (!isStored) {
+            StuckRunDetector.watch();
         }
     }
 
@@ -78,6 +81,10 @@ final class Director implements Runnable {
         }
         if (endsBlocked) {
             stageDeadlock();
+        } else if (kind == HANG) {
+            replay.releaseToHang("the run followed the schedule, but did not hang");
+        } else if (kind == FAILURE && !holds && !isStored) {
+            stageFailure();
         } else if (kind == RACE && !meetOnOneVariable(replay.goal[0], replay.goal[1])) {
             replay.leave(null, "both accesses are next, but to different objects");
         } else if (kind == RACE && !TestReplay.isStored() && (replay.goal[0].isVolatile || replay.goal[1].isVolatile)) {
@@ -118,6 +125,28 @@ final class Director implements Runnable {
             role.wake();
             for (long began = System.nanoTime(); !role.completed && System.nanoTime() - began < STALL; ) {
                 Native.pause(TICK_MICROS / 10);
+            }
+        }
+        replay.release();
+    }
+
+    /** The others stay where they are until it has failed, which may take a time-out, unless it waits for them. */
+    private void stageFailure() {
+        replay.settle(true, "reached the " + finding);
+        for (Role role : replay.goal) {
+            int troubles = role.actor.troubles;
+            role.released = true;
+            role.actor.unleashed = true;
+            role.wake();
+            long began = System.nanoTime();
+            long moved = began;
+            for (long now = began; now - moved < STANDSTILL && now - began < patience; now = System.nanoTime()) {
+                Thread.State state = role.actor.thread.getState();
+                if (role.actor.troubles != troubles || state == Thread.State.TERMINATED) {
+                    break;
+                }
+                moved = state == Thread.State.RUNNABLE || state == Thread.State.TIMED_WAITING ? now : moved;
+                Native.pause(TICK_MICROS);
             }
         }
         replay.release();

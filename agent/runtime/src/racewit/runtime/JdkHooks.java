@@ -1,6 +1,7 @@
 package racewit.runtime;
 
 import java.util.Arrays;
+import java.util.Map;
 
 /** What the agent's patches inside the JDK call. They run from the JVM's first moments on. */
 public final class JdkHooks {
@@ -38,7 +39,24 @@ public final class JdkHooks {
     public static void uncaught(Object failure) {
         Actor actor = Actor.visible();
         if (actor != null) {
-            Threads.uncaught(actor, (Throwable) failure);
+            Troubles.uncaught(actor, (Throwable) failure);
+        }
+    }
+
+    public static void exits(int status) {
+        Actor actor = Actor.visible();
+        if (actor != null) {
+            Troubles.exit(actor, status);
+        }
+    }
+
+    /** Gives the environment for a process that is about to start. Null is this JVM's own. */
+    public static Map<String, String> childEnvironment(String[] command, Map<String, String> environment) {
+        hide();
+        try {
+            return ChildProcesses.environment(command, environment);
+        } finally {
+            show();
         }
     }
 

@@ -265,7 +265,7 @@ final class Log {
 
     /** They keep the thread's stamp: a write that came after them has taken a later one. */
     @DontInline
-    private void endRepeats() {
+    void endRepeats() {
         for (Repeats.Read read = repeats.takePending(); read != null; read = repeats.takePending()) {
             actor.progress = (actor.progress | 0xffff_ffffL) + 1;
             long step = (long) read.place << 32 | read.lastVisit & 0xffff_ffffL;
@@ -280,6 +280,11 @@ final class Log {
             cursor = 0;
             limit = 0;
         }
+    }
+
+    /** Puts a note after all that a thread has done at its log's position. */
+    static long afterAllAccesses(Actor actor) {
+        return (long) actor.number << 40 | 1L << 39;
     }
 
     static long step(Site site, int visit) {

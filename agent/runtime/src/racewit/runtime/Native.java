@@ -31,6 +31,36 @@ final class Native {
     /** The id of a thread's stack; null is the current thread. */
     static native int stack(Thread thread);
 
+    /** The id of a stack that has a line for each frame: its class, method, file and line, between tabs. */
+    static native int frames(String lines);
+
+    /** Whether the current thread's stack has a test runner's code, and none of the program's. */
+    static native boolean isInRunner();
+
+    /** Whether the class of this name is part of a test runner or a like framework. */
+    static native boolean isFramework(String name);
+
+    /** Whether the agent has added its field to a class of this name. */
+    static native boolean hasShadowField(String name);
+
+    /** The size of stack that a thread needs under the agent, for one of this size without it. */
+    static native long roomyStack(long size);
+
+    /** Says that the JVM has run out of stack, or else of heap. */
+    static native void ranOut(boolean ofStack);
+
+    /** Each name and value to set for a child process, or null. Both arguments are lists, parted by nulls. */
+    static native String[] childVariables(String command, String environment);
+
+    /** Whether something that no Java thread shows may yet wake one: native code or a parent JVM. */
+    static native boolean mayBeWokenFromOutside();
+
+    /** Reports threads that are stuck. Gives whether the JVM is to be ended. */
+    static native boolean reportStuck(boolean isCycle, boolean isStandstill, String stacks);
+
+    /** The status with which it then ends. */
+    static native int stuckStatus();
+
     /** The monitor that a thread is blocked on, or null. */
     static native Object contendedMonitor(Thread thread);
 
@@ -74,8 +104,5 @@ final class Native {
     static native void noteLaunch(String javaHome, String options);
 
     /** Adds a test's id to the journal. */
-    static native void noteTest(String id);
-
-    /** Analyses what has been recorded so far, and prints the findings. */
-    static native void reportNow();
+    static native void noteTest(String id, int thread);
 }

@@ -39,4 +39,8 @@ interface Operation {
     /** The call has thrown. */
     default void failed(Call call) {
     }
+
+    /** The call is over. An operation that was made for it alone lets go of the program's objects. */
+    default void closed() {
+    }
 }

@@ -9,9 +9,9 @@ final class RangeOperation implements Operation {
     /** On an array that one thread owns, a longer range is summarised even where the site is not hot. */
     private static final int MAX_OWNED_ELEMENTS = 256;
 
-    private final Range read;
-    private final Range alsoRead;
-    private final Range written;
+    private Range read;
+    private Range alsoRead;
+    private Range written;
 
     private RangeOperation(Range read, Range alsoRead, Range written) {
         this.read = read;
@@ -77,6 +77,13 @@ final class RangeOperation implements Operation {
         if (written != null) {
             written.log(call, Records.WRITE);
         }
+    }
+
+    @Override
+    public void closed() {
+        read = null;
+        alsoRead = null;
+        written = null;
     }
 
     /** The part of an array between two indices; empty if it is no array. */

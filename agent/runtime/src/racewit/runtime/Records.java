@@ -48,6 +48,7 @@ final class Records {
     static final int SKIPPED_WRITE = 43;
     static final int STUCK = 44;
     static final int SWEEP = 45;
+    static final int TROUBLE = 46;
 
     static final int VOLATILE = 1 << 8;
     static final int SILENT = 2 << 8;

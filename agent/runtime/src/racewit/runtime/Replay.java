@@ -24,6 +24,7 @@ final class Replay {
     private final Director director;
     private volatile boolean over;
     private boolean settled;
+    private volatile String outcomeAtExit;
 
     /** Reads what the agent's {@code plan.rs} wrote. */
     private Replay(long[] words, String[] texts) {
@@ -126,7 +127,9 @@ final class Replay {
     /** Ends the running replay, if its outcome is still open. */
     static void abandon(String why) {
         Replay replay = current;
-        if (replay != null) {
+        if (replay != null && replay.outcomeAtExit != null) {
+            replay.settle(false, replay.outcomeAtExit);
+        } else if (replay != null) {
             replay.leave(replay.laggard(), why);
         }
     }
@@ -192,6 +195,12 @@ final class Replay {
         if (settle(false, "the run left the schedule: " + where + how + director.hint())) {
             release();
         }
+    }
+
+    /** Lets every thread go, for a finding that is reached once they are all stuck. */
+    void releaseToHang(String otherwise) {
+        outcomeAtExit = otherwise;
+        release();
     }
 
     /** Reports the outcome, unless there is one already. Gives whether this is the first. */

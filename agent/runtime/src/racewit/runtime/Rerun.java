@@ -54,9 +54,9 @@ public final class Rerun {
         return listener.getClass().getMethod("getSummary").invoke(listener);
     }
 
-    /** A test's failure counts as an exception that ended a thread, which is what a confirmation compares. */
+    /** In a replay's outcome, a test's failure counts as an exception that ended a thread. */
     private static void report(Throwable failure) {
-        Threads.uncaught(Actor.current(), failure);
+        Native.uncaught(Troubles.describe(failure));
         StringBuilder text = new StringBuilder("Exception in test: ");
         Throwable cause = failure;
         for (int depth = 0; cause != null && depth < FRAMES; depth++) {

@@ -133,6 +133,7 @@ final class Role {
         subject = shadow;
         slot = part;
         reach(site, visit, 0);
+        subject = arrived && !replay.isOver() ? subject : null;
         otherSubject = arrived ? otherSubject : null;
     }
 

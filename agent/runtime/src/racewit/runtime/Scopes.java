@@ -108,6 +108,9 @@ final class Scopes {
         /** A test's descriptor, and how often more it has been said to begin than to end. */
         Object test;
         int repeats;
+        /** Whether it is a test that has no others inside, or is run by such a test as its subject. */
+        boolean isLeaf;
+        boolean isSubject;
         ClassInfo initialised;
 
         private final Actor actor;
@@ -119,6 +122,7 @@ final class Scopes {
         Scope(Actor actor) {
             this.actor = actor;
             outer = actor.scope;
+            isSubject = outer != null && (outer.isLeaf || outer.isSubject);
             strand = actor.strand;
             call = actor.call;
             actor.scope = this;

@@ -1,10 +1,12 @@
 package racewit.runtime;
 
+import java.util.Optional;
+
 /** What the agent's patches inside the JUnit Platform call. Each test, and each class of tests, becomes a strand. */
 public final class Tests {
     private static final String DESCRIPTOR = "org.junit.platform.engine.TestDescriptor";
 
-    private static boolean hasBegun;
+    private static volatile boolean hasBegun;
 
     private Tests() {
     }
@@ -35,8 +37,37 @@ public final class Tests {
             actor.show();
         }
         new Scopes.Scope(actor).test = descriptor;
+        actor.scope.isLeaf = isLeaf;
         actor.log.now().add(Records.TEST, null, 0, 0, Native.text(id), 0, isLeaf ? 1 : 0, 0);
         Replay.cast(actor, Role.TEST, id);
+    }
+
+    /** An engine says how a test went. */
+    public static void finish(Object descriptor, Object result) {
+        Actor actor = Actor.visible();
+        Throwable failure = actor == null || actor.scope == null || actor.scope.isSubject ? null
+                : failureOf(actor, result);
+        if (failure != null) {
+            Troubles.failedTest(actor, failure);
+        }
+        end(descriptor);
+    }
+
+    private static Throwable failureOf(Actor actor, Object result) {
+        actor.hide();
+        try {
+            Optional<?> thrown = (Optional<?>) result.getClass().getMethod("getThrowable").invoke(result);
+            return (Throwable) thrown.orElse(null);
+        } catch (ReflectiveOperationException | RuntimeException failure) {
+            Native.omit("whether a test failed could not be told: " + failure);
+            return null;
+        } finally {
+            actor.show();
+        }
+    }
+
+    static boolean haveBegun() {
+        return hasBegun;
     }
 
     /** Undoes one {@link #begin} of this test or, for null, of the innermost. */
@@ -62,11 +93,11 @@ public final class Tests {
     /** The launch is noted only now, since a runner sets its properties and class loader after the JVM has started. */
     private static synchronized void note(String id, boolean isLeaf) {
         if (Agent.recording && !hasBegun) {
-            hasBegun = true;
             Native.noteLaunch(System.getProperty("java.home"), String.join("\0", LaunchOptions.ofThisJvm()));
         }
+        hasBegun = true;
         if (Agent.recording && isLeaf) {
-            Native.noteTest(id);
+            Native.noteTest(id, Actor.current().number);
         }
     }
 }

@@ -7,6 +7,8 @@ final class Threads {
     /** The slots of a thread's flag and permit, which no field's offset equals. */
     private static final long INTERRUPT = -2;
     private static final long PERMIT = -3;
+    /** From JDK 21 on, a platform thread keeps its stack's size in another object. */
+    private static final long FIELD_HOLDER = Memory.offsetOf(Thread.class, "holder");
     private static final int SILENT_NAME = Native.name("java.lang.Thread Z");
     /** A stack for each start would make a hundred thousand virtual threads slow. */
     private static final int STACKS_PER_STRAND = 256;
@@ -21,6 +23,8 @@ final class Threads {
         int visit = parent.step(site);
         parent.strand.before(site, visit, null, 0);
         Actor child = new Actor(thread, parent.strand.child(), parent.silence != 0);
+        child.isRunners = !Tests.haveBegun() && parent.strand.forks < STACKS_PER_STRAND && Native.isInRunner();
+        enlargeStack(thread);
         Actors.add(child);
         int ordinal = parent.strand.forks++;
         Shadow shadow = Shadows.of(thread);
@@ -38,6 +42,17 @@ final class Threads {
         parent.strand.after(site, visit);
     }
 
+    /** A thread that asks for a stack of its own size gets as much more room as the others. */
+    private static void enlargeStack(Thread thread) {
+        Object holder = FIELD_HOLDER == 0 ? thread : Memory.UNSAFE.getReference(thread, FIELD_HOLDER);
+        long offset = holder == null ? 0 : Memory.offsetOf(holder == thread ? Thread.class : holder.getClass(),
+                "stackSize");
+        long size = offset == 0 ? 0 : Memory.UNSAFE.getLong(holder, offset);
+        if (size > 0) {
+            Memory.UNSAFE.putLong(holder, offset, Native.roomyStack(size));
+        }
+    }
+
     static void end(Actor actor, Site site) {
         int visit = actor.step(site);
         actor.strand.before(site, visit, null, 0);
@@ -51,20 +66,6 @@ final class Threads {
             actor.strand.role.finish();
         }
         actor.run(new Strand());
-    }
-
-    static void uncaught(Actor actor, Throwable failure) {
-        actor.hide();
-        try {
-            String description = failure.getClass().getName() + ": " + failure.getMessage();
-            Native.uncaught(description);
-            if (Agent.exploring) {
-                Troubles.uncaught(failure, description);
-            }
-            actor.log.add(Records.UNCAUGHT, null, 0, 0, Native.text(description), 0, 0, 0);
-        } finally {
-            actor.show();
-        }
     }
 
     /** A thread that the JVM made to run the shutdown hooks comes after all threads that kept the JVM alive. */

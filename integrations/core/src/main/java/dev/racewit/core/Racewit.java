@@ -54,24 +54,32 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
                 .collect(Collectors.joining(","));
     }
 
-    /**
-     * Reports on these runs, and throws if the build is to fail.
-     *
-     * @param isPart whether other modules add to the same report
-     */
-    public void check(List<TestRun> runs, boolean isPart, Consumer<String> log) {
-        List<String> traces = new ArrayList<>();
-        for (TestRun run : runs) {
-            if (run.recorded().isEmpty() && run.ranTests()) {
-                throw new RacewitException("The tests of " + run.name() + " ran, but racewit's agent saw none: "
-                        + "there is no trace in " + run.traces() + ". " + tool.whyUnwatched);
-            }
-            run.recorded().forEach(trace -> traces.add(trace.getPath()));
+    /** Reports on all that these runs have recorded, and throws if the build is to fail. */
+    public void check(List<TestRun> runs, Consumer<String> log) {
+        runs.forEach(run -> requireWatched(run, run.recorded().isEmpty() && run.ranTests()));
+        check(runs, runs.stream().flatMap(run -> run.recorded().stream()).toList(), false, log);
+    }
+
+    /** Throws if tests of this run have left no trace. */
+    public void requireWatched(TestRun run, boolean ranUnwatched) {
+        if (ranUnwatched) {
+            throw new RacewitException("The tests of " + run.name() + " ran, but racewit's agent saw none: "
+                    + "there is no new trace in " + run.traces() + ". " + tool.whyUnwatched);
         }
-        if (traces.isEmpty()) {
+    }
+
+    /**
+     * Reports on some traces of these runs, and throws if the build is to fail.
+     *
+     * @param isPart whether other modules or executions add to the same report
+     */
+    public void check(List<TestRun> runs, List<File> recorded, boolean isPart, Consumer<String> log) {
+        if (recorded.isEmpty()) {
             log.accept("racewit: No test ran, so nothing was checked.");
             return;
         }
+        runs.stream().filter(run -> !run.recorded().isEmpty()).forEach(TestRun::dropEarlier);
+        List<String> traces = recorded.stream().map(File::getPath).toList();
         Command command = withAnalysis("analyze").add(traces).option("out", shown(results))
                 .option("fail-on", settings.failOn()).flag("confirm", settings.confirm()).flag("merge", isPart);
         settings.formats().forEach(format -> command.option("format", format));
@@ -105,11 +113,12 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
                 .option("finding", finding).option("test", test).run(log), "stored no witness");
     }
 
-    /** Explores a test that has run, for so many runs or so long, and throws if that shows anything. */
-    public void explore(String test, String runs, String time, Consumer<String> log) {
+    /** Explores a test that has run, and throws if that shows anything. Null stands for a default. */
+    public void explore(String test, String runs, String time, String vary, Consumer<String> log) {
         Command command = withAnalysis("explore").option("test", required(test, "test"))
                 .option("results", shown(new File(results, "traces")))
-                .option("out", shown(new File(results, "explored"))).option("max-runs", runs).option("max-time", time);
+                .option("out", shown(new File(results, "explored"))).option("max-runs", runs).option("max-time", time)
+                .option("vary", vary);
         settings.formats().forEach(format -> command.option("format", format));
         int status = command.run(log);
         if (status == FOUND && !settings.failOn().equals("none")) {

@@ -14,7 +14,7 @@ import java.util.Map;
  * @param check the kinds of finding; racewit's own default if empty
  * @param budget the time for one candidate; racewit's own default if null
  * @param confirm whether each new finding is replayed with its test
- * @param failOn which findings fail the build: any, harmful or none
+ * @param failOn which findings fail the build: any, harmful or none; or undecided, for any and undecided candidates
  * @param formats the reports to write beside report.json; racewit's own default if empty
  * @param suppressions the files of accepted findings
  * @param baseline the baseline, which counts once it exists
@@ -24,7 +24,7 @@ public record Settings(List<String> include, List<String> exclude, List<String> 
     /** The baseline's name, in the build's top folder. */
     public static final String BASELINE = "racewit-baseline.json";
 
-    private static final List<String> FAIL_ON = List.of("any", "harmful", "none");
+    private static final List<String> FAIL_ON = List.of("any", "harmful", "undecided", "none");
     private static final List<String> KINDS = List.of("race", "deadlock", "nondeterminism", "final-state");
     private static final List<String> FORMATS = List.of("html", "sarif", "junit", "markdown", "text", "json");
 
@@ -38,6 +38,11 @@ public record Settings(List<String> include, List<String> exclude, List<String> 
     /** The same, for a run that only collects the findings, as for a new baseline. */
     public Settings collecting() {
         return new Settings(include, exclude, check, budget, false, "none", formats, suppressions, baseline);
+    }
+
+    /** What the build's log says of a task or an execution that runs without the agent. */
+    public static String leftOut(String name) {
+        return "racewit: The tests of " + name + " are not checked (setting leaveOut).";
     }
 
     /** The options that the agent and the commands both take, each with its value. */

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,29 +19,52 @@ import java.util.stream.Stream;
  * @param reports the folders in which the build tool writes its own {@code TEST-*.xml}
  */
 public record TestRun(String name, File traces, List<File> reports) {
+    private static final String EARLIER = "earlier";
     private static final Pattern SUITE = Pattern.compile("<testsuite [^>]*>");
 
-    /** Removes what an earlier run recorded, and notes when this one begins. */
+    /** Puts an earlier run's traces aside, and notes when this one begins. They go once there are new ones. */
     public void begin() {
-        try (Stream<Path> files = Files.walk(Files.createDirectories(traces.toPath()))) {
-            for (Path file : files.skip(1).sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
+        try {
+            Path earlier = Files.createDirectories(traces.toPath().resolve(EARLIER));
+            for (File trace : recorded()) {
+                Files.move(trace.toPath(), earlier.resolve(trace.getName()), StandardCopyOption.REPLACE_EXISTING);
             }
+            Files.deleteIfExists(mark().toPath());
             Files.createFile(mark().toPath());
         } catch (IOException failure) {
             throw new RacewitException("racewit cannot write to " + traces, failure);
         }
     }
 
-    List<File> recorded() {
+    /** The traces since {@link #begin}. */
+    public List<File> recorded() {
         return filesIn(traces).filter(file -> file.getName().endsWith(".trace")).sorted().toList();
     }
 
     /** Whether the build tool says that a test has run since {@link #begin}. */
-    boolean ranTests() {
-        return mark().exists() && reports.stream().flatMap(TestRun::filesIn)
-                .filter(file -> file.getName().matches("TEST-.*\\.xml") && file.lastModified() >= mark().lastModified())
+    public boolean ranTests() {
+        return mark().exists() && ranTestsSince(mark().lastModified());
+    }
+
+    /** Likewise, since a time in milliseconds. */
+    public boolean ranTestsSince(long time) {
+        return reports.stream().flatMap(TestRun::filesIn)
+                .filter(file -> file.getName().matches("TEST-.*\\.xml") && file.lastModified() >= time)
                 .anyMatch(TestRun::hasTestThatRan);
+    }
+
+    /** Removes the files that are from before {@link #begin}. */
+    void dropEarlier() {
+        long began = mark().lastModified();
+        try (Stream<Path> files = Files.walk(traces.toPath())) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                if (file.toFile().lastModified() < began) {
+                    Files.delete(file);
+                }
+            }
+        } catch (IOException failure) {
+            throw new RacewitException("racewit cannot clean " + traces, failure);
+        }
     }
 
     private File mark() {

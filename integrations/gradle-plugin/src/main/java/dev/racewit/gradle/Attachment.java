@@ -1,6 +1,7 @@
 package dev.racewit.gradle;
 
 import dev.racewit.core.Racewit;
+import dev.racewit.core.Settings;
 import dev.racewit.core.TestRun;
 import java.util.List;
 import org.gradle.api.Action;
@@ -13,10 +14,13 @@ import org.gradle.process.CommandLineArgumentProvider;
 /** The agent on one test task. It is a class, since Gradle cannot tell whether a lambda is up to date. */
 final class Attachment implements CommandLineArgumentProvider, Action<Task>, Spec<Task> {
     private final Provider<Boolean> attaches;
+    private final Provider<Boolean> isLeftOut;
     private final Provider<Racewit> racewit;
     private final Provider<TestRun> run;
 
-    Attachment(Provider<Boolean> attaches, Provider<Racewit> racewit, Provider<TestRun> run) {
+    Attachment(Provider<Boolean> attaches, Provider<Boolean> isLeftOut, Provider<Racewit> racewit,
+            Provider<TestRun> run) {
+        this.isLeftOut = isLeftOut;
         this.attaches = attaches;
         this.racewit = racewit;
         this.run = run;
@@ -25,7 +29,7 @@ final class Attachment implements CommandLineArgumentProvider, Action<Task>, Spe
     /** The tests run again whenever this changes, as it does with each release. */
     @Input
     public List<String> getOptions() {
-        return attaches.get() ? List.of(racewit.get().agentOption(run.get().traces(), "tests")) : List.of();
+        return isSatisfiedBy(null) ? List.of(racewit.get().agentOption(run.get().traces(), "tests")) : List.of();
     }
 
     @Override
@@ -35,13 +39,15 @@ final class Attachment implements CommandLineArgumentProvider, Action<Task>, Spe
 
     @Override
     public void execute(Task test) {
-        if (attaches.get()) {
+        if (isSatisfiedBy(test)) {
             run.get().begin();
+        } else if (attaches.get()) {
+            test.getLogger().quiet(Settings.leftOut(test.getPath()));
         }
     }
 
     @Override
     public boolean isSatisfiedBy(Task test) {
-        return attaches.get();
+        return attaches.get() && !isLeftOut.get();
     }
 }

@@ -14,6 +14,6 @@ public abstract class CheckTask extends RacewitTask {
 
     @TaskAction
     final void check() {
-        getRacewit().get().check(getRuns().get(), false, this::print);
+        getRacewit().get().check(getRuns().get(), this::print);
     }
 }

@@ -9,6 +9,7 @@ import org.gradle.api.provider.Provider;
 record Defaults(Project project) {
     void applyTo(RacewitExtension block) {
         block.getSkip().convention(flag("skip").orElse(false));
+        block.getLeaveOut().convention(list("leaveOut"));
         block.getInclude().convention(list("include"));
         block.getExclude().convention(list("exclude"));
         block.getCheck().convention(list("check"));

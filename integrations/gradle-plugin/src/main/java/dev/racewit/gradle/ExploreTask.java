@@ -21,8 +21,13 @@ public abstract class ExploreTask extends RacewitTask {
     @Option(option = "time", description = "Starts no run after this long, such as 10m.")
     public abstract Property<String> getTime();
 
+    @Internal
+    @Option(option = "vary", description = "What to vary, such as schedules,properties.")
+    public abstract Property<String> getVary();
+
     @TaskAction
     final void explore() {
-        getRacewit().get().explore(getTest().getOrNull(), getRuns().getOrNull(), getTime().getOrNull(), this::print);
+        getRacewit().get().explore(getTest().getOrNull(), getRuns().getOrNull(), getTime().getOrNull(),
+                getVary().getOrNull(), this::print);
     }
 }

@@ -10,6 +10,9 @@ public interface RacewitExtension {
     /** Runs the tests without the agent. */
     Property<Boolean> getSkip();
 
+    /** The names or paths of the test tasks that run without it. */
+    ListProperty<String> getLeaveOut();
+
     /** If not empty, only accesses in these packages or classes are findings. */
     ListProperty<String> getInclude();
 
@@ -25,7 +28,7 @@ public interface RacewitExtension {
     /** Whether each new finding is replayed with its test; true by default. */
     Property<Boolean> getConfirm();
 
-    /** Which findings fail the build: any, which is the default, harmful or none. */
+    /** Which findings fail the build: any, which is the default, harmful, undecided or none. */
     Property<String> getFailOn();
 
     /** Any of html, sarif, junit, markdown and text; html by default. */

@@ -63,7 +63,8 @@ public final class RacewitPlugin implements Plugin<Project> {
 
     private void watch(Test test, TaskProvider<CheckTask> check) {
         Provider<Racewit> racewit = project.provider(() -> racewit(false));
-        Attachment attachment = new Attachment(attaches(), racewit, project.provider(() -> runOf(test)));
+        Attachment attachment = new Attachment(attaches(), project.provider(() -> isLeftOut(test)), racewit,
+                project.provider(() -> runOf(test)));
         test.getJvmArgumentProviders().add(attachment);
         test.doFirst("racewit", attachment);
         test.finalizedBy(check);
@@ -72,6 +73,10 @@ public final class RacewitPlugin implements Plugin<Project> {
         // With its traces kept, a task that is up to date has the same findings again.
         test.getOutputs().dir(racewit.map(it -> it.tracesOf(test.getPath()))).withPropertyName("racewitTraces");
         test.getOutputs().doNotCacheIf("racewit's traces have this machine's paths", attachment);
+    }
+
+    private boolean isLeftOut(Test test) {
+        return block.getLeaveOut().get().stream().anyMatch(List.of(test.getName(), test.getPath())::contains);
     }
 
     private Provider<Boolean> attaches() {
@@ -98,7 +103,8 @@ public final class RacewitPlugin implements Plugin<Project> {
     private List<TestRun> runsToCheck() {
         TaskExecutionGraph graph = project.getGradle().getTaskGraph();
         List<Test> scheduled = tests().stream().filter(graph::hasTask).toList();
-        return (scheduled.isEmpty() ? tests() : scheduled).stream().map(this::runOf).toList();
+        return (scheduled.isEmpty() ? tests() : scheduled).stream().filter(test -> !isLeftOut(test))
+                .map(this::runOf).toList();
     }
 
     private TestRun runOf(Test test) {

@@ -7,9 +7,10 @@ public final class ExploreMojo extends RacewitMojo {
     private String test;
     private String runs;
     private String time;
+    private String vary;
 
     @Override
     void execute(Racewit racewit) {
-        racewit.explore(test, runs, time, this::print);
+        racewit.explore(test, runs, time, vary, this::print);
     }
 }

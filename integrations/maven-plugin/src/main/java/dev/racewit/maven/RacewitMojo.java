@@ -18,6 +18,7 @@ import org.apache.maven.project.MavenProject;
 abstract class RacewitMojo extends AbstractMojo {
     MavenProject project;
     MavenSession session;
+    List<String> leaveOut = List.of();
 
     private boolean skip;
     private List<String> include = List.of();
@@ -50,6 +51,11 @@ abstract class RacewitMojo extends AbstractMojo {
         File target = new File(project.getBuild().getDirectory());
         String name = project.getGroupId() + ":" + project.getArtifactId();
         return new TestRun(name, racewit.tracesOf(name), Surefire.reportFolders(project, target));
+    }
+
+    /** Null unless this build has prepared the agent for this module. */
+    final TestWatch testWatch() {
+        return project.getContextValue(TestWatch.class.getName()) instanceof TestWatch watch ? watch : null;
     }
 
     final void print(String line) {

@@ -39,6 +39,21 @@ final class Surefire {
         }
     }
 
+    static void removeAgent(MavenProject project) {
+        Properties properties = project.getProperties();
+        properties.setProperty(ARG_LINE, properties.getProperty(ARG_LINE, "").replaceAll(EARLIER_OPTION, ""));
+        RUNNERS.stream().map(runner -> "maven." + runner + ".debug")
+                .filter(key -> properties.getProperty(key, "").contains("libracewit")).forEach(properties::remove);
+    }
+
+    /** Whether it is Failsafe's, whose verdict waits until what the tests needed has been shut down. */
+    static boolean isJudgedLater(MavenProject project, MojoExecution execution, List<String> goals) {
+        return execution.getGoal().equals("integration-test")
+                && goals.stream().anyMatch(List.of("verify", "install", "deploy")::contains)
+                && project.getPlugin(execution.getPlugin().getKey()).getExecutions().stream()
+                        .anyMatch(other -> other.getGoals().contains("verify"));
+    }
+
     static boolean runs(MojoExecution execution) {
         return RUNNERS.stream().anyMatch(runner -> execution.getArtifactId().equals("maven-" + runner + "-plugin"));
     }

@@ -1,0 +1,5 @@
+public class Overflows {
+    public static void main(String[] args) {
+        main(args);
+    }
+}
