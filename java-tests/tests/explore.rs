@@ -28,7 +28,8 @@ impl Subject {
     }
 
     fn explore(&self, options: &[&str]) -> Ended {
-        self.scratch.racewit(&[&["explore"], options].concat(), &self.java)
+        let all = (!options.contains(&"--vary")).then_some("--vary=arguments,properties,environment,random,clock,marked,schedules");
+        self.scratch.racewit(&[&["explore"], all.as_slice(), options].concat(), &self.java)
     }
 
     fn replay(&self, finding: &Value) -> Ended {
@@ -101,10 +102,10 @@ fn pruning_cuts_the_runs_and_keeps_the_coverage() {
 
     assert_eq!((all_runs, &all["pruned"]), (48, &json!(0)));
     assert!(fewer_runs <= 16 && pruned["pruned"] != 0, "{fewer_runs} runs, {pruned}");
-    for search in [all, pruned] {
+    for (search, complete) in [(all, true), (pruned, false)] {
         assert_eq!(
             [&search["branches"], &search["uncovered"], &search["complete"]],
-            [&json!(12), &json!([]), &json!(true)]
+            [&json!(12), &json!([]), &json!(complete)]
         );
     }
 }
@@ -152,7 +153,7 @@ fn a_run_that_hangs_is_a_failure() {
     let subject = Subject::on_first_jdk("explored/NeverCounted");
     let failure = subject.failure(&[]);
     assert_eq!(failure["events"][0]["location"], "NeverCounted.java:12");
-    subject.replay(&failure).has_status(FOUND).says("\"main\" is stuck");
+    subject.replay(&failure).has_status(FOUND).says("\"main\" waits in CountDownLatch.await");
 }
 
 #[test]
@@ -220,7 +221,7 @@ fn the_budget_and_the_choice_of_inputs_are_kept_to() {
     for (options, runs, stopped, complete) in [
         (["--max-runs", "3"], 3, "runs", false),
         (["--max-time", "0s"], 1, "time", false),
-        (["--vary", "random"], 1, "finished", true),
+        (["--vary", "random"], 1, "finished", false),
     ] {
         subject.explore(&options);
         let search = subject.exploration();

@@ -59,7 +59,10 @@ fn variables_of_the_build() -> Vec<(String, String)> {
     added_to(racewit_os::environment_of_starter(), env::vars_os())
 }
 
-fn added_to(inherited: Option<Vec<OsString>>, own: impl Iterator<Item = (OsString, OsString)>) -> Vec<(String, String)> {
+fn added_to(
+    inherited: Option<Vec<OsString>>,
+    own: impl Iterator<Item = (OsString, OsString)>,
+) -> Vec<(String, String)> {
     let Some(inherited) = inherited else { return Vec::new() };
     own.filter(|(name, value)| !inherited.contains(&[name.as_os_str(), value].join("=".as_ref())))
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))

@@ -9,7 +9,10 @@ use crate::witness::Witness;
 
 /// A step is a thread and an operation, and threads are numbered as they appear.
 fn accepts(steps: &str, goal: Goal, schedule: &[(u32, u32)]) -> bool {
-    let lines: String = steps.split(' ').map(|step| step.replacen(':', "|", 1).replacen(')', ")|here", 1).replace('=', "|") + "\n").collect();
+    let lines: String = steps
+        .split(' ')
+        .map(|step| step.replacen(':', "|", 1).replacen(')', ")|here", 1).replace('=', "|") + "\n")
+        .collect();
     let trace = text::parse(lines.as_bytes()).unwrap();
     let mut index = Index::new(&trace, false);
     index.complete();
@@ -25,7 +28,8 @@ fn race(first: u32, second: u32) -> Goal {
 fn a_witness_must_stop_at_accesses_that_conflict() {
     let steps = "A:w(y)=1 A:w(x)=1 B:w(x)=2 B:r(z)";
     assert!(accepts(steps, race(1, 2), &[(0, 1)]));
-    for (goal, schedule) in [(race(1, 2), &[][..]), (race(1, 2), &[(0, 2)]), (race(1, 2), &[(0, 9)]), (race(0, 2), &[])] {
+    for (goal, schedule) in [(race(1, 2), &[][..]), (race(1, 2), &[(0, 2)]), (race(1, 2), &[(0, 9)]), (race(0, 2), &[])]
+    {
         assert!(!accepts(steps, goal, schedule), "{schedule:?}");
     }
     assert!(!accepts("A:r(x) B:r(x)", race(0, 1), &[]));

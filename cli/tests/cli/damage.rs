@@ -45,7 +45,7 @@ fn a_changed_byte_in_a_trace_is_noticed() {
 #[test]
 fn a_trace_of_a_later_format_asks_for_an_upgrade() {
     let trace = [&TRACE[..8], &[99, 0, 0, 0], &TRACE[12..]].concat();
-    analyzed(&trace).1.has_status(2).says("it has format 99, and this racewit reads up to format 1; upgrade racewit");
+    analyzed(&trace).1.has_status(2).says("it has format 99, and this racewit reads up to format 2; upgrade racewit");
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_bad_witness_is_refused_before_the_program_starts() {
         (&nested, "it is not a whole witness"),
         (&WITNESS.replace(r#""race""#, r#""rice""#), "unknown variant `rice`"),
         (&WITNESS.replace(r#""goal":["#, r#""goal":[99,"#), "it is damaged: its finding is on a thread that it lacks"),
-        (&WITNESS.replace(r#""format":1"#, r#""format":2"#), "it has format 2"),
+        (&WITNESS.replace(r#""format":1"#, r#""format":99"#), "it has format 99"),
     ] {
         project.write("witness.json", witness).racewit("replay witness.json -- touch ran").has_status(2).says(cause);
     }

@@ -27,11 +27,11 @@ fn a_file_of_the_user_s_is_not_overwritten() {
 }
 
 #[test]
-fn a_failed_analysis_leaves_no_clean_report_behind() {
+fn a_failed_analysis_leaves_the_earlier_report() {
     let project = Project::new();
     project.write("a.std", CLEAN).racewit("analyze a.std").has_status(0);
     project.write("a.std", "nonsense").racewit("analyze a.std").has_status(2);
-    assert_eq!(project.list("racewit-out"), [""; 0]);
+    assert_eq!(project.list("racewit-out"), ["report.html", "report.json"]);
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn confirm_tells_a_hang_from_a_replay_that_leaves_the_schedule() {
     assert_eq!(finding(&project, "Behind.ready")["status"], "predicted");
 
     let project = compiled();
-    project.write("hangs.sh", "java -cp classes Behind; mkdir ran || exec sleep 1000");
+    project.write("hangs.sh", r#"java -cp classes Behind; case "$JAVA_TOOL_OPTIONS" in *replay=*) exec sleep 1000; esac"#);
     project.racewit("run --confirm --check race --only ready --hang-after 5s -- sh hangs.sh").says("the program hangs");
     assert_eq!(finding(&project, "Behind.ready")["status"], "fails");
 }
@@ -120,8 +120,8 @@ fn a_script_s_jvms_are_all_recorded_and_a_new_run_starts_afresh() {
 #[test]
 fn the_program_s_own_status_wins() {
     let project = compiled();
-    project.racewit("run -- java -cp classes Ending exit").has_status(3);
-    assert!(project.found().is_empty());
+    project.racewit("run -- java -cp classes Ending exit").has_status(3).says("exits with status 3");
+    assert_eq!(project.report()["findings"][0]["kind"], "failure");
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn a_command_that_starts_no_jvm_is_not_called_clean() {
     let project = Project::new();
     project.write("a.std", racy("x")).racewit("analyze a.std").has_status(66);
     launched(&project, "run -- true").has_status(2).says("nothing was recorded");
-    assert!(!project.path("racewit-out/report.json").exists());
+    assert_eq!(project.found(), ["x"]);
     launched(&project, "run -- ./missing").has_status(2).says("cannot run ./missing");
 }
 

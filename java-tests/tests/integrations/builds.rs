@@ -24,7 +24,10 @@ fn a_gradle_build_goes_from_a_flaky_test_to_a_regression_test() {
         .prints(":orders:test UP-TO-DATE");
     build.run("racewitAgent", "").has_status(0).prints("/lib/libracewit.so=out=");
 
-    build.run(":orders:test -Pracewit.leaveOut=:orders:test --tests OldStatsTest", "").has_status(0).prints("are not checked (setting leaveOut)");
+    build
+        .run(":orders:test -Pracewit.leaveOut=:orders:test --tests OldStatsTest", "")
+        .has_status(0)
+        .prints("are not checked (setting leaveOut)");
 
     let unwatched = "subprojects { test.jvmArgumentProviders.clear() }\n";
     edit(

@@ -97,7 +97,11 @@ fn race_free_covers_the_tests_that_a_factory_makes() {
 fn a_test_that_fails_once_can_be_made_to_fail_again() {
     let suite = Suite::new(JUNIT_6);
     std::fs::write(suite.scratch.path("slow"), "").unwrap();
-    suite.racewit("run", &["FlakyTest"]).has_status(1).says("Found 1 failure").says("in org.junit are not checked unless");
+    suite
+        .racewit("run", &["FlakyTest"])
+        .has_status(1)
+        .says("Found 1 failure")
+        .says("in org.junit are not checked unless");
     std::fs::remove_file(suite.scratch.path("slow")).unwrap();
     let id = suite.scratch.findings()[0]["id"].as_str().unwrap().to_owned();
     suite.racewit(&format!("replay {id}"), &[]).has_status(1).says("nothing was sent");

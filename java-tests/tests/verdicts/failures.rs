@@ -29,7 +29,8 @@ fn hang(jdk: u32, cases: &[(&str, &str)]) {
 
 #[test]
 fn a_wait_that_nobody_ends_is_a_hang() {
-    let cases = [("latch", "waits in CountDownLatch.await"), ("future", "Hangs.future("), ("lone", "waits in Object.wait")];
+    let cases =
+        [("latch", "waits in CountDownLatch.await"), ("future", "Hangs.future("), ("lone", "waits in Object.wait")];
     hang(17, &cases);
 }
 
@@ -65,7 +66,8 @@ fn a_replay_that_hangs_is_ended_and_shows_where() {
     let (scratch, java) = prepare(17, "verdicts/StartsAppender", &[], &[]);
     scratch.racewit(&["run"], &java);
     let is_started = |it: &serde_json::Value| it["variable"].as_str().is_some_and(|name| name.ends_with(".started"));
-    let witnesses: Vec<_> = scratch.findings().iter().filter(|it| is_started(it)).map(|it| scratch.witness(it)).collect();
+    let witnesses: Vec<_> =
+        scratch.findings().iter().filter(|it| is_started(it)).map(|it| scratch.witness(it)).collect();
     let orders = witnesses.iter().flat_map(|witness| ["swapped", "recorded"].map(|order| (witness, order)));
     let mut replays = orders.map(|(witness, order)| scratch.racewit(&["replay", witness, "--order", order], &java));
     let hung = replays.find(|replay| replay.stderr.contains("the program hangs")).expect("one order hangs");

@@ -40,7 +40,8 @@ fn replays_get_the_same_input_and_the_rest_of_it_stays() {
 fn no_finding_is_blamed_for_what_fails_in_any_second_run() {
     let (scratch, java) = prepare(17, "verdicts/HarmlessReadsInput", &[], &[]);
     fs::write(scratch.path("once"), "5").unwrap();
-    let script = ["sh", "-c", &format!("{} <once; status=$?; : >once; exit $status", java.join(" "))].map(str::to_owned);
+    let script =
+        ["sh", "-c", &format!("{} <once; status=$?; : >once; exit $status", java.join(" "))].map(str::to_owned);
     scratch.racewit(&["run", "--confirm"], &script).has_status(FOUND).says("no finding is blamed");
     assert_eq!(scratch.findings()[0]["status"], "reproduced");
 }
@@ -49,16 +50,22 @@ fn no_finding_is_blamed_for_what_fails_in_any_second_run() {
 fn reports_hold_no_secret_and_the_rest_is_private() {
     let (scratch, java) = prepare(17, "verdicts/Confidant", &["-Ddb.url=s3cret-url"], &["--token", "s3cret-token"]);
     let racewit = built("racewit").display().to_string();
-    let own = ["env", "DB=s3cret-variable", &racewit, "run", "--confirm", "--format=html,sarif,junit,markdown,text", "--"];
+    let own =
+        ["env", "DB=s3cret-variable", &racewit, "run", "--confirm", "--format=html,sarif,junit,markdown,text", "--"];
     scratch.run(&[&own.map(str::to_owned)[..], &java].concat()).has_status(1).says("${db.url} ${DB} ${token}");
     for file in files_below(&scratch.path("racewit-out")) {
         let text = String::from_utf8_lossy(&fs::read(&file).unwrap()).into_owned();
         let is_shared = fs::metadata(&file).unwrap().permissions().mode() & 0o077 != 0;
-        let is_private = file.extension().is_some_and(|it| it == "trace") || file.parent().unwrap().ends_with("witnesses");
+        let is_private =
+            file.extension().is_some_and(|it| it == "trace") || file.parent().unwrap().ends_with("witnesses");
         assert!(!is_shared || !is_private && !text.contains("s3cret") && !text.contains('€'), "{}", file.display());
     }
     let race = scratch.findings().into_iter().find(|finding| finding["kind"] == "race").unwrap();
-    scratch.racewit(&["replay", &scratch.witness(&race)], &[]).has_status(1).says("reached the race").says("s3cret-url");
+    scratch
+        .racewit(&["replay", &scratch.witness(&race)], &[])
+        .has_status(1)
+        .says("reached the race")
+        .says("s3cret-url");
 }
 
 fn files_below(folder: &Path) -> Vec<PathBuf> {

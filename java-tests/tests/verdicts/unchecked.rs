@@ -16,7 +16,9 @@ fn an_include_that_matches_nothing_is_an_error() {
 #[test]
 fn the_agent_fails_when_asked_for_a_status_that_it_cannot_give() {
     let (scratch, java) = prepare(17, "faults/Ending", &[], &["long"]);
-    for option in ["budget=abc", "suppressions=none.txt", "out=classes/Ending.class/out", "limit=0", "limit=0,analyze=false"] {
+    for option in
+        ["budget=abc", "suppressions=none.txt", "out=classes/Ending.class/out", "limit=0", "limit=0,analyze=false"]
+    {
         let java = [&java[..1], &[agent(&format!("exitcode=9,{option}"))], &java[1..]].concat();
         assert_eq!(scratch.run(&java).has_status(2).stdout, "done\n", "{option}");
     }

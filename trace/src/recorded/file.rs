@@ -91,7 +91,7 @@ impl TraceFile {
             };
             match stored.map(|stored| stored.wrapping_sub(checksum(&body, number))) {
                 Some(0) if this.add(&body, offset + 8).is_some() => {}
-                Some(1..=MAX_MISSING) => this.cut_short = Some(format!("the trace lacks a frame at byte {offset}")),
+                Some(1..=MAX_MISSING) if version > 1 => this.cut_short = Some(format!("the trace lacks a frame at byte {offset}")),
                 _ => this.cut_short = Some(format!("the trace is damaged at byte {offset}")),
             }
             offset += 8 + body.len() as u64;
