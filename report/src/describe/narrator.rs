@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use racewit_analyzer::Hold;
 use racewit_trace::recorded::{self, Details};
-use racewit_trace::{ConditionId, EventId, LockId, Mode, Op, ThreadId, Trace};
+use racewit_trace::{Awaited, ConditionId, EventId, LockId, Mode, Op, Standoff, ThreadId, Trace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::survey::Survey;
@@ -78,8 +78,10 @@ impl<'a> Narrator<'a> {
 
     pub fn event(&self, id: EventId) -> Event {
         let event = self.trace.event(id);
-        let is_in_standoff = self.trace.standoffs.iter().any(|standoff| standoff.events.contains(&id));
-        let (op, target) = self.action(event.op, is_in_standoff);
+        let (op, target) = match self.class_started_by(id) {
+            Some(class) => (Action::Initialise, Some(class.to_owned())),
+            None => self.action(event.op),
+        };
         let detail = self.details.get(&id).cloned().unwrap_or_default();
         let value = match event.op {
             _ if op == Action::Initialise => None,
@@ -111,14 +113,21 @@ impl<'a> Narrator<'a> {
         Some(Start { by: thread, location, stack })
     }
 
-    fn action(&self, op: Op, is_in_standoff: bool) -> (Action, Option<String>) {
+    /// In a cycle of initialisers, a silent write stands for a thread's first use of a class. That class is the one
+    /// that the thread before it in the cycle waits for.
+    fn class_started_by(&self, id: EventId) -> Option<&str> {
+        let Op::Write { mode: Mode::Silent, .. } = self.trace.event(id).op else { return None };
+        self.trace.standoffs.iter().find_map(|Standoff { events, wants, .. }| {
+            let index = events.iter().position(|&event| event == id)?;
+            let Awaited::End(initialiser) = *wants.get((index + events.len() - 1) % events.len())? else { return None };
+            Some(self.class_of(initialiser))
+        })
+    }
+
+    fn action(&self, op: Op) -> (Action, Option<String>) {
         let trace = self.trace;
         let condition_name = |id: ConditionId| trace.names.get(trace.conditions[id.index()]).to_owned();
         let (action, target) = match op {
-            // Such a write stands for a thread's first use of a class.
-            Op::Write { variable, mode: Mode::Silent, .. } if is_in_standoff => {
-                (Action::Initialise, trace.variable_name(variable).into())
-            }
             Op::Read { variable, .. } => (Action::Read, trace.variable_name(variable).into()),
             Op::Write { variable, .. } | Op::Update { variable, .. } => {
                 (Action::Write, trace.variable_name(variable).into())

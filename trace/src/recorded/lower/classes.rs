@@ -25,6 +25,8 @@ pub(super) struct Classes {
 
 #[derive(Default)]
 struct Class {
+    /// Its entry in the file's table of names, once it has been used.
+    name: u32,
     wanted: Option<VariableId>,
     /// The initialiser's own thread, if it has one.
     thread: Option<ThreadId>,
@@ -41,6 +43,7 @@ struct Class {
 impl Lowering<'_> {
     pub(super) fn use_class(&mut self, at: &At) {
         let (object, target) = (at.record.object, at.record.value as u64);
+        self.classes.by_object.entry(object).or_default().name = at.record.name;
         let enclosing = |strand: &u32| self.classes.initialising.get(strand).copied();
         let running: Vec<u64> = self.threads.scopes(at.log).iter().filter_map(enclosing).collect();
         if running.contains(&object) {
@@ -107,7 +110,7 @@ impl Lowering<'_> {
                 self.classes.by_object.entry(object).or_default().trigger = Some(EventId(self.trace.len() as u32 - 1));
                 self.classes.pending.entry(at.strand).or_default().push(at.stepless());
             }
-            (self.add_thread(&format!("initialiser of {name}"), true), wanted)
+            (self.add_initialiser(at.record.name), wanted)
         });
         let thread = own_thread.map_or(at.thread, |(thread, _)| thread);
         let test = self.sources.strands[at.strand as usize].test;
@@ -154,24 +157,36 @@ impl Lowering<'_> {
         });
         let waiting: FxHashSet<(u64, u64)> = waiting.flatten().collect();
         let mutual = waiting.iter().filter(|&&(outer, inner)| outer < inner && waiting.contains(&(inner, outer)));
-        let mut cycles: Vec<_> = self.classes.cycles.iter().chain(mutual).collect();
-        cycles.sort();
+        let mut cycles: Vec<_> = self.classes.cycles.iter().chain(mutual).copied().collect();
+        cycles.sort_unstable();
         for (outer, inner) in cycles {
-            let (Some(outer), Some(inner)) = (self.classes.by_object.get(outer), self.classes.by_object.get(inner))
+            let (Some(first), Some(second)) = (self.classes.by_object.get(&outer), self.classes.by_object.get(&inner))
             else {
                 continue;
             };
-            let unstarted: Vec<ThreadId> = outer.thread.into_iter().chain(inner.thread).collect();
-            let pairs = outer.uses.iter().flat_map(|&first| inner.uses.iter().map(move |&second| [first, second]));
+            let unstarted: Vec<ThreadId> = first.thread.into_iter().chain(second.thread).collect();
+            let pairs = first.uses.iter().flat_map(|&one| second.uses.iter().map(move |&other| vec![one, other]));
+            let pairs: Vec<_> = pairs.filter(|it| self.trace.thread_of(it[0]) != self.trace.thread_of(it[1])).collect();
+            if pairs.is_empty() || unstarted.is_empty() {
+                continue;
+            }
+            // Each thread starts its own class's initialiser, and then waits for the other's.
+            let wants = [inner, outer].map(|class| Awaited::End(self.initialiser_or_stand_in(class)));
             for events in pairs {
-                if self.trace.event(events[0]).thread != self.trace.event(events[1]).thread {
-                    let (events, unstarted) = (events.to_vec(), unstarted.clone());
-                    // Each thread starts its own class's initialiser, and then waits for the other's.
-                    let wants = unstarted.iter().rev().cycle().take(2).map(|&thread| Awaited::End(thread)).collect();
-                    self.trace.standoffs.push(Standoff { events, wants, unstarted });
-                }
+                self.trace.standoffs.push(Standoff { events, wants: wants.to_vec(), unstarted: unstarted.clone() });
             }
         }
+    }
+
+    /// A class with no initialiser is still being initialised while it waits for its superclass, and others can wait
+    /// for it. A thread with no events stands for that.
+    fn initialiser_or_stand_in(&mut self, object: u64) -> ThreadId {
+        let Class { thread, name, .. } = self.classes.by_object[&object];
+        thread.unwrap_or_else(|| self.add_initialiser(name))
+    }
+
+    fn add_initialiser(&mut self, name: u32) -> ThreadId {
+        self.add_thread(&format!("initialiser of {}", self.file.name(name)), true)
     }
 
     fn wanted(&mut self, at: &At) -> VariableId {
