@@ -1,5 +1,6 @@
 //! What the tests on real JVMs share: JDKs, published libraries, and a folder to run racewit in.
 
+mod browser;
 mod jdk;
 mod libraries;
 mod program;
@@ -7,6 +8,7 @@ mod scratch;
 
 use std::path::{Path, PathBuf};
 
+pub use browser::Browser;
 pub use jdk::Jdk;
 pub use libraries::class_path;
 pub use program::Program;
