@@ -67,6 +67,12 @@ pub struct Source {
     /// Whether `path` is a jar of sources that has the file.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub dependency: bool,
+    /// From the root of its repository, if that differs from `path`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repository_path: Option<String>,
+    /// Why no line is quoted, though a file of this name was found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<String>,
     /// By line number, from 1.
     pub lines: BTreeMap<u32, String>,
 }
