@@ -1,145 +1,92 @@
 //! Finding the source lines that findings refer to.
 
+mod class_path;
 mod jars;
+mod outline;
+mod paths;
+mod project;
+mod wanted;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::env;
 use std::path::{Path, PathBuf};
 
+use class_path::ClassPaths;
 use jars::Jar;
-use walkdir::{DirEntry, WalkDir};
+use project::Project;
+use wanted::{Fit, Wanted};
 
-use crate::file::read_at_most;
-use crate::{Finding, Frame, Report, Source};
+use crate::{Report, Source};
 
-/// A trace names the files to look for, so only source code may be copied into a report.
-const EXTENSIONS: [&str; 6] = ["java", "kt", "kts", "groovy", "scala", "clj"];
-
-/// The search gives up past these, so that starting in a home folder costs little.
-const MAX_ENTRIES: usize = 200_000;
+/// The longest source file that is read.
 const MAX_MEGABYTES: u64 = 8;
 
-/// How many lines are kept on each side of one that a finding refers to, and how many characters of each.
-const CONTEXT: u32 = 3;
-const MAX_LINE: usize = 240;
-
 impl Report {
-    /// Copies the source lines that the report needs and lacks. Files below `roots` are the user's own code. Jars of
-    /// sources, there or beside the jars of a recorded command, are dependencies.
+    /// Copies the source lines that the report needs and lacks, from files that fit their classes. Files below `roots`
+    /// are the user's own code. Jars of sources, there or beside the jars of a recorded command, are dependencies.
     pub fn add_sources(&mut self, roots: &[PathBuf]) {
-        let mut wanted = self.wanted();
-        if wanted.is_empty() {
-            return;
-        }
-        let names: BTreeSet<_> = wanted.values().map(|wanted| wanted.file.clone()).collect();
-        let (mut files, mut jars) = (BTreeMap::<String, Vec<PathBuf>>::new(), BTreeSet::new());
-        for entry in roots.iter().flat_map(|root| files_below(root)) {
-            match entry.file_name().to_str() {
-                Some(name) if names.contains(name) => files.entry(name.into()).or_default().push(entry.into_path()),
-                Some(name) if jars::holds_sources(name) => _ = jars.insert(entry.into_path()),
-                _ => {}
+        for (key, found) in find(Wanted::all(self), roots) {
+            let known = self.sources.entry(key).or_default();
+            // Lines that were copied before the file changed are still true.
+            if found.withheld.is_none() || known.lines.is_empty() {
+                *known = found;
             }
         }
-        files.values_mut().for_each(|paths| paths.sort_by_key(|path| is_build_output(path)));
-        self.take_sources(&mut wanted, |_, wanted| {
-            files
-                .get(&wanted.file)?
-                .iter()
-                .find_map(|path| wanted.excerpt(&read_at_most(path, MAX_MEGABYTES).ok()?, relative(path)))
-        });
-        let commands: BTreeSet<_> = self.findings.iter().chain(&self.accepted).map(|it| &it.command).collect();
-        let of_commands: Vec<_> = commands.into_iter().flat_map(|command| jars::for_command(command)).collect();
-        for path in of_commands.iter().chain(&jars) {
-            let Some(mut jar) = (!wanted.is_empty()).then(|| Jar::open(path)).flatten() else { continue };
-            self.take_sources(&mut wanted, |key, wanted| {
-                Some(Source { dependency: true, ..wanted.excerpt(&jar.read(key)?, relative(path))? })
-            });
-        }
-    }
-
-    /// By [`Frame::source_key`].
-    fn wanted(&self) -> BTreeMap<String, Wanted> {
-        let mut wanted = BTreeMap::<String, Wanted>::new();
-        for frame in self.findings.iter().chain(&self.accepted).flat_map(frames) {
-            let (Some(file), Some(key), Some(line)) = (&frame.file, frame.source_key(), frame.line) else { continue };
-            if is_source(file) && !frame.is_jdk() && self.source_line(frame).is_none() {
-                let entry = wanted.entry(key).or_default();
-                (entry.file, entry.package) = (file.clone(), frame.package().into());
-                entry.lines.extend(line.saturating_sub(CONTEXT).max(1)..=line.saturating_add(CONTEXT));
-            }
-        }
-        wanted
-    }
-
-    /// Adds each wanted source that `find` has, and leaves the others wanted.
-    fn take_sources(
-        &mut self,
-        wanted: &mut BTreeMap<String, Wanted>,
-        mut find: impl FnMut(&str, &Wanted) -> Option<Source>,
-    ) {
-        wanted.retain(|key, wanted| {
-            find(key, wanted).map(|found| self.sources.entry(key.clone()).or_default().absorb(found)).is_none()
-        });
     }
 }
 
 impl Source {
-    /// Adds more lines of the same file.
-    pub(crate) fn absorb(&mut self, more: Self) {
-        (self.path, self.dependency) = (more.path, more.dependency);
-        self.lines.extend(more.lines);
+    /// Adds what another report has under the same name. If that is another file, neither can be quoted, since a
+    /// frame does not say which it is in.
+    pub(crate) fn absorb(&mut self, mut more: Self) {
+        let is_other_file = self.path_in_repository() != more.path_in_repository();
+        let disagree = more.lines.iter().any(|(number, line)| self.lines.get(number).is_some_and(|it| it != line));
+        let overlap = more.lines.keys().any(|number| self.lines.contains_key(number));
+        if self.path.is_empty() {
+            *self = more;
+        } else if self.withheld.is_some() || more.withheld.is_some() || disagree || is_other_file && !overlap {
+            let reason = self.withheld.take().or(more.withheld);
+            self.withheld = reason.or_else(|| Some("the merged reports have different files of this name".into()));
+            self.lines.clear();
+        } else {
+            self.lines.append(&mut more.lines);
+        }
+    }
+
+    /// Its path from the repository's root, as far as that is known.
+    pub(crate) fn path_in_repository(&self) -> &str {
+        self.repository_path.as_deref().unwrap_or(&self.path)
     }
 }
 
-/// What is needed of one source file.
-#[derive(Default)]
-struct Wanted {
-    file: String,
-    package: String,
-    lines: BTreeSet<u32>,
-}
-
-impl Wanted {
-    /// A file's lines, if it declares the right package. Its folder proves nothing: Kotlin does not need it to match.
-    fn excerpt(&self, bytes: &[u8], path: String) -> Option<Source> {
-        let text = encoding_rs::UTF_8.decode(bytes).0;
-        let declared = text.lines().find_map(|line| line.trim_start().strip_prefix("package "));
-        let package = declared.and_then(|rest| rest.trim_start().split([';', ' ', '\t']).next());
-        let lines = (1..).zip(text.lines()).filter(|(number, _)| self.lines.contains(number));
-        let lines = lines.map(|(number, line)| (number, line.chars().take(MAX_LINE).collect())).collect();
-        (package.unwrap_or_default() == self.package).then_some(Source { path, dependency: false, lines })
+fn find(mut wanted: BTreeMap<String, Wanted>, roots: &[PathBuf]) -> BTreeMap<String, Source> {
+    let mut found = BTreeMap::new();
+    if wanted.is_empty() {
+        return found;
     }
+    let (project, mut class_paths) = (Project::search(roots, &wanted), ClassPaths::default());
+    for (key, wanted) in wanted.iter().filter(|(key, _)| project.has(key)) {
+        let origin = wanted.commands.iter().find_map(|command| class_paths.origin(command, &wanted.frame().class));
+        let mut library = origin.filter(|it| !is_below(roots, it)).into_iter().flat_map(jars::for_jar);
+        let source = library.find_map(|path| from_jar(&mut Jar::open(&path)?, &path, key, wanted));
+        found.extend(source.or_else(|| project.source(key, wanted, origin)).map(|source| (key.clone(), source)));
+    }
+    wanted.retain(|key, _| found.get(key).is_none_or(|source| source.withheld.is_some()));
+    let commands: BTreeSet<_> = wanted.values().flat_map(|wanted| &wanted.commands).copied().collect();
+    for path in commands.into_iter().flat_map(jars::for_command).chain(project.jars) {
+        let Some(mut jar) = (!wanted.is_empty()).then(|| Jar::open(&path)).flatten() else { continue };
+        wanted.retain(|key, wanted| {
+            from_jar(&mut jar, &path, key, wanted).map(|source| found.insert(key.clone(), source)).is_none()
+        });
+    }
+    found
 }
 
-fn frames(finding: &Finding) -> impl Iterator<Item = &Frame> {
-    let writes = finding.variation.iter().flat_map(|variation| [&variation.recorded, &variation.witness]).flatten();
-    let stacks = finding.events.iter().chain(writes).flat_map(|event| {
-        let locks = event.locks.iter().map(|lock| &lock.stack);
-        [&event.stack, &event.submitted].into_iter().chain(locks).chain(event.started.iter().map(|start| &start.stack))
-    });
-    let steps = finding.picture.iter().flat_map(|picture| &picture.steps);
-    stacks.flatten().chain(steps.filter_map(|step| step.frame.as_ref()))
+fn from_jar(jar: &mut Jar, path: &Path, key: &str, wanted: &Wanted) -> Option<Source> {
+    let Fit::Fits(lines) = wanted.fit(&jar.read(key)?) else { return None };
+    Some(Source { path: paths::relative(path), dependency: true, lines, ..Source::default() })
 }
 
-fn files_below(root: &Path) -> impl Iterator<Item = DirEntry> {
-    let is_searched = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_system = ["/proc", "/sys", "/dev"].iter().any(|folder| entry.path() == Path::new(folder));
-        entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules" || is_system)
-    };
-    let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_searched).take(MAX_ENTRIES);
-    entries.filter_map(Result::ok).filter(|entry| entry.file_type().is_file())
-}
-
-fn is_source(file: &str) -> bool {
-    file.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
-}
-
-fn is_build_output(path: &Path) -> bool {
-    path.components().any(|part| part.as_os_str() == "target" || part.as_os_str() == "build")
-}
-
-fn relative(path: &Path) -> String {
-    let here = env::current_dir().unwrap_or_default();
-    path.strip_prefix(&here).or_else(|_| path.strip_prefix(".")).unwrap_or(path).to_string_lossy().into_owned()
+fn is_below(roots: &[PathBuf], path: &Path) -> bool {
+    let mut roots = roots.iter().filter_map(|root| root.canonicalize().ok());
+    path.canonicalize().is_ok_and(|path| roots.any(|root| path.starts_with(root)))
 }
