@@ -70,6 +70,7 @@ fn mentioned(trace: &Trace, analysis: &Analysis, survey: &Survey, excerpts: &[Ex
     let undecided = analysis.undecided.iter().flat_map(|candidate| &candidate.events);
     let mut events: Vec<_> =
         excerpts.iter().flat_map(|it| &it.events).chain(writes).chain(undecided).copied().chain(forks).collect();
+    events.extend(survey.evidence());
     events.sort_unstable();
     events.dedup();
     events
