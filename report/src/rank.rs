@@ -6,6 +6,7 @@ use racewit_trace::Kind;
 use rustc_hash::FxHashMap;
 
 use crate::identity::assign_ids;
+use crate::lazy::reconcile;
 use crate::{Finding, Report, Status};
 
 /// Where a finding stands in a report.
@@ -24,6 +25,7 @@ impl Report {
         let mut all = mem::take(&mut self.findings);
         all.append(&mut self.accepted);
         assign_ids(all.iter_mut());
+        reconcile(&mut all);
         let (accepted, findings) = all.into_iter().partition(|finding| finding.acceptance.is_some());
         self.findings = self.sorted(findings);
         self.accepted = self.sorted(accepted);
@@ -35,14 +37,20 @@ impl Report {
         self.findings.chunk_by(|a, b| a.variable.is_some() && a.variable == b.variable)
     }
 
-    /// Code is the user's own if its source was found. With no sources at all, nothing tells the two apart.
+    /// Code is the user's own if its source was found. With no sources at all, nothing tells the two apart. A failure
+    /// is often thrown by a library of assertions, so its callers count too.
+    pub(crate) fn is_in_own_code(&self, finding: &Finding) -> bool {
+        let sites = finding.events.iter().filter_map(|event| event.site());
+        let callers = finding.events.iter().filter(|_| finding.kind == Kind::Failure).flat_map(|event| &event.stack);
+        self.sources.is_empty() || sites.chain(callers).any(|frame| self.own_source(frame).is_some())
+    }
+
     pub(crate) fn rank(&self, finding: &Finding) -> Rank {
-        let mut sites = finding.events.iter().filter_map(|event| event.site());
         if finding.status == Some(Status::Fails) || finding.kind == Kind::Failure {
             Rank::Failure
         } else if finding.benign.is_some() || finding.is_harmless_variation() {
             Rank::Benign
-        } else if self.sources.is_empty() || sites.any(|frame| self.own_source(frame).is_some()) {
+        } else if self.is_in_own_code(finding) {
             Rank::OwnCode
         } else {
             Rank::Dependency

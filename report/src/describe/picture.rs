@@ -1,7 +1,7 @@
 //! Laying out an excerpt: lanes, folds, bars for locks and arrows for hand-offs.
 
 use racewit_analyzer::Finding;
-use racewit_trace::{Event, EventId, Op, Trace, Value, VariableId};
+use racewit_trace::{Event, EventId, Kind, Op, Trace, Value, VariableId};
 
 use super::Narrator;
 use super::excerpt::{Excerpt, Turn};
@@ -18,6 +18,7 @@ impl Narrator<'_> {
                 op: event.op,
                 target: event.target,
                 value: event.value,
+                witness_value: (id == finding.events[0]).then(|| self.varied_value(finding)).flatten(),
                 location: event.location,
                 critical: finding.events.contains(&id),
             }
@@ -32,6 +33,18 @@ impl Narrator<'_> {
             steps: excerpt.events.iter().map(step).collect(),
             recorded: order(self.trace, &excerpt.events, &recorded, recorded.len()),
             witness: order(self.trace, &excerpt.events, &witnessed, ran),
+        }
+    }
+
+    /// What a varying read sees at the end of its witness.
+    fn varied_value(&self, finding: &Finding) -> Option<String> {
+        let variable = finding.variable.filter(|_| finding.kind == Kind::Nondeterminism)?;
+        if let Some(write) = finding.writes?.other {
+            return self.event(write).value;
+        }
+        match self.details.get(&self.survey.usage(variable)?.first_access?) {
+            Some(first) => first.old_value.clone().or(first.value.clone()),
+            None => self.trace.value_text(self.trace.variables[variable.index()].initial).map(str::to_owned),
         }
     }
 

@@ -1,8 +1,11 @@
-//! The one pass over a trace that describing its findings needs.
+//! What describing some findings needs to know of their whole trace.
 
 use racewit_analyzer::{Finding, Want};
-use racewit_trace::{EventId, LocationId, LockId, Op, Trace, VariableId};
+use racewit_trace::{Event, EventId, LocationId, LockId, Op, Trace, Value, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::hints::LockUse;
+use super::lazy_init::Filling;
 
 /// How many writes of a variable are kept to tell how it is used.
 const SAMPLE: usize = 64;
@@ -12,6 +15,8 @@ const SAMPLE: usize = 64;
 pub(super) struct Survey {
     usage: FxHashMap<VariableId, Usage>,
     nestings: FxHashMap<(LockId, LockId), FxHashSet<LocationId>>,
+    /// What speaks against the locks that could cure the races.
+    pub lock_use: LockUse,
 }
 
 /// How one variable is used.
@@ -21,6 +26,12 @@ pub(super) struct Usage {
     pub writes: Vec<EventId>,
     /// Whether more than one thread writes it.
     pub several_writers: bool,
+    /// The access that shows its initial value.
+    pub first_access: Option<EventId>,
+    /// Where it was found set by a thread that had not set it.
+    pub found_set: Vec<LocationId>,
+    /// How each write came about, if every one of them found the variable unset.
+    pub fillings: Option<Vec<Filling>>,
 }
 
 impl Survey {
@@ -41,6 +52,9 @@ impl Survey {
                 Op::Write { variable, .. } | Op::Update { variable, .. } if variables[variable.index()] => {
                     survey.note_write(trace, variable, id);
                 }
+                Op::Read { variable, value, .. } if variables[variable.index()] => {
+                    survey.note_read(trace, variable, value, id);
+                }
                 Op::Acquire { lock, .. } if locks[lock.index()] => {
                     survey.note_acquire(&mut held[event.thread.index()], lock, event.location);
                 }
@@ -53,7 +67,18 @@ impl Survey {
                 _ => {}
             }
         }
-        survey
+        for (&variable, usage) in survey.usage.iter_mut().filter(|(_, usage)| usage.has_all_writes()) {
+            usage.fillings = usage.writes.iter().map(|&write| Filling::of(trace, variable, write)).collect();
+        }
+        Self { lock_use: LockUse::new(trace, findings), ..survey }
+    }
+
+    /// The events, other than the findings' and their variables' writes, whose details are needed.
+    pub fn evidence(&self) -> impl Iterator<Item = EventId> {
+        self.usage.values().flat_map(|usage| {
+            let changes = usage.fillings.iter().flatten().flat_map(|filling| &filling.nested);
+            changes.chain(&usage.first_access).copied()
+        })
     }
 
     /// How the variable of a finding is used.
@@ -66,8 +91,21 @@ impl Survey {
         self.nestings.get(&(outer, inner)).map_or(0, FxHashSet::len)
     }
 
+    fn note_read(&mut self, trace: &Trace, variable: VariableId, value: Value, read: EventId) {
+        let (usage, Event { thread, location, .. }) = (self.usage.entry(variable).or_default(), trace.event(read));
+        usage.first_access.get_or_insert(read);
+        if usage.has_all_writes()
+            && value != trace.variables[variable.index()].initial
+            && !usage.found_set.contains(&location)
+            && usage.writes.iter().all(|&write| trace.thread_of(write) != thread)
+        {
+            usage.found_set.push(location);
+        }
+    }
+
     fn note_write(&mut self, trace: &Trace, variable: VariableId, write: EventId) {
         let usage = self.usage.entry(variable).or_default();
+        usage.first_access.get_or_insert(write);
         usage.several_writers |= usage.writes.first().is_some_and(|&it| trace.thread_of(it) != trace.thread_of(write));
         if usage.writes.len() < SAMPLE {
             usage.writes.push(write);

@@ -47,6 +47,9 @@ pub struct Step {
     /// The value read or written in the recorded run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
+    /// For a varying read, the value that it sees in the witness.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub witness_value: Option<String>,
     /// Where it is.
     pub location: String,
     /// Its method and line, in a recorded run.
