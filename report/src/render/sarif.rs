@@ -1,4 +1,4 @@
-//! SARIF 2.1.0, for code scanning.
+//! SARIF 2.1.0, within what GitHub's code scanning accepts.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -8,8 +8,8 @@ use racewit_trace::Kind;
 use serde_json::{Value, json};
 
 use crate::rank::Rank;
-use crate::wording::{noun, step};
-use crate::{Acceptor, Finding, Frame, Report};
+use crate::wording::{count, noun, step};
+use crate::{Event, Finding, Frame, Report};
 
 const RULES: [(Kind, &str); 6] = [
     (Kind::Race, "Two threads can access one variable at the same time, and at least one writes it."),
@@ -20,29 +20,34 @@ const RULES: [(Kind, &str); 6] = [
     (Kind::Failure, "The program fails under another schedule or input."),
 ];
 
+const HELP: &str = "The code flow shows the schedule that leads there. `racewit replay` forces the program through it, \
+                    with the witness that racewit's own report names.";
+
+/// GitHub refuses a run with more.
+const MAX_RESULTS: usize = 25_000;
+
 const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub(super) fn render(report: &Report, folder: &Path, out: &mut dyn Write) -> io::Result<()> {
-    let rules = RULES.map(
-        |(kind, text)| json!({"id": kind, "shortDescription": {"text": noun(kind)}, "fullDescription": {"text": text}}),
-    );
-    let notifications = [
-        ("error", report.gaps()),
-        ("warning", report.undecided.iter().map(|it| format!("Undecided: {}", it.synopsis())).collect()),
-        ("note", report.skipped().iter().map(|skipped| format!("Skipped: {skipped}")).collect()),
-    ];
-    let notifications = notifications
-        .iter()
-        .flat_map(|(level, texts)| texts.iter().map(move |text| json!({"level": level, "message": message(text)})));
-    let results = report.findings.iter().chain(&report.accepted).map(|finding| result(report, folder, finding));
+    let rules = RULES.map(|(kind, text)| {
+        json!({
+            "id": kind,
+            "shortDescription": {"text": noun(kind)},
+            "fullDescription": {"text": text},
+            "help": {"text": format!("{text} {HELP}")},
+        })
+    });
+    // GitHub ignores a result's `suppressions`, so an accepted finding would be an open alert.
+    let results = report.findings.iter().take(MAX_RESULTS).map(|finding| result(report, folder, finding));
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {"name": "racewit", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
             "invocations": [{
-                "executionSuccessful": report.is_complete(),
-                "toolExecutionNotifications": notifications.collect::<Vec<_>>(),
+                // GitHub drops the results of a run that says otherwise. What is missing is in the notifications.
+                "executionSuccessful": true,
+                "toolExecutionNotifications": notifications(report),
             }],
             "results": results.collect::<Vec<_>>(),
         }],
@@ -51,28 +56,37 @@ pub(super) fn render(report: &Report, folder: &Path, out: &mut dyn Write) -> io:
     writeln!(out)
 }
 
+fn notifications(report: &Report) -> Vec<Value> {
+    let excess = report.findings.len().saturating_sub(MAX_RESULTS) as u64;
+    let excess = (excess > 0).then(|| format!("Left out, to keep within GitHub's limit: {}", count(excess, "finding")));
+    let accepted = report.accepted.iter().filter_map(|finding| {
+        Some(format!("Accepted: {} ({}): {}", finding.title(), finding.id, finding.acceptance.as_ref()?.reason))
+    });
+    let warnings = (report.gaps().into_iter().map(|gap| format!("Incomplete: {gap}")))
+        .chain(report.undecided.iter().map(|candidate| format!("Undecided: {}", candidate.synopsis())))
+        .chain(excess);
+    let notes = report.skipped().into_iter().map(|skipped| format!("Skipped: {skipped}")).chain(accepted);
+    let levels = warnings.map(|text| ("warning", text)).chain(notes.map(|text| ("note", text)));
+    levels.map(|(level, text)| json!({"level": level, "message": message(&text)})).collect()
+}
+
 fn result(report: &Report, folder: &Path, finding: &Finding) -> Value {
     let mut text = vec![finding.synopsis()];
     text.extend(finding.confirmation.iter().map(|confirmation| confirmation.summary.clone()));
     text.extend(finding.benign.iter().map(|reason| format!("Probably harmless: {reason}")));
     text.extend(finding.hints.iter().map(|hint| format!("Hint: {hint}")));
-    let mut locations: Vec<_> = (finding.events.iter().enumerate())
-        .map(|(id, event)| {
-            let mut location = location(report, event.site(), &event.location, Some(&finding.heading(event)));
-            location["id"] = id.into();
-            (event.site().is_none_or(|frame| report.own_source(frame).is_none()), location)
-        })
-        .collect();
-    // Code scanning drops a result whose first location is outside the repository.
-    locations.sort_by_key(|&(is_outside, _)| is_outside);
-    let locations: Vec<_> = locations.into_iter().map(|(_, location)| location).collect();
+    let mut events: Vec<_> = finding.events.iter().map(|event| (event, own_frame(report, event))).collect();
+    // The alert is at the first location, which is of most use in the repository, and best at an event itself.
+    events.sort_by_key(|&(event, own)| (own.is_none(), own != event.site()));
+    let locations = events.into_iter().enumerate().map(|(id, (event, own))| {
+        let mut location = location(report, own.or(event.site()), &event.location, Some(&finding.heading(event)));
+        location["id"] = id.into();
+        location
+    });
+    let locations: Vec<_> = locations.collect();
     let stacks = finding.events.iter().filter(|event| !event.stack.is_empty()).map(|event| {
         let frames = event.stack.iter().map(|frame| json!({"location": location(report, Some(frame), "", None)}));
         json!({"message": message(&finding.heading(event)), "frames": frames.collect::<Vec<_>>()})
-    });
-    let suppressions = finding.acceptance.iter().map(|acceptance| {
-        let kind = if acceptance.by == Acceptor::Annotation { "inSource" } else { "external" };
-        json!({"kind": kind, "justification": acceptance.reason})
     });
     let mut stacks: Vec<_> = stacks.collect();
     stacks.dedup();
@@ -86,10 +100,9 @@ fn result(report: &Report, folder: &Path, finding: &Finding) -> Value {
         "message": message(&text.join(" ")),
         "locations": locations[..1],
         "relatedLocations": locations[1..],
-        "partialFingerprints": {"racewit/v1": finding.id},
+        "partialFingerprints": {"primaryLocationLineHash": finding.id, "racewit/v1": finding.id},
         "codeFlows": code_flow(report, finding).as_slice(),
         "stacks": stacks,
-        "suppressions": suppressions.collect::<Vec<_>>(),
         "properties": {"status": finding.status, "witness": finding.witness, "replay": finding.replay_command(folder)},
     })
 }
@@ -115,27 +128,45 @@ fn code_flow(report: &Report, finding: &Finding) -> Option<Value> {
     (!flows.is_empty()).then(|| json!({"message": message("The schedule that leads there"), "threadFlows": flows}))
 }
 
+/// The innermost frame that is in the user's own code.
+fn own_frame<'a>(report: &Report, event: &'a Event) -> Option<&'a Frame> {
+    event.stack.iter().find(|frame| !frame.is_accessor() && report.own_source(frame).is_some())
+}
+
+/// GitHub refuses the whole file if a location lacks a file, and asks for a line. So where one is not known, the
+/// likeliest file and its first line stand in.
 fn location(report: &Report, frame: Option<&Frame>, name: &str, text: Option<&str>) -> Value {
     let logical = frame.map_or(name.to_owned(), |frame| format!("{}.{}", frame.class, frame.method));
-    let mut location = json!({"logicalLocations": [{"fullyQualifiedName": logical}]});
-    let file_and_line = match frame {
-        Some(frame) => {
-            report.own_source(frame).map(|it| it.path.clone()).or(frame.source_key()).map(|it| (it, frame.line))
-        }
-        None => name.rsplit_once(':').and_then(|(file, line)| Some((file.to_owned(), Some(line.parse().ok()?)))),
-    };
-    if let Some((path, line)) = file_and_line {
-        let scheme = if path.starts_with('/') { "file://" } else { "" };
-        let uri = format!("{scheme}{}", utf8_percent_encode(&path, NOT_IN_A_PATH));
-        location["physicalLocation"] = json!({"artifactLocation": {"uri": uri}});
-        if let Some(line) = line.filter(|&line| line > 0) {
-            location["physicalLocation"]["region"] = json!({"startLine": line});
-        }
-    }
+    let (path, line) = frame.map_or_else(|| place_of_name(report, name), |frame| place_of_frame(report, frame));
+    let path = if path.is_empty() { "unknown" } else { &path };
+    let scheme = if path.starts_with('/') { "file://" } else { "" };
+    let mut location = json!({
+        "logicalLocations": [{"fullyQualifiedName": logical}],
+        "physicalLocation": {
+            "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(path, NOT_IN_A_PATH))},
+            "region": {"startLine": line.unwrap_or(1).max(1)},
+        },
+    });
     if let Some(text) = text {
         location["message"] = message(text);
     }
     location
+}
+
+fn place_of_frame(report: &Report, frame: &Frame) -> (String, Option<u32>) {
+    match report.own_source(frame) {
+        Some(source) => (source.path_in_repository().into(), frame.line.filter(|_| source.withheld.is_none())),
+        None => {
+            let outermost = frame.class.split('$').next().unwrap_or_default();
+            (frame.source_key().unwrap_or_else(|| format!("{}.java", outermost.replace('.', "/"))), frame.line)
+        }
+    }
+}
+
+/// A text trace's location may be any word. Unless it is a file and a line, the trace is the file.
+fn place_of_name(report: &Report, name: &str) -> (String, Option<u32>) {
+    let place = name.rsplit_once(':').and_then(|(file, line)| Some((file.to_owned(), Some(line.parse().ok()?))));
+    place.unwrap_or_else(|| (report.traces.first().map(|trace| trace.name.clone()).unwrap_or_default(), None))
 }
 
 /// In SARIF's plain text, brackets make links and braces make placeholders.
