@@ -23,3 +23,8 @@ function shorten(text, length) {
 function unqualified(name) {
   return name.replace(/^([a-z_][\w]*\.)+(?=[A-Z])/, "");
 }
+
+/** Such as "1 step" or "1,200 steps". */
+function count(number, noun) {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}

@@ -12,8 +12,16 @@ use crate::{Event, Finding, Frame, Picture, Report, StackLine};
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
-const SCRIPTS: [&str; 4] =
-    [include_str!("elements.js"), include_str!("picture.js"), include_str!("finding.js"), include_str!("page.js")];
+const SCRIPTS: [&str; 8] = [
+    include_str!("elements.js"),
+    include_str!("folding.js"),
+    include_str!("picture.js"),
+    include_str!("stepper.js"),
+    include_str!("finding.js"),
+    include_str!("entries.js"),
+    include_str!("filter.js"),
+    include_str!("page.js"),
+];
 
 pub(super) fn render(report: &Report, folder: &Path, out: &mut dyn Write) -> io::Result<()> {
     let page = PAGE.replacen("/*style*/", STYLE, 1).replacen("/*scripts*/", &SCRIPTS.join("\n"), 1);
@@ -29,6 +37,9 @@ pub(super) fn render(report: &Report, folder: &Path, out: &mut dyn Write) -> io:
 /// The page's data, as lines of JSON: the summary, then each finding.
 fn lines<'a>(report: &'a Report, folder: &'a Path) -> impl Iterator<Item = Value> + 'a {
     let unused = report.unused_suppressions.iter().map(|unused| format!("{}: {}", unused.at, unused.entry));
+    let groups = report.lazy_groups().into_iter().map(|group| {
+        json!({"title": group.title(), "ids": group.findings.iter().map(|finding| &finding.id).collect::<Vec<_>>()})
+    });
     let summary = json!({
         "verdict": report.verdict(),
         "coverage": report.coverage(),
@@ -39,6 +50,7 @@ fn lines<'a>(report: &'a Report, folder: &'a Path) -> impl Iterator<Item = Value
             ["Skipped", report.skipped()],
             ["Gaps in the search", report.unexplored()],
         ],
+        "groups": groups.collect::<Vec<_>>(),
         "sources": report.sources,
     });
     [summary].into_iter().chain(report.findings.iter().chain(&report.accepted).map(|it| finding(report, folder, it)))
@@ -61,6 +73,9 @@ fn finding(report: &Report, folder: &Path, finding: &Finding) -> Value {
         "kind": finding.kind,
         "title": finding.title(),
         "section": section,
+        "own": report.is_in_own_code(finding),
+        "variable": finding.variable,
+        "classes": finding.events.iter().filter_map(|event| Some(&event.site()?.class)).collect::<Vec<_>>(),
         "locations": finding.locations(),
         "status": finding.status,
         "confirmation": finding.confirmation,
@@ -100,6 +115,7 @@ fn picture(picture: &Picture) -> Value {
             "verb": step(it.op, None),
             "target": it.target,
             "value": it.value,
+            "witnessValue": it.witness_value,
             "critical": it.critical,
             "location": it.location,
             "frame": it.frame.as_ref().map(frame),
@@ -112,7 +128,7 @@ fn picture(picture: &Picture) -> Value {
 fn stack(stack: &[Frame], location: &str) -> Vec<Value> {
     let line = |line| match line {
         StackLine::Frame(it) => frame(it),
-        folded => json!({"text": folded.to_string(), "jdk": true}),
+        StackLine::InJdk(frames) => json!({"text": line.to_string(), "jdk": true, "frames": frames}),
     };
     let lines: Vec<_> = StackLine::of(stack).into_iter().map(line).collect();
     if lines.is_empty() { vec![json!({"text": format!("at {location}")})] } else { lines }

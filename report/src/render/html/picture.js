@@ -3,31 +3,30 @@
 const LABEL = 250, ROW = 36, FOLD = 18, NAME = 16, MARGIN = 24, CHARACTER = 7.3, CHARACTERS = 31;
 
 /**
- * Draws one order of a picture, in about this width. Returns the drawing, and the element of each row.
- * A row has one step, so its label may lie over the lanes to its right; only the threads' names need to be staggered.
+ * Draws one order, whose rows have these steps, in about this width. Returns the threads' names, the drawing below
+ * them, and the element of each row. A row has one step, so its label may lie over the lanes to its right; only the
+ * names need to be staggered.
  */
-function drawOrder(picture, order, room) {
-  // A value is that of the recorded run, which a read that is still to come need not see again.
-  const isPending = step => order === picture.witness && step.critical && step.verb === "read";
-  const steps = order.rows.map(([index]) => picture.steps[index])
-    .map(it => isPending(it) ? { ...it, value: null } : it);
-  const gaps = picture.lanes.length - 1;
-  const spacing = Math.min(Math.max((room - MARGIN - LABEL) / gaps, 44), LABEL + MARGIN);
+function drawOrder(threads, order, steps, room) {
+  const gaps = threads.length - 1;
+  const spacing = Math.min(Math.max((room - MARGIN - LABEL) / Math.max(gaps, 1), 28), LABEL + MARGIN);
   const x = lane => MARGIN + lane * spacing;
   const width = x(gaps) + LABEL;
-  const staggered = picture.lanes.slice(0, -1).some(thread => thread.length * CHARACTER > spacing - 8);
+  const staggered = threads.slice(0, -1).some(thread => thread.length * CHARACTER > spacing - 8);
   const nameY = lane => NAME * (staggered ? lane + 1 : 1);
   const folds = [], ys = [];
-  let height = nameY(gaps) + 8;
+  let height = 2;
   for (const [, folded] of order.rows) {
     if (folded) folds.push(drawFold(folded, !ys.length, (height += FOLD) - FOLD / 2, width));
     ys.push((height += ROW) - ROW / 2);
   }
-  const lanes = picture.lanes.map((thread, lane) => [
+  const drawLane = (lane, y1, y2) => svg("line", { class: "lane", x1: x(lane), x2: x(lane), y1, y2 });
+  const names = svg("svg", { class: "names", width, height: nameY(gaps) + 6 }, threads.map((thread, lane) => [
     svg("text", { class: "thread", x: x(lane) - 4, y: nameY(lane) },
       shorten(thread, CHARACTERS), svg("title", {}, thread)),
-    svg("line", { class: "lane", x1: x(lane), x2: x(lane), y1: nameY(lane) + 5, y2: height }),
-  ]);
+    drawLane(lane, nameY(lane) + 5, nameY(gaps) + 6),
+  ]));
+  const lanes = threads.map((_, lane) => drawLane(lane, 0, height));
   const bars = (order.bars ?? []).map(({ from, to }, index, all) => {
     const encloses = bar => steps[bar.from].lane === steps[from].lane && (bar.to ?? Infinity) > from;
     const depth = Math.min(all.slice(0, index).filter(encloses).length, 2);
@@ -38,11 +37,11 @@ function drawOrder(picture, order, room) {
   const arrows = (order.arrows ?? []).map(([from, to]) =>
     drawHandOff(x(steps[from].lane), ys[from], x(steps[to].lane), ys[to]));
   const rows = steps.map((step, row) => drawStep(step, x(step.lane), ys[row]));
-  return { rows, drawing: svg("svg", { width, height: height + 2 }, lanes, folds, bars, arrows, rows) };
+  return { names, rows, drawing: svg("svg", { width, height: height + 2 }, lanes, folds, bars, arrows, rows) };
 }
 
 function drawFold(folded, isPrefix, y, width) {
-  const label = `${folded.toLocaleString("en")} ${isPrefix ? "earlier" : "more"} step${folded === 1 ? "" : "s"}`;
+  const label = count(folded, isPrefix ? "earlier step" : "more step");
   return [
     svg("line", { class: "fold", x1: 0, x2: width - CHARACTER * label.length, y1: y, y2: y }),
     svg("text", { class: "faint", x: width, y: y + 4, "text-anchor": "end" }, label),
@@ -74,26 +73,25 @@ function drawHandOff(x1, y1, x2, y2) {
   return [svg("path", { class: "arrow", d: path }), svg("path", { class: "head", d: `M${x2},${tip} l-4,-8 h8 z` })];
 }
 
-/** The threads of a deadlock in a row, each pointing at the one that it waits for. */
+/** The threads of a deadlock one below the other, so that any number fit. Each points at the one that it waits for. */
 function drawCycle(events) {
-  const BOX = 170, GAP = 210, left = index => 2 + index * (BOX + GAP);
+  const LEFT = 26, BOX = 250, HEIGHT = 24, PITCH = 38, WIDTH = 640, top = index => 1 + index * PITCH;
+  const middle = index => top(index) + HEIGHT / 2, centre = LEFT + BOX / 2;
   const parts = events.map((event, index) => {
-    const wanted = "waits for " + shorten(unqualified(event.target ?? "it"), 18), next = event.waitsFor;
-    const box = [
-      svg("rect", { class: "node", x: left(index), y: 6, width: BOX, height: 34, rx: 17 }),
-      svg("text", { class: "thread", x: left(index) + BOX / 2, y: 27, "text-anchor": "middle" },
-        shorten(event.thread, 20)),
+    const next = event.waitsFor, wanted = "waits for " + shorten(unqualified(event.target ?? "the next"), 36);
+    const [line, head] = next === index + 1
+      ? [`M${centre},${top(index) + HEIGHT} V${top(next) - 7}`, `M${centre},${top(next)} l-4,-8 h8 z`]
+      : [`M${LEFT},${middle(index)} H10 q-8,0 -8,-8 V${middle(next) + 8} q0,-8 8,-8 H${LEFT - 7}`,
+        `M${LEFT},${middle(next)} l-8,-4 v8 z`];
+    return [
+      svg("rect", { class: "node", x: LEFT, y: top(index), width: BOX, height: HEIGHT, rx: HEIGHT / 2 }),
+      svg("text", { class: "thread", x: centre, y: middle(index) + 4, "text-anchor": "middle" },
+        shorten(event.thread, CHARACTERS)),
+      svg("text", { x: LEFT + BOX + 12, y: middle(index) + 4 }, wanted, svg("title", {}, event.heading)),
+      svg("path", { class: "arrow", d: line }),
+      svg("path", { class: "head", d: head }),
     ];
-    const label = (x, y) => svg("text", { x, y, "text-anchor": "middle" }, wanted, svg("title", {}, event.heading));
-    if (next === index + 1) {
-      return [box, label(left(next) - GAP / 2, 16),
-        svg("path", { class: "arrow", d: `M${left(index) + BOX},23 H${left(next) - 8}` }),
-        svg("path", { class: "head", d: `M${left(next)},23 l-9,-4 v8 z` })];
-    }
-    const from = left(index) + BOX / 2, to = left(next) + BOX / 2;
-    return [box, label((from + to) / 2, 80),
-      svg("path", { class: "arrow", d: `M${from},40 v16 q0,8 -8,8 H${to + 8} q-8,0 -8,-8 v-8` }),
-      svg("path", { class: "head", d: `M${to},40 l-4,9 h8 z` })];
   });
-  return svg("svg", { class: "cycle", width: left(events.length) - GAP + 2, height: 88 }, parts);
+  const height = top(events.length - 1) + HEIGHT + 1;
+  return svg("svg", { class: "cycle", width: WIDTH, viewBox: `0 0 ${WIDTH} ${height}` }, parts);
 }
