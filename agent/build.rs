@@ -1,18 +1,75 @@
-//! Compiles the Java hooks, and lists their class files for the library to embed.
+//! Compiles the Java runtime with the protocol's tables. Lists its class files for the library to embed, and makes a
+//! Rust constant of each method that the two sides call in each other.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use racewit_classfile::{ClassFile, access, rename_classes};
+use racewit_protocol::java::{CLASSES, constant_name};
+use racewit_protocol::name;
+
 const INTERNAL_PACKAGES: [&str; 3] = ["jdk.internal.misc", "jdk.internal.loader", "jdk.internal.vm.annotation"];
+const ROOT: &str = "racewit/runtime";
+/// Only a JVM that `racewit explore` starts, or that replays its inputs, gets these.
+const FOR_EXPLORING: [&str; 3] = ["hooks/symbolic", "schedule/serial", "vm/exploring"];
+/// Each stands for a class of the JDK with the field that the agent adds to it.
+const STUBS: [(&str, &str); 2] = [("ThreadFields", "java/lang/Thread"), ("ClassFields", "java/lang/Class")];
 
 fn main() {
     println!("cargo::rerun-if-changed=runtime");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    let classes = out.join("classes");
-    let _ = fs::remove_dir_all(&classes);
+    let [generated, compiled, moved] = ["generated", "classes", "moved"].map(|name| fresh_folder(out.join(name)));
+    for class in CLASSES {
+        write(&generated.join(format!("{}.java", class.name)), class.source("racewit.runtime.vm"));
+    }
+    compile(&[files_under(Path::new("runtime")), files_under(&generated)].concat(), &compiled);
 
+    let files = files_under(&compiled.join(ROOT));
+    let renames = renames(&files, &compiled);
+    let load = |file: &Path| {
+        let bytes = fs::read(file).expect("javac wrote it");
+        renames.iter().try_fold(bytes, |bytes, (from, to)| rename_classes(&bytes, from, to)).expect("it is a class")
+    };
+    let (mut lists, mut constants) = ([Vec::new(), Vec::new()], String::new());
+    let mut supertypes_of = BTreeMap::new();
+    // javac copies the tables' constants to where they are used.
+    for file in
+        files.iter().filter(|file| !CLASSES.iter().any(|table| file.ends_with(format!("vm/{}.class", table.name))))
+    {
+        let (bytes, target) = (load(file), moved.join(file.file_name().unwrap_or_default()));
+        let class = ClassFile::parse(&bytes).expect("it is a class");
+        assert!(!target.exists(), "two classes of the runtime are named {}", class.name());
+        write(&target, &bytes);
+        constants += &module_for(&class);
+        let is_for_exploring = FOR_EXPLORING.iter().any(|folder| file.starts_with(compiled.join(ROOT).join(folder)));
+        let supertypes = class.interfaces().into_iter().chain(class.super_name()).map(str::to_owned).collect();
+        let entry = format!("    ({:?}, include_bytes!({target:?})),\n", class.name());
+        supertypes_of.insert(class.name().to_owned(), supertypes);
+        lists[usize::from(is_for_exploring)].push((class.name().to_owned(), entry));
+    }
+    for (stub, _) in STUBS {
+        let bytes = load(&compiled.join(format!("racewit/stubs/{stub}.class")));
+        let class = ClassFile::parse(&bytes).expect("it is a class");
+        let (constant, field) = (constant_name(stub), &class.fields()[0]);
+        let _ = writeln!(
+            constants,
+            "pub const {constant}: [&str; 3] = {:?};",
+            [class.name(), &field.name, &field.descriptor]
+        );
+    }
+    for (name, mut list) in ["ALWAYS", "FOR_EXPLORING"].into_iter().zip(lists) {
+        list.sort_by_key(|(name, _)| depth(name, &supertypes_of));
+        let entries: String = list.into_iter().map(|(_, entry)| entry).collect();
+        let _ = writeln!(constants, "const {name}: &[(&str, &[u8])] = &[\n{entries}];");
+    }
+    assert!(constants.contains(&name::RERUN_CLASS.replace('.', "/")), "{} is missing", name::RERUN_CLASS);
+    write(&out.join("runtime.rs"), constants);
+}
+
+fn compile(sources: &[PathBuf], classes: &Path) {
     let javac = env::var_os("JAVA_HOME").map_or("javac".into(), |home| Path::new(&home).join("bin/javac"));
     let status = Command::new(&javac)
         .args(["-source", "17", "-target", "17", "-g", "-Xlint:all,-options", "-Werror"])
@@ -20,28 +77,55 @@ fn main() {
         .arg("-XDstringConcat=inline")
         .args(INTERNAL_PACKAGES.map(|package| format!("--add-exports=java.base/{package}=ALL-UNNAMED")))
         .arg("-d")
-        .arg(&classes)
-        .args(files_under(Path::new("runtime")))
+        .arg(classes)
+        .args(sources)
         .status()
         .unwrap_or_else(|error| panic!("the agent needs JDK 17 or later to build: {}: {error}", javac.display()));
     assert!(status.success(), "javac failed");
-
-    let is_for_exploring = |class: &PathBuf| {
-        let name = class.file_stem().unwrap_or_default().to_string_lossy();
-        let outermost = name.split('$').next().unwrap_or_default();
-        Path::new(&format!("runtime/explore/racewit/runtime/{outermost}.java")).exists()
-    };
-    let (exploring, always) = files_under(&classes.join("racewit/runtime")).into_iter().partition(is_for_exploring);
-    write_list(&out.join("classes.rs"), always);
-    write_list(&out.join("exploring.rs"), exploring);
 }
 
-fn write_list(file: &Path, classes: Vec<PathBuf>) {
-    let mut list = String::from("&[\n");
-    for class in classes {
-        writeln!(list, "    include_bytes!({class:?}),").expect("a string grows");
+/// How many of the runtime's classes must be defined one after another, to end with this one.
+fn depth(class: &str, supertypes_of: &BTreeMap<String, Vec<String>>) -> usize {
+    supertypes_of.get(class).into_iter().flatten().map(|above| 1 + depth(above, supertypes_of)).max().unwrap_or(0)
+}
+
+/// Moves every layer into one package. The longest names come first, so that no part of a package's name stays.
+fn renames(files: &[PathBuf], compiled: &Path) -> Vec<(String, String)> {
+    let package = |file: &PathBuf| Some(format!("{}/", file.parent()?.strip_prefix(compiled).ok()?.display()));
+    let mut packages: Vec<_> = files.iter().filter_map(package).collect();
+    packages.sort_by(|one, other| other.cmp(one));
+    packages.dedup();
+    let stubs = STUBS.map(|(stub, class)| (format!("racewit/stubs/{stub}"), class.to_owned()));
+    packages.into_iter().map(|package| (package, name::RUNTIME.replace('.', "/"))).chain(stubs).collect()
+}
+
+/// A module with a class's hooks or native methods, if it has any. Overloads share a constant.
+fn module_for(class: &ClassFile) -> String {
+    let simple_name = &class.name()[name::RUNTIME.len()..];
+    let wanted = if simple_name.ends_with("Hooks") { access::PUBLIC } else { access::NATIVE };
+    let mut methods = BTreeMap::<_, Vec<_>>::new();
+    for method in class.methods().iter().filter(|it| it.access & wanted != 0 && it.access & access::STATIC != 0) {
+        methods.entry(&method.name).or_default().push(&method.descriptor);
     }
-    fs::write(file, list + "]").expect("OUT_DIR can be written");
+    let constant = |(name, descriptors): (&&String, &Vec<_>)| {
+        let hook =
+            format!("super::Hook {{ class: {:?}, name: {name:?}, descriptors: &{descriptors:?} }}", class.name());
+        format!("    pub const {}: super::Hook = {hook};\n", constant_name(name))
+    };
+    match methods.iter().filter(|(name, _)| **name != "link").map(constant).collect::<String>() {
+        constants if constants.is_empty() => constants,
+        constants => format!("pub mod {} {{\n{constants}}}\n", constant_name(simple_name).to_lowercase()),
+    }
+}
+
+fn fresh_folder(path: PathBuf) -> PathBuf {
+    let _ = fs::remove_dir_all(&path);
+    fs::create_dir(&path).expect("OUT_DIR can be written");
+    path
+}
+
+fn write(file: &Path, contents: impl AsRef<[u8]>) {
+    fs::write(file, contents).expect("OUT_DIR can be written");
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {

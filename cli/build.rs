@@ -25,7 +25,7 @@ fn main() {
 }
 
 fn build_agent(workspace: &Path, out: &Path) -> Vec<u8> {
-    for sources in ["agent", "classfile", "trace"] {
+    for sources in ["agent", "classfile", "os", "protocol", "trace"] {
         println!("cargo::rerun-if-changed=../{sources}");
     }
     let (target, profile) = (variable("TARGET"), variable("PROFILE"));

@@ -1,6 +1,6 @@
 //! Runs `racewit analyze` on this JVM's trace. Z3 stays in that process, so that it cannot take the program down.
 
-use racewit_trace::exit;
+use racewit_protocol::exit;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

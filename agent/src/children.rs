@@ -3,6 +3,7 @@
 //! `JAVA_TOOL_OPTIONS` would have each print a line. So this library is preloaded, and adds its own flag as the `java`
 //! launcher begins.
 
+use racewit_protocol::name::LIBRARY;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -43,7 +44,7 @@ impl Children {
             [name.to_owned(), [own].into_iter().chain(value(name).map(str::to_owned)).collect::<Vec<_>>().join(" ")]
         };
         let flag = format!("-agentpath:{}={}", self.library, self.options);
-        let carrier = match value(TOOL_OPTIONS).filter(|options| options.contains("libracewit")) {
+        let carrier = match value(TOOL_OPTIONS).filter(|options| options.contains(LIBRARY)) {
             Some(options) => [TOOL_OPTIONS.to_owned(), options.to_owned()],
             // The list of libraries has no way to quote these.
             None if self.library.contains([' ', ':']) => before(TOOL_OPTIONS, tool_option(&flag)),

@@ -1,17 +1,10 @@
 //! A witness's plan, flattened for `Replay.java`, which walks the words without making objects of them.
 
+use racewit_protocol::Ending;
+use racewit_protocol::plan::*;
 use racewit_trace::Kind;
 use racewit_trace::launch::Order;
 use racewit_trace::witness::{Action, Checkpoint, Input, Origin, Phase, Plan, Strand, Witness};
-
-/// Where a strand comes from. `Role.java` has the same numbers, for these and the actions.
-pub const THREAD: i32 = 0;
-const CHILD: i32 = 1;
-const INITIALISER: i32 = 2;
-const TEST: i32 = 3;
-const GO: i64 = -1;
-const STOP: i64 = -2;
-const GOAL: i64 = -3;
 
 /// What `Replay.start` takes.
 pub struct FlatPlan {
@@ -23,18 +16,18 @@ impl FlatPlan {
     pub fn new(witness: &Witness, order: Order, hold: bool) -> Result<Self, &'static str> {
         let plan = witness.plan.as_ref().ok_or("it is from a text trace, and only a recorded run can be replayed")?;
         let (kind, goals) = match witness.kind {
-            Kind::Race => (0, 2..=2),
-            _ if witness.is_of_hang() => (5, 0..=0),
-            Kind::Deadlock => (1, 1..=usize::MAX),
-            Kind::LostWakeup => (2, 1..=usize::MAX),
-            Kind::Nondeterminism | Kind::FinalState => (3, 0..=1),
-            Kind::Failure => (4, 0..=1),
+            Kind::Race => (Ending::Race, 2..=2),
+            _ if witness.is_of_hang() => (Ending::Hang, 0..=0),
+            Kind::Deadlock => (Ending::Cycle, 1..=usize::MAX),
+            Kind::LostWakeup => (Ending::LostWakeup, 1..=usize::MAX),
+            Kind::Nondeterminism | Kind::FinalState => (Ending::Step, 0..=1),
+            Kind::Failure => (Ending::Failure, 0..=1),
         };
         if !goals.contains(&plan.goal.len()) {
             return Err("it is damaged: its finding has the wrong number of threads");
         }
         let mut flat = Self {
-            words: vec![kind, i64::from(order == Order::Swapped), i64::from(hold), plan.millis as i64],
+            words: vec![kind as i64, i64::from(order == Order::Swapped), i64::from(hold), plan.millis as i64],
             texts: vec![describe(witness), plan.java.clone()],
         };
         flat.add_plan(plan);
@@ -65,8 +58,11 @@ impl FlatPlan {
                 Action::Goal => GOAL,
                 Action::Wake(rank) => rank.into(),
             };
-            self.words.extend([(*place).into(), (*visit).into(), (*phase == Phase::After).into(), action]);
-            self.words.push(waits.len() as i64);
+            let mut words = [0; WORDS];
+            (words[PLACE], words[VISIT]) = ((*place).into(), (*visit).into());
+            (words[IS_AFTER], words[ACTION], words[WAITS]) =
+                ((*phase == Phase::After).into(), action, waits.len() as i64);
+            self.words.extend(words);
             self.words.extend(waits.iter().flat_map(|&(strand, passed)| [i64::from(strand), passed.into()]));
         }
         self.words.push(strand.inputs.len() as i64);

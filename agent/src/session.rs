@@ -2,7 +2,7 @@
 
 use crate::children::Children;
 use crate::printable;
-use racewit_trace::exit;
+use racewit_protocol::exit;
 use racewit_trace::recorded::Exclusions;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -1,28 +1,12 @@
 //! The instrumented instructions. Code passes a site's number to the hooks, which look the rest up here once.
 
+pub use racewit_protocol::site as traits;
 use std::sync::Arc;
 
 use racewit_trace::recorded::Frame;
 
-/// `Sites.java` has room for 2^26 sites. This leaves the last class plenty.
-pub const LAST_FIRST_SITE: u32 = 1 << 25;
-
-/// The bits of [`Site::traits`]. `Site.java` has the same numbers.
-pub mod traits {
-    /// Its accesses are part of no finding.
-    pub const SILENT: u8 = 1;
-    /// It is in the JDK.
-    pub const LIBRARY: u8 = 2;
-    pub const WRITES: u8 = 4;
-    /// The call's result is thrown away.
-    pub const DISCARDED: u8 = 8;
-    /// There is no receiver.
-    pub const STATIC: u8 = 16;
-    /// The call runs the owner's own method, whatever overrides it.
-    pub const SUPER: u8 = 32;
-    /// The hook is in the method itself, not where it is called.
-    pub const INSIDE: u8 = 64;
-}
+/// This leaves the last class plenty of numbers.
+pub const LAST_FIRST_SITE: u32 = 1 << (traits::NUMBER_BITS - 1);
 
 /// What an instruction names: a field, a method, or with neither name nor descriptor, a class.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

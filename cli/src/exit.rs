@@ -5,7 +5,7 @@ use std::process::ExitStatus;
 
 use racewit_report::Report;
 
-pub use racewit_trace::exit::*;
+pub use racewit_protocol::exit::*;
 
 pub const HELP: &str = "\
 Exit status:

@@ -38,3 +38,22 @@ fn main() -> ExitCode {
         exit::BAD_INPUT
     }))
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+    use racewit_protocol::options::{ALL, FORMATS, Takes};
+
+    #[test]
+    fn the_commands_take_every_word_of_the_table_of_options() {
+        let cli = super::Cli::command();
+        for flag in cli.get_subcommands().flat_map(|command| command.get_arguments()) {
+            let option = ALL.iter().find(|it| flag.get_long() == Some(it.name) && matches!(it.takes, Takes::Words(_)));
+            let values = flag.get_possible_values();
+            let mut own: Vec<_> = values.iter().flat_map(|value| value.get_name_and_aliases()).collect();
+            own.dedup();
+            assert!(option.is_none_or(|option| own == option.words()), "{flag}: {own:?}");
+        }
+        assert!(FORMATS.words().iter().all(|word| word.parse::<racewit_report::Format>().is_ok()));
+    }
+}

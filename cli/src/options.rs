@@ -1,6 +1,7 @@
 //! The options that several commands share.
 
 use crate::exit;
+use racewit_protocol::options;
 use racewit_report::{Finding, Status};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -20,20 +21,15 @@ pub const DEFAULT_OUT: &str = "racewit-out";
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Analysis")]
 pub struct Checks {
-    /// What to look for, separated by commas
-    #[arg(long, value_name = "KINDS", value_delimiter = ',', ignore_case = true, default_value = "race,deadlock")]
+    #[arg(long = options::CHECK.name, help = options::CHECK.help, value_name = "KINDS", value_delimiter = ',', ignore_case = true, default_value = "race,deadlock")]
     check: Vec<Check>,
-    /// Decide only the candidates on this variable or at this line, such as Cart.count or Cart.java:41
-    #[arg(long, value_name = "VARIABLE|LINE", value_delimiter = ',')]
+    #[arg(long = options::ONLY.name, help = options::ONLY.help, value_name = "VARIABLE|LINE", value_delimiter = ',')]
     only: Vec<String>,
-    /// What decides the candidates that survive pruning
-    #[arg(long, ignore_case = true, default_value = "auto")]
+    #[arg(long = options::ENGINE.name, help = options::ENGINE.help, ignore_case = true, default_value = "auto")]
     engine: Engine,
-    /// Leave a candidate undecided after this long, such as 500ms or 2m [default: 5s]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long = options::BUDGET.name, help = options::BUDGET.help, value_name = "TIME", value_parser = duration)]
     budget: Option<Duration>,
-    /// Leave the rest of a trace's candidates undecided after this long
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long = options::TIME_LIMIT.name, help = options::TIME_LIMIT.help, value_name = "TIME", value_parser = duration)]
     time_limit: Option<Duration>,
     /// Print the funnel from events to witnesses
     #[arg(long)]
@@ -117,14 +113,11 @@ impl Checks {
 #[derive(Args)]
 #[command(next_help_heading = "Findings")]
 pub struct Judging {
-    /// Accept the findings that this file's patterns match
-    #[arg(long, value_name = "FILE")]
+    #[arg(long = options::SUPPRESSIONS.name, help = options::SUPPRESSIONS.help, value_name = "FILE")]
     suppressions: Vec<PathBuf>,
-    /// Accept the findings in this file, which `racewit baseline` writes
-    #[arg(long, value_name = "FILE")]
+    #[arg(long = options::BASELINE.name, help = options::BASELINE.help, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Look for source files below this folder [default: the working folder]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long = options::SOURCES.name, help = options::SOURCES.help, value_name = "DIR")]
     sources: Vec<PathBuf>,
 }
 
@@ -178,8 +171,7 @@ impl Judge {
 /// Which results fail the command.
 #[derive(Args)]
 pub struct Threshold {
-    /// What makes the exit status 66, separated by commas
-    #[arg(long, value_name = "FINDINGS", value_delimiter = ',', ignore_case = true, default_value = "any")]
+    #[arg(long = options::FAIL_ON.name, help = options::FAIL_ON.help, value_name = "FINDINGS", value_delimiter = ',', ignore_case = true, default_value = "any")]
     fail_on: Vec<FailOn>,
 }
 
@@ -212,17 +204,13 @@ impl Threshold {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Recording")]
 pub struct Scope {
-    /// Report only accesses in these packages or classes
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long = options::INCLUDE.name, help = options::INCLUDE.help, value_name = "NAMES", value_delimiter = ',')]
     include: Vec<String>,
-    /// Report no accesses in these packages or classes; their synchronisation still counts
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long = options::EXCLUDE.name, help = options::EXCLUDE.help, value_name = "NAMES", value_delimiter = ',')]
     exclude: Vec<String>,
-    /// Stop recording when a trace reaches this size
-    #[arg(long, value_name = "MEGABYTES")]
+    #[arg(long = options::LIMIT.name, help = options::LIMIT.help, value_name = "MEGABYTES")]
     limit: Option<u64>,
-    /// Log every access, also at hot places to objects that one thread owns
-    #[arg(long)]
+    #[arg(long, help = options::DETAIL.help)]
     full_detail: bool,
     #[arg(skip)]
     plugin: Option<Plugin>,
@@ -265,11 +253,9 @@ impl Scope {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct Output {
-    /// The folder for traces, reports and witnesses
-    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
+    #[arg(long = options::OUT.name, help = options::OUT.help, value_name = "DIR", default_value = DEFAULT_OUT)]
     pub out: PathBuf,
-    /// The reports to write beside report.json: any of html, sarif, junit, markdown and text
-    #[arg(long = "format", value_name = "FORMATS", value_delimiter = ',', default_value = "html")]
+    #[arg(long = "format", help = options::FORMATS.help, value_name = "FORMATS", value_delimiter = ',', default_value = "html")]
     pub formats: Vec<Format>,
 }
 

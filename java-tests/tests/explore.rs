@@ -28,7 +28,8 @@ impl Subject {
     }
 
     fn explore(&self, options: &[&str]) -> Ended {
-        let all = (!options.contains(&"--vary")).then_some("--vary=arguments,properties,environment,random,clock,marked,schedules");
+        let all = (!options.contains(&"--vary"))
+            .then_some("--vary=arguments,properties,environment,random,clock,marked,schedules");
         self.scratch.racewit(&[&["explore"], all.as_slice(), options].concat(), &self.java)
     }
 

@@ -1,5 +1,6 @@
 //! What the command line and the agent tell each other: options in, and a replay's outcome back.
 
+use racewit_protocol::options::{self, Setting, Takes};
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -10,18 +11,6 @@ use crate::junit::Plugin;
 
 /// Every JVM reads this variable, however it is started.
 pub const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
-/// The keys that the agent itself acts on.
-const KEYS: [&str; 13] = [
-    "out", "include", "exclude", "replay", "order", "hold", "exitcode", "analyze", "detail", "outcome", "run",
-    "explore", "plugin",
-];
-/// The keys that it hands to `racewit analyze` at exit, as flags of the same name.
-const ANALYSIS_KEYS: [&str; 8] =
-    ["check", "engine", "budget", "time-limit", "only", "suppressions", "baseline", "sources"];
-const CHECKS: [&str; 5] = ["race", "deadlock", "lost-wakeup", "nondeterminism", "final-state"];
-/// Limits the trace file, in megabytes.
-const LIMIT_KEY: &str = "limit";
-
 /// The text after `-agentpath:libracewit.so=`: `key=value` pairs between commas.
 ///
 /// In a value, `%2C` stands for a comma and `%25` for a percent sign. A list may also simply go on after a comma,
@@ -74,7 +63,7 @@ pub enum Order {
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OptionError {
     /// No such key.
-    #[error("unknown option `{0}`; the options are {keys}, {LIMIT_KEY}, {flags}", keys = KEYS.join(", "), flags = ANALYSIS_KEYS.join(", "))]
+    #[error("unknown option `{0}`; the options are {keys}", keys = known().map(|it| it.name).collect::<Vec<_>>().join(", "))]
     Unknown(String),
     /// The key is known, but not this value.
     #[error("option `{key}` takes {expected}, not `{value}`")]
@@ -94,12 +83,13 @@ impl FromStr for AgentOptions {
     fn from_str(text: &str) -> Result<Self, OptionError> {
         let mut pairs: Vec<(&str, String)> = Vec::new();
         for part in text.split(',').filter(|part| !part.is_empty()) {
+            let (is_flag, is_list) = (part == options::HOLD.name, |key| {
+                known().any(|it| it.name == key && it.is_list && it.takes != Takes::File)
+            });
             match (part.split_once('='), pairs.last_mut()) {
                 (Some((key, value)), _) => pairs.push((key.trim(), unescape(value))),
-                (None, Some(("check" | "include" | "exclude" | "only", list))) if part != "hold" => {
-                    *list = format!("{list},{}", unescape(part));
-                }
-                (None, _) => pairs.push((part.trim(), if part == "hold" { "true" } else { "" }.to_owned())),
+                (None, Some((key, list))) if !is_flag && is_list(*key) => *list = format!("{list},{}", unescape(part)),
+                (None, _) => pairs.push((part.trim(), if is_flag { "true" } else { "" }.to_owned())),
             }
         }
         let mut options = Self::default();
@@ -115,35 +105,38 @@ impl AgentOptions {
             value: value.clone(),
             expected: expected.to_owned(),
         };
-        let is_second = |first: &str, second: &str| match value.as_str() {
-            word if word == first || word == second => Ok(word == second),
-            _ => Err(refuse(&format!("`{first}` or `{second}`"))),
-        };
+        let option = known().find(|option| option.name == key).ok_or_else(|| OptionError::Unknown(key.to_owned()))?;
+        let is_word =
+            |word: &str| option.words().is_empty() || option.words().iter().any(|it| it.eq_ignore_ascii_case(word));
+        if value.is_empty() {
+            return Err(refuse("a value"));
+        } else if !if option.is_list { value.split(',').all(is_word) } else { is_word(&value) } {
+            return Err(refuse(&format!(
+                "{} of {}",
+                if option.is_list { "a list" } else { "one" },
+                option.words().join(", ")
+            )));
+        }
+        let is = |word: &str| value.eq_ignore_ascii_case(word);
         let patterns = || value.split([',', ':', ';']).map(str::trim).filter(|p| !p.is_empty()).map(str::to_owned);
         match key {
-            _ if !KEYS.contains(&key) && !ANALYSIS_KEYS.contains(&key) && key != LIMIT_KEY => {
-                return Err(OptionError::Unknown(key.to_owned()));
-            }
-            _ if value.is_empty() => return Err(refuse("a value")),
+            _ if option.users.analysis => self.analysis.push((key.to_owned(), value)),
             "out" => self.out = Some(value.into()),
             "include" => self.include.extend(patterns()),
             "exclude" => self.exclude.extend(patterns()),
             "replay" => self.replay = Some(value.into()),
-            "order" => self.order = if is_second("recorded", "swapped")? { Order::Swapped } else { Order::Recorded },
-            "hold" => self.hold = is_second("false", "true")?,
+            "order" => self.order = if is("swapped") { Order::Swapped } else { Order::Recorded },
+            "hold" => self.hold = is("true"),
             "exitcode" => self.exitcode = Some(value.parse().map_err(|_| refuse("a number from 0 to 255"))?),
-            "analyze" => self.record_only = is_second("true", "false")?,
-            "detail" => self.full_detail = is_second("auto", "full")?,
-            LIMIT_KEY => self.limit = Some(value.parse().map_err(|_| refuse("a number of megabytes"))?),
+            "analyze" => self.record_only = is("false"),
+            "detail" => self.full_detail = is("full"),
+            "limit" => self.limit = Some(value.parse().map_err(|_| refuse("a number of megabytes"))?),
             "explore" => self.explore = Some(value.into()),
             "outcome" => self.outcome = Some(value.into()),
             "run" if value.contains('/') => return Err(refuse("a name without slashes")),
             "run" => self.run = Some(value),
-            "plugin" => self.plugin = Some(if is_second("gradle", "maven")? { Plugin::Maven } else { Plugin::Gradle }),
-            "check" if !value.split(',').all(|kind| CHECKS.contains(&kind)) => {
-                return Err(refuse(&format!("a list of {}", CHECKS.join(", "))));
-            }
-            _ => self.analysis.push((key.to_owned(), value)),
+            "plugin" => self.plugin = Some(if is("maven") { Plugin::Maven } else { Plugin::Gradle }),
+            _ => return Err(OptionError::Unknown(key.to_owned())),
         }
         Ok(())
     }
@@ -164,7 +157,7 @@ impl fmt::Display for AgentOptions {
             ("exitcode", self.exitcode.map(|code| code.to_string())),
             ("analyze", word(self.record_only, "false")),
             ("detail", word(self.full_detail, "full")),
-            (LIMIT_KEY, self.limit.map(|limit| limit.to_string())),
+            ("limit", self.limit.map(|limit| limit.to_string())),
             ("outcome", path(&self.outcome)),
             ("run", self.run.clone()),
             ("explore", path(&self.explore)),
@@ -185,6 +178,10 @@ pub fn tool_option(flag: &str) -> String {
     } else {
         flag.to_owned()
     }
+}
+
+fn known() -> impl Iterator<Item = &'static Setting> {
+    options::ALL.iter().filter(|option| option.users.agent || option.users.analysis)
 }
 
 fn unescape(value: &str) -> String {
@@ -220,6 +217,15 @@ mod tests {
             ..AgentOptions::default()
         };
         assert_eq!(options.to_string().parse(), Ok(options));
+    }
+
+    #[test]
+    fn every_option_of_the_table_is_taken_and_kept() {
+        for option in known() {
+            let parsed: AgentOptions =
+                format!("{}={}", option.name, option.words().last().unwrap_or(&"1")).parse().unwrap();
+            assert_eq!(parsed.to_string().parse(), Ok(parsed), "{}", option.name);
+        }
     }
 
     #[test]

@@ -1,6 +1,5 @@
 //! Events, trace files and witnesses.
 
-pub mod exit;
 pub mod exploration;
 pub mod junit;
 mod kind;

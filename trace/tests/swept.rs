@@ -97,7 +97,7 @@ fn accesses(actions: &[Action], is_swept: bool) -> Vec<Op> {
     for (stamp, &(thread, kind, slot, value)) in (1..).zip(actions) {
         let record =
             Record { kind, place: stamp as u32, visit: 1, stamp, object: ARRAY, slot, value, ..Record::default() };
-        let logged = logs[thread].iter().filter(|record| !record.is_note()).count() as u64;
+        let logged = logs[thread].iter().filter(|record| !record.kind.is_note()).count() as u64;
         logs[thread].push(match kind {
             Fork | Join => Record { value: slot + 1, ..record },
             Publish | Observe | Acquire | Release => Record { object: CHANNEL, ..record },

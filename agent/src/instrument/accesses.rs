@@ -2,13 +2,12 @@
 //!
 //! The instruction itself stays, and its object stays on the stack, so that its exceptions and their messages do.
 
-use super::calls::take;
+use super::arguments::take;
 use racewit_classfile::{Error, MemberRef, Snippet, Type, access, opcode};
 
-use super::editor::MethodEditor;
-use super::methods::{Detail, hook};
-use super::{Treatment, is_jdk};
-use crate::runtime::SMALL_HOOKS;
+use super::editor::{Detail, MethodEditor};
+use super::scope::{Treatment, is_jdk};
+use crate::runtime::{hooks, small_hooks};
 use crate::sites::{Target, traits};
 
 pub(super) fn hook_field(
@@ -36,7 +35,7 @@ pub(super) fn hook_field(
     let (kind, target) = (Type::of(&descriptor), Target { owner, name, descriptor });
     if is_static && !traced && !(is_own && method.member.name == "<clinit>") {
         let site = method.site(index, "use", target.clone(), traits::STATIC);
-        method.splice.before(index, hook(site, "use", "(I)V"));
+        method.splice.before(index, hooks::USE.call(site));
     }
     if is(access::FINAL) {
         return Ok(());
@@ -44,21 +43,27 @@ pub(super) fn hook_field(
 
     let own_traits = if writes { traits::WRITES } else { 0 } | if is_static { traits::STATIC } else { 0 };
     let site = method.site(index, if writes { "put" } else { "get" }, target.clone(), own_traits);
-    let hooks = method.hooks();
     let wide = kind.slots() == 2;
     let before = match instruction.opcode {
-        opcode::GETFIELD => Snippet::new().op(opcode::DUP).append(site).invoke_static(hooks, "getField", OF_OBJECT),
+        opcode::GETFIELD => {
+            method.pick(hooks::GET_FIELD, small_hooks::GET_FIELD).call(Snippet::new().op(opcode::DUP).append(site))
+        }
         opcode::PUTFIELD => {
             let value = method.scratch() + 1;
             let object = Snippet::new().store(kind, value).op(opcode::DUP).append(site);
-            bracket(method, index, object.invoke_static(hooks, "putField", OF_OBJECT), take(kind, value));
+            bracket(
+                method,
+                index,
+                method.pick(hooks::PUT_FIELD, small_hooks::PUT_FIELD).call(object),
+                take(kind, value),
+            );
             return Ok(());
         }
         _ => {
             // The class is initialised first: its initialiser must not run under the lock on its statics.
             let initialise = Snippet::new().get_static(&target.owner, &target.name, &target.descriptor);
             let initialise = initialise.op(if wide { opcode::POP2 } else { opcode::POP });
-            hook(initialise.append(site), "staticField", "(I)Ljava/lang/Object;")
+            hooks::STATIC_FIELD.call(initialise.append(site))
         }
     };
     bracket(method, index, before, Snippet::new());
@@ -87,17 +92,22 @@ pub(super) fn hook_element(
         return None;
     }
     let value = method.scratch() + 1;
-    let (role, name, own_traits) =
-        stored.map_or(("load", "getElement", 0), |_| ("store", "putElement", traits::WRITES));
+    let (role, own_traits, hook, hook_in_sweep) = match stored {
+        None => ("load", 0, method.pick(hooks::GET_ELEMENT, small_hooks::GET_ELEMENT), small_hooks::GET_IN_LOOP),
+        Some(_) => (
+            "store",
+            traits::WRITES,
+            method.pick(hooks::PUT_ELEMENT, small_hooks::PUT_ELEMENT),
+            small_hooks::PUT_IN_LOOP,
+        ),
+    };
     let site = method.site(index, role, Target::default(), own_traits);
     let save = stored.map(|kind| Snippet::new().store(kind, value)).unwrap_or_default();
     let restore = stored.map(|kind| take(kind, value)).unwrap_or_default();
     let arguments = save.op(opcode::DUP2).append(site.clone());
     let before = match in_sweep {
-        true => {
-            arguments.load(Type::Reference, method.sweep_token()).invoke_static(SMALL_HOOKS, name, OF_SWEPT_ELEMENT)
-        }
-        false => arguments.invoke_static(method.hooks(), name, OF_ELEMENT),
+        true => hook_in_sweep.call(arguments.load(Type::Reference, method.sweep_token())),
+        false => hook.call(arguments),
     };
     bracket(method, index, before, restore);
     Some(site)
@@ -117,16 +127,12 @@ pub(super) fn coverage_probes(method: &MethodEditor<'_, '_>) -> Option<i32> {
     fetched.starts_with("$jacoco").then_some(store.operand)
 }
 
-const OF_OBJECT: &str = "(Ljava/lang/Object;I)Ljava/lang/Object;";
-const OF_ELEMENT: &str = "(Ljava/lang/Object;II)Ljava/lang/Object;";
-const OF_SWEPT_ELEMENT: &str = "(Ljava/lang/Object;IILjava/lang/Object;)Ljava/lang/Object;";
-
 /// Keeps the token that `before` leaves for the hook after the instruction.
 fn bracket(method: &mut MethodEditor<'_, '_>, index: usize, before: Snippet, restore: Snippet) {
     let token = method.scratch();
     method.splice.before(index, before.store(Type::Reference, token).append(restore));
     let after = Snippet::new().load(Type::Reference, token);
-    method.splice.after(index, after.invoke_static(method.hooks(), "accessed", "(Ljava/lang/Object;)V"));
+    method.splice.after(index, method.pick(hooks::ACCESSED, small_hooks::ACCESSED).call(after));
 }
 
 fn is_reference_load(opcode: u8) -> bool {

@@ -2,11 +2,12 @@
 
 use racewit_classfile::{Error, MemberRef, Snippet, Type, descriptor, opcode};
 
-use super::editor::MethodEditor;
-use super::methods::{Detail, hook as call_hook, use_class};
-use super::modelled::{self, Hook};
-use super::{OBJECT, Treatment};
-use crate::runtime::{JDK_HOOKS, WAIT_HOOKS};
+use super::arguments::Arguments;
+use super::editor::{Detail, MethodEditor};
+use super::modelled::{self, CallKind};
+use super::scope::Treatment;
+use super::uses::use_class;
+use crate::runtime::{Hook, hooks, jdk_hooks, small_hooks, wait_hooks};
 use crate::sites::{Target, traits};
 
 /// The scratch locals: two tokens, then the call's arguments.
@@ -25,20 +26,20 @@ pub(super) fn hook(method: &mut MethodEditor<'_, '_>, index: usize, detail: Deta
         true => {
             modelled::of_static(&call, is_own && !declares && class.super_name() == Some("java/lang/Thread"), in_jdk)
         }
-        false => modelled::of_instance(&call, in_jdk).filter(|&kind| !declares || kind == Hook::Task),
+        false => modelled::of_instance(&call, in_jdk).filter(|&kind| !declares || kind == CallKind::Task),
     };
     if detail != Detail::Everything {
         let synchronises = call.owner.starts_with("java/util/concurrent/") || call.owner == "java/lang/Thread";
-        if !synchronises && !matches!(kind, Some(Hook::Replace(..))) {
+        if !synchronises && !matches!(kind, Some(CallKind::Replace(..))) {
             return Ok(());
         }
     } else if is_static && !in_jdk {
         use_class(method, index, &call.owner);
     }
     match kind {
-        Some(Hook::Replace(name, receiver)) => replace(method, index, &call, name, receiver)?,
-        Some(Hook::Input) => feed_back(method, index, &call),
-        Some(Hook::Task) => announce_task(method, index),
+        Some(CallKind::Replace(hook, receiver)) => replace(method, index, &call, hook, receiver)?,
+        Some(CallKind::Input) => feed_back(method, index, &call),
+        Some(CallKind::Task) => announce_task(method, index),
         _ => surround(method, index, &call, kind)?,
     }
     Ok(())
@@ -48,42 +49,47 @@ fn replace(
     method: &mut MethodEditor<'_, '_>,
     index: usize,
     call: &MemberRef,
-    name: &str,
+    hook: Hook,
     receiver: &str,
 ) -> Result<(), Error> {
+    let first = if receiver.is_empty() { String::new() } else { format!("L{receiver};") };
+    let descriptor = call.descriptor.replacen('(', &format!("({first}"), 1).replacen(')', "I)", 1);
+    let Some(hook) = hook.overload(&descriptor) else { return Ok(()) };
     let site = method.site(index, "call", target(call), 0);
     if !receiver.is_empty() {
         // A null receiver fails here, where the JVM can still tell where it came from.
         let arguments = Arguments::new(&call.descriptor, method.scratch())?;
         let announce = arguments.save().op(opcode::DUP).append(site.clone());
-        let check = announce.invoke_static(WAIT_HOOKS, "receiver", "(Ljava/lang/Object;I)V").op(opcode::DUP);
+        let check = wait_hooks::RECEIVER.call(announce).op(opcode::DUP);
         let check = check.invoke_virtual("java/lang/Object", "getClass", "()Ljava/lang/Class;").op(opcode::POP);
         method.splice.before(index, check.append(arguments.restore()));
     }
-    let receiver = if receiver.is_empty() { String::new() } else { format!("L{receiver};") };
-    let descriptor = call.descriptor.replacen('(', &format!("({receiver}"), 1).replacen(')', "I)", 1);
-    method.splice.replace(index, site.invoke_static(WAIT_HOOKS, name, &descriptor));
+    method.splice.replace(index, hook.call(site));
     Ok(())
 }
 
 /// Passes the call's result through the hook for inputs.
 pub(super) fn feed_back(method: &mut MethodEditor<'_, '_>, index: usize, call: &MemberRef) {
-    let (site, result) = (method.site(index, "input", target(call), 0), descriptor::result(&call.descriptor));
-    method.splice.after(index, call_hook(site, "input", &format!("({result}I){result}")));
+    let site = method.site(index, "input", target(call), 0);
+    method.splice.after(index, pass_input(site, &call.descriptor));
+}
+
+/// Passes what a method with this descriptor has returned through the hook for inputs.
+pub(super) fn pass_input(site: Snippet, descriptor: &str) -> Snippet {
+    let result = descriptor::result(descriptor);
+    hooks::INPUT.overload(&format!("({result}I){result}")).map(|hook| hook.call(site)).unwrap_or_default()
 }
 
 /// The task is on top of the stack, as such calls have no arguments.
 pub(super) fn announce_task(method: &mut MethodEditor<'_, '_>, index: usize) {
-    method
-        .splice
-        .before(index, Snippet::new().op(opcode::DUP).invoke_static(JDK_HOOKS, "task", "(Ljava/lang/Object;)V"));
+    method.splice.before(index, jdk_hooks::TASK.call(Snippet::new().op(opcode::DUP)));
 }
 
 fn surround(
     method: &mut MethodEditor<'_, '_>,
     index: usize,
     call: &MemberRef,
-    kind: Option<Hook>,
+    kind: Option<CallKind>,
 ) -> Result<(), Error> {
     let argument_use = modelled::use_of_argument(call);
     if kind.is_none() && argument_use.is_none() {
@@ -95,22 +101,21 @@ fn surround(
     if let Some(name) = argument_use {
         let stand_in = Target { owner: call.owner.clone(), name: name.to_owned(), descriptor: "()V".to_owned() };
         let site = method.site(index, "argument", stand_in, 0);
-        before =
-            begin(method, before.append(arguments.reference(0)).append(site), "").store(Type::Reference, token + 1);
-        after = returned(method.hooks(), "V", token + 1);
+        before = begin(method, before.append(arguments.reference(0)).append(site), 0).store(Type::Reference, token + 1);
+        after = returned(method, "V", token + 1);
     }
     if let Some(kind) = kind {
         let site = method.site(index, "call", target(call), call_traits(method, index, kind));
-        let receiver = Snippet::new().op(if kind == Hook::Receiver { opcode::DUP } else { opcode::ACONST_NULL });
+        let receiver = Snippet::new().op(if kind == CallKind::Receiver { opcode::DUP } else { opcode::ACONST_NULL });
         before = match kind {
-            Hook::Range => call_hook(before.append(arguments.ranges()).append(site), "range", RANGE),
+            CallKind::Range => hooks::RANGE.call(before.append(arguments.ranges()).append(site)),
             _ => {
-                let (pushed, shape) = arguments.for_call(&call.name);
-                begin(method, before.append(receiver).append(pushed).append(site), shape)
+                let (pushed, count) = arguments.for_call(&call.name);
+                begin(method, before.append(receiver).append(pushed).append(site), count)
             }
         };
         before = before.store(Type::Reference, token);
-        after = returned(method.hooks(), descriptor::result(&call.descriptor), token).append(after);
+        after = returned(method, descriptor::result(&call.descriptor), token).append(after);
     }
     method.splice.before(index, before.append(arguments.restore()));
     method.splice.after(index, after);
@@ -118,91 +123,35 @@ fn surround(
     Ok(())
 }
 
-const RANGE: &str = "(Ljava/lang/Object;Ljava/lang/Object;IIII)Ljava/lang/Object;";
-
-fn begin(method: &MethodEditor<'_, '_>, arguments: Snippet, shape: &str) -> Snippet {
-    arguments.invoke_static(method.hooks(), "call", &format!("({OBJECT}{shape}I){OBJECT}"))
+fn begin(method: &MethodEditor<'_, '_>, arguments: Snippet, count: usize) -> Snippet {
+    let hook = match count {
+        0 => method.pick(hooks::CALL, small_hooks::CALL),
+        1 => method.pick(hooks::CALL_WITH_ONE, small_hooks::CALL_WITH_ONE),
+        _ => method.pick(hooks::CALL_WITH_ALL, small_hooks::CALL_WITH_ALL),
+    };
+    hook.call(arguments)
 }
 
 /// A reference is copied for the hook, not passed through it, so that a later exception can say where it came from.
-pub(super) fn returned(hooks: &str, result: &str, token: u16) -> Snippet {
-    let (copy, descriptor) = match result {
-        "V" | "F" | "D" => (Snippet::new(), format!("({OBJECT})V")),
-        "J" => (Snippet::new(), format!("(J{OBJECT})J")),
-        "I" | "Z" | "B" | "C" | "S" => (Snippet::new(), format!("(I{OBJECT})I")),
-        _ => (Snippet::new().op(opcode::DUP), format!("({OBJECT}{OBJECT})V")),
+pub(super) fn returned(method: &MethodEditor<'_, '_>, result: &str, token: u16) -> Snippet {
+    let (copy, inlined, small) = match result {
+        "V" | "F" | "D" => (Snippet::new(), hooks::RETURNED, small_hooks::RETURNED),
+        "J" => (Snippet::new(), hooks::RETURNED_LONG, small_hooks::RETURNED_LONG),
+        "I" | "Z" | "B" | "C" | "S" => (Snippet::new(), hooks::RETURNED_INT, small_hooks::RETURNED_INT),
+        _ => (Snippet::new().op(opcode::DUP), hooks::RETURNED_OBJECT, small_hooks::RETURNED_OBJECT),
     };
-    copy.load(Type::Reference, token).invoke_static(hooks, "returned", &descriptor)
+    method.pick(inlined, small).call(copy.load(Type::Reference, token))
 }
 
-fn call_traits(method: &MethodEditor<'_, '_>, index: usize, kind: Hook) -> u8 {
+fn call_traits(method: &MethodEditor<'_, '_>, index: usize, kind: CallKind) -> u8 {
     let instructions = method.code.instructions();
     let discarded = instructions.get(index + 1).is_some_and(|next| matches!(next.opcode, opcode::POP | opcode::POP2));
     let bit = |holds: bool, bit: u8| if holds { bit } else { 0 };
     bit(discarded, traits::DISCARDED)
-        | bit(kind != Hook::Receiver, traits::STATIC)
+        | bit(kind != CallKind::Receiver, traits::STATIC)
         | bit(instructions[index].opcode == opcode::INVOKESPECIAL, traits::SUPER)
-}
-
-/// Pushes a scratch local and empties it. The interpreter would keep an object alive through it.
-pub(super) fn take(kind: Type, local: u16) -> Snippet {
-    let load = Snippet::new().load(kind, local);
-    if kind == Type::Reference { load.op(opcode::ACONST_NULL).store(kind, local) } else { load }
 }
 
 fn target(call: &MemberRef) -> Target {
     Target { owner: call.owner.clone(), name: call.name.clone(), descriptor: call.descriptor.clone() }
-}
-
-/// A call's arguments, each with the scratch local that it waits in while the receiver is copied.
-pub(super) struct Arguments(Vec<(Type, u16)>);
-
-impl Arguments {
-    pub fn new(method_descriptor: &str, mut local: u16) -> Result<Self, Error> {
-        let place = |parameter: &str| {
-            let (kind, at) = (Type::of(parameter), local);
-            local = at.saturating_add(kind.slots());
-            (kind, at)
-        };
-        Ok(Self(descriptor::parameters(method_descriptor)?.into_iter().map(place).collect()))
-    }
-
-    pub fn save(&self) -> Snippet {
-        self.0.iter().rev().fold(Snippet::new(), |code, &(kind, local)| code.store(kind, local))
-    }
-
-    pub fn restore(&self) -> Snippet {
-        self.0.iter().fold(Snippet::new(), |code, &(kind, local)| code.append(take(kind, local)))
-    }
-
-    fn locals(&self, wanted: Type) -> impl Iterator<Item = u16> {
-        self.0.iter().filter(move |(kind, _)| *kind == wanted).map(|(_, local)| *local)
-    }
-
-    /// Pushes the so-manieth reference, or null.
-    pub fn reference(&self, nth: usize) -> Snippet {
-        let local = self.locals(Type::Reference).nth(nth);
-        local.map_or(Snippet::new().op(opcode::ACONST_NULL), |local| Snippet::new().load(Type::Reference, local))
-    }
-
-    /// Pushes what `Hooks.call` takes after the receiver, and gives its types.
-    pub fn for_call(&self, name: &str) -> (Snippet, &'static str) {
-        let references = self.locals(Type::Reference).count();
-        let number = match self.0.iter().find(|(kind, _)| matches!(kind, Type::Int | Type::Long)) {
-            Some(&(Type::Int, local)) => Snippet::new().load(Type::Int, local).op(opcode::I2L),
-            Some(&(kind, local)) => Snippet::new().load(kind, local),
-            None if references == 0 => return (Snippet::new(), ""),
-            None if references == 1 => return (self.reference(0), OBJECT),
-            None => Snippet::new().op(opcode::LCONST_0),
-        };
-        let second = self.reference(if name == "replace" && references == 3 { 2 } else { 1 });
-        (self.reference(0).append(second).append(number), "Ljava/lang/Object;Ljava/lang/Object;J")
-    }
-
-    /// Pushes the first two references and the first three ints.
-    fn ranges(&self) -> Snippet {
-        let ints = self.locals(Type::Int).map(|local| Snippet::new().load(Type::Int, local));
-        let ints = ints.chain(std::iter::repeat_with(|| Snippet::new().int(0))).take(3);
-        ints.fold(self.reference(0).append(self.reference(1)), Snippet::append)
-    }
 }

@@ -5,12 +5,24 @@ use std::sync::Arc;
 use racewit_classfile::{ClassFile, Code, Error, Member, Snippet, Splice, access, opcode};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Host, Instrumented, Treatment};
-use crate::runtime::{HOOKS, SMALL_HOOKS};
+use super::class::{Host, Instrumented};
+use super::scope::Treatment;
+use crate::runtime::{Hook, hooks, jdk_hooks};
 use crate::sites::{Method, Site, Target, stable_key, traits};
+use racewit_protocol::name::SHADOW_FIELD;
 
 /// The simple names of the annotations that accept races.
 const ACCEPTING: [&str; 2] = ["/LazyInit;", "/AcceptRace;"];
+
+/// How much of a method is hooked. One that grows too large is tried again with less.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Detail {
+    /// Monitors, waits, the class's own volatile fields, and calls to threads and `java.util.concurrent`.
+    Synchronisation,
+    /// Also the fields of other classes, which may be volatile.
+    Fields,
+    Everything,
+}
 
 pub(super) struct ClassEditor<'a> {
     pub class: ClassFile<'a>,
@@ -82,6 +94,15 @@ impl<'a> ClassEditor<'a> {
         editor.commit()
     }
 
+    /// Adds the field that holds an object's shadow. Serialisation ignores it, and a patch hides it from reflection.
+    pub fn add_shadow_field(&mut self) -> Result<(), Error> {
+        self.class.add_field(
+            access::PRIVATE | access::TRANSIENT | access::SYNTHETIC,
+            SHADOW_FIELD,
+            "Ljava/lang/Object;",
+        )
+    }
+
     pub fn finish(self) -> Result<Instrumented, Error> {
         let program = matches!(self.treatment, Treatment::Checked | Treatment::Excluded);
         Ok(Instrumented {
@@ -89,7 +110,7 @@ impl<'a> ClassEditor<'a> {
             bytes: self.class.to_bytes()?,
             is_checked: self.treatment == Treatment::Checked,
             has_initialiser: program && self.class.methods().iter().any(|method| method.name == "<clinit>"),
-            has_shadow: self.class.fields().iter().any(|field| field.name == super::SHADOW_FIELD),
+            has_shadow: self.class.fields().iter().any(|field| field.name == SHADOW_FIELD),
             annotations: if program { self.accepting_annotations() } else { Vec::new() },
             sites: self.sites,
             omissions: self.omissions,
@@ -112,9 +133,14 @@ impl<'a> ClassEditor<'a> {
 }
 
 impl MethodEditor<'_, '_> {
-    /// The class with the hooks for its accesses and calls.
-    pub fn hooks(&self) -> &'static str {
-        if self.class.treatment == Treatment::Traced { SMALL_HOOKS } else { HOOKS }
+    /// Of a hook that the JIT inlines and its twin that stays a call, the one for this method.
+    pub fn pick(&self, inlined: Hook, small: Hook) -> Hook {
+        if self.class.treatment == Treatment::Traced { small } else { inlined }
+    }
+
+    /// What the method does is not the program's behaviour.
+    pub fn hide(&mut self) {
+        self.bracket(jdk_hooks::HIDE.call(Snippet::new()), jdk_hooks::SHOW.call(Snippet::new()));
     }
 
     /// Adds a site at an instruction, and gives the code that pushes its number. `role` tells apart the sites that
@@ -178,11 +204,7 @@ impl MethodEditor<'_, '_> {
 
     fn commit(mut self) -> Result<(), Error> {
         let caught = match self.makes_calls {
-            true => Snippet::new().op(opcode::DUP).int(self.method.id as i32).invoke_static(
-                crate::runtime::HOOKS,
-                "caught",
-                "(Ljava/lang/Object;I)V",
-            ),
+            true => hooks::CAUGHT.call(Snippet::new().op(opcode::DUP).int(self.method.id as i32)),
             false => Snippet::new(),
         };
         if self.makes_calls {

@@ -4,10 +4,10 @@
 
 use racewit_classfile::{Error, Snippet, Type, access, descriptor, opcode};
 
-use super::OBJECT;
-use super::calls::{Arguments, returned};
+use super::arguments::Arguments;
+use super::calls::returned;
 use super::editor::MethodEditor;
-use crate::runtime::JDK_HOOKS;
+use crate::runtime::jdk_hooks;
 use crate::sites::traits;
 
 pub(super) fn announce(method: &mut MethodEditor<'_, '_>, index: usize) -> Result<(), Error> {
@@ -24,7 +24,7 @@ pub(super) fn announce(method: &mut MethodEditor<'_, '_>, index: usize) -> Resul
     };
     if name.starts_with("invoke") && (descriptor.starts_with("(L") || descriptor.starts_with("([L")) {
         let arguments = Arguments::new(&descriptor, method.scratch())?;
-        let announce = arguments.reference(0).invoke_static(JDK_HOOKS, "indirect", "(Ljava/lang/Object;)V");
+        let announce = jdk_hooks::INDIRECT.call(arguments.reference(0));
         method.splice.before(index, arguments.save().append(announce).append(arguments.restore()));
     }
     Ok(())
@@ -35,19 +35,19 @@ pub(super) fn model(method: &mut MethodEditor<'_, '_>) -> Result<(), Error> {
         return Ok(());
     }
     let site = method.own_site(0, "indirect", traits::SUPER);
-    let (pushed, shape) = Arguments::new(&method.member.descriptor, 1)?.for_call(&method.member.name);
+    let (pushed, count) = Arguments::new(&method.member.descriptor, 1)?.for_call(&method.member.name);
     let null = Snippet::new().op(opcode::ACONST_NULL);
-    let missing = match shape {
-        "" => null.clone().append(null).op(opcode::LCONST_0),
-        OBJECT => null.op(opcode::LCONST_0),
+    let missing = match count {
+        0 => null.clone().append(null).op(opcode::LCONST_0),
+        1 => null.op(opcode::LCONST_0),
         _ => Snippet::new(),
     };
     let begin = method.this_or_null().append(pushed).append(missing).append(site.clone());
-    method.splice.at_entry(begin.invoke_static(JDK_HOOKS, "beginIndirect", &format!("({OBJECT}{OBJECT}{OBJECT}JI)V")));
+    method.splice.at_entry(jdk_hooks::BEGIN_INDIRECT.call(begin));
 
     let token = method.scratch();
-    let running = site.invoke_static(JDK_HOOKS, "running", "(I)Ljava/lang/Object;").store(Type::Reference, token);
-    let end = running.append(returned(method.hooks(), descriptor::result(&method.member.descriptor), token));
+    let running = jdk_hooks::RUNNING.call(site).store(Type::Reference, token);
+    let end = running.append(returned(method, descriptor::result(&method.member.descriptor), token));
     for (index, instruction) in method.code.instructions().iter().enumerate() {
         if (opcode::IRETURN..=opcode::RETURN).contains(&instruction.opcode) {
             method.splice.before(index, end.clone());

@@ -2,21 +2,13 @@
 
 use racewit_classfile::{Error, Snippet, access, opcode};
 
-use super::editor::{ClassEditor, MethodEditor};
+use super::editor::{ClassEditor, Detail, MethodEditor};
+use super::scope::Treatment;
 use super::sweeps::Sweeps;
-use super::{Treatment, accesses, calls, indirect, is_jdk, junit};
-use crate::runtime::{HOOKS, JDK_HOOKS};
+use super::uses::use_class;
+use super::{accesses, calls, indirect, junit};
+use crate::runtime::hooks;
 use crate::sites::Target;
-
-/// How much of a method is hooked. One that grows too large is tried again with less.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Detail {
-    /// Monitors, waits, the class's own volatile fields, and calls to threads and `java.util.concurrent`.
-    Synchronisation,
-    /// Also the fields of other classes, which may be volatile.
-    Fields,
-    Everything,
-}
 
 pub(super) fn instrument_all(class: &mut ClassEditor<'_>) -> Result<(), Error> {
     for index in 0..class.class.methods().len() {
@@ -49,24 +41,24 @@ fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail, mut sweeps: Swe
     let (name, descriptor) = (method.member.name.as_str(), method.member.descriptor.as_str());
     let loads_classes = (name, descriptor) == ("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
     if loads_classes || name == "<clinit>" && traced {
-        hide(method);
+        method.hide();
         if traced {
             return Ok(());
         }
     } else if name == "<clinit>" && method.class.host.is_none() {
         let site = method.site(0, "initialiser", own_class(method), 0);
-        method.bracket(hook(site.clone(), "beginInitialiser", "(I)V"), hook(site, "endInitialiser", "(I)V"));
+        method.bracket(hooks::BEGIN_INITIALISER.call(site.clone()), hooks::END_INITIALISER.call(site));
     }
     junit::hook(method);
     if method.is(access::SYNCHRONIZED) {
         let (enter, exit) =
             (method.site(0, "enter", own_class(method), 0), method.site(0, "exit", own_class(method), 0));
-        let enter = hook(method.this_or_null().append(enter), "enterMethod", "(Ljava/lang/Object;I)V");
-        method.bracket(enter, hook(exit, "exitMethod", "(I)V"));
+        let enter = hooks::ENTER_METHOD.call(method.this_or_null().append(enter));
+        method.bracket(enter, hooks::EXIT_METHOD.call(exit));
     }
     if detail != Detail::Everything {
         let site = method.site(0, "unseen", Target::default(), 0);
-        method.splice.at_entry(hook(site, "blind", "(I)V"));
+        method.splice.at_entry(hooks::BLIND.call(site));
     }
 
     let (probes, body_start) = (accesses::coverage_probes(method), method.body_start());
@@ -96,42 +88,23 @@ fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail, mut sweeps: Swe
     Ok(())
 }
 
-/// What the method does is not the program's behaviour.
-pub(super) fn hide(method: &mut MethodEditor<'_, '_>) {
-    let call = |name| Snippet::new().invoke_static(JDK_HOOKS, name, "()V");
-    method.bracket(call("hide"), call("show"));
-}
-
-/// The instruction may initialise this class.
-pub(super) fn use_class(method: &mut MethodEditor<'_, '_>, index: usize, owner: &str) {
-    if !is_jdk(owner) && owner != method.class.class.name() && method.class.host.is_none() {
-        let site = method.site(index, "use", Target { owner: owner.to_owned(), ..Target::default() }, 0);
-        method.splice.before(index, hook(site, "use", "(I)V"));
-    }
-}
-
 fn enter_block(method: &mut MethodEditor<'_, '_>, index: usize, detail: Detail) {
     let site = method.site(index, "enter", Target::default(), 0);
-    let before = hook(Snippet::new().op(opcode::DUP).append(site), "beforeBlock", "(Ljava/lang/Object;I)V");
+    let before = hooks::BEFORE_BLOCK.call(Snippet::new().op(opcode::DUP).append(site));
     method.splice.before(index, before);
-    method.splice.after_in_next_range(index, hook(Snippet::new(), "inBlock", "()V"));
+    method.splice.after_in_next_range(index, hooks::IN_BLOCK.call(Snippet::new()));
     if detail != Detail::Everything {
         let site = method.site(index, "unseen", Target::default(), 0);
-        method.splice.after_in_next_range(index, hook(site, "blind", "(I)V"));
+        method.splice.after_in_next_range(index, hooks::BLIND.call(site));
     }
 }
 
 fn exit_block(method: &mut MethodEditor<'_, '_>, index: usize) {
     let site = method.site(index, "exit", Target::default(), 0);
     method.splice.before(index, Snippet::new().op(opcode::DUP));
-    method.splice.after_in_next_range(index, hook(site, "afterBlock", "(Ljava/lang/Object;I)V"));
+    method.splice.after_in_next_range(index, hooks::AFTER_BLOCK.call(site));
 }
 
 fn own_class(method: &MethodEditor<'_, '_>) -> Target {
     Target { owner: method.class.class.name().to_owned(), ..Target::default() }
-}
-
-/// Calls a hook with the arguments that `arguments` pushes.
-pub(super) fn hook(arguments: Snippet, name: &str, descriptor: &str) -> Snippet {
-    arguments.invoke_static(HOOKS, name, descriptor)
 }

@@ -1,7 +1,9 @@
 //! Rewrites a class so that it calls the hooks.
 
 mod accesses;
+mod arguments;
 mod calls;
+mod class;
 mod editor;
 mod indirect;
 mod junit;
@@ -12,44 +14,17 @@ mod scope;
 mod sweeps;
 #[cfg(test)]
 mod tests;
+mod uses;
 
+pub use class::{Host, Instrumented};
 use editor::ClassEditor;
 use racewit_classfile::{ClassFile, Error, access, rename_classes};
+use racewit_protocol::name::SHADOW_FIELD;
+use scope::is_jdk;
 pub use scope::{Scope, Treatment};
 
-use crate::sites::Site;
-
-/// The field that holds an object's shadow. Serialisation ignores it, and a patch hides it from reflection.
-const SHADOW_FIELD: &str = "racewit$shadow";
-const SHADOW_ACCESS: u16 = access::PRIVATE | access::TRANSIENT | access::SYNTHETIC;
 /// The class file version of Java 25.
 const NEWEST_VERSION: u16 = 69;
-const OBJECT: &str = "Ljava/lang/Object;";
-
-/// A rewritten class.
-#[derive(Debug, Default)]
-pub struct Instrumented {
-    /// In internal form.
-    pub name: String,
-    pub bytes: Vec<u8>,
-    /// In the order of their numbers.
-    pub sites: Vec<Site>,
-    pub is_checked: bool,
-    pub has_initialiser: bool,
-    pub has_shadow: bool,
-    /// What is annotated, and with which of the annotations that accept races.
-    pub annotations: Vec<(String, String)>,
-    /// What could not be instrumented, a sentence each.
-    pub omissions: Vec<String>,
-}
-
-/// The class that a lambda or a method reference stands in, and its line there.
-pub struct Host {
-    pub class: String,
-    pub method: String,
-    pub file: String,
-    pub line: u16,
-}
 
 /// Whether there is anything to do to a class, as far as its name tells.
 pub fn concerns(class: &str, treatment: Treatment) -> bool {
@@ -79,7 +54,7 @@ pub fn instrument(bytes: &[u8], treatment: Treatment, first_site: u32) -> Result
     let extends_jdk = class.super_name().is_some_and(|parent| is_jdk(parent) && parent != "java/lang/Record");
     let has_shadow = class.fields().iter().any(|field| field.name == SHADOW_FIELD);
     if is_known && extends_jdk && !has_shadow && class.access() & access::INTERFACE == 0 {
-        editor.class.add_field(SHADOW_ACCESS, SHADOW_FIELD, OBJECT)?;
+        editor.add_shadow_field()?;
     }
     // A debugger or another agent may hand back a class that has been rewritten already.
     if !has_shadow {
@@ -104,11 +79,6 @@ pub fn instrument_lambda(
 /// What the copies of a lambda's class have in common. JDK 17 gives each a number of its own in its name.
 pub fn without_name(bytes: &[u8]) -> Result<Vec<u8>, Error> {
     rename_classes(bytes, ClassFile::parse(bytes)?.name(), "")
-}
-
-/// Whether only the JDK can define a class of this name.
-fn is_jdk(class: &str) -> bool {
-    ["java/", "javax/", "jdk/", "sun/", "["].iter().any(|prefix| class.starts_with(prefix))
 }
 
 /// Whether the class of a lambda calls anything but the lambda's own body, which is instrumented with its host.

@@ -2,11 +2,12 @@
 
 use racewit_classfile::MemberRef;
 
-use super::is_jdk;
+use super::scope::is_jdk;
+use crate::runtime::{Hook, wait_hooks};
 
 /// What a call gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Hook {
+pub(super) enum CallKind {
     /// Hooks before and after it, which are given its receiver.
     Receiver,
     /// Likewise, for a call whose receiver, if any, does not matter.
@@ -15,8 +16,8 @@ pub(super) enum Hook {
     Range,
     /// Its result is an input.
     Input,
-    /// It is replaced by the hook of this name, which takes the receiver as this type.
-    Replace(&'static str, &'static str),
+    /// It is replaced by this hook, which takes the receiver as this type.
+    Replace(Hook, &'static str),
     /// It runs a task.
     Task,
 }
@@ -141,52 +142,61 @@ const OBJECT: &str = "java/lang/Object";
 const CONDITION: &str = "java/util/concurrent/locks/Condition";
 
 /// `extends_thread` says that the owner is known to be a subclass of `Thread`.
-pub(super) fn of_static(call: &MemberRef, extends_thread: bool, in_jdk: bool) -> Option<Hook> {
+pub(super) fn of_static(call: &MemberRef, extends_thread: bool, in_jdk: bool) -> Option<CallKind> {
     let owner = if extends_thread { "java/lang/Thread" } else { call.owner.as_str() };
     Some(match (owner, call.name.as_str()) {
         ("java/lang/System", "nanoTime" | "currentTimeMillis")
-        | ("java/lang/Math" | "java/lang/StrictMath", "random") => Hook::Input,
+        | ("java/lang/Math" | "java/lang/StrictMath", "random") => CallKind::Input,
         ("java/util/concurrent/ThreadLocalRandom", "getProbe" | "advanceProbe" | "nextSecondarySeed") if in_jdk => {
-            Hook::Input
+            CallKind::Input
         }
-        ("java/util/UUID", "randomUUID") => Hook::Input,
-        ("java/lang/System", "arraycopy") => Hook::Range,
-        ("java/util/Arrays", name) if name != "asList" && call.descriptor.starts_with("([") => Hook::Range,
-        ("java/util/concurrent/locks/LockSupport", "park") => Hook::Replace("park", ""),
-        ("java/util/concurrent/locks/LockSupport", "parkNanos") => Hook::Replace("parkNanos", ""),
-        ("java/util/concurrent/locks/LockSupport", "parkUntil") => Hook::Replace("parkUntil", ""),
+        ("java/util/UUID", "randomUUID") => CallKind::Input,
+        ("java/lang/System", "arraycopy") => CallKind::Range,
+        ("java/util/Arrays", name) if name != "asList" && call.descriptor.starts_with("([") => CallKind::Range,
+        ("java/util/concurrent/locks/LockSupport", "park") => CallKind::Replace(wait_hooks::PARK, ""),
+        ("java/util/concurrent/locks/LockSupport", "parkNanos") => CallKind::Replace(wait_hooks::PARK_NANOS, ""),
+        ("java/util/concurrent/locks/LockSupport", "parkUntil") => CallKind::Replace(wait_hooks::PARK_UNTIL, ""),
         ("java/util/concurrent/locks/LockSupport", "unpark")
         | ("java/lang/System", "exit" | "identityHashCode")
         | ("java/lang/Thread", "sleep" | "interrupted")
         | ("java/nio/file/Files", _)
-        | ("java/util/concurrent/CompletableFuture", "runAsync" | "supplyAsync") => Hook::Static,
+        | ("java/util/concurrent/CompletableFuture", "runAsync" | "supplyAsync") => CallKind::Static,
         _ => return None,
     })
 }
 
-pub(super) fn of_instance(call: &MemberRef, in_jdk: bool) -> Option<Hook> {
+pub(super) fn of_instance(call: &MemberRef, in_jdk: bool) -> Option<CallKind> {
     let (owner, name) = (call.owner.as_str(), call.name.as_str());
     let is_condition = owner == CONDITION || is_jdk(owner) && owner.ends_with("$ConditionObject");
-    let condition_method = ["await", "awaitNanos", "awaitUntil", "awaitUninterruptibly", "signal", "signalAll"];
+    let condition_method = [
+        wait_hooks::AWAIT,
+        wait_hooks::AWAIT_NANOS,
+        wait_hooks::AWAIT_UNTIL,
+        wait_hooks::AWAIT_UNINTERRUPTIBLY,
+        wait_hooks::SIGNAL,
+        wait_hooks::SIGNAL_ALL,
+    ];
     Some(match (owner, name, call.descriptor.as_str()) {
-        (_, "wait", "()V" | "(J)V" | "(JI)V") => Hook::Replace("waitOn", OBJECT),
-        (_, "notify", "()V") => Hook::Replace("notifyOn", OBJECT),
-        (_, "notifyAll", "()V") => Hook::Replace("notifyAllOn", OBJECT),
-        _ if is_condition => Hook::Replace(condition_method.into_iter().find(|&method| method == name)?, CONDITION),
+        (_, "wait", "()V" | "(J)V" | "(JI)V") => CallKind::Replace(wait_hooks::WAIT_ON, OBJECT),
+        (_, "notify", "()V") => CallKind::Replace(wait_hooks::NOTIFY_ON, OBJECT),
+        (_, "notifyAll", "()V") => CallKind::Replace(wait_hooks::NOTIFY_ALL_ON, OBJECT),
+        _ if is_condition => CallKind::Replace(condition_method.into_iter().find(|hook| hook.name == name)?, CONDITION),
         ("java/util/concurrent/TimeUnit", "timedWait", _) => {
-            Hook::Replace("timedWait", "java/util/concurrent/TimeUnit")
+            CallKind::Replace(wait_hooks::TIMED_WAIT, "java/util/concurrent/TimeUnit")
         }
-        ("java/util/concurrent/TimeUnit", "sleep", _) => Hook::Static,
-        ("sun/misc/Unsafe" | "jdk/internal/misc/Unsafe", "park", _) => Hook::Replace("park", OBJECT),
-        ("java/lang/Thread", "getId" | "threadId", _) if in_jdk => Hook::Input,
-        (_, "run" | "call" | "exec", "()V" | "()Ljava/lang/Object;" | "()Z") if in_jdk && is_task(owner) => Hook::Task,
-        ("java/util/function/Supplier", "get", _) if in_jdk => Hook::Task,
+        ("java/util/concurrent/TimeUnit", "sleep", _) => CallKind::Static,
+        ("sun/misc/Unsafe" | "jdk/internal/misc/Unsafe", "park", _) => CallKind::Replace(wait_hooks::PARK, OBJECT),
+        ("java/lang/Thread", "getId" | "threadId", _) if in_jdk => CallKind::Input,
+        (_, "run" | "call" | "exec", "()V" | "()Ljava/lang/Object;" | "()Z") if in_jdk && is_task(owner) => {
+            CallKind::Task
+        }
+        ("java/util/function/Supplier", "get", _) if in_jdk => CallKind::Task,
         (_, "<init>", _) | ("java/lang/String", ..) => return None,
         (OBJECT, ..) if name != "hashCode" && name != "clone" => return None,
         _ if is_jdk(owner) && !INERT.iter().any(|inert| owner.starts_with(inert)) && !owner.ends_with("Exception") => {
-            Hook::Receiver
+            CallKind::Receiver
         }
-        _ if !is_jdk(owner) && may_be_inherited(name) => Hook::Receiver,
+        _ if !is_jdk(owner) && may_be_inherited(name) => CallKind::Receiver,
         _ => return None,
     })
 }

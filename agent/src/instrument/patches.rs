@@ -3,18 +3,10 @@
 use racewit_classfile::{Error, Snippet, Type, access, opcode};
 
 use super::editor::{ClassEditor, MethodEditor};
-use super::methods::hide;
-use super::{OBJECT, SHADOW_ACCESS, SHADOW_FIELD, calls, indirect};
-use crate::runtime::JDK_HOOKS;
+use super::{calls, indirect};
+use crate::runtime::{CLASS_FIELDS, Hook, THREAD_FIELDS, jdk_hooks};
 use crate::sites::traits;
-
-/// Whose call takes effect at a point. `JdkHooks.java` has the same numbers.
-#[derive(Clone, Copy)]
-enum Family {
-    Container,
-    Queue,
-    Map,
-}
+use racewit_protocol::Family;
 
 #[derive(Clone, Copy)]
 enum Patch {
@@ -27,16 +19,16 @@ enum Patch {
     /// Its start is a modelled call that ends at once.
     ModelStart,
     /// It starts by calling this hook with its site.
-    Step(&'static str),
+    Step(Hook),
     /// It starts its receiver, a thread.
     Fork,
     /// Its call to this method starts the thread, or ends the current one.
     ForkAt(&'static str),
     EndAt(&'static str),
     /// It starts by handing its first parameter to this hook.
-    Tell(&'static str, Type),
+    Tell(Hook, Type),
     /// It ends by handing its receiver to this hook.
-    TellAtReturn(&'static str),
+    TellAtReturn(Hook),
     /// A modelled call takes effect as it begins, as it returns its result, or where it calls this method.
     PointAtEntry(Family),
     PointAtReturn(Family),
@@ -75,15 +67,15 @@ const PATCHES: &[(&str, &str, Patch)] = &[
     ("java/lang/invoke/MethodHandleNatives", "findMethodHandleType*", Hide),
     ("sun/instrument/InstrumentationImpl", "transform*", Hide),
     ("jdk/internal/reflect/Reflection", "filterFields*", FilterFields),
-    ("java/lang/ApplicationShutdownHooks", "runHooks*", Step("beforeShutdownHooks")),
-    ("java/lang/NullPointerException", "<init>()V", TellAtReturn("nullPointer")),
-    ("java/lang/Runtime", "exit(I)V", Tell("exits", Type::Int)),
-    ("java/lang/Runtime", "halt(I)V", Tell("exits", Type::Int)),
+    ("java/lang/ApplicationShutdownHooks", "runHooks*", Step(jdk_hooks::BEFORE_SHUTDOWN_HOOKS)),
+    ("java/lang/NullPointerException", "<init>()V", TellAtReturn(jdk_hooks::NULL_POINTER)),
+    ("java/lang/Runtime", "exit(I)V", Tell(jdk_hooks::EXITS, Type::Int)),
+    ("java/lang/Runtime", "halt(I)V", Tell(jdk_hooks::EXITS, Type::Int)),
     ("java/lang/ProcessImpl", "start([Ljava/lang/String;Ljava/util/Map;*", StartsProcess),
     (THREAD, "start*", ForkAt("start0")),
-    (THREAD, "exit()V", Step("endThread")),
+    (THREAD, "exit()V", Step(jdk_hooks::END_THREAD)),
     (THREAD, "interrupt()V", Model),
-    (THREAD, "dispatchUncaughtException*", Tell("uncaught", Type::Reference)),
+    (THREAD, "dispatchUncaughtException*", Tell(jdk_hooks::UNCAUGHT, Type::Reference)),
     (VIRTUAL_THREAD, "start(Ljdk*", Fork),
     (VIRTUAL_THREAD, "run(Ljava/lang/Runnable;)V", EndAt("popAll")),
     (VIRTUAL_THREAD, "interrupt()V", Model),
@@ -102,7 +94,7 @@ const PATCHES: &[(&str, &str, Patch)] = &[
     (FUTURE, "setException*", Model),
     (FUTURE, "run*", ModelStart),
     (FUTURE, "run*", TaskAt("call")),
-    (MAP, "spread*", Tell("hashed", Type::Int)),
+    (MAP, "spread*", Tell(jdk_hooks::HASHED, Type::Int)),
     (MAP, "compute*", PointAt("apply", Family::Map)),
     (MAP, "merge*", PointAt("apply", Family::Map)),
     (LINKED_QUEUE, "enqueue*", PointAtEntry(Family::Queue)),
@@ -147,9 +139,8 @@ const PATCHES: &[(&str, &str, Patch)] = &[
     ("java/time/Clock", "currentInstant*", InputResult),
 ];
 
-/// The classes that get a field for the agent's state of a thread and of a class, and its type.
-const WITH_STATE: [(&str, &str); 2] =
-    [(THREAD, "Ljava/lang/Racewit$Actor;"), ("java/lang/Class", "Ljava/lang/Racewit$ClassInfo;")];
+/// The classes that get a field for the agent's state of a thread and of a class, with its name and type.
+const WITH_STATE: [[&str; 3]; 2] = [THREAD_FIELDS, CLASS_FIELDS];
 /// The modelled classes that get a field for their shadows, which is faster than the table.
 const WITH_SHADOW: &[&str] = &[
     THREAD,
@@ -167,18 +158,18 @@ const WITH_SHADOW: &[&str] = &[
 ];
 
 pub(super) fn concern(class: &str) -> bool {
-    WITH_STATE.iter().any(|&(name, _)| name == class)
+    WITH_STATE.iter().any(|&[name, ..]| name == class)
         || WITH_SHADOW.contains(&class)
         || PATCHES.iter().any(|(pattern, ..)| matches(pattern, class))
 }
 
 pub(super) fn apply(editor: &mut ClassEditor<'_>) -> Result<(), Error> {
     let class = editor.class.name().to_owned();
-    if let Some((_, state)) = WITH_STATE.iter().find(|&&(name, _)| name == class) {
-        editor.class.add_field(access::TRANSIENT | access::SYNTHETIC, "racewit$state", state)?;
+    if let Some([_, field, state]) = WITH_STATE.iter().find(|[name, ..]| *name == class) {
+        editor.class.add_field(access::TRANSIENT | access::SYNTHETIC, field, state)?;
     }
     if WITH_SHADOW.contains(&class.as_str()) {
-        editor.class.add_field(SHADOW_ACCESS, SHADOW_FIELD, OBJECT)?;
+        editor.add_shadow_field()?;
     }
     let own: Vec<_> = PATCHES.iter().filter(|(pattern, ..)| matches(pattern, &class)).collect();
     for index in 0..editor.class.methods().len() {
@@ -204,27 +195,26 @@ impl Patch {
         let (null, this) = (Snippet::new().op(opcode::ACONST_NULL), method.this_or_null());
         let first_parameter = u16::from(!method.is(access::STATIC));
         match self {
-            Hide => hide(method),
+            Hide => method.hide(),
             Indirect => indirect::model(method)?,
             Model | ModelStart => {
                 let site = method.own_site(0, "inside", traits::INSIDE | traits::SUPER);
-                let (enter, exit) = (hook(this.append(site.clone()), "enter", OF_OBJECT), hook(site, "exit", "(I)V"));
+                let (enter, exit) = (jdk_hooks::ENTER.call(this.append(site.clone())), jdk_hooks::EXIT.call(site));
                 match self {
                     Model => method.bracket(enter, exit),
                     _ => method.splice.at_entry(enter.append(exit)),
                 }
             }
-            Step(name) => {
-                let site = method.own_site(0, name, 0);
-                method.splice.at_entry(hook(site, name, "(I)V"));
+            Step(hook) => {
+                let site = method.own_site(0, hook.name, 0);
+                method.splice.at_entry(hook.call(site));
             }
             Fork => {
                 let site = method.own_site(0, "fork", 0);
-                method.splice.at_entry(hook(this.append(site), "fork", OF_OBJECT));
+                method.splice.at_entry(jdk_hooks::FORK.call(this.append(site)));
             }
-            Tell(name, kind) => {
-                let descriptor = if kind == Type::Int { "(I)V" } else { "(Ljava/lang/Object;)V" };
-                method.splice.at_entry(hook(Snippet::new().load(kind, first_parameter), name, descriptor));
+            Tell(hook, kind) => {
+                method.splice.at_entry(hook.call(Snippet::new().load(kind, first_parameter)));
             }
             PointAtEntry(family) => method.splice.at_entry(point(null, family)),
             PointInMonitors if method.is(access::SYNCHRONIZED) => {
@@ -232,12 +222,11 @@ impl Patch {
             }
             StartsProcess => {
                 let arguments = Snippet::new().load(Type::Reference, 0).load(Type::Reference, 1);
-                let changed =
-                    hook(arguments, "childEnvironment", "([Ljava/lang/String;Ljava/util/Map;)Ljava/util/Map;");
+                let changed = jdk_hooks::CHILD_ENVIRONMENT.call(arguments);
                 method.splice.at_entry(changed.store(Type::Reference, 1));
             }
             FilterFields => {
-                let fields = hook(Snippet::new().load(Type::Reference, 1), "withoutOurs", FIELDS);
+                let fields = jdk_hooks::WITHOUT_OURS.call(Snippet::new().load(Type::Reference, 1));
                 method.splice.at_entry(fields.store(Type::Reference, 1));
             }
             _ => (0..method.code.instructions().len()).try_for_each(|index| self.apply_at(method, index))?,
@@ -250,28 +239,27 @@ impl Patch {
         let copy = Snippet::new().op(opcode::DUP);
         match (self, instruction.opcode) {
             (PointAtReturn(family), opcode::ARETURN) => method.splice.before(index, point(copy, family)),
-            (TellAtReturn(name), opcode::RETURN) => {
-                method.splice.before(index, hook(method.this_or_null(), name, "(Ljava/lang/Object;)V"));
+            (TellAtReturn(hook), opcode::RETURN) => {
+                method.splice.before(index, hook.call(method.this_or_null()));
             }
             (PointInMonitors, opcode::MONITORENTER) => {
                 method.splice.before(index, copy);
                 method.splice.after_in_next_range(index, point(Snippet::new(), Family::Container));
             }
             (InputResult, opcode::LRETURN | opcode::ARETURN) => {
-                let result = racewit_classfile::descriptor::result(&method.member.descriptor).to_owned();
                 let site = method.own_site(index, "input", 0);
-                method.splice.before(index, super::methods::hook(site, "input", &format!("({result}I){result}")));
+                method.splice.before(index, calls::pass_input(site, &method.member.descriptor));
             }
             (_, opcode::INVOKEVIRTUAL..=opcode::INVOKEINTERFACE) => {
                 let call = method.class.class.member_ref(instruction.operand as u16)?;
                 match self {
                     ForkAt(name) if call.name == name => {
                         let site = method.own_site(index, "fork", 0);
-                        method.splice.before(index, hook(copy.append(site), "fork", OF_OBJECT));
+                        method.splice.before(index, jdk_hooks::FORK.call(copy.append(site)));
                     }
                     EndAt(name) if call.name == name => {
                         let site = method.own_site(index, "end", 0);
-                        method.splice.before(index, hook(site, "endThread", "(I)V"));
+                        method.splice.before(index, jdk_hooks::END_THREAD.call(site));
                     }
                     PointAt(name, family) if call.name == name => {
                         method.splice.before(index, point(Snippet::new().op(opcode::ACONST_NULL), family));
@@ -290,13 +278,6 @@ impl Patch {
     }
 }
 
-const OF_OBJECT: &str = "(Ljava/lang/Object;I)V";
-const FIELDS: &str = "([Ljava/lang/reflect/Field;)[Ljava/lang/reflect/Field;";
-
 fn point(subject: Snippet, family: Family) -> Snippet {
-    hook(subject.int(family as i32), "point", OF_OBJECT)
-}
-
-fn hook(arguments: Snippet, name: &str, descriptor: &str) -> Snippet {
-    arguments.invoke_static(JDK_HOOKS, name, descriptor)
+    jdk_hooks::POINT.call(subject.int(family as i32))
 }

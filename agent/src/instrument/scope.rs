@@ -104,6 +104,11 @@ impl Scope {
     }
 }
 
+/// Whether only the JDK can define a class of this name.
+pub(super) fn is_jdk(class: &str) -> bool {
+    ["java/", "javax/", "jdk/", "sun/", "["].iter().any(|prefix| class.starts_with(prefix))
+}
+
 /// A pattern names a package or a class, with all that is inside it; or, ending in `*`, the start of a name.
 fn matches(pattern: &str, class: &str) -> bool {
     match pattern.ends_with(['*', '/']) {

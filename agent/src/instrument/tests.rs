@@ -34,7 +34,7 @@ fn every_class_of_java_base_passes_the_verifier() {
 
 #[test]
 fn copies_of_a_lambda_differ_only_in_their_names() {
-    let classes = runtime::classes(false).unwrap();
+    let classes: Vec<_> = runtime::classes(false).collect();
     let copy = |index: usize, name| {
         let (own, bytes) = &classes[index];
         without_name(&rename_classes(bytes, own, name).unwrap()).unwrap()
@@ -60,7 +60,7 @@ fn compile_idle_hooks(jdk: &Jdk, scratch: &Scratch) {
     let mut javac =
         [&jdk.tool("javac"), "--patch-module=java.base=hooks", "-d", "java.base"].map(str::to_owned).to_vec();
     fs::create_dir_all(scratch.path("hooks/java/lang")).unwrap();
-    for (name, bytes) in runtime::classes(false).unwrap().iter().filter(|(name, _)| name.ends_with("Hooks")) {
+    for (name, bytes) in runtime::classes(false).filter(|(name, _)| name.ends_with("Hooks")) {
         let mut source = format!("package java.lang; public class {} {{", &name["java/lang/".len()..]);
         for method in ClassFile::parse(bytes).unwrap().methods().iter().filter(|m| m.access & access::PUBLIC != 0) {
             let parameters = descriptor::parameters(&method.descriptor).unwrap();

@@ -1,5 +1,6 @@
 //! The JNI and JVMTI calls that the agent makes, behind safe signatures.
 
+use crate::runtime::Hook;
 use std::ptr::null_mut;
 
 use jvmti_bindings::env::{JniEnv, Jvmti};
@@ -127,6 +128,11 @@ impl Env {
         let class = unsafe { self.jni().define_class(name, null_mut(), bytes) };
         class.inspect(|&class| self.release(Object(class)));
         self.succeeded() && class.is_some()
+    }
+
+    /// Calls a method of the runtime whose result is a reference or nothing. None if it threw.
+    pub fn call_hook(self, hook: Hook, arguments: &[Argument]) -> Option<Object> {
+        self.call_static(hook.class, hook.name, hook.descriptor(), arguments)
     }
 
     /// Calls a static method of a boot class whose result is a reference or nothing. None if it threw.

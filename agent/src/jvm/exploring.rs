@@ -1,19 +1,16 @@
 //! An exploration's life in the JVM, and the methods of `ExploreNative.java`.
 
-use std::ffi::{CStr, c_void};
+use crate::runtime;
 use std::time::Duration;
 
 use jvmti_bindings::sys::jvmti::JVMTI_EVENT_THREAD_START;
 use racewit_trace::exploration::{Input, Sort, Source};
 
+use super::binding::{natives, register};
 use super::env::{Argument, Env, Object};
-use super::natives::{natives, register};
 use super::{guard, session};
 use crate::session::Session;
 use crate::symbolic::{Exploration, Operand, tasks};
-
-const EXPLORATION: &str = "java/lang/Racewit$Exploration";
-const BATON: &str = "java/lang/Racewit$Baton";
 
 /// Sets the environment variables among the inputs. Java reads them later, and only once.
 pub fn set_environment(exploration: &Exploration) {
@@ -29,31 +26,31 @@ pub fn start(env: Env, exploration: &Exploration) -> Option<()> {
     let inputs: Vec<&String> = exploration.setup.inputs.iter().flat_map(|(name, value)| [name, value]).collect();
     let arguments = [
         Argument::Object(env.strings(&inputs)),
-        Argument::Int(exploration.sources()),
+        Argument::Object(env.strings(&exploration.varied())),
         Argument::Bool(exploration.is_searching),
         Argument::Bool(exploration.is_serial),
     ];
-    env.call_static(EXPLORATION, "start", "([Ljava/lang/String;IZZ)V", &arguments)?;
+    env.call_hook(runtime::exploration_start_hooks::START, &arguments)?;
     let events: &[_] = if exploration.is_serial { &[JVMTI_EVENT_THREAD_START] } else { &[] };
     env.jvmti().enable_events_global(events).ok()
 }
 
 /// A new thread waits for its turn before it runs any of the program's code.
 pub fn thread_starts(env: Env) {
-    env.call_static(BATON, "step", "()V", &[]);
+    env.call_hook(runtime::agent_hooks::THREAD_STARTS, &[]);
 }
 
-pub fn stop(env: Env, exploration: &Exploration) {
-    env.call_static(EXPLORATION, "stop", "()V", &[]);
+pub fn stop(exploration: &Exploration) {
     exploration.notes.lock().finish();
 }
 
 natives! {
-    c"input" c"(Ljava/lang/String;ICJJJILjava/lang/String;Z)I" => |env, session, name: Object, source: u32, sort: u16,
+    in explore_native;
+    INPUT => |env, session, name: Object, sort: u16,
         bits: i64, least: i64, most: i64, floor: i32, prefix: Object, is_default: u8| -> u32 {
         let input = Input {
             name: env.text(name),
-            source: *Source::ALL.get(source as usize)?,
+            source: Source::of(&env.text(name))?,
             sort: Sort::of(&String::from_utf16_lossy(&[sort]))?,
             bits,
             range: (least <= most).then_some((least, most)),
@@ -63,33 +60,33 @@ natives! {
         };
         Some(session.exploration.as_ref()?.notes.lock().input(input))
     }
-    c"apply" c"(IIJIJ)I" => |_, session, spot: u32, a: i32, a_bits: i64, b: i32, b_bits: i64| -> u32 {
+    APPLY => |_, session, spot: u32, a: i32, a_bits: i64, b: i32, b_bits: i64| -> u32 {
         session.exploration.as_ref()?.notes.lock().apply(spot, [Operand(a, a_bits), Operand(b, b_bits)])
     }
-    c"decide" c"(IIJIJ)Z" => |_, session, spot: u32, a: i32, a_bits: i64, b: i32, b_bits: i64| -> bool {
+    DECIDE => |_, session, spot: u32, a: i32, a_bits: i64, b: i32, b_bits: i64| -> bool {
         session.exploration.as_ref()?.notes.lock().decide(spot, Operand(a, a_bits), Operand(b, b_bits))
     }
-    c"loseAt" c"(I)V" => |_, session, spot: u32| -> () {
+    LOSE_AT => |_, session, spot: u32| -> () {
         session.exploration.as_ref().map(|exploration| exploration.notes.lock().lose_at(spot))
     }
-    c"lose" c"(Ljava/lang/String;)V" => |env, session, what: Object| -> () {
+    LOSE => |env, session, what: Object| -> () {
         let what = env.text(what);
         session.exploration.as_ref().map(|exploration| exploration.notes.lock().lose(what))
     }
-    c"leaveAlone" c"(Ljava/lang/String;I)V" => |env, session, name: Object, source: u32| -> () {
-        let what = Source::ALL.get(source as usize)?.left_alone(&env.text(name));
+    LEAVE_ALONE => |env, session, name: Object| -> () {
+        let what = Source::of(&env.text(name))?.left_alone(&env.text(name));
         session.exploration.as_ref().map(|exploration| exploration.notes.lock().lose(what))
     }
-    c"register" c"()I" => |_, _| -> u32 { tasks::register() }
-    c"block" c"(I)V" => |_, _, micros: u32| -> () {
+    REGISTER => |_, _| -> u32 { tasks::register() }
+    BLOCK => |_, _, micros: u32| -> () {
         std::thread::park_timeout(Duration::from_micros(micros.into()));
         None
     }
-    c"unblock" c"(I)V" => |_, _, task: u32| -> () {
+    UNBLOCK => |_, _, task: u32| -> () {
         tasks::unblock(task);
         None
     }
-    c"isAsleep" c"(I)Z" => |_, _, task: u32| -> bool { Some(racewit_os::is_asleep(task)) }
+    IS_ASLEEP => |_, _, task: u32| -> bool { Some(racewit_os::is_asleep(task)) }
 }
 
 #[unsafe(export_name = "Java_java_lang_Racewit_00024ExploreNative_link")]

@@ -7,7 +7,7 @@ use racewit_trace::junit::RERUN_CLASS;
 use super::env::{Argument, Env, Object};
 use super::{guard, session};
 use crate::junit::verdict::{self, Failure, Guard};
-use crate::runtime::TEST_REPLAY;
+use crate::runtime;
 use crate::session::Session;
 
 /// Its release, which the extension's must match.
@@ -25,12 +25,12 @@ extern "system" fn require_no_findings(env: Env, _: Object, test: Object, explor
 extern "system" fn begin_replay(env: Env, _: Object, test: Object, name: Object, stored: Object) -> Object {
     answer(env, |session| {
         let guard = Guard { test: env.text(test), name: env.text(name), stored: env.text(stored) };
-        let is_debugged = env.call_static(TEST_REPLAY, "debugger", "()Ljava/lang/String;", &[]);
+        let is_debugged = env.call_hook(runtime::agent_hooks::DEBUGGER, &[]);
         let Some(plan) = guard.prepare(session, is_debugged.is_some_and(|option| !option.is_null()))? else {
             return Ok(());
         };
         let arguments = [env.longs(&plan.words), env.strings(&plan.texts), test].map(Argument::Object);
-        let started = env.call_static(TEST_REPLAY, "force", "([J[Ljava/lang/String;Ljava/lang/String;)V", &arguments);
+        let started = env.call_hook(runtime::start_hooks::REPLAY_STORED, &arguments);
         started.map(drop).ok_or_else(|| "racewit could not start the replay".to_owned())
     })
 }
@@ -45,7 +45,7 @@ extern "system" fn end_replay(
     has_failed: u8,
 ) -> Object {
     answer(env, |session| {
-        let outcome = env.call_static(TEST_REPLAY, "release", "()Ljava/lang/String;", &[]).map(|text| env.text(text));
+        let outcome = env.call_hook(runtime::start_hooks::END_STORED, &[]).map(|text| env.text(text));
         let guard = Guard { test: env.text(test), name: env.text(name), stored: env.text(stored) };
         guard.conclude(session, has_failed != 0).map_err(|failure| {
             match outcome.filter(|outcome| !outcome.is_empty()) {

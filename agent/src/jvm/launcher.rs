@@ -1,5 +1,6 @@
 //! What the agent does to the `java` launcher, before there is a JVM.
 
+use racewit_protocol::name::LIBRARY;
 use std::env;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::os::unix::ffi::OsStringExt;
@@ -39,7 +40,7 @@ pub fn take_inheritance() -> bool {
         return false;
     }
     let preloaded = env::var(PRELOAD).unwrap_or_default();
-    let others: Vec<_> = preloaded.split(' ').filter(|library| !library.contains("libracewit")).collect();
+    let others: Vec<_> = preloaded.split(' ').filter(|library| !library.contains(LIBRARY)).collect();
     // SAFETY: while agents load, no other thread uses the environment.
     unsafe {
         env::remove_var(INHERITANCE);
@@ -83,7 +84,7 @@ unsafe extern "C" fn launch(
             .to_string_lossy()
             .split('=')
             .next()
-            .is_some_and(|it| it.starts_with("-agentpath:") && it.contains("libracewit"))
+            .is_some_and(|it| it.starts_with("-agentpath:") && it.contains(LIBRARY))
     };
     let flag = env::var_os(INHERITANCE).and_then(|flag| CString::new(flag.into_vec()).ok());
     if let Some(flag) = flag.filter(|_| is_tool == 0 && !words.is_empty() && !words.iter().any(is_agent)) {

@@ -79,7 +79,7 @@ fn rewrite(
         replaced.into_iter().for_each(|handle| env.forget(handle));
         if let Some(count) = reservation.reused {
             let range = [Argument::Int(reservation.first as i32), Argument::Int(count as i32)];
-            env.call_static(runtime::SITES, "forget", "(II)V", &range);
+            env.call_hook(runtime::agent_hooks::FORGET_SITES, &range);
         }
     }
     session.add_class(&class);

@@ -1,5 +1,6 @@
 //! The agent's life in the JVM. No panic crosses from here into it.
 
+mod binding;
 mod env;
 mod exploring;
 mod extension;
@@ -9,7 +10,7 @@ mod natives;
 mod reflect;
 mod watchdog;
 
-use racewit_trace::exit;
+use racewit_protocol::exit;
 use racewit_trace::junit::is_framework;
 use racewit_trace::launch::AgentOptions;
 use racewit_trace::recorded::is_jdk;
@@ -23,7 +24,7 @@ use racewit_trace::recorded::Chunk;
 
 use crate::session::Session;
 use crate::symbolic::Exploration;
-use crate::{junit, plan, runtime, say};
+use crate::{junit, runtime, say};
 
 static SESSION: OnceLock<Session> = OnceLock::new();
 static JVMTI: AtomicPtr<jvmti::jvmtiEnv> = AtomicPtr::new(std::ptr::null_mut());
@@ -70,8 +71,7 @@ impl Agent for Racewit {
 
     fn vm_start(&self, context: CallbackContext<'_>) {
         let Some(env) = env_of(&context) else { return };
-        let defined = runtime::classes(exploration().is_some())
-            .is_ok_and(|classes| classes.iter().all(|(name, bytes)| env.define(name, bytes)));
+        let defined = runtime::classes(exploration().is_some()).all(|(name, bytes)| env.define(name, bytes));
         if !defined {
             say("this JVM refused the agent's classes; racewit needs HotSpot 17 or later");
             std::process::exit(exit::BAD_INPUT.into());
@@ -91,8 +91,8 @@ impl Agent for Racewit {
     }
 
     fn vm_death(&self, context: CallbackContext<'_>) {
-        env_of(&context).zip(exploration()).inspect(|&(env, exploration)| exploring::stop(env, exploration));
-        env_of(&context).and_then(|env| env.call_static(runtime::AGENT, "stop", "()V", &[]));
+        exploration().into_iter().for_each(exploring::stop);
+        env_of(&context).and_then(|env| env.call_hook(runtime::agent_hooks::STOP, &[]));
         if let Some(status) = session().and_then(Session::end) {
             racewit_os::replace_success(status);
         }
@@ -204,12 +204,12 @@ fn start(env: Env, session: &'static Session) -> Option<()> {
         Argument::Bool(session.options.full_detail),
         Argument::Bool(session.options.replay.is_some() || session.options.explore.is_some()),
     ];
-    env.call_static(runtime::AGENT, "start", "(JZZZ)V", &settings)?;
+    env.call_hook(runtime::start_hooks::START, &settings)?;
     session.exploration.iter().try_for_each(|exploration| exploring::start(env, exploration))?;
     if let Some(plan) = session.plan.lock().take() {
         let (words, texts) = (Argument::Object(env.longs(&plan.words)), Argument::Object(env.strings(&plan.texts)));
-        let arguments = [words, texts, Argument::Int(plan::THREAD), Argument::Object(env.string("main"))];
-        env.call_static(runtime::REPLAY, "start", "([J[Ljava/lang/String;ILjava/lang/String;)V", &arguments)?;
+        let arguments = [words, texts];
+        env.call_hook(runtime::start_hooks::REPLAY, &arguments)?;
     }
     if session.options.replay.is_none() {
         watchdog::start(env, session);

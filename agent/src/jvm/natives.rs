@@ -1,14 +1,13 @@
 //! The methods of `Native.java`.
 
+use super::binding::{natives, register};
 use crate::{flags, say};
-use racewit_trace::exit;
+use racewit_protocol::exit;
 use racewit_trace::junit::is_framework;
 use racewit_trace::recorded::{Frame, is_jdk};
-use std::ffi::{CStr, c_void};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use jvmti_bindings::sys::jni::JNINativeMethod;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -19,160 +18,136 @@ use super::{guard, session};
 use crate::session::Session;
 
 /// Frames that Java's own stack traces hide too.
-const HIDDEN_FRAMES: [&str; 5] =
-    ["java.lang.Racewit$", "$$Lambda", "java.lang.invoke.LambdaForm", "$Holder", "jdk.internal.vm.Continuation"];
+const HIDDEN_FRAMES: [&str; 5] = [
+    racewit_protocol::name::RUNTIME,
+    "$$Lambda",
+    "java.lang.invoke.LambdaForm",
+    "$Holder",
+    "jdk.internal.vm.Continuation",
+];
 /// The cache of frames starts afresh at this size, since those of unloaded classes are never asked for again.
 const MAX_CACHED_FRAMES: usize = 1 << 14;
 
-/// Declares native methods. Each body gets the session, and gives `None` for the result's default.
-macro_rules! natives {
-    ($(
-        $name:literal $descriptor:literal =>
-        |$env:pat_param, $session:pat_param $(, $parameter:ident: $kind:ty)*| -> $result:ty $body:block
-    )*) => {
-        fn methods() -> Vec<(&'static CStr, &'static CStr, *mut c_void)> {
-            vec![$({
-                extern "system" fn native(env: Env, _: Object $(, $parameter: $kind)*) -> $result {
-                    let body = |$env: Env, $session: &Session| -> Option<$result> { $body };
-                    guard(|| body(env, session()?)).unwrap_or_default()
-                }
-                ($name, $descriptor, native as *mut c_void)
-            },)*]
-        }
-    };
-}
-pub(super) use natives;
-
 natives! {
-    c"openLog" c"(I)J" => |_, session, thread: u32| -> i64 { Some(session.recorder.open_log(thread)) }
-    c"flushLog" c"(I)J" => |_, session, thread: u32| -> i64 { Some(session.recorder.flush_log(thread)) }
-    c"closeLog" c"(I)V" => |_, session, thread: u32| -> () {
+    in native;
+    OPEN_LOG => |_, session, thread: u32| -> i64 { Some(session.recorder.open_log(thread)) }
+    FLUSH_LOG => |_, session, thread: u32| -> i64 { Some(session.recorder.flush_log(thread)) }
+    CLOSE_LOG => |_, session, thread: u32| -> () {
         session.recorder.close_log(thread);
         None
     }
-    c"site" c"(I[Ljava/lang/String;)[J" => |env, session, id: u32, texts: Object| -> Object {
+    SITE => |env, session, id: u32, texts: Object| -> Object {
         let site = SITES.lock().get(id)?.0.clone();
         let place = session.recorder.place(site.key, || site.frame());
         env.fill(texts, &[&site.target.owner.replace('/', "."), &site.target.name, &site.target.descriptor]);
         Some(env.longs(&[place.into(), site.key, site.traits.into(), site.method.id.into()]))
     }
-    c"loader" c"(I)Ljava/lang/ClassLoader;" => |env, _, id: u32| -> Object {
+    LOADER => |env, _, id: u32| -> Object {
         Some(env.upgrade(SITES.lock().get(id)?.1))
     }
-    c"name" c"(Ljava/lang/String;)I" => |env, session, text: Object| -> u32 {
+    NAME => |env, session, text: Object| -> u32 {
         Some(session.recorder.name(&env.text(text)))
     }
-    c"text" c"(Ljava/lang/String;)I" => |env, session, text: Object| -> u32 {
+    TEXT => |env, session, text: Object| -> u32 {
         Some(session.recorder.text(env.text(text)))
     }
-    c"stack" c"(Ljava/lang/Thread;)I" => |env, session, thread: Object| -> u32 { Some(stack(env, session, thread)) }
-    c"contendedMonitor" c"(Ljava/lang/Thread;)Ljava/lang/Object;" => |env, _, thread: Object| -> Object {
+    STACK => |env, session, thread: Object| -> u32 { Some(stack(env, session, thread)) }
+    CONTENDED_MONITOR => |env, _, thread: Object| -> Object {
         env.contended_monitor(thread)
     }
-    c"entrySite" c"(Ljava/lang/Thread;)I" => |env, _, thread: Object| -> u32 {
+    ENTRY_SITE => |env, _, thread: Object| -> u32 {
         let frame = env.describe(*env.stack_of(thread).first()?)?;
         SITES.lock().entry(&frame)
     }
-    c"fields" c"(Ljava/lang/Class;)[Ljava/lang/String;" => |env, _, class: Object| -> Object {
+    FIELDS => |env, _, class: Object| -> Object {
         Some(env.strings(&env.fields(class)?))
     }
-    c"methods" c"(Ljava/lang/Class;)[Ljava/lang/String;" => |env, _, class: Object| -> Object {
+    METHODS => |env, _, class: Object| -> Object {
         Some(env.strings(&env.methods(class)))
     }
-    c"arrayBase" c"(Ljava/lang/Class;)J" => |env, _, class: Object| -> i64 {
+    ARRAY_BASE => |env, _, class: Object| -> i64 {
         let memory = env.call_static("jdk/internal/misc/Unsafe", "getUnsafe", "()Ljdk/internal/misc/Unsafe;", &[])?;
         let call = |descriptor| env.call(memory, "arrayBaseOffset", descriptor, &[Argument::Object(class)]);
         call("(Ljava/lang/Class;)I").or_else(|| call("(Ljava/lang/Class;)J"))
     }
-    c"prepare" c"(Ljava/lang/Class;)V" => |env, _, class: Object| -> () {
+    PREPARE => |env, _, class: Object| -> () {
         // Asking for only the public fields links the class, and loads the fewest others.
         env.call(class, "getDeclaredFields0", "(Z)[Ljava/lang/reflect/Field;", &[Argument::Bool(true)]).map(drop)
     }
-    c"hasInitialiser" c"(Ljava/lang/String;)Z" => |env, session, name: Object| -> bool {
+    HAS_INITIALISER => |env, session, name: Object| -> bool {
         let name = env.text(name);
         Some(session.initialisers.read().contains(&name))
     }
-    c"omit" c"(Ljava/lang/String;)V" => |env, session, what: Object| -> () {
+    OMIT => |env, session, what: Object| -> () {
         session.recorder.omit(&env.text(what));
         None
     }
-    c"giveUp" c"()V" => |_, session| -> () {
+    GIVE_UP => |_, session| -> () {
         session.recorder.abandon("the JVM ran out of heap or stack, of which the agent may be the cause; try a larger -Xmx or -Xss");
         None
     }
-    c"pause" c"(I)V" => |_, _, micros: u32| -> () {
+    PAUSE => |_, _, micros: u32| -> () {
         match micros {
             0 => std::thread::yield_now(),
             _ => std::thread::sleep(Duration::from_micros(micros.into())),
         }
         None
     }
-    c"cpuTime" c"(Ljava/lang/Thread;)J" => |env, _, thread: Object| -> i64 { env.cpu_time(thread).or(Some(-1)) }
-    c"settle" c"(ZLjava/lang/String;)V" => |env, session, reached: u8, message: Object| -> () {
+    CPU_TIME => |env, _, thread: Object| -> i64 { env.cpu_time(thread).or(Some(-1)) }
+    SETTLE => |env, session, reached: u8, message: Object| -> () {
         session.outcome.settle(reached != 0, &env.text(message));
         None
     }
-    c"uncaught" c"(Ljava/lang/String;)V" => |env, session, description: Object| -> () {
+    UNCAUGHT => |env, session, description: Object| -> () {
         session.outcome.add_uncaught(env.text(description));
         None
     }
-    c"noteLaunch" c"(Ljava/lang/String;Ljava/lang/String;)V" => |env, session, home: Object, options: Object| -> () {
+    NOTE_LAUNCH => |env, session, home: Object, options: Object| -> () {
         let options = env.text(options).split('\0').map(str::to_owned).collect();
         session.notes.begin(session.recorder.path()?, env.text(home).as_ref(), options, &session.options);
         None
     }
-    c"noteTest" c"(Ljava/lang/String;I)V" => |env, session, id: Object, thread: u32| -> () {
+    NOTE_TEST => |env, session, id: Object, thread: u32| -> () {
         session.notes.add_test(&env.text(id), thread);
         None
     }
-    c"frames" c"(Ljava/lang/String;)I" => |env, session, lines: Object| -> u32 {
+    FRAMES => |env, session, lines: Object| -> u32 {
         let frames = env.text(lines).lines().filter_map(frame).filter(is_shown).collect::<Vec<_>>();
         Some(session.recorder.stack(frames.into_iter().map(|frame| session.recorder.frame(frame)).collect()))
     }
-    c"isInRunner" c"()Z" => |env, session| -> bool {
+    IS_IN_RUNNER => |env, session| -> bool {
         let frames = session.has_framework().then(|| env.stack())?.into_iter().filter_map(|it| env.describe(it));
         let mut classes = frames.map(|frame| frame.class).filter(|class| !is_jdk(class)).peekable();
         Some(classes.peek().is_some() && classes.all(|class| is_framework(&class)))
     }
-    c"isFramework" c"(Ljava/lang/String;)Z" => |env, _, name: Object| -> bool { Some(is_framework(&env.text(name))) }
-    c"hasShadowField" c"(Ljava/lang/String;)Z" => |env, session, name: Object| -> bool {
+    IS_FRAMEWORK => |env, _, name: Object| -> bool { Some(is_framework(&env.text(name))) }
+    HAS_SHADOW_FIELD => |env, session, name: Object| -> bool {
         let name = env.text(name);
         Some(session.shadowed.read().contains(&name))
     }
-    c"roomyStack" c"(J)J" => |_, _, size: u64| -> u64 { Some(flags::roomy_stack(size)) }
-    c"ranOut" c"(Z)V" => |_, _, of_stack: u8| -> () {
+    ROOMY_STACK => |_, _, size: u64| -> u64 { Some(flags::roomy_stack(size)) }
+    RAN_OUT => |_, _, of_stack: u8| -> () {
         let (what, flag) = if of_stack != 0 { ("stack", "-Xss") } else { ("heap", "-Xmx") };
         say(format_args!("the JVM ran out of {what}. The agent needs some too, and may be the cause: try a larger {flag}"));
         None
     }
-    c"childVariables" c"(Ljava/lang/String;Ljava/lang/String;)[Ljava/lang/String;" => |env, session, command: Object,
+    CHILD_VARIABLES => |env, session, command: Object,
         environment: Object| -> Object {
         let [command, environment] = [command, environment].map(|list| env.text(list));
         let [command, environment] = [&command, &environment].map(|list| list.split('\0').collect::<Vec<_>>());
         Some(env.strings(session.children.variables(&command, &environment)?.as_flattened()))
     }
-    c"mayBeWokenFromOutside" c"()Z" => |_, session| -> bool { Some(session.may_be_woken()) }
-    c"reportStuck" c"(ZZLjava/lang/String;)Z" => |env, session, is_cycle: u8, is_standstill: u8, stacks: Object| -> bool {
+    MAY_BE_WOKEN_FROM_OUTSIDE => |_, session| -> bool { Some(session.may_be_woken()) }
+    REPORT_STUCK => |env, session, is_cycle: u8, is_standstill: u8, stacks: Object| -> bool {
         Some(session.report_stuck(is_cycle != 0, is_standstill != 0, &env.text(stacks)))
     }
-    c"stuckStatus" c"()I" => |_, session| -> i32 { Some(session.options.exitcode.unwrap_or(exit::FOUND).into()) }
+    STUCK_STATUS => |_, session| -> i32 { Some(session.options.exitcode.unwrap_or(exit::FOUND).into()) }
 }
 
 /// The one native method that the JVM looks up. It warns of natives that any but the class itself registers.
 #[unsafe(export_name = "Java_java_lang_Racewit_00024Native_link")]
 extern "system" fn link(env: Env, class: Object) {
     register(env, class, methods());
-}
-
-pub(super) fn register(env: Env, class: Object, methods: Vec<(&CStr, &CStr, *mut c_void)>) {
-    let entry = |(name, descriptor, function): (&CStr, &CStr, _)| JNINativeMethod {
-        name: name.as_ptr(),
-        signature: descriptor.as_ptr(),
-        fnPtr: function,
-    };
-    let methods: Vec<_> = methods.into_iter().map(entry).collect();
-    // SAFETY: each function's parameters match its descriptor. A failure leaves an exception for the caller.
-    let _ = unsafe { env.jni().register_natives(class.raw(), &methods) };
 }
 
 fn stack(env: Env, session: &Session, thread: Object) -> u32 {

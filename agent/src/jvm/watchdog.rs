@@ -30,9 +30,7 @@ pub fn start(env: Env, session: &'static Session) -> Option<()> {
     let watch = move || {
         while let Some(suspicious) = session.recorder.has_fallen_quiet(session.notes.latest_thread()) {
             if suspicious {
-                guard(|| {
-                    entrance.enter(|env| env.call_static(runtime::STUCK_RUN_DETECTOR, "check", "()V", &[]).map(drop))
-                });
+                guard(|| entrance.enter(|env| env.call_hook(runtime::agent_hooks::CHECK_FOR_STUCK_RUN, &[]).map(drop)));
             }
             std::thread::sleep(INTERVAL);
         }

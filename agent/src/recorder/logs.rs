@@ -1,5 +1,6 @@
 //! The buffers that the hooks write records into, one for each living thread.
 
+use racewit_protocol::buffer::{FILL, HEADER_WORDS, MOST_RECORDS, ROOM};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -9,11 +10,8 @@ use rustc_hash::FxHashMap;
 
 /// A buffer starts small, since a program may have a hundred thousand threads, and grows as it fills.
 const FIRST_RECORDS: usize = 16;
-const MOST_RECORDS: usize = 4096;
 /// What keeps a run from being stuck may end with no record, so it is looked at again after at most so many calls.
 const LONGEST_PAUSE: u32 = 16;
-/// A buffer's first two words are how many bytes of records it has, and has room for.
-const HEADER_WORDS: usize = 2;
 const RECORD_BYTES: usize = size_of::<Row>();
 const RECORD_WORDS: usize = RECORD_BYTES / size_of::<u64>();
 
@@ -46,7 +44,7 @@ impl Logs {
         if log.capacity() < MOST_RECORDS {
             *log = Log { held: log.held, ..Log::new(thread, log.capacity() * 4) };
         } else {
-            log.words[0].store(0, Ordering::Relaxed);
+            log.words[FILL].store(0, Ordering::Relaxed);
             log.sent = 0;
         }
         log.address()
@@ -82,7 +80,7 @@ impl Logs {
 impl Log {
     fn new(thread: u32, records: usize) -> Self {
         let words: Box<[AtomicU64]> = (0..HEADER_WORDS + records * RECORD_WORDS).map(|_| AtomicU64::new(0)).collect();
-        words[1].store((records * RECORD_BYTES) as u64, Ordering::Relaxed);
+        words[ROOM].store((records * RECORD_BYTES) as u64, Ordering::Relaxed);
         Self { thread, words, sent: 0, held: 0, quiet: 0 }
     }
 
@@ -95,7 +93,7 @@ impl Log {
     }
 
     fn drain(&mut self, send: impl Fn(Chunk)) {
-        let published = self.words[0].load(Ordering::Acquire) as usize / RECORD_BYTES;
+        let published = self.words[FILL].load(Ordering::Acquire) as usize / RECORD_BYTES;
         let (records, _) = self.words[HEADER_WORDS..].as_chunks();
         if let Some(fresh) = records.get(self.sent..published).filter(|fresh| !fresh.is_empty()) {
             let records = Batch::from_rows(fresh);

@@ -4,6 +4,7 @@ mod logs;
 mod tables;
 mod writer;
 
+use racewit_protocol::buffer::LAST_EPOCH;
 use racewit_trace::recorded::Exclusions;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -32,8 +33,7 @@ struct Stream {
     /// None if nothing is recorded.
     writer: Option<Writer>,
     logs: Logs,
-    /// The hooks count the first up to stamp records. The second is its reading at the last epoch.
-    clock: [CacheLine; 2],
+    clock: Clock,
     classes: AtomicU32,
     /// What the next epoch is to say of them, if that has changed.
     exclusions: Mutex<Option<Exclusions>>,
@@ -43,9 +43,10 @@ struct Stream {
     finished: Mutex<bool>,
 }
 
+/// The hooks count the first word up to stamp records. The last is its reading at the last epoch.
 #[derive(Default)]
 #[repr(align(128))]
-struct CacheLine(AtomicU64);
+struct Clock([AtomicU64; LAST_EPOCH + 1]);
 
 impl Recorder {
     /// Begins the trace `<run>-<process id>.trace` in the folder `out`.
@@ -87,7 +88,7 @@ impl Recorder {
     }
 
     pub fn clock_address(&self) -> i64 {
-        self.stream.clock[0].0.as_ptr() as i64
+        self.stream.clock.0[0].as_ptr() as i64
     }
 
     pub fn send(&self, chunk: Chunk) {
@@ -130,7 +131,7 @@ impl Recorder {
     /// Returns when all that has been logged so far is in the file. Gives the stamp that the file then reaches,
     /// unless recording has stopped.
     pub fn sync(&self) -> u64 {
-        let stamp = self.stream.clock[0].0.load(Ordering::SeqCst);
+        let stamp = self.stream.clock.0[0].load(Ordering::SeqCst);
         self.stream.close_epoch(false);
         self.stream.writer.iter().for_each(Writer::sync);
         stamp
@@ -169,8 +170,8 @@ impl Stream {
     fn close_epoch(&self, last: bool) -> bool {
         let mut finished = self.finished.lock();
         if !*finished {
-            let stamp = self.clock[0].0.load(Ordering::SeqCst);
-            self.clock[1].0.store(stamp, Ordering::SeqCst);
+            let stamp = self.clock.0[0].load(Ordering::SeqCst);
+            self.clock.0[LAST_EPOCH].store(stamp, Ordering::SeqCst);
             self.logs.drain_all(|chunk| self.send(chunk));
             self.exclusions.lock().take().into_iter().for_each(|it| self.send(Chunk::Exclusions(it)));
             let (classes, millis) = (self.classes.load(Ordering::Relaxed), self.began.elapsed().as_millis() as u64);

@@ -1,5 +1,6 @@
 //! The methods of the JDK and of the marking API whose meaning for inputs is known.
 
+use crate::runtime::{Hook, input_hooks};
 use racewit_classfile::{MemberRef, descriptor};
 use racewit_trace::exploration::{Operator, Sort};
 
@@ -26,7 +27,7 @@ pub enum Known {
     /// It makes a box.
     Box,
     /// It hands its first argument and then its result to this hook, which takes the result's sort too.
-    Parse(&'static str, Sort),
+    Parse(Hook, Sort),
     /// It parses its first argument in some other way.
     ParseOtherwise,
     /// It gives the text of the property or the variable that it names.
@@ -87,12 +88,12 @@ fn of_box(class: &str, name: &str, parameters: &[&str], result: &str, is_static:
         (_, []) if name.ends_with("Value") && result == letter => Known::Get,
         _ if !is_static => return None,
         ("valueOf", [value]) if *value == letter => Known::Box,
-        ("valueOf", ["Ljava/lang/String;"]) => Known::Parse("parsedBox", sort),
+        ("valueOf", ["Ljava/lang/String;"]) => Known::Parse(input_hooks::PARSED_BOX, sort),
         (_, ["Ljava/lang/String;"]) if name.starts_with("parse") && !name.contains("Unsigned") => {
-            Known::Parse("parsed", sort)
+            Known::Parse(input_hooks::PARSED, sort)
         }
-        ("getBoolean", _) => Known::Parse("parsedProperty", sort),
-        ("getInteger" | "getLong", _) => Known::Parse("parsedPropertyBox", sort),
+        ("getBoolean", _) => Known::Parse(input_hooks::PARSED_PROPERTY, sort),
+        ("getInteger" | "getLong", _) => Known::Parse(input_hooks::PARSED_PROPERTY_BOX, sort),
         (_, ["Ljava/lang/String;", ..]) => Known::ParseOtherwise,
         _ if matches!(sort, Sort::Int | Sort::Long) => Known::Compute(operator(name, parameters)?),
         _ => return None,

@@ -5,7 +5,6 @@ use racewit_classfile::{ClassFile, Code, Error, Instruction, MemberRef, descript
 use racewit_trace::exploration::{Operator, Relation, Sort};
 
 use super::known::{self, Known};
-use crate::runtime;
 
 /// The order of the typed opcodes.
 const SORTS: [Sort; 4] = [Sort::Int, Sort::Long, Sort::Float, Sort::Double];
@@ -141,7 +140,7 @@ fn call(class: &ClassFile, instruction: Instruction) -> Result<Meaning, Error> {
         (class.member_ref(instruction.operand as u16)?, instruction.opcode != INVOKESTATIC);
     let parameters: Vec<_> = descriptor::parameters(&method.descriptor)?.into_iter().map(Sort::of).collect();
     let result = Sort::of(descriptor::result(&method.descriptor));
-    if method.owner.starts_with(runtime::PREFIX) {
+    if method.owner.replace('/', ".").starts_with(racewit_protocol::name::RUNTIME) {
         // The recorder passes some results through its hooks.
         return Ok(if result.is_some() && parameters.first() == Some(&result) {
             Meaning::Keep

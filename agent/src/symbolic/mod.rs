@@ -3,7 +3,7 @@
 //! A class is rewritten a second time, after the recorder's hooks are in, so it records as it would under `run`.
 //! Beside each local and stack slot that may depend on an input, a method gets a *shadow*: a local that holds the
 //! value's term, or null. `meaning` says what each instruction does with terms, `flow` finds the slots that need
-//! shadows, and `weave` adds the code. The hooks are in `runtime/explore/`, and what they tell goes to `notes`.
+//! shadows, and `weave` adds the code. The hooks are in the runtime's `hooks/symbolic`, and what they tell goes to `notes`.
 
 mod flow;
 mod known;
@@ -15,17 +15,15 @@ pub mod tasks;
 mod tests;
 mod weave;
 
+use racewit_protocol::input::ENVIRONMENT;
 use std::path::Path;
 
 pub use notes::{Notes, Operand};
 use parking_lot::Mutex;
 use racewit_classfile::{ClassFile, Error};
-use racewit_trace::exploration::{Setup, Source, notes_beside};
+use racewit_trace::exploration::{Setup, notes_beside};
 use racewit_trace::launch::AgentOptions;
 use racewit_trace::witness::Witness;
-
-/// How the names of environment variables start among the inputs. `Origins.java` has the same.
-const ENVIRONMENT: &str = "environment ";
 
 /// What the agent keeps for a run of a search, or for the replay of one.
 pub struct Exploration {
@@ -53,10 +51,9 @@ impl Exploration {
         Ok(Some(Self { setup, is_searching, is_serial, notes: Mutex::new(notes) }))
     }
 
-    /// A bit for each source that the search varies.
-    pub fn sources(&self) -> i32 {
-        let is_varied = |(_, source): &(usize, &Source)| self.setup.sources.contains(source);
-        Source::ALL.iter().enumerate().filter(is_varied).map(|(number, _)| 1 << number).sum()
+    /// How the names of the inputs that the search varies start.
+    pub fn varied(&self) -> Vec<&'static str> {
+        self.setup.sources.iter().map(|source| source.prefix()).collect()
     }
 
     /// The environment variables among the inputs.

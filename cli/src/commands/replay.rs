@@ -3,6 +3,7 @@
 use crate::console;
 use crate::execution::read_outcome;
 use crate::folder::whole_command;
+use racewit_protocol::options;
 use racewit_trace::Kind;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
@@ -28,15 +29,13 @@ pub struct Replay {
     /// The output folder in which to look an id up
     #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
     results: PathBuf,
-    /// Which of two racing accesses goes first [default: swapped; for an id, the order that failed]
-    #[arg(long, ignore_case = true)]
+    #[arg(long = options::ORDER.name, help = options::ORDER.help, ignore_case = true)]
     order: Option<Order>,
     /// Have the finding's test wait for a debugger on this port
     #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "5005")]
     #[arg(conflicts_with = "command")]
     debug: Option<u16>,
-    /// Leave the finding standing, for a debugger or jstack
-    #[arg(long)]
+    #[arg(long = options::HOLD.name, help = options::HOLD.help)]
     hold: bool,
     /// Record the replay too, into this folder
     #[arg(long, value_name = "DIR")]

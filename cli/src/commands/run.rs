@@ -2,6 +2,7 @@
 
 use crate::execution::{Runner, Usual, hang_limit};
 use crate::options::Threshold;
+use racewit_protocol::options;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -20,8 +21,7 @@ use crate::{exit, interrupt, recording};
 pub struct Run {
     #[command(flatten)]
     program: Program,
-    /// Replay every finding, and rank first those that make the program fail
-    #[arg(long)]
+    #[arg(long = options::CONFIRM.name, help = options::CONFIRM.help)]
     confirm: bool,
     /// A replay that takes longer hangs [default: 10s more than five times the recorded run]
     #[arg(long, value_name = "TIME", value_parser = duration, requires = "confirm")]

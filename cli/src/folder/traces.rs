@@ -1,5 +1,6 @@
 //! The traces that the agent has written to a folder, and the commands that they are of.
 
+use racewit_protocol::name::LIBRARY;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -29,7 +30,7 @@ pub fn recorded_command(trace: &Path) -> Option<Vec<String>> {
     }
     let jvm = TraceName::of(trace).map(|name| name.process).filter(|&process| Some(process) == getppid())?;
     let line = racewit_os::command_line(jvm.as_raw_nonzero().get() as u32)?;
-    let is_agent = |word: &str| word.starts_with("-agentpath:") && word.contains("libracewit");
+    let is_agent = |word: &str| word.starts_with("-agentpath:") && word.contains(LIBRARY);
     let words: Vec<_> = line.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     // The agent has added the last of these, and will again.
     let own_stack =

@@ -97,7 +97,8 @@ fn confirm_tells_a_hang_from_a_replay_that_leaves_the_schedule() {
     assert_eq!(finding(&project, "Behind.ready")["status"], "predicted");
 
     let project = compiled();
-    project.write("hangs.sh", r#"java -cp classes Behind; case "$JAVA_TOOL_OPTIONS" in *replay=*) exec sleep 1000; esac"#);
+    project
+        .write("hangs.sh", r#"java -cp classes Behind; case "$JAVA_TOOL_OPTIONS" in *replay=*) exec sleep 1000; esac"#);
     project.racewit("run --confirm --check race --only ready --hang-after 5s -- sh hangs.sh").says("the program hangs");
     assert_eq!(finding(&project, "Behind.ready")["status"], "fails");
 }

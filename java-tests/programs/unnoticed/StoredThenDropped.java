@@ -25,7 +25,7 @@ public class StoredThenDropped {
         }
         show(watched);
 
-        Thread small = new Thread(null, () -> System.out.println(new StoredThenDropped().depth(2000)), "", 256 << 10);
+        Thread small = new Thread(null, () -> System.out.println(new StoredThenDropped().depth(1000)), "", 256 << 10);
         small.start();
         small.join();
     }

@@ -1,5 +1,6 @@
 //! The values that a search may choose.
 
+use racewit_protocol::input;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// By an input's name, such as `argument 0`: its value, as Java parses it.
 pub type Inputs = BTreeMap<String, String>;
 
-/// Where an input comes from. `Origins.java` has the same numbers.
+/// Where an input comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Source {
@@ -62,9 +63,23 @@ pub struct Input {
 }
 
 impl Source {
-    /// Every source, by its number.
-    pub const ALL: [Self; 6] =
-        [Self::Arguments, Self::Properties, Self::Environment, Self::Random, Self::Clock, Self::Marked];
+    /// How the names of its inputs start.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Arguments => input::ARGUMENTS,
+            Self::Properties => input::PROPERTIES,
+            Self::Environment => input::ENVIRONMENT,
+            Self::Random => input::RANDOM,
+            Self::Clock => input::CLOCK,
+            Self::Marked => input::MARKED,
+        }
+    }
+
+    /// The source of the input with this name.
+    pub fn of(name: &str) -> Option<Self> {
+        let all = [Self::Arguments, Self::Properties, Self::Environment, Self::Random, Self::Clock, Self::Marked];
+        all.into_iter().find(|source| name.starts_with(source.prefix()))
+    }
 
     /// Says that the search has not varied an input of this source.
     pub fn left_alone(self, input: &str) -> String {

@@ -2,12 +2,10 @@
 
 mod journal;
 
+pub use racewit_protocol::name::RERUN_CLASS;
 use std::path::{Path, PathBuf};
 
 pub use journal::{Journal, Launch, Plugin};
-
-/// The main class, which the agent defines, that runs the tests whose ids are its arguments.
-pub const RERUN_CLASS: &str = "java.lang.Racewit$Rerun";
 
 /// The packages of the code that runs tests, or stands in for the program's in them.
 const FRAMEWORKS: &[&str] = &[

@@ -7,11 +7,16 @@ use super::{Record, RecordKind};
 /// Compression is tried on so many bytes first, and goes ahead if it saves half of them.
 const SAMPLE_BYTES: usize = 1024;
 
-/// By kind of record, up to the notes and sweeps.
-const LOCKS_TAKEN: [i32; RecordKind::Shared as usize] = {
-    let mut taken = [0; _];
-    (taken[RecordKind::Acquire as usize], taken[RecordKind::Wake as usize]) = (1, 1);
-    (taken[RecordKind::Release as usize], taken[RecordKind::Wait as usize]) = (-1, -1);
+/// By the number of a kind that is packed as it comes, which notes and blocks are not.
+const LOCKS_TAKEN: [Option<i8>; 256] = {
+    let (mut taken, mut index) = ([None; _], 0);
+    while index < RecordKind::ALL.len() {
+        let kind = RecordKind::ALL[index];
+        if !kind.is_note() && !matches!(kind, RecordKind::Sweep) {
+            taken[kind as usize] = Some(kind.locks_taken());
+        }
+        index += 1;
+    }
     taken
 };
 
@@ -36,13 +41,13 @@ impl FromIterator<Record> for Batch {
 impl Batch {
     /// Packs a thread's buffer. A row is a record; but after each access of a sweep, its values fill whole rows.
     pub fn from_rows(mut rows: &[Row]) -> Self {
-        let first = rows.iter().map(|row| Record::from_words(words(row))).find(|record| !record.is_note());
+        let first = rows.iter().map(|row| Record::from_words(words(row))).find(|record| !record.kind.is_note());
         let mut batch = Self { first_stamp: first.map_or(0, |record| record.stamp), ..Self::default() };
         let (mut ordered, mut notes) = (Encoder::new(rows.len()), None);
         while let Some((row, rest)) = batch.add_plain(rows, &mut ordered).split_first() {
             let record = Record::from_words(words(row));
             rows = rest;
-            if record.is_note() {
+            if record.kind.is_note() {
                 notes.get_or_insert_with(|| Encoder::new(0)).encode(row);
             } else {
                 ordered.encode(row);
@@ -57,9 +62,9 @@ impl Batch {
     fn add_plain<'a>(&mut self, rows: &'a [Row], encoder: &mut Encoder) -> &'a [Row] {
         let (mut rest, mut locks_taken) = (rows, 0);
         while let Some((row, after)) = rest.split_first()
-            && let Some(taken) = LOCKS_TAKEN.get(usize::from(word(row, HEAD) as u8))
+            && let Some(taken) = LOCKS_TAKEN[usize::from(word(row, HEAD) as u8)]
         {
-            locks_taken += taken;
+            locks_taken += i32::from(taken);
             encoder.encode(row);
             rest = after;
         }

@@ -165,7 +165,7 @@ fn put_source(window: &mut Window, at: u8, head: u64, step: u64) -> u8 {
 #[cold]
 fn take_source(window: &Window, mut at: u8) -> Option<(Source, u8)> {
     let [head, step] = [(); 2].map(|()| take(window, &mut at) | take(window, &mut at) << 32);
-    RecordKind::ALL.get(usize::from(head as u8)).map(|_| (Source::new(head, step), at))
+    RecordKind::of(head as u8).map(|_| (Source::new(head, step), at))
 }
 
 /// Writes a signed number, and gives where it ends. Its lowest bit that is set tells how many bytes it has.

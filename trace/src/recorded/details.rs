@@ -84,7 +84,13 @@ impl Recording {
         let mut places = [false; 256];
         wanted.keys().for_each(|&(_, place, _)| places[place as usize % places.len()] = true);
         let may_be_wanted = |record: &Record| places[record.place as usize % places.len()];
-        let matters = |record: &Record| may_be_wanted(record) || record.kind >= RecordKind::Initialise;
+        let matters = |record: &Record| {
+            may_be_wanted(record)
+                || matches!(
+                    record.kind,
+                    RecordKind::Initialise | RecordKind::Test | RecordKind::Finish | RecordKind::Task
+                )
+        };
         while !wanted.is_empty()
             && let Some(record) = log.take_up_to(matters)?
         {

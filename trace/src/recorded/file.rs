@@ -1,6 +1,7 @@
 //! A first pass over a trace file: its tables, its notes, and where each thread's records lie.
 
 use super::chunk::{Exclusions, checksum};
+use racewit_protocol::note::{PART_BITS, PART_SHIFT, REWRITTEN, TOUCHED};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -91,7 +92,9 @@ impl TraceFile {
             };
             match stored.map(|stored| stored.wrapping_sub(checksum(&body, number))) {
                 Some(0) if this.add(&body, offset + 8).is_some() => {}
-                Some(1..=MAX_MISSING) if version > 1 => this.cut_short = Some(format!("the trace lacks a frame at byte {offset}")),
+                Some(1..=MAX_MISSING) if version > 1 => {
+                    this.cut_short = Some(format!("the trace lacks a frame at byte {offset}"))
+                }
                 _ => this.cut_short = Some(format!("the trace is damaged at byte {offset}")),
             }
             offset += 8 + body.len() as u64;
@@ -116,8 +119,8 @@ impl TraceFile {
             }
             let shared = self.notes.extract_if(known.., |note| note.kind == RecordKind::Shared);
             shared.for_each(|note| match note.value {
-                0 => self.shared.insert(note.object),
-                1 => self.rewritten.insert(part((note.object, note.slot))),
+                TOUCHED => self.shared.insert(note.object),
+                REWRITTEN => self.rewritten.insert(part((note.object, note.slot))),
                 _ => self.swept.push(note.object),
             });
             if count > 0 {
@@ -177,9 +180,9 @@ impl TraceFile {
     }
 }
 
-/// `Shadow.java` has a bit for each of these parts of an object.
+/// The agent tells of the first write to each of these parts of an object.
 fn part((object, slot): (u64, i64)) -> u64 {
-    object << 4 | slot as u64 >> 2 & 15
+    object << PART_BITS | slot as u64 >> PART_SHIFT & ((1 << PART_BITS) - 1)
 }
 
 fn read_version(reader: &mut impl Read) -> Result<u32, RecordingError> {

@@ -1,5 +1,6 @@
 //! Merges the threads' logs into one order, by stamp.
 
+use racewit_protocol::note::{ACCESSES_SHIFT, THREAD_SHIFT};
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
@@ -35,8 +36,8 @@ impl<'a> Log<'a> {
     /// The logs of all threads, in the order of their numbers.
     pub fn all(file: &'a TraceFile) -> Vec<Self> {
         let mut skipped: FxHashMap<u32, Vec<Record>> = FxHashMap::default();
-        for note in file.notes.iter().filter(|note| note.kind >= RecordKind::SkippedRead) {
-            skipped.entry((note.old >> 40) as u32).or_default().push(*note);
+        for note in file.notes.iter().filter(|note| note.kind.is_positioned()) {
+            skipped.entry((note.old >> THREAD_SHIFT) as u32).or_default().push(*note);
         }
         let log = |(&thread, extents): (&u32, &'a Vec<Extent>)| {
             let mut skipped = skipped.remove(&thread).unwrap_or_default();
@@ -77,7 +78,7 @@ impl<'a> Log<'a> {
         let Some(note) = self.skipped.front().filter(|note| note.stamp <= self.taken && self.taken > 0) else {
             return false;
         };
-        let progress = note.stamp << 32 | u64::from((note.old >> 1) as u32);
+        let progress = note.stamp << 32 | u64::from((note.old >> ACCESSES_SHIFT) as u32);
         !self.peek().is_some_and(|next| next.kind == RecordKind::Read && (1..progress).contains(&(next.old as u64)))
     }
 

@@ -1,18 +1,9 @@
 //! A record as the Java hooks lay it out in their thread's buffer.
 
+pub(super) use racewit_protocol::row::*;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Record, RecordKind};
-
-/// The numbers of its words. The head is the name above the flags and the kind. The step is the place above the visit.
-pub(super) const HEAD: usize = 0;
-pub(super) const STEP: usize = 1;
-pub(super) const STAMP: usize = 2;
-pub(super) const OBJECT: usize = 3;
-pub(super) const SLOT: usize = 4;
-pub(super) const VALUE: usize = 5;
-pub(super) const OLD: usize = 6;
-pub(super) const WORDS: usize = 7;
 
 /// One record of a buffer, whose thread may be writing later ones.
 pub type Row = [AtomicU64; WORDS];
@@ -29,24 +20,28 @@ pub(super) fn words(row: &Row) -> Words {
 
 impl Record {
     #[inline]
-    pub(super) fn from_words([head, step, stamp, object, slot, value, old]: Words) -> Self {
+    pub(super) fn from_words(words: Words) -> Self {
+        let (head, step) = (words[HEAD], words[STEP]);
         Self {
-            kind: RecordKind::ALL.get(usize::from(head as u8)).copied().unwrap_or_default(),
-            flags: (head >> 8) as u8,
-            name: (head >> 32) as u32,
-            place: (step >> 32) as u32,
+            kind: RecordKind::of(head as u8).unwrap_or_default(),
+            flags: (head >> FLAGS_SHIFT) as u8,
+            name: (head >> NAME_SHIFT) as u32,
+            place: (step >> PLACE_SHIFT) as u32,
             visit: step as u32,
-            stamp,
-            object,
-            slot: slot as i64,
-            value: value as i64,
-            old: old as i64,
+            stamp: words[STAMP],
+            object: words[OBJECT],
+            slot: words[SLOT] as i64,
+            value: words[VALUE] as i64,
+            old: words[OLD] as i64,
         }
     }
 
     pub(super) fn to_row(self) -> Row {
-        let head = u64::from(self.name) << 32 | u64::from(self.flags) << 8 | self.kind as u64;
-        let step = u64::from(self.place) << 32 | u64::from(self.visit);
-        [head, step, self.stamp, self.object, self.slot as u64, self.value as u64, self.old as u64].map(AtomicU64::new)
+        let mut words = Words::default();
+        words[HEAD] = u64::from(self.name) << NAME_SHIFT | u64::from(self.flags) << FLAGS_SHIFT | self.kind as u64;
+        words[STEP] = u64::from(self.place) << PLACE_SHIFT | u64::from(self.visit);
+        (words[STAMP], words[OBJECT], words[SLOT]) = (self.stamp, self.object, self.slot as u64);
+        (words[VALUE], words[OLD]) = (self.value as u64, self.old as u64);
+        words.map(AtomicU64::new)
     }
 }

@@ -1,5 +1,7 @@
 //! What went wrong in a recorded run: exceptions, failed tests, exits and hangs.
 
+pub use racewit_protocol::TroubleKind;
+use racewit_protocol::note::DETAIL_SHIFT;
 use std::path::Path;
 
 use super::file::TraceFile;
@@ -24,30 +26,6 @@ pub struct Trouble {
     note: u64,
 }
 
-/// What can happen to a thread.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TroubleKind {
-    /// An exception ended it.
-    Uncaught,
-    /// A test that it ran has failed.
-    FailedTest,
-    /// It ended the JVM.
-    Exit,
-    /// No thread could go on, and this one wanted a lock or another's end.
-    Blocked,
-    /// Likewise, but it waited for a signal.
-    Waiting,
-}
-
-impl TroubleKind {
-    const ALL: [Self; 5] = [Self::Uncaught, Self::FailedTest, Self::Exit, Self::Blocked, Self::Waiting];
-
-    /// Whether it is one thread's part in a hang.
-    pub fn is_hang(self) -> bool {
-        matches!(self, Self::Blocked | Self::Waiting)
-    }
-}
-
 /// The troubles of a trace, without the cost of reading its events.
 pub fn troubles(path: &Path) -> Result<Vec<Trouble>, RecordingError> {
     Ok(TraceFile::open(path)?.troubles())
@@ -58,11 +36,11 @@ impl TraceFile {
         let notes = self.notes.iter().filter(|note| note.kind == RecordKind::Trouble);
         let mut troubles: Vec<_> = (notes.filter_map(|note| {
             Some(Trouble {
-                kind: *TroubleKind::ALL.get(usize::from(note.slot as u8))?,
+                kind: TroubleKind::of(note.slot as u8)?,
                 thread: self.name(note.object as u32).to_owned(),
                 description: self.name(note.name).to_owned(),
                 stack: self.stack(note.value as u32),
-                detail: (note.slot >> 8) as i32,
+                detail: (note.slot >> DETAIL_SHIFT) as i32,
                 note: note.object,
             })
         }))

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::details::split_name;
 use super::merge::Log;
-use super::{Frame, RecordKind, Recording, RecordingError};
+use super::{Frame, Recording, RecordingError};
 
 /// An instruction that was run.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ impl Recording {
             while let Some(record) = log.take()? {
                 logged.insert(record.place);
                 if record.stamp >= began && own_logs.contains(&index) {
-                    let accesses = (RecordKind::Read..=RecordKind::Mutate).contains(&record.kind);
+                    let accesses = record.kind.is_access();
                     own.insert((index, record.place), accesses.then_some(record.name));
                 }
             }

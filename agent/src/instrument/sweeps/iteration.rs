@@ -1,5 +1,6 @@
 //! Runs one iteration of a loop on linear values, to learn how often it goes round and what it accesses.
 
+use racewit_protocol::Comparison;
 use std::ops::Range;
 
 use racewit_classfile::opcode::*;
@@ -7,7 +8,7 @@ use racewit_classfile::{ClassFile, Code, Instruction, Snippet, Type};
 use rustc_hash::FxHashMap;
 
 use super::linear::Linear;
-use crate::instrument::methods::hook;
+use crate::runtime::hooks;
 
 /// The methods of `Math` that neither throw nor have hooks.
 const PURE: [&str; 12] = ["abs", "ceil", "cos", "exp", "floor", "fma", "log", "max", "min", "pow", "sin", "sqrt"];
@@ -67,14 +68,19 @@ impl Iteration {
 }
 
 impl Frame<'_> {
-    /// `Sweep.java` numbers the comparisons as their opcodes do: `<`, `>=`, `>`, `<=`.
     fn test(&mut self, branch: Instruction) -> Option<Snippet> {
-        let (bound, comparison) = match branch.opcode {
-            IFLT..=IFLE => (Linear::constant(0), branch.opcode - IFLT),
-            IF_ICMPLT..=IF_ICMPLE => (self.stack.pop()??, branch.opcode - IF_ICMPLT),
+        let bound = match branch.opcode {
+            IFLT..=IFLE => Linear::constant(0),
+            IF_ICMPLT..=IF_ICMPLE => self.stack.pop()??,
             _ => return None,
         };
-        Some(self.stack.pop()??.both().append(bound.invariant()?).int(comparison.into()))
+        let comparison = match branch.opcode {
+            IFLT | IF_ICMPLT => Comparison::Less,
+            IFGE | IF_ICMPGE => Comparison::AtLeast,
+            IFGT | IF_ICMPGT => Comparison::More,
+            _ => Comparison::AtMost,
+        };
+        Some(self.stack.pop()??.both().append(bound.invariant()?).int(comparison as i32))
     }
 
     fn access(&mut self, access: Instruction) -> Option<Snippet> {
@@ -84,7 +90,7 @@ impl Frame<'_> {
         self.stack.extend(std::iter::repeat_n(None, pushes));
         // No sweep stores a reference, so a row stays the same.
         if let Some(index) = index.clone().invariant().filter(|_| access.opcode == AALOAD) {
-            let row = hook(array.clone().append(index), "row", "(Ljava/lang/Object;I)Ljava/lang/Object;");
+            let row = hooks::ROW.call(array.clone().append(index));
             *self.stack.last_mut()? = Linear::fixed(row).if_short();
         }
         self.accessed.push(array.clone());
@@ -118,7 +124,7 @@ impl Frame<'_> {
             IDIV | IREM => nth(1)?.constant.filter(|&divisor| divisor != 0).map(|_| binary())?,
             ARRAYLENGTH => {
                 self.measured.push(nth(0)?.invariant()?);
-                Some(Linear::fixed(hook(nth(0)?.first, "length", "(Ljava/lang/Object;)I")))
+                Some(Linear::fixed(hooks::LENGTH.call(nth(0)?.first)))
             }
             DUP..=SWAP => {
                 self.stack.extend(instruction.copies().iter().rev().map(|&depth| nth(pops - 1 - depth as usize)));

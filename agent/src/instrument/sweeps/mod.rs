@@ -10,7 +10,7 @@ use iteration::Iteration;
 use racewit_classfile::{ClassFile, Code, Snippet, Type, opcode};
 
 use super::editor::MethodEditor;
-use super::methods::hook;
+use crate::runtime::hooks;
 
 /// These bound the work on one loop, and the code that is added before it.
 const MAX_INSTRUCTIONS: usize = 400;
@@ -62,7 +62,7 @@ impl Sweeps {
     pub fn set_site(&mut self, index: usize, site: Option<Snippet>) {
         let Some(sweep) = self.around(index).map(|sweep| &mut self.0[sweep]) else { return };
         if let Some((span, site)) = sweep.iteration.span(index).zip(site) {
-            let span = hook(span.append(site), "span", "(Ljava/lang/Object;Ljava/lang/Object;III)Ljava/lang/Object;");
+            let span = hooks::SPAN.call(span.append(site));
             sweep.spans = std::mem::take(&mut sweep.spans).append(span);
         }
     }
@@ -73,15 +73,15 @@ impl Sweeps {
         method.splice.keep_references(method.sweeps.into());
         for sweep in &self.0 {
             let token = Snippet::new().load(Type::Reference, method.sweep_token());
-            method.splice.before(sweep.iteration.exit, hook(token, "swept", "(Ljava/lang/Object;)V"));
+            method.splice.before(sweep.iteration.exit, hooks::SWEPT.call(token));
         }
     }
 
     /// Adds the hooks before each loop. All other hooks must have been added.
     pub fn announce(self, method: &mut MethodEditor<'_, '_>) {
         for Sweep { head, iteration, spans } in self.0 {
-            let begin = hook(iteration.count, "loop", "(IIII)Ljava/lang/Object;");
-            let token = hook(begin.append(spans), "sweep", "(Ljava/lang/Object;)Ljava/lang/Object;");
+            let begin = hooks::LOOP.call(iteration.count);
+            let token = hooks::SWEEP.call(begin.append(spans));
             method.splice.after_in_next_range(head - 1, token.store(Type::Reference, method.sweep_token()));
         }
     }

@@ -1,17 +1,16 @@
 //! Parameters, arguments and results.
 
+use crate::runtime::{call_hooks, heap_hooks, input_hooks};
 use racewit_classfile::opcode::*;
 use racewit_classfile::{Error, Snippet, Type, access, descriptor};
 use racewit_trace::exploration::Sort;
 
 use super::values::copy_bits;
-use super::{At, Saved, Weaver, heap, hook, inputs};
+use super::{At, Saved, Weaver, heap};
 use crate::sites::stable_key;
 use crate::symbolic::known::Known;
 use crate::symbolic::meaning::Call;
 use crate::symbolic::spots::Role;
-
-const HOOKS: &str = "CallHooks";
 
 impl Weaver<'_> {
     /// `parameters` are the primitive ones: each one's place among all, and its local.
@@ -19,22 +18,22 @@ impl Weaver<'_> {
         let method = self.method;
         for &(place, local) in parameters {
             let arguments = Snippet::new().int(place as i32).int(key(&method.name, &method.descriptor));
-            let term = hook(arguments, HOOKS, "parameter", "(II)T");
+            let term = call_hooks::PARAMETER.call(arguments);
             self.splice.at_entry(term.store(Type::Reference, self.locals[&local]));
         }
         if method.name == "main" && method.descriptor == "([Ljava/lang/String;)V" {
             let arguments = Snippet::new().load(Type::Reference, (method.access & access::STATIC == 0).into());
-            self.splice.at_entry(hook(arguments, inputs::HOOKS, "arguments", "([S)V"));
+            self.splice.at_entry(input_hooks::ARGUMENTS.call(arguments));
         }
         if method.name != "<init>" && self.class.annotations(method).iter().any(|name| name.ends_with("Test;")) {
-            self.splice.on_throw(0, hook(Snippet::new().op(DUP), HOOKS, "failsTest", "(T)V"));
+            self.splice.on_throw(0, call_hooks::FAILS_TEST.call(Snippet::new().op(DUP)));
         }
     }
 
     pub(super) fn give(&mut self, at: At, sort: Sort) {
         if at.has_terms() {
             let arguments = self.term(copy_bits(sort), at, 0).int(key(&self.method.name, &self.method.descriptor));
-            self.splice.before(at.index, hook(arguments, HOOKS, "give", "(JTI)V"));
+            self.splice.before(at.index, call_hooks::GIVE.call(arguments));
         }
     }
 
@@ -44,13 +43,13 @@ impl Weaver<'_> {
         match call.known {
             None => self.pass(at, call, &arguments),
             Some(Known::Sink) => {}
-            Some(Known::Yield) => self.splice.before(at.index, hook(Snippet::new(), HOOKS, "yields", "()V")),
+            Some(Known::Yield) => self.splice.before(at.index, call_hooks::YIELDS.call(Snippet::new())),
             Some(Known::Sleep) => {
-                let (unit, descriptor) = match call.has_receiver {
-                    true => (arguments.save().op(DUP), "(TJ)V"),
-                    false => (arguments.save(), "(J)V"),
+                let (unit, hook) = match call.has_receiver {
+                    true => (arguments.save().op(DUP), call_hooks::SLEEPS_IN),
+                    false => (arguments.save(), call_hooks::SLEEPS),
                 };
-                let sleeps = hook(arguments.load(unit, 0), HOOKS, "sleeps", descriptor);
+                let sleeps = hook.call(arguments.load(unit, 0));
                 self.splice.before(at.index, arguments.restore(sleeps));
             }
             Some(Known::Box) => {
@@ -62,12 +61,12 @@ impl Weaver<'_> {
                 let array =
                     if call.has_receiver { arguments.save().op(DUP) } else { arguments.load(arguments.save(), 0) };
                 let array = self.spot(array, at, Role::Unmodelled(call.name()));
-                self.splice.before(at.index, arguments.restore(hook(array, heap::HOOKS, "escapes", "(TI)V")));
+                self.splice.before(at.index, arguments.restore(heap_hooks::ESCAPES.call(array)));
                 self.pass(at, call, &arguments);
             }
             Some(Known::ParseOtherwise) => {
                 let text = self.spot(arguments.load(arguments.save(), 0), at, Role::Unmodelled(call.name()));
-                self.splice.before(at.index, arguments.restore(hook(text, inputs::HOOKS, "unparsed", "(SI)V")));
+                self.splice.before(at.index, arguments.restore(input_hooks::UNPARSED.call(text)));
                 self.pass(at, call, &arguments);
             }
             Some(known) => self.take_input(at, call, known, &arguments),
@@ -86,14 +85,14 @@ impl Weaver<'_> {
         for (place, &(kind, _)) in arguments.0.iter().enumerate() {
             if at.step.before[at.step.base + offset] {
                 let argument = self.term(Snippet::new(), at, offset).int(place as i32).int(key);
-                self.splice.before(at.index, hook(argument.clone(), HOOKS, "pass", "(TII)V"));
+                self.splice.before(at.index, call_hooks::PASS.call(argument.clone()));
                 let argument = self.spot(argument, at, Role::Unmodelled(call.name()));
-                self.splice.after(at.index, hook(argument, HOOKS, "passed", "(TIII)V"));
+                self.splice.after(at.index, call_hooks::PASSED.call(argument));
             }
             offset += usize::from(kind.slots());
         }
         if let Some(sort) = call.result() {
-            let term = hook(copy_bits(sort).int(key), HOOKS, "result", "(JI)T");
+            let term = call_hooks::RESULT.call(copy_bits(sort).int(key));
             self.splice.after(at.index, self.set_term(term, at.step.base));
         }
     }

@@ -1,16 +1,15 @@
 //! Fields, elements and the lengths of arrays. A hook runs only once its access has succeeded.
 
+use crate::runtime::heap_hooks;
 use racewit_classfile::opcode::*;
 use racewit_classfile::{ClassFile, Code, Error, MemberRef, Snippet, Type};
 use racewit_trace::exploration::Sort;
 
 use super::values::{copy_bits, copy_bits_under, to_bits};
-use super::{At, Saved, Weaver, hook, type_of};
+use super::{At, Saved, Weaver, type_of};
 use crate::symbolic::flow::Flow;
 use crate::symbolic::meaning::Meaning;
 use crate::symbolic::spots::Role;
-
-pub(super) const HOOKS: &str = "HeapHooks";
 
 /// A constructor's writes to `this` before that can be handed to a hook, such as those of captured variables.
 pub(super) fn early_writes(class: &ClassFile, code: &Code, flow: &Flow) -> Vec<usize> {
@@ -26,7 +25,7 @@ pub(super) fn early_writes(class: &ClassFile, code: &Code, flow: &Flow) -> Vec<u
 impl Weaver<'_> {
     pub(super) fn get_field(&mut self, at: At, name: &str, sort: Sort) {
         self.splice.before(at.index, Snippet::new().op(DUP));
-        let term = hook(named(copy_bits_under(sort, 1), name), HOOKS, "getField", "(TJSI)T");
+        let term = heap_hooks::GET_FIELD.call(named(copy_bits_under(sort, 1), name));
         self.splice.after(at.index, self.set_term(term, at.step.base));
     }
 
@@ -59,7 +58,7 @@ impl Weaver<'_> {
 
     pub(super) fn get_static(&mut self, at: At, field: &MemberRef, sort: Sort) {
         let arguments = named(copy_bits(sort).class(&field.owner), &field.name);
-        let term = hook(arguments, HOOKS, "getStatic", "(JLjava/lang/Class;SI)T");
+        let term = heap_hooks::GET_STATIC.call(arguments);
         self.splice.after(at.index, self.set_term(term, at.step.base));
     }
 
@@ -67,13 +66,13 @@ impl Weaver<'_> {
         let value = Saved::new([type_of(sort)], self.scratch);
         self.splice.before(at.index, value.restore(value.save()));
         let arguments = named(self.term(value.bits(Snippet::new(), 0).class(&field.owner), at, 0), &field.name);
-        self.splice.after(at.index, hook(arguments, HOOKS, "putStatic", "(JLjava/lang/Class;TSI)V"));
+        self.splice.after(at.index, heap_hooks::PUT_STATIC.call(arguments));
     }
 
     pub(super) fn get_element(&mut self, at: At, sort: Sort) {
         let indexed = self.index(Snippet::new(), at);
         self.splice.before(at.index, indexed.op(DUP2));
-        let term = hook(copy_bits_under(sort, 2), HOOKS, "getElement", "(TIJ)T");
+        let term = heap_hooks::GET_ELEMENT.call(copy_bits_under(sort, 2));
         self.splice.after(at.index, self.set_term(term, at.step.base));
     }
 
@@ -82,7 +81,7 @@ impl Weaver<'_> {
         let indexed = self.index(value.save(), at);
         self.splice.before(at.index, value.restore(indexed.op(DUP2)));
         let arguments = self.term(value.bits(Snippet::new(), 0), at, 2);
-        self.splice.after(at.index, hook(arguments, HOOKS, "putElement", "(TIJT)V"));
+        self.splice.after(at.index, heap_hooks::PUT_ELEMENT.call(arguments));
     }
 
     pub(super) fn index_references(&mut self, at: At, stores: bool) {
@@ -96,13 +95,13 @@ impl Weaver<'_> {
     pub(super) fn new_array(&mut self, at: At) {
         if at.has_terms() {
             self.decide_on_top(at, 0, Sort::Int, Role::Length);
-            self.splice.after(at.index, hook(self.term(Snippet::new().op(DUP), at, 0), HOOKS, "created", "(TT)V"));
+            self.splice.after(at.index, heap_hooks::CREATED.call(self.term(Snippet::new().op(DUP), at, 0)));
         }
     }
 
     pub(super) fn length(&mut self, at: At) {
         self.splice.before(at.index, Snippet::new().op(DUP));
-        let term = hook(Snippet::new().op(DUP_X1), HOOKS, "getLength", "(TI)T");
+        let term = heap_hooks::GET_LENGTH.call(Snippet::new().op(DUP_X1));
         self.splice.after(at.index, self.set_term(term, at.step.base));
     }
 
@@ -111,13 +110,13 @@ impl Weaver<'_> {
         if !at.step.before[at.step.base + 1] {
             return code;
         }
-        hook(self.spot(self.term(code.op(DUP2), at, 1), at, Role::Index), HOOKS, "index", "(TITI)V")
+        heap_hooks::INDEX.call(self.spot(self.term(code.op(DUP2), at, 1), at, Role::Index))
     }
 }
 
 /// Stores a term. `arguments` pushes the object, the value's bits and the term.
 pub(super) fn put_field(arguments: Snippet, name: &str) -> Snippet {
-    hook(named(arguments, name), HOOKS, "putField", "(TJTSI)V")
+    heap_hooks::PUT_FIELD.call(named(arguments, name))
 }
 
 /// Pushes a field's name, and the `hashCode` of that.

@@ -1,15 +1,15 @@
 //! The calls through which a program gets its inputs.
 
+use crate::runtime::Hook;
+use crate::runtime::input_hooks;
 use racewit_classfile::Snippet;
 use racewit_classfile::opcode::*;
 use racewit_trace::exploration::Sort;
 
 use super::values::{copy_bits_under, from_bits, to_bits};
-use super::{At, Saved, Weaver, hook, type_of};
+use super::{At, Saved, Weaver, type_of};
 use crate::symbolic::known::Known;
 use crate::symbolic::meaning::Call;
-
-pub(super) const HOOKS: &str = "InputHooks";
 
 impl Weaver<'_> {
     pub(super) fn take_input(&mut self, at: At, call: &Call, known: Known, arguments: &Saved) {
@@ -21,15 +21,15 @@ impl Weaver<'_> {
                 self.text(at, call, known, arguments)
             }
             (Known::Seed, _) if arguments.0.is_empty() => {
-                (self.copy_under(arguments), hook(Snippet::new(), HOOKS, "unseeded", "(T)V"))
+                (self.copy_under(arguments), input_hooks::UNSEEDED.call(Snippet::new()))
             }
             (Known::Seed, _) => {
-                (self.copy_under(arguments), hook(self.term(Snippet::new(), at, 1), HOOKS, "seeded", "(TT)V"))
+                (self.copy_under(arguments), input_hooks::SEEDED.call(self.term(Snippet::new(), at, 1)))
             }
             (Known::Random, Some(sort)) => self.random(at, call, sort, arguments),
             (Known::Clock, Some(sort)) => {
                 let reading = Snippet::new().string(&self.place(call)).int((call.method.name == "nanoTime").into());
-                (Snippet::new(), self.replace_result(at, hook(reading, HOOKS, "clock", "(JSZ)J"), sort))
+                (Snippet::new(), self.replace_result(at, input_hooks::CLOCK.call(reading), sort))
             }
             (Known::Marked, Some(sort)) => self.marked(at, sort, arguments),
             _ => return,
@@ -41,21 +41,21 @@ impl Weaver<'_> {
     /// The first argument, a name or a text, stays on the stack under the call, for the hook after it.
     fn text(&mut self, at: At, call: &Call, known: Known, arguments: &Saved) -> (Snippet, Snippet) {
         let rest = Saved(arguments.0[1..].to_vec());
-        let tell = |name| hook(rest.save().op(DUP), HOOKS, name, "(S)V");
+        let tell = |hook: Hook| hook.call(rest.save().op(DUP));
         let first = match known {
-            Known::SetProperty => return (rest.restore(tell("setsProperty")), Snippet::new()),
-            Known::Property | Known::Parse("parsedProperty" | "parsedPropertyBox", _) => tell("readsProperty"),
+            Known::SetProperty => return (rest.restore(tell(input_hooks::SETS_PROPERTY)), Snippet::new()),
+            Known::Property | Known::Parse(input_hooks::PARSED_PROPERTY | input_hooks::PARSED_PROPERTY_BOX, _) => {
+                tell(input_hooks::READS_PROPERTY)
+            }
             _ => rest.save(),
         };
         let after = match (known, call.result()) {
-            (Known::Parse(name, sort), Some(_)) => {
-                self.set_term(hook(copy_bits_under(sort, 1).int(letter(sort)), HOOKS, name, "(SJC)T"), at.step.base)
+            (Known::Parse(hook, sort), Some(_)) => {
+                self.set_term(hook.call(copy_bits_under(sort, 1).int(letter(sort))), at.step.base)
             }
-            (Known::Parse(name, sort), None) => {
-                hook(Snippet::new().op(DUP_X1).int(letter(sort)), HOOKS, name, "(STC)V")
-            }
-            (Known::Property, _) => hook(Snippet::new(), HOOKS, "property", "(SS)S"),
-            _ => hook(Snippet::new(), HOOKS, "environment", "(SS)S"),
+            (Known::Parse(hook, sort), None) => hook.call(Snippet::new().op(DUP_X1).int(letter(sort))),
+            (Known::Property, _) => input_hooks::PROPERTY.call(Snippet::new()),
+            _ => input_hooks::ENVIRONMENT.call(Snippet::new()),
         };
         (rest.restore(first.op(DUP)), after)
     }
@@ -70,7 +70,7 @@ impl Weaver<'_> {
             (1, _) => arguments.bits(bits.long(0), 0),
             _ => arguments.bits(arguments.bits(bits, 0), 1),
         };
-        let value = hook(bounded.string(&self.place(call)).int(letter(sort)), HOOKS, "random", "(TJJJSC)J");
+        let value = input_hooks::RANDOM.call(bounded.string(&self.place(call)).int(letter(sort)));
         (generator, self.replace_result(at, value, sort))
     }
 
@@ -81,13 +81,13 @@ impl Weaver<'_> {
             4 => arguments.bits(arguments.bits(named, 2), 3),
             _ => named.long(1).long(0),
         };
-        let value = hook(bounded.int(letter(sort)), HOOKS, "marked", "(JSJJC)J");
+        let value = input_hooks::MARKED.call(bounded.int(letter(sort)));
         (arguments.restore(arguments.save()), self.replace_result(at, value, sort))
     }
 
     /// `value` leaves the bits that the program is to see in place of the call's result.
     fn replace_result(&self, at: At, value: Snippet, sort: Sort) -> Snippet {
-        self.set_term(hook(from_bits(value, type_of(sort)), HOOKS, "term", "()T"), at.step.base)
+        self.set_term(input_hooks::TERM.call(from_bits(value, type_of(sort))), at.step.base)
     }
 
     /// Such as `nextInt in shop.Cart.add`. It has no line, so that a witness outlasts edits elsewhere.

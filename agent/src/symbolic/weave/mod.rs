@@ -16,14 +16,7 @@ use racewit_trace::exploration::Sort;
 use super::flow::{Flow, Step};
 use super::meaning::{Meaning, Variable};
 use super::spots::{Role, Spot, Spots};
-use crate::runtime;
 use crate::sites::stable_key;
-
-/// In the descriptors of the hooks, `T` stands for a term or any other object, and `S` for a string.
-fn hook(arguments: Snippet, class: &str, name: &str, descriptor: &str) -> Snippet {
-    let descriptor = descriptor.replace('S', "Ljava/lang/String;").replace('T', "Ljava/lang/Object;");
-    arguments.invoke_static(&format!("{}{class}", runtime::PREFIX), name, &descriptor)
-}
 
 struct Weaver<'a> {
     class: &'a ClassFile<'a>,

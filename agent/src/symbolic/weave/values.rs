@@ -1,15 +1,14 @@
 //! Locals, the stack, arithmetic and branches.
 
+use crate::runtime::term_hooks;
 use std::collections::BTreeMap;
 
 use racewit_classfile::opcode::*;
 use racewit_classfile::{Error, Snippet, Type};
 use racewit_trace::exploration::{Operator, Relation, Sort};
 
-use super::{At, Saved, Weaver, hook, type_of};
+use super::{At, Saved, Weaver, type_of};
 use crate::symbolic::spots::Role;
-
-const HOOKS: &str = "TermHooks";
 
 impl Weaver<'_> {
     pub(super) fn load(&mut self, at: At, local: u16) {
@@ -29,7 +28,7 @@ impl Weaver<'_> {
         let amount = self.code.increment(self.code.instructions()[at.index]);
         let operands = Snippet::new().load(Type::Int, local).int(amount).load(Type::Reference, shadow).op(ACONST_NULL);
         let operands = self.spot(operands, at, Role::Compute(Operator::Add, vec![Sort::Int; 2]));
-        self.splice.before(at.index, hook(operands, HOOKS, "compute", "(IITTI)T").store(Type::Reference, shadow));
+        self.splice.before(at.index, term_hooks::COMPUTE_INTS.call(operands).store(Type::Reference, shadow));
     }
 
     /// All terms are pushed before any is stored, since a slot may be both a source and a target.
@@ -51,16 +50,19 @@ impl Weaver<'_> {
         if divides && !operands[0].is_floating() {
             self.decide_on_top(at, second, operands[1], Role::Divisor);
         }
-        let (values, descriptor) = match operands {
-            [_] => (self.term(Snippet::new(), at, 0), "(TI)T"),
-            [Sort::Int, Sort::Int] => (self.both_terms(Snippet::new().op(DUP2), at, second), "(IITTI)T"),
+        let (values, hook) = match operands {
+            [_] => (self.term(Snippet::new(), at, 0), term_hooks::COMPUTE_ONE),
+            [Sort::Int, Sort::Int] => (self.both_terms(Snippet::new().op(DUP2), at, second), term_hooks::COMPUTE_INTS),
             _ => {
                 let saved = Saved::new(operands.iter().copied().map(type_of), self.scratch);
-                (self.both_terms(saved.bits(saved.bits(saved.restore(saved.save()), 0), 1), at, second), "(JJTTI)T")
+                (
+                    self.both_terms(saved.bits(saved.bits(saved.restore(saved.save()), 0), 1), at, second),
+                    term_hooks::COMPUTE,
+                )
             }
         };
         let arguments = self.spot(values, at, Role::Compute(operator, operands.to_vec()));
-        self.splice.before(at.index, self.set_term(hook(arguments, HOOKS, "compute", descriptor), at.step.base));
+        self.splice.before(at.index, self.set_term(hook.call(arguments), at.step.base));
     }
 
     pub(super) fn compare(&mut self, at: At, relation: Relation) {
@@ -68,7 +70,7 @@ impl Weaver<'_> {
             self.decide_on_top(at, 0, Sort::Int, Role::Compare(relation));
         } else if at.has_terms() {
             let arguments = self.spot(self.both_terms(Snippet::new().op(DUP2), at, 1), at, Role::Compare(relation));
-            self.splice.before(at.index, hook(arguments, HOOKS, "decide", "(IITTI)V"));
+            self.splice.before(at.index, term_hooks::COMPARE.call(arguments));
         }
     }
 
@@ -85,7 +87,7 @@ impl Weaver<'_> {
     pub(super) fn lose_operands(&mut self, at: At, what: &str) {
         for offset in (0..at.step.before.len() - at.step.base).filter(|offset| at.step.before[at.step.base + offset]) {
             let arguments = self.spot(self.term(Snippet::new(), at, offset), at, Role::Unmodelled(what.into()));
-            self.splice.before(at.index, hook(arguments, HOOKS, "lose", "(TI)V"));
+            self.splice.before(at.index, term_hooks::LOSE.call(arguments));
         }
     }
 
@@ -93,7 +95,7 @@ impl Weaver<'_> {
     pub(super) fn decide_on_top(&mut self, at: At, offset: usize, sort: Sort, role: Role) {
         if at.step.before[at.step.base + offset] {
             let arguments = self.spot(self.term(copy_bits(sort), at, offset), at, role);
-            self.splice.before(at.index, hook(arguments, HOOKS, "decide", "(JTI)V"));
+            self.splice.before(at.index, term_hooks::DECIDE.call(arguments));
         }
     }
 

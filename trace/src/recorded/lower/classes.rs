@@ -157,6 +157,7 @@ impl Lowering<'_> {
         });
         let waiting: FxHashSet<(u64, u64)> = waiting.flatten().collect();
         let mutual = waiting.iter().filter(|&&(outer, inner)| outer < inner && waiting.contains(&(inner, outer)));
+        self.summary.has_deadlocked |= mutual.clone().next().is_some();
         let mut cycles: Vec<_> = self.classes.cycles.iter().chain(mutual).copied().collect();
         cycles.sort_unstable();
         for (outer, inner) in cycles {

@@ -1,15 +1,12 @@
 //! Monitors, `java.util.concurrent` locks, and their wait sets.
 
+use racewit_protocol::wake::{NOT_SIGNALLED, SIGNALLED};
 use rustc_hash::FxHashMap;
 
 use super::slots::Ids;
 use super::{At, Lowering};
 use crate::recorded::{Record, RecordKind, RecordingError, flag};
 use crate::{ConditionId, EventId, LockId, Op, Patience, ThreadId};
-
-/// [`Record::old`] of a wake-up that the program knows to come from a signal, and from none.
-const SIGNALLED: i64 = 1;
-const NOT_SIGNALLED: i64 = 2;
 
 const RELEASES_KEPT: usize = 16;
 

@@ -1,16 +1,13 @@
 //! Concurrent maps, per key. A key has a variable for its value and, if the program asks, one for its presence.
 
+use racewit_protocol::channel::{ADDITIONS, BULK};
+use racewit_protocol::note::{AS_A_WHOLE, FOR_PRESENCE};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memory::mode;
-use super::queues::{ADDITIONS, BULK};
 use super::{At, Lowering};
 use crate::recorded::{Record, RecordKind, RecordingError, flag};
 use crate::{Mode, VariableId};
-
-/// [`Record::value`] of an `Asked` note.
-const FOR_PRESENCE: i64 = 1;
-const AS_A_WHOLE: i64 = 2;
 
 pub(super) struct Maps {
     asked: FxHashSet<(u64, i64)>,
@@ -79,10 +76,8 @@ impl Lowering<'_> {
     /// next in its log, and their values tell the true order.
     fn settle_order(&mut self, at: &At, variable: VariableId) -> Result<(), RecordingError> {
         let record = at.record;
-        let same_key = |other: &Record| {
-            (RecordKind::KeyRead..=RecordKind::KeyUpdate).contains(&other.kind)
-                && (other.object, other.slot) == (record.object, record.slot)
-        };
+        let same_key =
+            |other: &Record| other.kind.is_on_key() && (other.object, other.slot) == (record.object, record.slot);
         loop {
             let now = self.value_of(variable);
             let goes_first = |other: &Record| match fits(&record, now) {

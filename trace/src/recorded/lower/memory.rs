@@ -1,5 +1,6 @@
 //! Fields, array elements and the state of unsynchronised JDK objects.
 
+use racewit_protocol::note::OF_OBJECT;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::slots::Ids;
@@ -136,7 +137,7 @@ impl Lowering<'_> {
     pub(super) fn skipped_access(&mut self, at: &At) {
         let Record { kind, object, slot, value, old, .. } = at.record;
         let writes = kind == RecordKind::SkippedWrite;
-        if old & 1 == 1 {
+        if old & OF_OBJECT != 0 {
             self.access_version(at, writes);
         } else if writes {
             // What it overwrote is unknown, so that must equal nothing that is read.

@@ -221,10 +221,10 @@ impl<'a> Lowering<'a> {
         if record.kind != Initialise && record.kind != Use && record.kind != Stack {
             self.await_initialisers(&at);
         }
-        for left in (0..=if record.is_routine() { more } else { 0 }).rev() {
+        for left in (0..=if record.kind.is_routine() { more } else { 0 }).rev() {
             self.dispatch(&at)?;
             let goes_on = left > 0 && !self.has_evicted();
-            let Some(next) = self.merge.next_if(|next| goes_on && next.is_routine()) else { break };
+            let Some(next) = self.merge.next_if(|next| goes_on && next.kind.is_routine()) else { break };
             at.record = *next;
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Concurrent queues, per element: a take depends on its own element's put, and on the takes before it.
 
+use racewit_protocol::channel::{ADDITIONS, BULK, REMOVALS};
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
@@ -7,11 +8,6 @@ use rustc_hash::FxHashMap;
 use super::{At, Lowering};
 use crate::EventId;
 use crate::recorded::Record;
-
-/// The channels of a queue or a map. `Channels.java` has the same numbers.
-pub(super) const ADDITIONS: i64 = 0;
-const REMOVALS: i64 = 1;
-pub(super) const BULK: i64 = 2;
 
 #[derive(Default)]
 pub(super) struct Queues {

@@ -31,7 +31,7 @@ impl Lowering<'_> {
             let step = self.trace.step(event);
             (step.strand(), step.place()) == (at.strand, at.record.place) && self.trace.event(event).op == op
         };
-        if !(is_alike(last) && is_alike(first)) || at.record.visit == 0 || at.record.is_note() {
+        if !(is_alike(last) && is_alike(first)) || at.record.visit == 0 || at.record.kind.is_note() {
             return false;
         }
         self.trace.set_visit(last, at.record.visit);

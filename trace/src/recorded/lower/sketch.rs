@@ -79,7 +79,7 @@ impl Sketch {
     /// Notes a thread's next record.
     #[inline(always)]
     pub fn meet(&mut self, log: usize, kind: RecordKind) {
-        let goes_on = (RecordKind::Read..=RecordKind::Release).contains(&kind) || kind == RecordKind::Stack;
+        let goes_on = kind.is_local();
         if !goes_on && self.streaks[log].sections > 0 {
             self.streaks[log] = Streak { id: self.next_id, sections: 0, ..self.streaks[log] };
             self.next_id += 1;

@@ -83,7 +83,7 @@ impl Lowering<'_> {
     }
 
     fn check_run(&mut self, at: &At, mut position: usize) -> Option<()> {
-        let goes_on = at.record.is_routine() && self.hoists == 0 && !self.has_evicted();
+        let goes_on = at.record.kind.is_routine() && self.hoists == 0 && !self.has_evicted();
         let Swept { positions, arrays, room, handovers, .. } = &mut self.swept;
         let (past, mut record) = (handovers.past_of(at.thread, self.trace.len())?, &at.record);
         loop {
@@ -105,7 +105,7 @@ impl Array {
     #[inline(always)]
     fn access(&mut self, record: &Record, past: Past<'_>, room: &mut usize) -> Option<()> {
         past.has(self.unlogged_write).then_some(())?;
-        if record.is_note() {
+        if record.kind.is_note() {
             return self.access_unlogged(record.kind == RecordKind::SkippedWrite, past);
         }
         let index = usize::try_from(record.slot).ok()?;

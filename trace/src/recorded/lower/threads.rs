@@ -1,5 +1,6 @@
 //! Threads, and the strands that run on them.
 
+use racewit_protocol::note::EVERY_THREAD;
 use rustc_hash::FxHashMap;
 
 use super::{At, Lowering, Strand};
@@ -8,9 +9,6 @@ use crate::recorded::merge::Merge;
 use crate::recorded::{Record, RecordKind};
 use crate::witness::Origin;
 use crate::{ChannelId, Op, Thread, ThreadId};
-
-/// What the thread that runs the shutdown hooks joins: all that kept the JVM alive.
-const EVERY_THREAD: i64 = 0;
 
 pub(super) struct Threads {
     /// By log.

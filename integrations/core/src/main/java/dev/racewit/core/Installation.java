@@ -36,7 +36,7 @@ record Installation(Path home) {
     }
 
     Path agent() {
-        return home.resolve("lib/libracewit.so");
+        return home.resolve("lib/" + Names.LIBRARY + ".so");
     }
 
     /** Such as {@code linux-x86_64}. */

@@ -17,13 +17,9 @@ import java.util.stream.Collectors;
  * @param cache the folder into which the native parts are unpacked
  */
 public record Racewit(Tool tool, Settings settings, File root, List<File> sources, File results, File cache) {
-    private static final int BAD_INPUT = 2;
-    private static final int FOUND = 66;
-    private static final int LEFT_SCHEDULE = 67;
-
     /** Whether the {@code racewit} command has started the build, and so attaches the agent itself. */
     public static boolean isWrapped(String javaToolOptions) {
-        return javaToolOptions != null && javaToolOptions.contains("libracewit.so");
+        return javaToolOptions != null && javaToolOptions.contains(Names.LIBRARY + ".so");
     }
 
     /** Where the JVMs of a task or module record. */
@@ -33,7 +29,7 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
 
     /** The JVM option that records tests. The reports of those with one {@code build} name are merged. */
     public String agentOption(File traces, String build) {
-        return agentOption(traces, List.of(Map.entry("run", build)));
+        return agentOption(traces, List.of(Map.entry(Options.RUN, build)));
     }
 
     /** The JVM option with which an IDE runs {@code @RaceFree} and {@code @Replay} tests. */
@@ -43,11 +39,11 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
 
     private String agentOption(File traces, List<Map.Entry<String, String>> more) {
         List<Map.Entry<String, String>> options = new ArrayList<>(more);
-        options.add(Map.entry("out", traces.getPath()));
-        options.add(Map.entry("analyze", "false"));
-        options.add(Map.entry("plugin", tool.name().toLowerCase(Locale.ROOT)));
-        settings.include().forEach(name -> options.add(Map.entry("include", name)));
-        settings.exclude().forEach(name -> options.add(Map.entry("exclude", name)));
+        options.add(Map.entry(Options.OUT, traces.getPath()));
+        options.add(Map.entry(Options.ANALYZE, "false"));
+        options.add(Map.entry(Options.PLUGIN, tool.name().toLowerCase(Locale.ROOT)));
+        settings.include().forEach(name -> options.add(Map.entry(Options.INCLUDE, name)));
+        settings.exclude().forEach(name -> options.add(Map.entry(Options.EXCLUDE, name)));
         options.addAll(analysis());
         return "-agentpath:" + installation().agent() + "=" + options.stream()
                 .map(option -> option.getKey() + "=" + option.getValue().replace("%", "%25").replace(",", "%2C"))
@@ -80,11 +76,12 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
         }
         runs.stream().filter(run -> !run.recorded().isEmpty()).forEach(TestRun::dropEarlier);
         List<String> traces = recorded.stream().map(File::getPath).toList();
-        Command command = withAnalysis("analyze").add(traces).option("out", shown(results))
-                .option("fail-on", settings.failOn()).flag("confirm", settings.confirm()).flag("merge", isPart);
+        Command command = withAnalysis("analyze").add(traces).option(Options.OUT, shown(results))
+                .option(Options.FAIL_ON, settings.failOn())
+                .flag(Options.CONFIRM, settings.confirm()).flag("merge", isPart);
         settings.formats().forEach(format -> command.option("format", format));
         int status = command.run(log);
-        if (status == FOUND) {
+        if (status == ExitStatus.FOUND) {
             throw new RacewitException("racewit has findings; the report is above, and in " + results
                     + ". To accept them all for now: " + tool.baselineCommand);
         }
@@ -99,12 +96,12 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
      */
     public void replay(String finding, String order, boolean debug, boolean hold, Consumer<String> log) {
         int status = command("replay").add(List.of(required(finding, "finding"))).option("results", shown(results))
-                .option("order", order).flag("debug", debug).flag("hold", hold).run(log);
-        if (status == LEFT_SCHEDULE) {
+                .option(Options.ORDER, order).flag("debug", debug).flag(Options.HOLD, hold).run(log);
+        if (status == ExitStatus.LEFT_SCHEDULE) {
             throw new RacewitException("The test left the finding's schedule. If the code has changed, run the tests.");
         }
         // Any other status is the test's own, after the finding was reached.
-        requireSuccess(status == BAD_INPUT ? status : 0, "could not replay the finding");
+        requireSuccess(status == ExitStatus.BAD_INPUT ? status : 0, "could not replay the finding");
     }
 
     /** Stores a finding for {@code @Replay}: the one given, or the most urgent of the test given or of all. */
@@ -117,25 +114,26 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
     public void explore(String test, String runs, String time, String vary, Consumer<String> log) {
         Command command = withAnalysis("explore").option("test", required(test, "test"))
                 .option("results", shown(new File(results, "traces")))
-                .option("out", shown(new File(results, "explored"))).option("max-runs", runs).option("max-time", time)
-                .option("vary", vary);
+                .option(Options.OUT, shown(new File(results, "explored"))).option("max-runs", runs)
+                .option("max-time", time).option("vary", vary);
         settings.formats().forEach(format -> command.option("format", format));
         int status = command.run(log);
-        if (status == FOUND && !settings.failOn().equals("none")) {
+        if (status == ExitStatus.FOUND && !settings.failOn().equals("none")) {
             throw new RacewitException("racewit has findings in " + test + "; the report is above");
         }
-        requireSuccess(status == FOUND ? 0 : status, "could not explore the test, or its first run failed");
+        requireSuccess(status == ExitStatus.FOUND ? 0 : status,
+                "could not explore the test, or its first run failed");
     }
 
     /** Accepts the findings of the last report. */
     public void writeBaseline(Consumer<String> log) {
-        requireSuccess(command("baseline").add(List.of(shown(results))).option("baseline", shown(settings.baseline()))
-                .run(log), "wrote no baseline");
+        requireSuccess(command("baseline").add(List.of(shown(results)))
+                .option(Options.BASELINE, shown(settings.baseline())).run(log), "wrote no baseline");
     }
 
     private List<Map.Entry<String, String>> analysis() {
         List<Map.Entry<String, String>> options = settings.analysis();
-        sources.forEach(folder -> options.add(Map.entry("sources", folder.getPath())));
+        sources.forEach(folder -> options.add(Map.entry(Options.SOURCES, folder.getPath())));
         return options;
     }
 

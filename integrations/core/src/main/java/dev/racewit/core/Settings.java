@@ -21,18 +21,15 @@ import java.util.Map;
  */
 public record Settings(List<String> include, List<String> exclude, List<String> check, String budget, boolean confirm,
         String failOn, List<String> formats, List<File> suppressions, File baseline) {
-    /** The baseline's name, in the build's top folder. */
-    public static final String BASELINE = "racewit-baseline.json";
-
-    private static final List<String> FAIL_ON = List.of("any", "harmful", "undecided", "none");
-    private static final List<String> KINDS = List.of("race", "deadlock", "nondeterminism", "final-state");
-    private static final List<String> FORMATS = List.of("html", "sarif", "junit", "markdown", "text", "json");
+    /** The settings that are not empty or false unless the user says so. The baseline is in the build's top folder. */
+    public static final Map<String, String> DEFAULTS =
+            Map.of("confirm", "true", "failOn", "any", "baseline", "racewit-baseline.json");
 
     /** Checks the words now, so that a mistake does not show only after all tests have run. */
     public Settings {
-        failOn = oneOf("failOn", failOn, FAIL_ON);
-        check = check.stream().map(kind -> oneOf("check", kind, KINDS)).toList();
-        formats = formats.stream().map(format -> oneOf("formats", format, FORMATS)).toList();
+        failOn = oneOf("failOn", failOn, Options.FAIL_ON_WORDS);
+        check = check.stream().map(kind -> oneOf("check", kind, Options.CHECK_WORDS)).toList();
+        formats = formats.stream().map(format -> oneOf("formats", format, Options.FORMATS_WORDS)).toList();
     }
 
     /** The same, for a run that only collects the findings, as for a new baseline. */
@@ -49,19 +46,19 @@ public record Settings(List<String> include, List<String> exclude, List<String> 
     List<Map.Entry<String, String>> analysis() {
         List<Map.Entry<String, String>> options = new ArrayList<>();
         if (!check.isEmpty()) {
-            options.add(Map.entry("check", String.join(",", check)));
+            options.add(Map.entry(Options.CHECK, String.join(",", check)));
         }
         if (budget != null) {
-            options.add(Map.entry("budget", budget));
+            options.add(Map.entry(Options.BUDGET, budget));
         }
         for (File file : suppressions) {
             if (!file.isFile()) {
                 throw new RacewitException("racewit's suppressions file " + file + " does not exist");
             }
-            options.add(Map.entry("suppressions", file.getPath()));
+            options.add(Map.entry(Options.SUPPRESSIONS, file.getPath()));
         }
         if (baseline.isFile()) {
-            options.add(Map.entry("baseline", baseline.getPath()));
+            options.add(Map.entry(Options.BASELINE, baseline.getPath()));
         }
         return options;
     }

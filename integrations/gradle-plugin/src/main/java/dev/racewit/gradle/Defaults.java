@@ -3,34 +3,40 @@ package dev.racewit.gradle;
 import dev.racewit.core.Settings;
 import java.util.List;
 import org.gradle.api.Project;
+import org.gradle.api.file.ConfigurableFileCollection;
+import org.gradle.api.file.RegularFileProperty;
+import org.gradle.api.provider.ListProperty;
+import org.gradle.api.provider.Property;
 import org.gradle.api.provider.Provider;
 
-/** The settings that a {@code racewit} block leaves out. */
+/** The values of the settings that a {@code racewit} block leaves out, by their types. */
 record Defaults(Project project) {
-    void applyTo(RacewitExtension block) {
-        block.getSkip().convention(flag("skip").orElse(false));
-        block.getLeaveOut().convention(list("leaveOut"));
-        block.getInclude().convention(list("include"));
-        block.getExclude().convention(list("exclude"));
-        block.getCheck().convention(list("check"));
-        block.getBudget().convention(word("budget"));
-        block.getConfirm().convention(flag("confirm").orElse(true));
-        block.getFailOn().convention(word("failOn").orElse("any"));
-        block.getFormats().convention(list("formats"));
-        block.getSuppressions().from(list("suppressions"));
-        block.getBaseline().convention(project.getLayout().getProjectDirectory()
-                .file(word("baseline").orElse(Settings.BASELINE)));
+    void flag(Property<Boolean> setting, String name) {
+        setting.convention(given(name).map(value -> !value.strip().equalsIgnoreCase("false")).orElse(false));
     }
 
-    private Provider<String> word(String name) {
-        return project.getProviders().gradleProperty("racewit." + name);
+    void word(Property<String> setting, String name) {
+        setting.convention(given(name));
     }
 
-    private Provider<Boolean> flag(String name) {
-        return word(name).map(value -> !value.strip().equalsIgnoreCase("false"));
+    void list(ListProperty<String> setting, String name) {
+        setting.convention(words(name));
     }
 
-    private Provider<List<String>> list(String name) {
-        return word(name).map(value -> List.of(value.strip().split(" *, *"))).orElse(List.of());
+    void file(RegularFileProperty setting, String name) {
+        setting.convention(project.getLayout().getProjectDirectory().file(given(name)));
+    }
+
+    void files(ConfigurableFileCollection setting, String name) {
+        setting.from(words(name));
+    }
+
+    private Provider<String> given(String name) {
+        Provider<String> property = project.getProviders().gradleProperty("racewit." + name);
+        return Settings.DEFAULTS.containsKey(name) ? property.orElse(Settings.DEFAULTS.get(name)) : property;
+    }
+
+    private Provider<List<String>> words(String name) {
+        return given(name).map(value -> List.of(value.strip().split(" *, *"))).orElse(List.of());
     }
 }

@@ -31,7 +31,7 @@ public final class RacewitPlugin implements Plugin<Project> {
         }
         project = target;
         block = project.getExtensions().create("racewit", RacewitExtension.class);
-        new Defaults(project).applyTo(block);
+        Conventions.apply(new Defaults(project), block);
 
         TaskProvider<CheckTask> check = register("racewitCheck", CheckTask.class, "Reports on the tests that ran.");
         check.configure(task -> {

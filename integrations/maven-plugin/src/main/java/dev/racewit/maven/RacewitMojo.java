@@ -10,26 +10,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.maven.execution.MavenSession;
-import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.project.MavenProject;
 
-/** What all goals share. Maven sets the fields, which {@link Settings} explains. */
-abstract class RacewitMojo extends AbstractMojo {
+/** What all goals share. Maven sets these fields, and the inherited one for each setting. */
+abstract class RacewitMojo extends MojoSettings {
     MavenProject project;
     MavenSession session;
-    List<String> leaveOut = List.of();
-
-    private boolean skip;
-    private List<String> include = List.of();
-    private List<String> exclude = List.of();
-    private List<String> check = List.of();
-    private String budget;
-    private boolean confirm = true;
-    private String failOn = "any";
-    private List<String> formats = List.of();
-    private List<String> suppressions = List.of();
-    private String baseline = Settings.BASELINE;
 
     @Override
     public final void execute() throws MojoFailureException {

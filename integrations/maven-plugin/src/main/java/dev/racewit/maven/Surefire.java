@@ -1,5 +1,6 @@
 package dev.racewit.maven;
 
+import dev.racewit.core.Names;
 import java.io.File;
 import java.util.List;
 import java.util.Objects;
@@ -16,7 +17,7 @@ final class Surefire {
     private static final List<String> RUNNERS = List.of("surefire", "failsafe");
     private static final String ARG_LINE = "argLine";
     /** What an earlier execution has added, as in a forked lifecycle. */
-    private static final String EARLIER_OPTION = "\"-agentpath:[^\"]*libracewit[^\"]*\"";
+    private static final String EARLIER_OPTION = "\"-agentpath:[^\"]*" + Names.LIBRARY + "[^\"]*\"";
 
     private Surefire() {
     }
@@ -43,7 +44,8 @@ final class Surefire {
         Properties properties = project.getProperties();
         properties.setProperty(ARG_LINE, properties.getProperty(ARG_LINE, "").replaceAll(EARLIER_OPTION, ""));
         RUNNERS.stream().map(runner -> "maven." + runner + ".debug")
-                .filter(key -> properties.getProperty(key, "").contains("libracewit")).forEach(properties::remove);
+                .filter(key -> properties.getProperty(key, "").contains(Names.LIBRARY))
+                .forEach(properties::remove);
     }
 
     /** Whether it is Failsafe's, whose verdict waits until what the tests needed has been shut down. */

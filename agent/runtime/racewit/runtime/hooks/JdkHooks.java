@@ -1,0 +1,183 @@
+package racewit.runtime.hooks;
+
+import java.util.Arrays;
+import java.util.Map;
+import racewit.runtime.jdk.Call;
+import racewit.runtime.jdk.ChildProcesses;
+import racewit.runtime.jdk.ContainerOperation;
+import racewit.runtime.jdk.MapOperation;
+import racewit.runtime.jdk.ObjectOperation;
+import racewit.runtime.jdk.Operation;
+import racewit.runtime.jdk.ProgramThread;
+import racewit.runtime.jdk.QueueOperation;
+import racewit.runtime.jdk.Tests;
+import racewit.runtime.jdk.Threads;
+import racewit.runtime.record.Troubles;
+import racewit.runtime.state.Actor;
+import racewit.runtime.state.Agent;
+import racewit.runtime.state.ClassInfo;
+import racewit.runtime.state.Shadows;
+import racewit.runtime.state.Site;
+import racewit.runtime.state.Sites;
+import racewit.runtime.state.Values;
+import racewit.runtime.vm.Families;
+import racewit.runtime.vm.Memory;
+import racewit.runtime.vm.Names;
+import racewit.runtime.vm.Records;
+
+/** What the agent's patches inside the JDK call. They run from the JVM's first moments on. */
+public final class JdkHooks {
+    private JdkHooks() {
+    }
+
+    public static void hide() {
+        Actor actor = Actor.current();
+        if (actor != null) {
+            actor.hide();
+        }
+    }
+
+    public static void show() {
+        Actor actor = Actor.current();
+        if (actor != null) {
+            actor.show();
+        }
+    }
+
+    public static void fork(Object thread, int id) {
+        ProgramThread actor = ProgramThread.visible();
+        if (actor != null) {
+            Threads.fork(actor, (Thread) thread, Sites.get(id));
+        }
+    }
+
+    public static void endThread(int id) {
+        ProgramThread actor = ProgramThread.current();
+        if (actor != null && !actor.hasEnded && actor.scope == null) {
+            Threads.end(actor, Sites.get(id));
+        }
+    }
+
+    public static void uncaught(Object failure) {
+        ProgramThread actor = ProgramThread.visible();
+        if (actor != null) {
+            Troubles.uncaught(actor, (Throwable) failure);
+        }
+    }
+
+    public static void exits(int status) {
+        ProgramThread actor = ProgramThread.visible();
+        if (actor != null) {
+            Troubles.exit(actor, status);
+        }
+    }
+
+    /** Gives the environment for a process that is about to start. Null is this JVM's own. */
+    public static Map<String, String> childEnvironment(String[] command, Map<String, String> environment) {
+        hide();
+        try {
+            return ChildProcesses.environment(command, environment);
+        } finally {
+            show();
+        }
+    }
+
+    public static void beforeShutdownHooks(int id) {
+        if (Agent.live) {
+            Threads.beforeShutdownHooks(Sites.get(id));
+        }
+    }
+
+    /** A modelled method has begun, whoever called it. */
+    public static void enter(Object receiver, int id) {
+        if (ProgramThread.visible() != null) {
+            Call.begin(receiver, null, null, 0, id);
+        }
+    }
+
+    public static void exit(int id) {
+        ProgramThread actor = ProgramThread.visible();
+        if (actor != null && actor.call != null && actor.call.site.id == id) {
+            actor.call.returned(null);
+        }
+    }
+
+    /** The program is about to call some method of this object, or of the first of these arguments. */
+    public static void indirect(Object first) {
+        Object receiver = first instanceof Object[] arguments && arguments.length > 0 ? arguments[0] : first;
+        ProgramThread actor = receiver == null ? null : ProgramThread.visible();
+        if (actor != null && ClassInfo.of(receiver.getClass()).synchronises) {
+            actor.indirectReceiver = Shadows.of(receiver).id;
+        }
+    }
+
+    public static void beginIndirect(Object receiver, Object first, Object second, long number, int id) {
+        ProgramThread actor = ProgramThread.current();
+        if (actor != null && actor.indirectReceiver != 0) {
+            Call.beginIndirect(receiver, first, second, number, id);
+        }
+    }
+
+    /** The token of the call that began at this site, if one is running. */
+    public static Object running(int id) {
+        ProgramThread actor = ProgramThread.current();
+        Call call = actor == null ? null : actor.call;
+        return call != null && call.site.id == id && actor.mayUnwind() ? call : null;
+    }
+
+    /** The modelled call that is running takes effect here. */
+    public static void point(Object subject, int family) {
+        ProgramThread actor = ProgramThread.visible();
+        Call call = actor == null ? null : actor.call;
+        if (call != null && familyOf(call.binding.operation) == family) {
+            call.binding.operation.point(call, subject);
+        }
+    }
+
+    private static int familyOf(Operation operation) {
+        return operation instanceof ContainerOperation ? Families.CONTAINER
+                : operation instanceof QueueOperation ? Families.QUEUE
+                : operation instanceof MapOperation ? Families.MAP : -1;
+    }
+
+    public static void hashed(int hash) {
+        ProgramThread actor = ProgramThread.visible();
+        if (actor != null && actor.call != null && actor.call.binding.operation instanceof MapOperation) {
+            MapOperation.hashed(actor.call, hash);
+        }
+    }
+
+    /** An executor is about to run a task. */
+    public static void task(Object task) {
+        ProgramThread actor = ProgramThread.visible();
+        if (actor != null && task != null && Agent.recording) {
+            actor.log.add(Records.TASK, null, 0, 0, 0, Tests.identityOf(task), ObjectOperation.taskId(task), 0);
+        }
+    }
+
+    /** Gives the exception the name of the method that the program called, not that of the agent's check. */
+    public static void nullPointer(Object failure) {
+        ProgramThread actor = ProgramThread.current();
+        Site site = actor == null ? null : actor.callOnNull;
+        if (site != null) {
+            actor.callOnNull = null;
+            String message = ((NullPointerException) failure).getMessage();
+            long field = Values.offsetOf(NullPointerException.class, "extendedMessage");
+            if (message != null && field != 0) {
+                Memory.UNSAFE.putReference(failure, field, message.replace("Object.getClass()", site.callText()));
+            }
+        }
+    }
+
+    /** Keeps the fields that the agent adds from reflection. */
+    public static java.lang.reflect.Field[] withoutOurs(java.lang.reflect.Field[] fields) {
+        java.lang.reflect.Field[] kept = fields.clone();
+        int count = 0;
+        for (java.lang.reflect.Field field : fields) {
+            if (!field.getName().startsWith(Names.FIELDS)) {
+                kept[count++] = field;
+            }
+        }
+        return Arrays.copyOf(kept, count);
+    }
+}

@@ -1,0 +1,41 @@
+package racewit.runtime.hooks.symbolic;
+
+import racewit.runtime.record.Sweep;
+import racewit.runtime.schedule.serial.Baton;
+import racewit.runtime.state.Actor;
+import racewit.runtime.vm.Memory;
+import racewit.runtime.vm.exploring.ExploreNative;
+
+/**
+ * Starts a run that {@code racewit explore} makes, or the replay of one with its inputs. The classes of this folder are
+ * defined in no other JVM.
+ *
+ * <p>A mocking agent can rewrite the JDK's collections so that they call back into the hooks. So whatever uses them
+ * here hides its thread first.
+ */
+public final class ExplorationStartHooks {
+    private ExplorationStartHooks() {
+    }
+
+    /** Called on the main thread. Takes each input's name and then its value, and how the varied ones' names start. */
+    public static void start(String[] inputs, String[] varied, boolean searching, boolean serial) {
+        Actor actor = Actor.current();
+        actor.hide();
+        try {
+            ExploreNative.link();
+            Class<?>[] eager = {Notes.class, Heap.class, Draws.class, Texts.class};
+            for (Class<?> type : eager) {
+                Memory.UNSAFE.ensureClassInitialized(type);
+            }
+            Origins.choose(inputs, varied);
+            Notes.isOpen = searching;
+            Member.enrolFrom(actor);
+            Sweep.isOff = true;
+            if (serial) {
+                Baton.begin(actor);
+            }
+        } finally {
+            actor.show();
+        }
+    }
+}

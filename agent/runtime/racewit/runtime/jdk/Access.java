@@ -1,0 +1,271 @@
+package racewit.runtime.jdk;
+
+import java.lang.reflect.Array;
+import jdk.internal.vm.annotation.Contended;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
+import racewit.runtime.record.Log;
+import racewit.runtime.record.Ownership;
+import racewit.runtime.schedule.Scheduling;
+import racewit.runtime.state.Actor;
+import racewit.runtime.state.Agent;
+import racewit.runtime.state.ClassInfo;
+import racewit.runtime.state.Field;
+import racewit.runtime.state.Shadow;
+import racewit.runtime.state.Shadows;
+import racewit.runtime.state.Site;
+import racewit.runtime.state.Sites;
+import racewit.runtime.state.Values;
+import racewit.runtime.vm.Flags;
+import racewit.runtime.vm.Traits;
+
+/** The field or array access that a thread is making. The shadow stays locked until the instruction has run. */
+@Contended
+public final class Access {
+    private final ProgramThread actor;
+    private final Log log;
+
+    /** The site's id; 0 between accesses. */
+    private int siteId;
+    private Shadow shadow;
+    /** Null if the shadow has it. */
+    private Object base;
+    private long offset;
+    private char type;
+    /** Where the log has its {@linkplain Log#draft draft}; 0 if it is to be logged from the fields below. */
+    private long draft;
+    private int visit;
+    private int head;
+    private int name;
+    private long slot;
+    private long old;
+
+    Access(ProgramThread actor) {
+        this.actor = actor;
+        log = actor.log;
+    }
+
+    /**
+     * Begins an access to a field of an object, or to a static field. The site is null if it has not run yet. Gives
+     * null if nothing is left to do after it.
+     */
+    @DontInline
+    public static Access field(Object object, Site site, int id) {
+        try {
+            ProgramThread actor = ProgramThread.current();
+            long home = site == null || object == null || actor == null ? 0 : site.home;
+            Field field = home == 0 ? null : site.field;
+            Shadow shadow = field == null ? null : Shadows.peek(object, home);
+            if (shadow != null && shadow.owner == Shadow.SHARED && isSteady(actor)) {
+                return actor.access.lockField(site, actor.visit(site), shadow, null, field);
+            }
+            return field != null && Ownership.takesField(actor, site, object) ? null : beginField(object, id);
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+            return null;
+        }
+    }
+
+    /** Begins an access to an element. */
+    @DontInline
+    public static Access element(Object array, int index, Site site, int id) {
+        try {
+            ProgramThread actor = ProgramThread.current();
+            boolean isKnown = site != null && actor != null && hasElement(array, index);
+            Shadow shadow = isKnown ? actor.cachedShadow(array, id) : null;
+            if (shadow != null && shadow.owner == Shadow.SHARED && isSteady(actor)) {
+                return actor.access.lockElement(site, actor.visit(site), shadow, array, index);
+            }
+            return shadow != null && Ownership.takesElement(actor, site, shadow, index) ? null
+                    : beginElement(array, index, id);
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+            return null;
+        }
+    }
+
+    /** Whether an access to a shared object needs only to be logged: nothing steers the thread, and nothing is open. */
+    @ForceInline
+    private static boolean isSteady(ProgramThread actor) {
+        return isUnsteered(actor) && actor.access.siteId == 0 && Agent.recording;
+    }
+
+    @ForceInline
+    private static boolean isUnsteered(ProgramThread actor) {
+        return actor.quickNumber != Actor.SLOW && !Scheduling.hearsAll();
+    }
+
+    private static boolean hasElement(Object array, int index) {
+        return array != null && index >= 0 && index < Array.getLength(array);
+    }
+
+    @DontInline
+    private static Access beginField(Object object, int id) {
+        ProgramThread actor = ProgramThread.at(id);
+        if (actor == null) {
+            return null;
+        }
+        Site site = Sites.get(id);
+        Field field = site.resolveField(actor);
+        if (field == null || field.isFinal || field.isStatic != site.is(Traits.STATIC)) {
+            site.ignored = field != null;
+            return null;
+        }
+        int visit = actor.step(site);
+        Object base = field.isStatic ? field.declaring.type() : object;
+        if (base == null) {
+            return null;
+        }
+        site.openFastPaths();
+        Shadow shadow = field.isStatic ? field.declaring.statics()
+                : field.declaring.shadowOffset > 0 ? Shadows.inField(base, field.declaring.shadowOffset)
+                : Shadows.of(base);
+        Access access = actor.access;
+        return access.admit(site, visit, shadow, base, field.offset, !field.isVolatile)
+                ? access.lockField(site, visit, shadow, shadow.object == null ? base : null, field)
+                : access.unlogged(site, visit);
+    }
+
+    @DontInline
+    private static Access beginElement(Object array, int index, int id) {
+        ProgramThread actor = ProgramThread.at(id);
+        if (actor == null) {
+            return null;
+        }
+        Site site = Sites.get(id);
+        int visit = actor.step(site);
+        if (!hasElement(array, index)) {
+            return null;
+        }
+        Access access = actor.access;
+        Shadow shadow = actor.entryOfArray(array, id).shadow;
+        return access.admit(site, visit, shadow, array, index, true)
+                ? access.lockElement(site, visit, shadow, array, index) : access.unlogged(site, visit);
+    }
+
+    /** Waits for the step's turn, and gives whether the access is to be logged. */
+    @ForceInline
+    private boolean admit(Site site, int number, Shadow subject, Object object, long part, boolean plain) {
+        Scheduling.before(actor, site, number, subject, part);
+        subject.touch(actor, object, part);
+        return Agent.recording
+                && !(plain && Ownership.skip(actor, site, number, subject, (int) part, site.is(Traits.WRITES)));
+    }
+
+    /** A plan must hear of the end of an access that is not logged. */
+    private Access unlogged(Site site, int number) {
+        if (!actor.isSteered()) {
+            return null;
+        }
+        siteId = site.id;
+        visit = number;
+        return this;
+    }
+
+    @ForceInline
+    private Access lockField(Site site, int number, Shadow subject, Object object, Field field) {
+        describe(site, field.isVolatile ? Flags.VOLATILE : 0, field.offset, field.offset, field.type);
+        name = field.nameId();
+        base = object;
+        return lock(site, number, subject);
+    }
+
+    @ForceInline
+    private Access lockElement(Site site, int number, Shadow subject, Object array, int index) {
+        ClassInfo info = ClassInfo.of(array.getClass());
+        describe(site, 0, index, info.elementBase + index * info.elementSize, info.elementType);
+        name = info.nameId();
+        base = array;
+        return lock(site, number, subject);
+    }
+
+    /** This comes first, so that an access that overflows the stack halfway is abandoned. */
+    @ForceInline
+    private void describe(Site site, int flags, long part, long address, char valueType) {
+        siteId = site.id;
+        head = flags | site.accessHead | actor.silence;
+        slot = part;
+        offset = address;
+        type = valueType;
+    }
+
+    @DontInline
+    private Access lock(Site site, int number, Shadow subject) {
+        visit = number;
+        shadow = subject;
+        if (site.is(Traits.WRITES)) {
+            subject.lock(actor);
+            old = read();
+        } else {
+            subject.lockToRead(actor);
+            old = 0;
+        }
+        if (isUnsteered(actor) && log.isRoutine(site, visit, subject, slot)) {
+            draft = log.draft(head, site, visit, subject, name, slot, old);
+        }
+        return this;
+    }
+
+    @ForceInline
+    private long read() {
+        return Values.read(base != null ? base : shadow.object, offset, type);
+    }
+
+    /** The instruction has run. Takes what began it. */
+    @DontInline
+    public static void end(Object token) {
+        if (token != null) {
+            ((Access) token).end();
+        }
+    }
+
+    @ForceInline
+    private void end() {
+        if (!log.isDraft(draft)) {
+            endUndrafted();
+            return;
+        }
+        try {
+            long value = read();
+            log.complete(value);
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+        }
+        letGo();
+    }
+
+    @DontInline
+    private void endUndrafted() {
+        if (siteId == 0) {
+            return;
+        }
+        Site site = Sites.peek(siteId);
+        try {
+            if (shadow != null) {
+                log.access(head, site, visit, shadow, name, slot, read(), old);
+            }
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+        }
+        letGo();
+        Scheduling.after(actor, site, visit);
+    }
+
+    /** Lets go of an access, if there is one, as when its instruction has thrown. */
+    public void abandon() {
+        if (siteId != 0) {
+            letGo();
+        }
+    }
+
+    @ForceInline
+    private void letGo() {
+        if (shadow != null) {
+            shadow.unlock(actor);
+        }
+        siteId = 0;
+        draft = 0;
+        shadow = null;
+        base = null;
+    }
+}

@@ -1,0 +1,261 @@
+package racewit.runtime.jdk;
+
+import java.util.LinkedHashMap;
+import jdk.internal.vm.annotation.ForceInline;
+import racewit.runtime.record.Ownership;
+import racewit.runtime.state.Actor;
+import racewit.runtime.state.Agent;
+import racewit.runtime.state.ClassInfo;
+import racewit.runtime.state.Shadow;
+import racewit.runtime.state.Shadows;
+import racewit.runtime.state.Site;
+import racewit.runtime.vm.Flags;
+import racewit.runtime.vm.Memory;
+import racewit.runtime.vm.Offsets;
+import racewit.runtime.vm.Records;
+
+/** JDK objects that are one variable, a version: a query reads it, and a mutator reads and writes it in one step. */
+public final class ContainerOperation implements Operation {
+    private static final String[] MUTATORS = {
+        "add", "put", "remove", "clear", "set", "push", "pop", "poll", "offer", "sort", "replace", "compute", "merge",
+        "retain", "append", "insert", "delete", "reverse", "ensureCapacity", "trimToSize", "flip", "and", "or", "xor",
+        "repeat", "roll", "load",
+    };
+    /** What changes a formatter, a matcher, a digest or a generator, though it looks like reading. */
+    private static final String[] HIDDEN_MUTATORS = {
+        "format", "parse", "apply", "find", "matches", "lookingAt", "reset", "region", "update", "digest", "next",
+        "split",
+    };
+    private static final String[] QUERIES = {
+        "get", "is", "has", "to", "size", "length", "equals", "hashCode", "compareTo", "contains", "capacity",
+    };
+
+    private final Model model;
+    private final boolean changes;
+    /** Whether it moves an entry of an access-ordered LinkedHashMap. */
+    private final boolean reorders;
+    private final boolean addsKey;
+    private final Outcome outcome;
+
+    /** How a mutator's result shows that it changed nothing. */
+    private enum Outcome { NEVER, IF_FALSE, IF_NULL, IF_NOT_NULL, IF_NOT_CALLED }
+
+    private ContainerOperation(Model model, Site site, boolean changes) {
+        this.model = model;
+        this.changes = changes;
+        reorders = site.name.equals("get") || site.name.equals("getOrDefault");
+        addsKey = changes && Models.startsWithAny(site.name, "put", "add", "compute", "merge");
+        outcome = outcomeOf(site);
+    }
+
+    static Operation of(Model model, ClassInfo info, Site site) {
+        if (model == Model.UNKNOWN) {
+            boolean looks = Models.startsWithAny(site.name, QUERIES) && !site.name.startsWith("getAnd");
+            return new ContainerOperation(model, site, !looks);
+        }
+        Class<?> type = info.type();
+        boolean holdsElements = Iterable.class.isAssignableFrom(type) || java.util.Map.class.isAssignableFrom(type)
+                || Models.tableOf(info).behind != 0 || CharSequence.class.isAssignableFrom(type)
+                || java.util.BitSet.class.isAssignableFrom(type);
+        boolean changes = changes(site.name) || !holdsElements && Models.startsWithAny(site.name, HIDDEN_MUTATORS);
+        return new ContainerOperation(model, site, changes);
+    }
+
+    static boolean changes(String method) {
+        return Models.startsWithAny(method, MUTATORS) && !method.equals("reversed");
+    }
+
+    private static Outcome outcomeOf(Site site) {
+        boolean adds = site.name.startsWith("add");
+        if (site.descriptor.endsWith("Z") && (adds || Models.startsWithAny(site.name, "remove", "retain"))) {
+            return Outcome.IF_FALSE;
+        } else if (site.name.startsWith("poll")
+                || site.signature.equals("remove(Ljava/lang/Object;)Ljava/lang/Object;")) {
+            return Outcome.IF_NULL;
+        } else if (site.name.equals("putIfAbsent")) {
+            return Outcome.IF_NOT_NULL;
+        }
+        return site.name.equals("computeIfAbsent") ? Outcome.IF_NOT_CALLED : Outcome.NEVER;
+    }
+
+    /**
+     * The fast path for a plain container: at a hot site if this thread owns it, and at any step that is no checkpoint
+     * in a replay that is not recorded. Gives whether it was taken.
+     */
+    @ForceInline
+    boolean skips(ProgramThread actor, Site site, ClassInfo type, Object receiver, Object key) {
+        if (model != Model.CONTAINER || (Agent.neverRecords() ? !actor.isFreeAt(site, 2)
+                : site.credit > 0 || actor.quickNumber == Actor.SLOW)) {
+            return false;
+        }
+        Object target = Models.tableOf(type).behind == 0 ? receiver : Models.behind(receiver);
+        ClassInfo info = target == receiver ? type : ClassInfo.of(target.getClass());
+        boolean hashesKey = addsKey && key != null && target instanceof java.util.HashMap
+                && ClassInfo.of(key.getClass()).hashesByIdentity();
+        if (hashesKey || Models.tableOf(info).model != Model.CONTAINER) {
+            return false;
+        }
+        if (Agent.neverRecords()) {
+            actor.visitTwice(site);
+            return true;
+        }
+        Shadow shadow = Shadows.of(target, info);
+        if (shadow.owner != actor.number) {
+            return false;
+        }
+        int visit = actor.visitTwice(site);
+        Ownership.remember(actor, site, visit, shadow, ~actor.flagsAt(site), changes || isReordered(target));
+        return true;
+    }
+
+    private boolean isReordered(Object target) {
+        return reorders && target instanceof LinkedHashMap && Memory.UNSAFE.getBoolean(target, Offsets.ACCESS_ORDER);
+    }
+
+    @Override
+    public boolean locate(Call call) {
+        if (model == Model.UNKNOWN && call.actor.locks <= 0) {
+            return false;
+        }
+        Object target = call.target();
+        Model behind = target == call.receiver ? model : Models.modelOf(target);
+        if (behind == null && model != Model.SYNCHRONIZED_CONTAINER) {
+            return false;
+        }
+        call.about(target);
+        call.state = behind;
+        boolean isSet = call.receiver instanceof java.util.HashSet || call.receiver instanceof java.util.TreeSet;
+        if (isSet && call.shadow.extrasIfAny() == null) {
+            int name = call.shadow.containerName(call.binding.receiver);
+            call.shadow.extras().nameId = name;
+        }
+        call.name = call.shadow.containerName(ClassInfo.of(target.getClass()));
+        return true;
+    }
+
+    @Override
+    public boolean opens() {
+        return model != Model.SYNCHRONIZED_CONTAINER && (changes || model != Model.CONCURRENT_CONTAINER);
+    }
+
+    @Override
+    public void before(Call call) {
+        if (addsKey && call.base instanceof java.util.HashMap) {
+            Inputs.settleKeyHash(call, call.first);
+        }
+        if (isConcurrent(call)) {
+            call.lock();
+        }
+        if (isPerElement(call)) {
+            if (changes) {
+                ChannelOperation.CHANGE_WHOLE.before(call);
+            }
+        } else if (opens()) {
+            call.old = call.base instanceof java.util.Map && outcome == Outcome.IF_NOT_CALLED ? sizeOf(call.base) : 0;
+            call.reached = access(call, changes);
+        }
+    }
+
+    /** A synchronised container has taken its monitor. */
+    @Override
+    public void point(Call call, Object monitor) {
+        if (model == Model.SYNCHRONIZED_CONTAINER && call.monitor == null && monitor != null) {
+            call.monitor = monitor;
+            call.actor.monitors.hold(Shadows.of(monitor));
+            call.actor.log.now().add(Records.ACQUIRE | call.lateness(), call.site, call.closingVisit(),
+                    Shadows.of(monitor), Monitors.nameOf(monitor), Monitors.SLOT, 0);
+            if (call.state != null) {
+                access(call, changes);
+            }
+        }
+    }
+
+    @Override
+    public void calledBack(Call call) {
+        call.reached = false;
+        if (model == Model.CONCURRENT_CONTAINER && !changes || isPerElement(call)) {
+            call.calledBack = false;
+            look(call);
+            call.calledBack = true;
+        }
+        Operation.super.calledBack(call);
+    }
+
+    @Override
+    public void after(Call call, Object result) {
+        if (call.reached && changes && changedNothing(call, result)) {
+            call.actor.log.add(Records.UNCHANGED, call.site, call.visit, 0);
+        }
+        boolean unlogged = model == Model.SYNCHRONIZED_CONTAINER ? call.monitor == null : !opens();
+        if (isPerElement(call) || unlogged && call.state != null || call.calledBack && isConcurrent(call)) {
+            look(call);
+        }
+        failed(call);
+    }
+
+    @Override
+    public void failed(Call call) {
+        if (call.monitor != null) {
+            call.actor.monitors.letGo(Shadows.of(call.monitor));
+            call.actor.log.add(Records.RELEASE | call.lateness(), call.site, call.closingVisit(),
+                    Shadows.of(call.monitor), Monitors.nameOf(call.monitor), Monitors.SLOT, 0);
+        }
+    }
+
+    private void look(Call call) {
+        if (isPerElement(call)) {
+            ChannelOperation.observeWhole(call);
+        } else {
+            access(call, changes && model == Model.SYNCHRONIZED_CONTAINER);
+        }
+    }
+
+    /** Logs the access, and gives whether it had to. */
+    private boolean access(Call call, boolean mutates) {
+        boolean writes = mutates || isReordered(call.base);
+        int flags = call.actor.flagsAt(call.site)
+                | (call.state == Model.CONTAINER ? 0 : call.state == Model.UNKNOWN ? Flags.SILENT : Flags.VOLATILE);
+        int visit = call.closingVisit();
+        if (!Agent.recording || Ownership.skip(call.actor, call.site, visit, call.shadow, ~flags, writes)) {
+            return false;
+        }
+        // Racing calls must take effect in the order of their records, or a replay would give them other results.
+        boolean held = (isConcurrent(call) || call.state == Model.CONTAINER) && !call.calledBack;
+        call.lock();
+        int head = (writes ? Records.MUTATE : Records.QUERY) | flags | call.lateness();
+        call.actor.log.access(head, call.site, visit, call.shadow, call.name, 0, 0, 0);
+        if (!held) {
+            call.unlock();
+        }
+        return true;
+    }
+
+    private boolean changedNothing(Call call, Object result) {
+        switch (outcome) {
+            case IF_FALSE:
+                return call.result == 0;
+            case IF_NULL:
+                return result == null;
+            case IF_NOT_NULL:
+                return result != null;
+            case IF_NOT_CALLED:
+                return call.old >= 0 && sizeOf(call.base) == call.old;
+            default:
+                return false;
+        }
+    }
+
+    /** A subclass's size() would be the program's code. */
+    private static int sizeOf(Object map) {
+        return ClassInfo.of(map.getClass()).isJdk ? ((java.util.Map<?, ?>) map).size() : -1;
+    }
+
+    private static boolean isConcurrent(Call call) {
+        return call.state == Model.CONCURRENT_CONTAINER;
+    }
+
+    /** Whether this is a wrapper around a collection that is modelled per key or per element. */
+    private static boolean isPerElement(Call call) {
+        return call.state == Model.MAP || call.state == Model.QUEUE || call.state == Model.LOCK_FREE_QUEUE;
+    }
+}

@@ -1,0 +1,144 @@
+package racewit.runtime.jdk;
+
+import java.lang.reflect.Array;
+import racewit.runtime.record.Log;
+import racewit.runtime.record.Ownership;
+import racewit.runtime.schedule.Scheduling;
+import racewit.runtime.state.Agent;
+import racewit.runtime.state.ClassInfo;
+import racewit.runtime.state.Shadow;
+import racewit.runtime.state.Shadows;
+import racewit.runtime.state.Site;
+import racewit.runtime.state.Sites;
+import racewit.runtime.vm.Native;
+import racewit.runtime.vm.Records;
+
+/** {@code System.arraycopy} and the methods of {@code Arrays}: a range that is read, and one that is written. */
+public final class RangeOperation implements Operation {
+    /** Of a longer range, only so many elements at each end are logged. */
+    private static final int MAX_ELEMENTS = 2048;
+    /** On an array that one thread owns, a longer range is summarised even where the site is not hot. */
+    private static final int MAX_OWNED_ELEMENTS = 256;
+
+    private Range read;
+    private Range alsoRead;
+    private Range written;
+
+    private RangeOperation(Range read, Range alsoRead, Range written) {
+        this.read = read;
+        this.alsoRead = alsoRead;
+        this.written = written;
+    }
+
+    /** Begins a call with these first two arrays and first three ints among its arguments. */
+    public static Call begin(Object first, Object second, int i, int j, int k, int id) {
+        ProgramThread actor = ProgramThread.at(id);
+        if (actor == null) {
+            return null;
+        }
+        Site site = Sites.get(id);
+        RangeOperation operation;
+        if (site.name.equals("arraycopy")) {
+            operation = new RangeOperation(new Range(first, i, i + k), null, new Range(second, j, j + k));
+        } else {
+            boolean bounded = site.descriptor.contains("II") && !site.descriptor.startsWith("([II)");
+            int end = bounded ? j : site.name.equals("copyOf") ? i : Integer.MAX_VALUE;
+            Range range = new Range(first, bounded ? i : 0, end);
+            boolean writes = Models.startsWithAny(site.name, "fill", "setAll", "sort", "parallel");
+            boolean reads = !writes || site.name.endsWith("ort") || site.name.endsWith("Prefix");
+            Range other = bounded || second == null ? null : new Range(second, 0, Integer.MAX_VALUE);
+            operation = new RangeOperation(reads ? range : null, other, writes ? range : null);
+        }
+        return new Call(actor, site, new Binding(null, operation, site), null, null, null, 0).open();
+    }
+
+    /** Logs that all of an array is read, as by its clone(). */
+    static void readAll(Call call, Object array) {
+        new Range(array, 0, Integer.MAX_VALUE).log(call, Records.READ);
+    }
+
+    @Override
+    public boolean locate(Call call) {
+        Range main = written != null ? written : read;
+        if (main.from >= main.to) {
+            return false;
+        }
+        call.about(main.array);
+        Range other = written != null ? read : alsoRead;
+        if (other != null && other.from < other.to) {
+            Scheduling.get().alsoAbout(call.actor, other.array);
+        }
+        return true;
+    }
+
+    @Override
+    public void before(Call call) {
+        if (read != null) {
+            read.log(call, Records.READ);
+        }
+        if (alsoRead != null) {
+            alsoRead.log(call, Records.READ);
+        }
+        call.lock();
+    }
+
+    @Override
+    public void after(Call call, Object result) {
+        call.unlock();
+        if (written != null) {
+            written.log(call, Records.WRITE);
+        }
+    }
+
+    @Override
+    public void closed() {
+        read = null;
+        alsoRead = null;
+        written = null;
+    }
+
+    /** The part of an array between two indices; empty if it is no array. */
+    private static final class Range {
+        private final Object array;
+        private final int from;
+        private final int to;
+
+        Range(Object array, int from, int to) {
+            this.array = array;
+            this.from = Math.max(from, 0);
+            this.to = array != null && array.getClass().isArray() ? Math.min(to, Array.getLength(array)) : 0;
+        }
+
+        void log(Call call, int kind) {
+            if (from >= to || !Agent.recording) {
+                return;
+            }
+            ProgramThread actor = call.actor;
+            Shadow shadow = Shadows.of(array);
+            shadow.touch(actor, array);
+            int visit = call.closingVisit();
+            boolean writes = kind == Records.WRITE;
+            if (to - from > MAX_OWNED_ELEMENTS && shadow.owner == actor.number && Agent.summarising) {
+                Ownership.remember(actor, call.site, visit, shadow, to - 1, writes);
+                return;
+            }
+            if (Ownership.skip(actor, call.site, visit, shadow, to - 1, writes)) {
+                return;
+            }
+            call.site.credit -= shadow.owner == actor.number ? to - from : 0;
+            ClassInfo info = ClassInfo.of(array.getClass());
+            int head = kind | actor.flagsAt(call.site) | call.lateness();
+            shadow.lock(actor);
+            for (int index = from; index < to; index++) {
+                if (index == from + MAX_ELEMENTS && index < to - MAX_ELEMENTS && Agent.summarising) {
+                    Native.omit("of bulk operations on more than " + 2 * MAX_ELEMENTS + " shared array elements, "
+                            + "only those at each end were checked (agent option detail=full checks all)");
+                    index = to - MAX_ELEMENTS;
+                }
+                long value = info.readElement(array, index);
+                actor.log.access(head, call.site, visit, shadow, info.nameId(), index, value, Log.UNKNOWN);
+            }
+            shadow.unlock(actor);
+        }
+    }
+}

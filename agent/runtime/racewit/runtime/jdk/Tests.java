@@ -1,0 +1,109 @@
+package racewit.runtime.jdk;
+
+import java.util.Optional;
+import racewit.runtime.record.Troubles;
+import racewit.runtime.schedule.Scheduling;
+import racewit.runtime.state.Agent;
+import racewit.runtime.vm.Native;
+import racewit.runtime.vm.PlanCodes;
+import racewit.runtime.vm.Records;
+
+/** The JUnit Platform's tests. Each test, and each class of tests, becomes a strand. */
+public final class Tests {
+    private static final String DESCRIPTOR = "org.junit.platform.engine.TestDescriptor";
+
+    private static volatile boolean hasBegun;
+
+    private Tests() {
+    }
+
+    /**
+     * A test begins on this thread. Most engines say so twice: before they make its instance, and again once they have.
+     */
+    public static void begin(Object descriptor) {
+        ProgramThread actor = ProgramThread.visible();
+        if (actor == null) {
+            return;
+        }
+        if (actor.scope != null && actor.scope.test == descriptor) {
+            actor.scope.repeats++;
+            return;
+        }
+        actor.interruptCall();
+        String id = "?";
+        boolean isLeaf = false;
+        actor.hide();
+        try {
+            id = ask(descriptor, "getUniqueId").toString();
+            isLeaf = (Boolean) ask(descriptor, "isTest");
+            note(id, isLeaf);
+        } catch (ReflectiveOperationException | RuntimeException failure) {
+            Native.omit("a test could not be told from the others: " + failure);
+        } finally {
+            actor.show();
+        }
+        new Scopes.Scope(actor).test = descriptor;
+        actor.scope.isLeaf = isLeaf;
+        actor.log.now().add(Records.TEST, null, 0, 0, Native.text(id), 0, isLeaf ? 1 : 0, 0);
+        Scheduling.get().began(actor, PlanCodes.TEST, id);
+    }
+
+    /** An engine says how a test went. */
+    public static void finish(Object descriptor, Object result) {
+        ProgramThread actor = ProgramThread.visible();
+        Throwable failure = actor == null || actor.scope == null || actor.scope.isSubject ? null
+                : failureOf(actor, result);
+        if (failure != null) {
+            Troubles.failedTest(actor, failure);
+        }
+        end(descriptor);
+    }
+
+    private static Throwable failureOf(ProgramThread actor, Object result) {
+        actor.hide();
+        try {
+            Optional<?> thrown = (Optional<?>) result.getClass().getMethod("getThrowable").invoke(result);
+            return (Throwable) thrown.orElse(null);
+        } catch (ReflectiveOperationException | RuntimeException failure) {
+            Native.omit("whether a test failed could not be told: " + failure);
+            return null;
+        } finally {
+            actor.show();
+        }
+    }
+
+    static boolean haveBegun() {
+        return hasBegun;
+    }
+
+    /** Undoes one {@link #begin} of this test or, for null, of the innermost. */
+    public static void end(Object descriptor) {
+        ProgramThread actor = ProgramThread.visible();
+        Object running = actor == null || actor.scope == null ? null : actor.scope.test;
+        if (running != null && (descriptor == null || descriptor == running) && actor.scope.repeats-- == 0) {
+            actor.log.now().add(Records.FINISH, null, 0, 0);
+            actor.scope.end();
+        }
+    }
+
+    /** Tells apart the tasks of one class, which tests that run in parallel may each submit to one pool. */
+    public static long identityOf(Object task) {
+        return hasBegun ? System.identityHashCode(task) : 0;
+    }
+
+    private static Object ask(Object descriptor, String method) throws ReflectiveOperationException {
+        return Class.forName(DESCRIPTOR, false, descriptor.getClass().getClassLoader()).getMethod(method)
+                .invoke(descriptor);
+    }
+
+    /** The launch is noted only now, since a runner sets its properties and class loader after the JVM has started. */
+    private static synchronized void note(String id, boolean isLeaf) {
+        if (Agent.recording && !hasBegun) {
+            Native.noteLaunch(System.getProperty("java.home"), String.join("\0", LaunchOptions.ofThisJvm()));
+        }
+        hasBegun = true;
+        if (Agent.recording && isLeaf) {
+            Native.noteTest(id, ProgramThread.current().number);
+        }
+    }
+}

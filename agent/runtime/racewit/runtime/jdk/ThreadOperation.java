@@ -1,0 +1,100 @@
+package racewit.runtime.jdk;
+
+import racewit.runtime.schedule.Scheduling;
+import racewit.runtime.state.Actor;
+import racewit.runtime.state.Site;
+import racewit.runtime.vm.Records;
+import racewit.runtime.vm.Traits;
+
+/** What threads do to each other, apart from starting. */
+enum ThreadOperation implements Operation {
+    JOIN,
+    IS_ALIVE,
+    INTERRUPT,
+    IS_INTERRUPTED,
+    /** Reads the current thread's flag and clears it. */
+    INTERRUPTED,
+    SLEEP,
+    UNPARK;
+
+    static Operation of(Site site) {
+        switch (site.name) {
+            case "join":
+                return JOIN;
+            case "isAlive":
+                return IS_ALIVE;
+            case "interrupt":
+                return INTERRUPT;
+            case "isInterrupted":
+                return IS_INTERRUPTED;
+            default:
+                return null;
+        }
+    }
+
+    static Operation ofStatic(Site site) {
+        return site.name.equals("sleep") ? SLEEP : site.name.equals("interrupted") ? INTERRUPTED : null;
+    }
+
+    @Override
+    public boolean locate(Call call) {
+        Thread self = call.actor.thread;
+        Object thread = this == UNPARK ? call.first : this == SLEEP || this == INTERRUPTED ? self : call.receiver;
+        // Interrupts of others are seen inside the method, whoever calls it. The JDK also interrupts the current
+        // thread, to put back a flag that it took; so a thread's own interrupts are seen where the program calls.
+        if (!(thread instanceof Thread) || this == INTERRUPT && call.site.is(Traits.INSIDE) == (thread == self)) {
+            return false;
+        }
+        call.about(thread);
+        return true;
+    }
+
+    @Override
+    public boolean opens() {
+        return this == INTERRUPT || this == UNPARK;
+    }
+
+    @Override
+    public void before(Call call) {
+        if (this == JOIN || this == IS_ALIVE || this == SLEEP) {
+            return;
+        }
+        call.lock();
+        if (this == UNPARK) {
+            Threads.grantPermit(call);
+        } else if (this == INTERRUPT) {
+            Threads.flag(call.actor, Records.WRITE, call.site, call.visit, call.shadow, true);
+        }
+    }
+
+    @Override
+    public void after(Call call, Object result) {
+        boolean answer = call.result != 0;
+        if (this == IS_INTERRUPTED || this == INTERRUPTED) {
+            boolean clears = this == INTERRUPTED && answer;
+            int kind = clears ? Records.UPDATE : Records.READ;
+            Threads.flag(call.actor, kind, call.site, call.closingVisit(), call.shadow, answer && !clears);
+        } else if (this == JOIN || this == IS_ALIVE) {
+            joined(call, (Thread) call.base);
+        }
+        call.unblocked();
+    }
+
+    private void joined(Call call, Thread thread) {
+        boolean alive = this == IS_ALIVE ? call.result != 0 : thread.isAlive();
+        if (this == IS_ALIVE) {
+            // A thread lives on for a moment after its last step, so its order with that step is not enough.
+            boolean recorded = Inputs.feed(call.actor, call.site, call.visit, alive ? 1 : 0) != 0;
+            alive = recorded || !Scheduling.get().awaitEnd(call.actor, thread) && alive;
+            call.result = alive ? 1 : 0;
+        }
+        Actor other = Actor.of(thread);
+        if (other != null) {
+            call.actor.log.now().sampleStack(call.site, call.visit)
+                    .add(alive ? Records.ALIVE : Records.JOIN, call.site, call.visit, other.number);
+        }
+        if (this == IS_ALIVE) {
+            Inputs.log(call.actor, call.site, call.visit, call.result);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package racewit.runtime.record;
+
+import racewit.runtime.state.Actor;
+import racewit.runtime.state.Agent;
+import racewit.runtime.vm.Native;
+import racewit.runtime.vm.NoteFields;
+import racewit.runtime.vm.Records;
+import racewit.runtime.vm.TroubleKinds;
+
+/** Notes where a run may have failed. Whoever reads the trace decides whether it did. */
+public final class Troubles {
+    private static final int MAX_FRAMES = 80;
+    private static final int MAX_CAUSES = 16;
+    private static final int MAX_DESCRIPTION = 2000;
+    private static final int MAIN_THREAD = 1;
+    private static boolean hasBlamedAgent;
+
+    private Troubles() {
+    }
+
+    public static void uncaught(LoggedThread actor, Throwable failure) {
+        actor.hide();
+        try {
+            Native.uncaught(describe(failure));
+            note(actor, TroubleKinds.UNCAUGHT, actor.number == MAIN_THREAD ? 1 : 0, failure);
+        } finally {
+            actor.show();
+        }
+    }
+
+    /** A test whose assumption does not hold is skipped, and racewit's own verdict on one is a finding already. */
+    public static void failedTest(LoggedThread actor, Throwable failure) {
+        actor.hide();
+        try {
+            String type = failure.getClass().getName();
+            StackTraceElement[] stack = failure.getStackTrace();
+            boolean isVerdict = stack.length > 0 && stack[0].getClassName().startsWith("dev.racewit.junit.");
+            if (!isVerdict && !type.endsWith("TestAbortedException") && !type.endsWith("AssumptionViolatedException")) {
+                note(actor, TroubleKinds.FAILED_TEST, 0, failure);
+            }
+        } finally {
+            actor.show();
+        }
+    }
+
+    public static void exit(LoggedThread actor, int status) {
+        actor.hide();
+        try {
+            note(actor.log, actor, TroubleKinds.EXIT, status, "", new Throwable().getStackTrace());
+        } finally {
+            actor.show();
+        }
+    }
+
+    /** Notes a thread's trouble in a log, which may be another thread's. */
+    public static void note(Log log, Actor actor, int kind, int detail, String description, StackTraceElement[] stack) {
+        actor.troubles++;
+        if (Agent.recording) {
+            log.note(Records.TROUBLE, 0, actor.position(), Native.text(actor.name()), Native.text(description),
+                    (long) detail << NoteFields.DETAIL_SHIFT | kind, Native.frames(lines(stack)),
+                    Log.afterAllAccesses(actor));
+        }
+    }
+
+    private static void note(LoggedThread actor, int kind, int detail, Throwable failure) {
+        Throwable cause = failure;
+        for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
+            if ((cause instanceof StackOverflowError || cause instanceof OutOfMemoryError) && !hasBlamedAgent) {
+                hasBlamedAgent = true;
+                Native.ranOut(cause instanceof StackOverflowError);
+            }
+        }
+        actor.log.endRepeats();
+        note(actor.log, actor, kind, detail, describe(failure), failure.getStackTrace());
+    }
+
+    public static String describe(Throwable failure) {
+        String message = failure.getMessage();
+        String text = message == null ? failure.getClass().getName() : failure.getClass().getName() + ": " + message;
+        return text.length() > MAX_DESCRIPTION ? text.substring(0, MAX_DESCRIPTION) + " ..." : text;
+    }
+
+    private static String lines(StackTraceElement[] stack) {
+        StringBuilder lines = new StringBuilder();
+        for (int i = 0; i < Math.min(stack.length, MAX_FRAMES); i++) {
+            StackTraceElement frame = stack[i];
+            lines.append(frame.getClassName()).append('\t').append(frame.getMethodName()).append('\t')
+                    .append(frame.getFileName() == null ? "" : frame.getFileName()).append('\t')
+                    .append(frame.getLineNumber()).append('\n');
+        }
+        return lines.toString();
+    }
+}

@@ -1,0 +1,55 @@
+package racewit.runtime.schedule;
+
+import racewit.runtime.record.Log;
+import racewit.runtime.state.Actor;
+import racewit.runtime.state.Shadow;
+import racewit.runtime.vm.Native;
+import racewit.runtime.vm.Records;
+
+/** A thread that cannot go on until a certain other one does, as a third thread sees it. */
+public final class Blocked {
+    final Actor actor;
+    /** How many records it has logged. */
+    public final int position;
+    public Actor blocker;
+
+    /** The step that it is to take; 0 at a class's use, which is in its log already. */
+    public long step;
+    public int flags;
+    /** The lock that it wants, if it wants one. */
+    private Shadow lock;
+    private int name;
+    private long slot;
+
+    private Blocked(Actor actor) {
+        this.actor = actor;
+        position = actor.position();
+    }
+
+    /** Null if the thread is not blocked in such a way. */
+    static Blocked of(Actor actor) {
+        Blocked blocked = new Blocked(actor);
+        if (actor instanceof Blockable blockable) {
+            blockable.explain(blocked);
+        }
+        return blocked.blocker == null || blocked.blocker == actor ? null : blocked;
+    }
+
+    boolean isSame(Blocked later) {
+        return later != null && later.position == position && later.blocker == blocker;
+    }
+
+    void note(Log log) {
+        if (step != 0) {
+            long origin = Log.afterAllAccesses(actor) | Native.stack(actor.thread);
+            log.note(Records.STUCK | flags, step, position, lock == null ? 0 : lock.id, name, slot, blocker.number,
+                    origin);
+        }
+    }
+
+    public void wants(Shadow wanted, int lockName, long part) {
+        lock = wanted;
+        name = lockName;
+        slot = part;
+    }
+}

@@ -1,0 +1,354 @@
+package racewit.runtime.schedule.replay;
+
+import static racewit.runtime.vm.PlanCodes.ACTION;
+import static racewit.runtime.vm.PlanCodes.GO;
+import static racewit.runtime.vm.PlanCodes.GOAL;
+import static racewit.runtime.vm.PlanCodes.IS_AFTER;
+import static racewit.runtime.vm.PlanCodes.PLACE;
+import static racewit.runtime.vm.PlanCodes.STOP;
+import static racewit.runtime.vm.PlanCodes.VISIT;
+import static racewit.runtime.vm.PlanCodes.WAITS;
+import static racewit.runtime.vm.PlanCodes.WORDS;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import racewit.runtime.state.Actor;
+import racewit.runtime.state.Shadow;
+import racewit.runtime.state.Site;
+import racewit.runtime.state.Steering;
+import racewit.runtime.vm.Memory;
+import racewit.runtime.vm.Native;
+
+/** One strand's part in a replay: its checkpoints, which it passes in order, and its inputs. */
+final class Role implements Steering {
+    static final long UNRANKED = 1L << 32;
+
+    private static final long AWAKE_NANOS = 100_000;
+    /** It outlasts the shortest wait on a monitor, or two threads would each be asleep whenever their turn came. */
+    private static final long LINGER_NANOS = 2_000_000;
+    /** For each role of the plan. Sleepers are woken, and many that kept looking would starve the rest. */
+    private static final long NAP_NANOS = 5_000_000;
+    /** A call that has not returned this long after it was announced is taken to block. */
+    private static final long BLOCKED_NANOS = 5_000_000;
+
+    /** Whether a step may happen. */
+    enum Turn {
+        /** The plan says nothing of it. */
+        FREE,
+        NOW,
+        /** It waits for other steps of the prefix. */
+        SOON,
+        /** It is past the prefix. */
+        LATER;
+
+        boolean isLater() {
+            return this == SOON || this == LATER;
+        }
+    }
+
+    final String name;
+    /** The thread that plays it, once one does. */
+    volatile Actor actor;
+    /** For the finding's strands: whether it is at its step, may take it, and has taken it. */
+    volatile boolean arrived;
+    volatile boolean released;
+    volatile boolean completed;
+    /** The monitor that it has given back until its turn, or null. */
+    volatile Object givenBack;
+    /** What the step that it is at is about. */
+    Shadow subject;
+    Shadow otherSubject;
+    long slot;
+    /** Whether it is to a volatile field, as it may have become since the recording. */
+    boolean isVolatile;
+
+    private final Replay replay;
+    private final long[] words;
+    private final int count;
+    /** How many of its checkpoints belong to the prefix. */
+    private final int required;
+    private final Map<Long, Long> inputs = new HashMap<>();
+    private final Watchers watchers = new Watchers();
+    private final Spinner spinner = new Spinner();
+    private int cursor;
+    /** The key of its next checkpoint's place, and the visit. */
+    private long nextKey;
+    private int nextVisit;
+    private volatile int passed;
+    private volatile long announcedAt;
+    /** The wait that it has asked to be woken for, until it is woken, or -1. */
+    private volatile int watched = -1;
+
+    /** Reads the role that starts at this word of the plan. */
+    Role(Replay replay, String name, Replay.Reader plan) {
+        this.replay = replay;
+        this.name = name;
+        words = plan.words;
+        count = plan.nextInt();
+        cursor = plan.position;
+        int prefix = count;
+        for (int i = 0; i < count; i++) {
+            long action = words[plan.position + ACTION];
+            prefix = action == STOP || action == GOAL ? Math.min(prefix, i) : prefix;
+            plan.position += WORDS + 2 * (int) words[plan.position + WAITS];
+        }
+        required = prefix;
+        aim(count > 0);
+        for (int i = plan.nextInt(); i > 0; i--) {
+            inputs.put(inputKey(replay.keys[plan.nextInt()], plan.nextInt()), plan.next());
+        }
+    }
+
+    /** Null if the thread's strand has none. */
+    static Role of(Actor actor) {
+        return (Role) actor.strand.steering;
+    }
+
+    private static Long inputKey(long place, int visit) {
+        return place + visit * 0x9e37_79b9_7f4a_7c15L;
+    }
+
+    long input(Site site, int visit, long otherwise) {
+        actor.hide();
+        Long recorded = inputs.get(inputKey(site.key, visit));
+        actor.show();
+        return recorded == null ? otherwise : recorded;
+    }
+
+    /** Whether the plan still steers this strand. */
+    boolean isScheduled() {
+        return passed < count && !replay.isOver() && !actor.unleashed;
+    }
+
+    @Override
+    public boolean isFree(Site site, int steps) {
+        boolean isNear = nextKey == site.key && nextVisit - actor.strand.visits.at(site.place) <= steps;
+        return !isNear && (!released || completed) || replay.isOver();
+    }
+
+    void before(Site site, int visit, Shadow shadow, long part) {
+        isVolatile = site.field != null && site.field.isVolatile;
+        subject = shadow;
+        slot = part;
+        reach(site, visit, 0);
+        subject = arrived && !replay.isOver() ? subject : null;
+        otherSubject = arrived ? otherSubject : null;
+    }
+
+    void after(Site site, int visit) {
+        if (arrived && released && passed > required) {
+            complete();
+        }
+        reach(site, visit, 1);
+    }
+
+    /** A use only says that a class is wanted. The thread may yet block on its initialiser. */
+    void afterUse(Site site, int visit) {
+        reach(site, visit, 1);
+    }
+
+    /** The step has been logged, but its call may block before it says that it is done. */
+    void announce(Site site, int visit) {
+        if (isAt(site, visit, 1)) {
+            announcedAt = System.nanoTime();
+        }
+    }
+
+    /** Like {@link #before}, for a thread that has another way to wait. */
+    Turn poll(Site site, int visit) {
+        if (!isScheduled() || !isAt(site, visit, 0)) {
+            return Turn.FREE;
+        }
+        if (!mayPass()) {
+            return passed < required ? Turn.SOON : Turn.LATER;
+        }
+        boolean inPrefix = passed < required;
+        pass();
+        return inPrefix ? Turn.NOW : Turn.FREE;
+    }
+
+    /**
+     * For a thread that has a monitor before its turn: keeps it for a moment, unless the awaited thread may need it.
+     * Gives whether the turn has come.
+     */
+    boolean linger(Object monitor) {
+        spinner.begin(LINGER_NANOS);
+        for (Role awaited = awaited(); awaited != null; awaited = awaited()) {
+            Object given = awaited.givenBack;
+            boolean mayNeedIt = given != null ? given == monitor
+                    : awaited.actor == null || actor.stateOf(awaited.actor) == Thread.State.BLOCKED;
+            if (mayNeedIt || !spinner.spin()) {
+                return false;
+            }
+        }
+        return mayPass();
+    }
+
+    /** Which waiter a signal is for: the lower the number, the sooner. The finding's waiter is the last choice. */
+    long wakeRank(Site site, int visit) {
+        long action = isScheduled() && isAt(site, visit, 0) ? words[cursor + ACTION] : GO;
+        return action >= 0 ? action : action == GOAL ? UNRANKED + 1 : UNRANKED;
+    }
+
+    /** The strand has ended. */
+    void finish() {
+        completed = true;
+        if (passed < required || passed < count && words[cursor + ACTION] == GOAL) {
+            replay.leave(this, "it ended");
+        }
+    }
+
+    boolean hasRunPrefix() {
+        return hasPassed(required);
+    }
+
+    int progress() {
+        return passed;
+    }
+
+    /** Whether it has run its part of the prefix, and is only kept from going further. */
+    boolean isBystander() {
+        return actor != null && actor.gated && passed == required && passed < count && words[cursor + ACTION] == STOP;
+    }
+
+    /** The step that it is to take next, for people. */
+    String expectation() {
+        return passed == count
+                ? "its end" : "step " + words[cursor + VISIT] + " at " + replay.label((int) words[cursor + PLACE]);
+    }
+
+    /** The role that it waits for, if any. */
+    Role awaited() {
+        int wait = unmetWait();
+        return wait < 0 ? null : replay.roles[(int) words[wait]];
+    }
+
+    /** Where the first wait of its next checkpoint that is not over lies, or -1. */
+    private int unmetWait() {
+        for (int i = 0, at = cursor + WORDS; passed < count && i < words[cursor + WAITS]; i++, at += 2) {
+            if (!replay.roles[(int) words[at]].hasPassed((int) words[at + 1])) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    void wake() {
+        watched = -1;
+        Actor sleeper = actor;
+        if (sleeper != null && sleeper.gated) {
+            LockSupport.unpark(sleeper.thread);
+        }
+    }
+
+    /** If it is blocked in the call at its next checkpoint, it cannot wake those who wait for that itself. */
+    void wakeWatchersIfBlocked() {
+        int next = passed + 1;
+        if (watchers.areDue(next) && hasPassed(next)) {
+            watchers.wake(next);
+        }
+    }
+
+    private boolean isAt(Site site, int visit, int isAfter) {
+        return passed < count && nextKey == site.key
+                && (int) words[cursor + VISIT] == visit && words[cursor + IS_AFTER] == isAfter;
+    }
+
+    private void reach(Site site, int visit, int isAfter) {
+        if (!isScheduled()) {
+            completed |= isAfter == 0 && released && passed > required;
+            return;
+        }
+        while (isAt(site, visit, isAfter)) {
+            awaitTurn();
+            pass();
+        }
+        boolean needed = passed < required || passed < count && words[cursor + ACTION] == GOAL;
+        if (needed && nextKey == site.key && visit - (int) words[cursor + VISIT] > 1) {
+            replay.leave(this, "it went past that step");
+        }
+    }
+
+    private boolean mayPass() {
+        long action = words[cursor + ACTION];
+        if (action == GOAL) {
+            arrived = true;
+        }
+        return replay.isOver() || (action == GOAL ? released : action == STOP ? released || actor.unleashed
+                : awaited() == null);
+    }
+
+    private void awaitTurn() {
+        spinner.begin(AWAKE_NANOS);
+        do {
+            if (mayPass()) {
+                return;
+            }
+        } while (spinner.spin());
+        actor.hide();
+        actor.gated = true;
+        while (!mayPass()) {
+            int wait = unmetWait();
+            if (wait >= 0 && wait != watched) {
+                watched = wait;
+                replay.roles[(int) words[wait]].watchers.add(this, (int) words[wait + 1]);
+            }
+            // The other may have passed before it knew of this watcher.
+            if (wait == unmetWait() && !mayPass()) {
+                nap(NAP_NANOS * replay.roles.length);
+            }
+        }
+        actor.gated = false;
+        actor.show();
+    }
+
+    /** Parking returns at once for a thread that is interrupted, and its flag must stay as it is. */
+    static void nap(long nanos) {
+        if (Memory.isInterrupted(Thread.currentThread())) {
+            Native.pause(200);
+            Thread.yield();
+        } else {
+            LockSupport.parkNanos(nanos);
+        }
+    }
+
+    private void aim(boolean hasNext) {
+        nextKey = hasNext ? replay.keys[(int) words[cursor + PLACE]] : 0;
+        nextVisit = hasNext ? (int) words[cursor + VISIT] : 0;
+    }
+
+    private void pass() {
+        cursor += WORDS + 2 * (int) words[cursor + WAITS];
+        announcedAt = 0;
+        aim(passed + 1 < count);
+        passed++;
+        if (watchers.areDue(passed)) {
+            actor.hide();
+            watchers.wake(passed);
+            actor.show();
+        }
+    }
+
+    private boolean hasPassed(int checkpoints) {
+        long announced = announcedAt;
+        int done = passed;
+        return done >= checkpoints
+                || done + 1 == checkpoints && announced != 0 && System.nanoTime() - announced > BLOCKED_NANOS;
+    }
+
+    /** It has taken the finding's step, and stays until the other racing access has been made too. */
+    private void complete() {
+        if (completed) {
+            return;
+        }
+        completed = true;
+        actor.hide();
+        actor.gated = true;
+        while (!replay.isOver() && !actor.unleashed) {
+            nap(NAP_NANOS * replay.roles.length);
+        }
+        actor.gated = false;
+        actor.show();
+    }
+}

@@ -1,0 +1,152 @@
+package racewit.runtime.schedule.replay;
+
+import racewit.runtime.schedule.Scheduler;
+import racewit.runtime.schedule.WaitSet;
+import racewit.runtime.state.Actor;
+import racewit.runtime.state.Extras;
+import racewit.runtime.state.Site;
+import racewit.runtime.vm.Bag;
+import racewit.runtime.vm.Counter;
+
+/**
+ * The threads that wait on one monitor or condition, whose lock guards all this.
+ *
+ * <p>The JVM picks whom a signal wakes, and when. So a replay keeps the wait sets itself: a signal marks the waiter
+ * whose turn comes first and wakes them all, and each goes back to waiting until it is marked and its turn has come.
+ */
+final class Waiters {
+    /** Nothing wakes a thread whose turn comes after a step on another monitor, so at first it tries not to sleep. */
+    private static final int ROUNDS_AWAKE = 4;
+    private static final long POLL_NANOS = 200_000;
+    private static final long MAX_POLL_NANOS = 250_000_000;
+    private static final Counter POLLERS = new Counter();
+
+    private final Bag<Waiter> waiting = new Bag<>();
+    /** How many threads have given the monitor back until their turn. */
+    private int pollers;
+    /** How often the agent has woken everyone. A wake-up that it did not cause is a real signal. */
+    private int wakings;
+
+    private Waiters() {
+    }
+
+    static Waiters of(WaitSet set) {
+        Extras extras = set.condition.extras();
+        if (extras.waiters == null) {
+            extras.waiters = new Waiters();
+        }
+        return (Waiters) extras.waiters;
+    }
+
+    Scheduler.Waited await(Actor actor, WaitSet set, Site site, int visit, long nanos, boolean interruptible) {
+        Waiter self = new Waiter(Role.of(actor), site, visit);
+        long began = System.nanoTime();
+        boolean interrupted = false;
+        waiting.add(self);
+        wakeAll(set);
+        actor.hide();
+        try {
+            while (true) {
+                long left = nanos == WaitSet.FOREVER ? nanos : nanos - (System.nanoTime() - began);
+                Role.Turn turn = self.role == null ? Role.Turn.FREE : self.role.poll(site, visit);
+                boolean over = self.signalled || interrupted && interruptible || left <= 0;
+                if (turn == Role.Turn.NOW || turn == Role.Turn.FREE && over) {
+                    break;
+                }
+                int wakingsBefore = wakings;
+                boolean polls = turn == Role.Turn.SOON || over;
+                boolean isEndless = !polls && nanos == WaitSet.FOREVER;
+                actor.gated = turn != Role.Turn.FREE && !isEndless;
+                interrupted |= polls ? poll(set) : set.block(left);
+                self.signalled |= isEndless && !interrupted && wakingsBefore == wakings;
+            }
+        } finally {
+            actor.gated = false;
+            waiting.remove(self);
+            if (interrupted) {
+                actor.thread.interrupt();
+            }
+            actor.show();
+        }
+        return self.signalled ? Scheduler.Waited.SIGNALLED
+                : interrupted && interruptible ? Scheduler.Waited.NOT_YET : Scheduler.Waited.UNSIGNALLED;
+    }
+
+    /** Gives whether the agent has anyone waiting here. */
+    boolean signal(WaitSet set, boolean all) {
+        Waiter first = null;
+        for (int i = 0; i < waiting.size(); i++) {
+            Waiter waiter = waiting.get(i);
+            if (!waiter.signalled && (first == null || waiter.rank() < first.rank())) {
+                first = waiter;
+            }
+            waiter.signalled |= all;
+        }
+        if (first != null) {
+            first.signalled = true;
+        }
+        return wakeAll(set);
+    }
+
+    /** Lets others have the monitor of a synchronized method, until it is this thread's turn to enter. */
+    static void giveBackUntilTurn(Actor actor, Object monitor, Site site, int visit) {
+        Role role = Role.of(actor);
+        boolean interrupted = false;
+        for (int round = 0; role.poll(site, visit).isLater(); round++) {
+            if (round < ROUNDS_AWAKE && role.linger(monitor)) {
+                continue;
+            }
+            WaitSet set = WaitSet.of(monitor, false);
+            of(set).pollers++;
+            actor.gated = true;
+            role.givenBack = monitor;
+            actor.hide();
+            interrupted |= poll(set);
+            actor.show();
+            role.givenBack = null;
+            actor.gated = false;
+            of(set).pollers--;
+        }
+        if (interrupted) {
+            actor.hide();
+            actor.thread.interrupt();
+            actor.show();
+        }
+    }
+
+    /** Really wakes everyone, if the agent has anyone waiting here. Gives whether it has. */
+    boolean wakeAll(WaitSet set) {
+        if (waiting.size() == 0 && pollers == 0) {
+            return false;
+        }
+        wakings++;
+        set.wakeAll();
+        return true;
+    }
+
+    /** Really waits for a moment. That is the longer the more threads do it, or they would starve the rest. */
+    private static boolean poll(WaitSet set) {
+        try {
+            return set.block(Math.min(POLLERS.take(1) * POLL_NANOS, MAX_POLL_NANOS));
+        } finally {
+            POLLERS.take(-1);
+        }
+    }
+
+    private static final class Waiter {
+        final Role role;
+        boolean signalled;
+        private final Site site;
+        private final int visit;
+
+        Waiter(Role role, Site site, int visit) {
+            this.role = role;
+            this.site = site;
+            this.visit = visit;
+        }
+
+        long rank() {
+            return role == null ? Role.UNRANKED : role.wakeRank(site, visit);
+        }
+    }
+}

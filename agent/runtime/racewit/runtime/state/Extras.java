@@ -1,0 +1,30 @@
+package racewit.runtime.state;
+
+/** The part of a shadow that only threads, synchronisers and a few other objects need. */
+public final class Extras {
+    /** A thread's: whether it has been unparked since it last parked. */
+    public boolean permit;
+    /** A thread's: whether it is a shutdown hook. */
+    public boolean isHook;
+    /** A latch's or a semaphore's: whether its first count has been logged. */
+    public boolean counted;
+    /** A lock's: whether a thread has tried it and found it taken. */
+    public boolean wasBusy;
+    /** A map's: the questions that a note has been logged for, as bits. */
+    public int asked;
+    /** A JDK container's: its name in reports, where that is the name of a wrapper such as a HashSet. */
+    public int nameId;
+    /** An array's: the trails of the last sweeps that read it and wrote it. */
+    public Trail readTrail;
+    public Trail writeTrail;
+    /** An array's: whether a note says that it has been swept while shared. */
+    public boolean isSweepNoted;
+
+    /** What a scheduler keeps of the threads that wait on the object. The object's lock guards it. */
+    public Object waiters;
+
+    /** Null if no sweep has been admitted. */
+    public Trail trail(boolean writes) {
+        return writes ? writeTrail : readTrail;
+    }
+}

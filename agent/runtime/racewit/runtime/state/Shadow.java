@@ -1,0 +1,244 @@
+package racewit.runtime.state;
+
+import jdk.internal.vm.annotation.DontInline;
+import racewit.runtime.vm.Counter;
+import racewit.runtime.vm.Memory;
+import racewit.runtime.vm.Native;
+import racewit.runtime.vm.NoteFields;
+
+/**
+ * What the agent keeps beside one object.
+ *
+ * <p>Its lock makes an access and its record one step. The lock can be stolen from a holder that is blocked or slow,
+ * so that it never deadlocks the program; the price is then a record out of order.
+ *
+ * <p>Where threads only read for long, they stop taking it, and say in their own state what they are reading. Whoever
+ * takes it next waits for them.
+ *
+ * <p>The plain fields need no fences of their own, also on a processor that reorders. Those that order records change
+ * only under the lock, which is taken by compare-and-set and left by a releasing store. {@link #locker} changes under
+ * the program's lock. A thread that reads a stale {@link #owner} of 0 fails its compare-and-set. The owner's last
+ * accesses may be read a moment late by the second thread, which can only lose a note.
+ */
+public final class Shadow extends Tenancy {
+    /** {@link #holder} while readers need no lock, and how many reads in a row by several threads make it so. */
+    private static final int OPEN = -1;
+    private static final int READS_TO_OPEN = 4096;
+    private static final long HOLDER = Memory.UNSAFE.objectFieldOffset(Shadow.class, "holder");
+    private static final long OWNER = Memory.UNSAFE.objectFieldOffset(Tenancy.class, "owner");
+    private static final long RELEASED = Memory.UNSAFE.objectFieldOffset(Shadow.class, "released");
+    private static final int NUMBER_BITS = 24;
+    private static final int NUMBER_MASK = (1 << NUMBER_BITS) - 1;
+    private static final Counter IDS = new Counter();
+    private static final int SPINS = 64;
+    private static final long PATIENCE_NANOS = 1_000_000_000;
+    private static final long CALLBACK_PATIENCE_NANOS = 2_000_000;
+
+    public final long id;
+    /** The last logged write's thread and stamp, and how many writes have been logged. */
+    public int writer;
+    public long writeStamp;
+    public int writes;
+    /** A bit for each part of it that has been written since it was shared. */
+    private char rewritten;
+    /** How many reads by several threads have taken the lock since anything else did. */
+    private char reads;
+    /** The only thread that has logged reads since the last write, 0 if none has, or {@link #SHARED}. */
+    public int reader;
+    /** The thread that last took the object's monitor, or the lock that it stands for. */
+    public int locker;
+    /** The owner's last access, logged or not. */
+    public int lastSite;
+    /** The elements of its last unlogged read and write. */
+    public int readIndex;
+    public int writeIndex;
+    /** The stamp of the monitor's last release, above the number of the thread; 0 while that is not known. */
+    private long released;
+    private Extras extras;
+    /** The number of the thread that has the lock. Storing a reference would cost a barrier of the collector's. */
+    private volatile int holder;
+
+    public Shadow(Object object) {
+        super(object, 0);
+        Actor actor = Actor.current();
+        id = actor == null ? reserveIds(1) : actor.nextObjectId();
+    }
+
+    /** Gives the first of so many unused ids. */
+    public static long reserveIds(int count) {
+        return IDS.take(count);
+    }
+
+    /** The state that few objects need. */
+    public Extras extras() {
+        return extras != null ? extras : addExtras();
+    }
+
+    @DontInline
+    private synchronized Extras addExtras() {
+        if (extras == null) {
+            extras = new Extras();
+        }
+        return extras;
+    }
+
+    /** That state, if the object has any. */
+    public Extras extrasIfAny() {
+        return extras;
+    }
+
+    /** A JDK container's name. A HashSet's iterators lead to the map inside it, which so has the set's name. */
+    public int containerName(ClassInfo info) {
+        return extras != null && extras.nameId != 0 ? extras.nameId : info.jdkAncestor().nameId();
+    }
+
+    /** Notes that a thread uses the object, which is {@code base} for the addresses of its variables. */
+    public void touch(Actor actor, Object base) {
+        touch(actor, base, -1);
+    }
+
+    /** Likewise, for one element if the object is an array. */
+    public void touch(Actor actor, Object base, long index) {
+        if (owner != actor.number && owner != SHARED) {
+            claim(actor, base, index);
+        }
+    }
+
+    @DontInline
+    private void claim(Actor actor, Object base, long index) {
+        int before = owner;
+        while (before != actor.number && before != SHARED) {
+            if (Memory.UNSAFE.compareAndSetInt(this, OWNER, before, before == 0 ? actor.number : SHARED)) {
+                if (before != 0) {
+                    actor.shares(this, base, before, index);
+                }
+                return;
+            }
+            before = Memory.UNSAFE.getIntVolatile(this, OWNER);
+        }
+    }
+
+    /** Whether a write would be the first to this part since the object was shared. */
+    public boolean isFirstRewrite(long slot) {
+        return owner == SHARED & (rewritten & partOf(slot)) == 0;
+    }
+
+    /** Notes such a write, under its lock. */
+    public void noteRewrite(long slot) {
+        rewritten |= (char) partOf(slot);
+    }
+
+    private static int partOf(long slot) {
+        return 1 << (slot >> NoteFields.PART_SHIFT & (1 << NoteFields.PART_BITS) - 1);
+    }
+
+    public boolean isAllRewritten() {
+        return rewritten == Character.MAX_VALUE;
+    }
+
+    /** A thread has taken the object's monitor, or the lock that it stands for. */
+    public void lockedBy(Actor actor) {
+        locker = actor.number;
+        released = 0;
+    }
+
+    /** That thread has logged its release, with this stamp. Another may have the monitor already. */
+    public void releasedBy(Actor actor, long stamp) {
+        Memory.UNSAFE.putLongRelease(this, RELEASED, stamp << NUMBER_BITS | actor.number & NUMBER_MASK);
+    }
+
+    /** For the thread that has just taken the monitor: a stamp that the last section's records do not pass. */
+    public long releaseStamp() {
+        long last = Memory.UNSAFE.getLongAcquire(this, RELEASED);
+        return last != 0 && (last & NUMBER_MASK) == locker ? last >>> NUMBER_BITS : Long.MAX_VALUE;
+    }
+
+    public void lock(Actor actor) {
+        take(actor);
+        reads = 0;
+    }
+
+    /** Like {@link #lock}, for one read. */
+    public void lockToRead(Actor actor) {
+        if (holder == OPEN) {
+            actor.reading = id;
+            if (holder == OPEN) {
+                return;
+            }
+            actor.reading = 0;
+        }
+        take(actor);
+        if (reader == SHARED) {
+            reads++;
+        }
+    }
+
+    /** Like {@link #lock}, but gives false where that would wait for another holder. */
+    public boolean tryLock(Actor actor) {
+        int number = holder;
+        if (number == OPEN) {
+            lock(actor);
+            return true;
+        }
+        reads = 0;
+        return number == actor.number || Memory.UNSAFE.compareAndSetInt(this, HOLDER, 0, actor.number);
+    }
+
+    /** Whether an access by this thread would now follow another thread's. */
+    boolean isContended(Actor actor) {
+        return reader != actor.number && (reader != 0 || writer != actor.number && writer != 0);
+    }
+
+    public void unlock(Actor actor) {
+        if (holder == actor.number) {
+            Memory.UNSAFE.putIntRelease(this, HOLDER, reads < READS_TO_OPEN ? 0 : OPEN);
+        } else if (actor.reading == id) {
+            actor.stopReading();
+        }
+    }
+
+    private void take(Actor actor) {
+        if (Agent.recording && !Memory.UNSAFE.compareAndSetInt(this, HOLDER, 0, actor.number)) {
+            contend(actor);
+        }
+    }
+
+    @DontInline
+    private void contend(Actor actor) {
+        long since = 0;
+        for (int tries = 0; ; tries++) {
+            int number = holder;
+            boolean free = number == 0 || number == OPEN || number == actor.number;
+            if (!free && tries >= SPINS) {
+                since = since == 0 ? System.nanoTime() : since;
+                free = isStalled(actor, Actors.numbered(number), since);
+            }
+            if (free && Memory.UNSAFE.compareAndSetInt(this, HOLDER, number, actor.number)) {
+                if (number == OPEN) {
+                    awaitReaders(actor);
+                }
+                return;
+            }
+            if (tries < SPINS) {
+                Thread.onSpinWait();
+            } else {
+                Native.pause(0);
+            }
+        }
+    }
+
+    private void awaitReaders(Actor actor) {
+        long since = System.nanoTime();
+        for (Actor other : Actors.all()) {
+            while (other.reading == id && other != actor && !isStalled(actor, other, since)) {
+                Native.pause(0);
+            }
+        }
+    }
+
+    /** Whether it is time to stop waiting for another thread. */
+    private static boolean isStalled(Actor actor, Actor other, long since) {
+        long patience = other != null && other.isCalledBack() ? CALLBACK_PATIENCE_NANOS : PATIENCE_NANOS;
+        return other == null || actor.stateOf(other) != Thread.State.RUNNABLE || System.nanoTime() - since > patience;
+    }
+}

@@ -1,0 +1,142 @@
+package racewit.runtime.state;
+
+import java.lang.invoke.MethodType;
+import java.util.StringJoiner;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.Stable;
+import racewit.runtime.vm.Flags;
+import racewit.runtime.vm.Native;
+import racewit.runtime.vm.Records;
+import racewit.runtime.vm.Traits;
+
+/** One instrumented instruction of one loaded class. */
+public final class Site {
+    /** How many accesses to owned objects a site logs before it counts as hot. */
+    public static final int WARM_UP = 5_000;
+
+    @Stable
+    public final int id;
+    /** The same for this instruction in every copy of the class. */
+    @Stable
+    public final int place;
+    /** The same in every run. */
+    public final long key;
+    /** Its {@link Traits}. */
+    final int traits;
+    /** The kind and flags of its records, if it is an access. */
+    public final int accessHead;
+    /** Tells the methods apart, so that a handler knows which calls an exception has ended. */
+    public final int method;
+    /** The member or class that the instruction names, with the owner as a binary name. */
+    public final String owner;
+    public final String name;
+    public final String descriptor;
+    public final String signature;
+    public final StackBudget stacks;
+
+    /** How many more accesses to owned objects it logs. Racing updates only blur the limit. */
+    public int credit = WARM_UP;
+    /** Where the fast path on shared objects finds the shadow: the offset of its field, or 0. */
+    public long home;
+    /** Likewise, for the fast path on owned objects: 0 until the site is hot, or -1 if it has no such path. */
+    @Stable
+    public long shadowOffset;
+    /** Whether there is nothing to record here, as for a final field. */
+    @Stable
+    public boolean ignored;
+    @Stable
+    public Field field;
+    public CallTarget target;
+    /** The class that the instruction initialises, then those of its superclasses that have an initialiser. */
+    public volatile ClassInfo[] initialised;
+    /** The first one's {@link ClassInfo#useIndex}; 0 until it is known. */
+    @Stable
+    public int useIndex;
+
+    private ClassInfo own;
+
+    @DontInline
+    Site(int id) {
+        String[] texts = new String[3];
+        long[] numbers = Native.site(id, texts);
+        this.id = id;
+        place = (int) numbers[0];
+        key = numbers[1];
+        traits = (int) numbers[2];
+        accessHead = (is(Traits.WRITES) ? Records.WRITE : Records.READ) | (is(Traits.SILENT) ? Flags.SILENT : 0);
+        method = (int) numbers[3];
+        owner = texts[0];
+        name = texts[1];
+        descriptor = texts[2];
+        signature = name.concat(descriptor);
+        stacks = is(Traits.SILENT) ? StackBudget.NONE : StackBudget.of(place);
+    }
+
+    public String superSignature() {
+        return owner + (is(Traits.INSIDE) ? "#" : ".") + signature;
+    }
+
+    /** The method as the JVM's messages write it. */
+    public String callText() {
+        StringJoiner text = new StringJoiner(", ", owner + "." + name + "(", ")");
+        for (Class<?> parameter : MethodType.fromMethodDescriptorString(descriptor, null).parameterArray()) {
+            text.add(parameter.getTypeName());
+        }
+        return text.toString().replace("java.lang.Object", "Object");
+    }
+
+    public boolean is(int trait) {
+        return (traits & trait) != 0;
+    }
+
+    /** Loads the owner as the instruction is about to. Null if that fails; the instruction then throws. */
+    @DontInline
+    public ClassInfo loadOwner(Actor actor) {
+        actor.hide();
+        try {
+            return ClassInfo.of(Class.forName(owner, false, Native.loader(id)));
+        } catch (ClassNotFoundException | LinkageError failure) {
+            return null;
+        } finally {
+            actor.show();
+        }
+    }
+
+    /** The class of a static synchronized method, whose site names it as the owner. */
+    public Class<?> ownClass(Actor actor) {
+        if (own == null) {
+            own = loadOwner(actor);
+        }
+        return own == null ? null : own.type();
+    }
+
+    /** The field that the instruction names, or null if it cannot be found. */
+    public Field resolveField(Actor actor) {
+        return field != null ? field : findField(actor);
+    }
+
+    @DontInline
+    private Field findField(Actor actor) {
+        ClassInfo info = loadOwner(actor);
+        actor.hide();
+        try {
+            field = info == null ? null : info.field(name);
+        } finally {
+            actor.show();
+        }
+        return field;
+    }
+
+    /** Opens the fast paths that suit its field, which is not final. */
+    public void openFastPaths() {
+        long offset = field.isStatic ? 0 : field.declaring.shadowOffset;
+        if (home != offset) {
+            home = offset;
+        }
+        if (shadowOffset == 0 && (offset == 0 || field.isVolatile)) {
+            shadowOffset = -1;
+        } else if (shadowOffset == 0 && credit <= 0) {
+            shadowOffset = offset;
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package racewit.runtime.state;
+
+import java.util.Arrays;
+
+/** A thread, a class initialiser or a test. It counts its own steps, so that their names hold on any thread. */
+public final class Strand {
+    private static final long[] NO_CLASSES = {};
+
+    public final Visits visits = new Visits();
+    /** Null unless a plan has a part for it. */
+    public Steering steering;
+    /** How many threads it has started. */
+    public int forks;
+
+    private long[] usedClasses = NO_CLASSES;
+
+    /** A started thread comes after every class initialiser that this strand has waited for. */
+    public Strand child() {
+        Strand child = new Strand();
+        child.usedClasses = usedClasses.clone();
+        return child;
+    }
+
+    public boolean hasUsed(int classIndex) {
+        long[] used = usedClasses;
+        return classIndex >>> 6 < used.length && (used[classIndex >>> 6] & 1L << classIndex) != 0;
+    }
+
+    public void use(int classIndex) {
+        if (classIndex >>> 6 >= usedClasses.length) {
+            usedClasses = Arrays.copyOf(usedClasses, (classIndex >>> 6) + 1);
+        }
+        usedClasses[classIndex >>> 6] |= 1L << classIndex;
+    }
+}

@@ -1,0 +1,18 @@
+package racewit.runtime.state;
+
+/** The way by which a sweep came to an array's last unlogged read, or write. */
+public final class Trail {
+    /** The {@link Actor#progress} of that access. If the array has another, the trail is out of date. */
+    public long progress;
+    public int stride;
+    public int trips;
+    /** How many accesses each trip makes. */
+    public int accesses;
+
+    /** How many trips before the one to the element {@code last} it was at {@code index}; 0 if it was not. */
+    public int tripsBack(int last, long index) {
+        long distance = last - index;
+        boolean hits = stride != 0 && distance % stride == 0 && distance / stride > 0 && distance / stride < trips;
+        return hits ? (int) (distance / stride) : 0;
+    }
+}

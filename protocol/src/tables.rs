@@ -1,0 +1,274 @@
+//! Everything else that both sides must agree on.
+
+use crate::java::{constants, numbered};
+
+constants! {
+    /// The words of a record in its thread's buffer.
+    row as Row {
+        /// The name above the flags and the kind.
+        HEAD: usize = 0;
+        /// The place above the visit.
+        STEP: usize = 1;
+        /// Orders the records of different threads.
+        STAMP: usize = 2;
+        /// The object concerned.
+        OBJECT: usize = 3;
+        /// The part of it.
+        SLOT: usize = 4;
+        /// The value read or written.
+        VALUE: usize = 5;
+        /// The value overwritten.
+        OLD: usize = 6;
+        /// How many there are.
+        WORDS: usize = 7;
+        /// Where the flags stand in the head.
+        FLAGS_SHIFT: u32 = 8;
+        /// Where the name does.
+        NAME_SHIFT: u32 = 32;
+        /// Where the place stands in the step.
+        PLACE_SHIFT: u32 = 32;
+    }
+}
+
+constants! {
+    /// The native memory that the hooks write to.
+    buffer as Buffer {
+        /// The word of a thread's buffer that says how many bytes of records it has.
+        FILL: usize = 0;
+        /// The word that says how many it has room for.
+        ROOM: usize = 1;
+        /// The records follow so many words.
+        HEADER_WORDS: usize = 2;
+        /// The largest buffer has room for so many.
+        MOST_RECORDS: usize = 4096;
+        /// The word of the clock that has its reading at the last epoch. It is a cache line past the counter.
+        LAST_EPOCH: usize = 16;
+    }
+}
+
+constants! {
+    /// What the fields of notes mean.
+    note as NoteFields {
+        /// `value` of `Shared`: a second thread has touched the object.
+        TOUCHED: i64 = 0;
+        /// A part of it has been written since.
+        REWRITTEN: i64 = 1;
+        /// It is an array, and a loop over it has been logged since.
+        LOOPED: i64 = 2;
+        /// A slot's part is so many bits of it,
+        PART_BITS: u32 = 4;
+        /// above so many.
+        PART_SHIFT: u32 = 2;
+        /// `value` of `Asked`: whether keys are present.
+        FOR_PRESENCE: i64 = 1;
+        /// The map as a whole.
+        AS_A_WHOLE: i64 = 2;
+        /// In `old` of a positioned note, the thread's number stands above so many bits.
+        THREAD_SHIFT: u32 = 40;
+        /// The count of its unlogged accesses stands above so many.
+        ACCESSES_SHIFT: u32 = 1;
+        /// The bit that marks a JDK object.
+        OF_OBJECT: i64 = 1;
+        /// In `slot` of `Trouble`, the detail stands above so many bits of kind.
+        DETAIL_SHIFT: u32 = 8;
+        /// `value` of a `Join` of all the threads that kept the JVM alive.
+        EVERY_THREAD: i64 = 0;
+    }
+}
+
+constants! {
+    /// The channels of an object that threads publish on and observe.
+    channel as Channels {
+        /// Puts, completions and the like.
+        ADDITIONS: i64 = 0;
+        /// Takes from a queue.
+        REMOVALS: i64 = 1;
+        /// Changes to many elements or keys at once, which every later operation on one of them depends on.
+        BULK: i64 = 2;
+    }
+}
+
+constants! {
+    /// What the program learns of why a wait ended.
+    wake as Wakes {
+        /// Nothing.
+        UNKNOWN: i64 = 0;
+        /// That a signal came.
+        SIGNALLED: i64 = 1;
+        /// That none did.
+        NOT_SIGNALLED: i64 = 2;
+    }
+}
+
+constants! {
+    /// The traits of an instrumented instruction, and how it is described to the hooks.
+    site as Traits {
+        /// Its accesses are part of no finding.
+        SILENT: u8 = 1;
+        /// It is in the JDK.
+        LIBRARY: u8 = 2;
+        /// It is an access that writes.
+        WRITES: u8 = 4;
+        /// The call's result is thrown away.
+        DISCARDED: u8 = 8;
+        /// There is no receiver.
+        STATIC: u8 = 16;
+        /// The call runs the owner's own method, whatever overrides it.
+        SUPER: u8 = 32;
+        /// The hook is in the method itself, not where it is called.
+        INSIDE: u8 = 64;
+        /// The number of a site has at most so many bits.
+        NUMBER_BITS: u32 = 26;
+    }
+}
+
+constants! {
+    /// The words of a plan, as replay gets it.
+    plan as PlanCodes {
+        /// A strand's origin: a thread that no recorded thread started.
+        THREAD: i32 = 0;
+        /// A thread that another strand started.
+        CHILD: i32 = 1;
+        /// A class initialiser.
+        INITIALISER: i32 = 2;
+        /// A test.
+        TEST: i32 = 3;
+        /// A checkpoint's action: go on. One that is not negative is the rank of a wake-up.
+        GO: i64 = -1;
+        /// Stay until the finding is reached.
+        STOP: i64 = -2;
+        /// The next step is one of the finding's.
+        GOAL: i64 = -3;
+        /// A checkpoint's words: the index of its place.
+        PLACE: usize = 0;
+        /// The visit.
+        VISIT: usize = 1;
+        /// 1 if it comes after its step.
+        IS_AFTER: usize = 2;
+        /// The action.
+        ACTION: usize = 3;
+        /// How many pairs of a strand and a count follow, each a wait.
+        WAITS: usize = 4;
+        /// How many there are before those.
+        WORDS: usize = 5;
+    }
+}
+
+numbered! {
+    /// What a replay brings about once its prefix has run.
+    Ending as Endings {
+        /// Two accesses, in either order.
+        Race = 0,
+        /// Its threads block in a cycle.
+        Cycle = 1,
+        /// Its thread waits for good, whatever the others go on to do.
+        LostWakeup = 2,
+        /// Its thread, if it has one, takes its step.
+        Step = 3,
+        /// Its thread goes on alone until it fails.
+        Failure = 4,
+        /// All go on until none can.
+        Hang = 5,
+    }
+}
+
+numbered! {
+    /// Whose modelled call takes effect at a point inside the JDK.
+    Family as Families {
+        /// A synchronised collection's.
+        Container = 0,
+        /// A blocking queue's.
+        Queue = 1,
+        /// A concurrent map's.
+        Map = 2,
+    }
+}
+
+numbered! {
+    /// How a loop's counter compares with its bound when the loop ends.
+    Comparison as Comparisons {
+        /// `<`
+        Less = 0,
+        /// `>=`
+        AtLeast = 1,
+        /// `>`
+        More = 2,
+        /// `<=`
+        AtMost = 3,
+    }
+}
+
+numbered! {
+    /// What can happen to a thread.
+    TroubleKind as TroubleKinds {
+        /// An exception ended it.
+        Uncaught = 0,
+        /// A test that it ran has failed.
+        FailedTest = 1,
+        /// It ended the JVM.
+        Exit = 2,
+        /// No thread could go on, and this one wanted a lock or another's end.
+        Blocked = 3,
+        /// Likewise, but it waited for a signal.
+        Waiting = 4,
+    }
+}
+
+impl TroubleKind {
+    /// Whether it is one thread's part in a hang.
+    pub fn is_hang(self) -> bool {
+        matches!(self, Self::Blocked | Self::Waiting)
+    }
+}
+
+constants! {
+    /// How the names of each source's inputs start. Witnesses hold these.
+    input as InputSources {
+        /// An argument of `main`.
+        ARGUMENTS: str = "argument ";
+        /// A system property.
+        PROPERTIES: str = "property ";
+        /// An environment variable.
+        ENVIRONMENT: str = "environment ";
+        /// A draw from a generator.
+        RANDOM: str = "random ";
+        /// A reading of a clock.
+        CLOCK: str = "clock ";
+        /// A value that the program has marked.
+        MARKED: str = "marked ";
+        /// Stands for the number of an operand that depends on no input.
+        NO_TERM: i32 = -1;
+    }
+}
+
+constants! {
+    /// The exit statuses of the command, and of a JVM that the agent ends.
+    exit as ExitStatus {
+        /// Nothing was found.
+        CLEAN: u8 = 0;
+        /// Bad usage or input, or not all was checked.
+        BAD_INPUT: u8 = 2;
+        /// There are findings, or a replay has reached its own.
+        FOUND: u8 = 66;
+        /// A replay has left its schedule.
+        LEFT_SCHEDULE: u8 = 67;
+        /// Ctrl-C stopped the work before it found anything.
+        INTERRUPTED: u8 = 130;
+    }
+}
+
+constants! {
+    /// Names in the JVM.
+    name as Names {
+        /// How the names of the agent's classes start. They are in `java.lang`, which every loader and module sees.
+        RUNTIME: str = "java.lang.Racewit$";
+        /// How those of the fields that it adds do.
+        FIELDS: str = "racewit$";
+        /// The field that holds an object's shadow.
+        SHADOW_FIELD: str = "racewit$shadow";
+        /// The main class that runs the tests whose ids are its arguments.
+        RERUN_CLASS: str = "java.lang.Racewit$Rerun";
+        /// How the name of the agent's file starts.
+        LIBRARY: str = "libracewit";
+    }
+}
