@@ -62,7 +62,7 @@ impl Sweeps {
     pub fn set_site(&mut self, index: usize, site: Option<Snippet>) {
         let Some(sweep) = self.around(index).map(|sweep| &mut self.0[sweep]) else { return };
         if let Some((span, site)) = sweep.iteration.span(index).zip(site) {
-            let span = hooks::SPAN.call(span.append(site));
+            let span = hooks::LOOP_ACCESS.call(span.append(site));
             sweep.spans = std::mem::take(&mut sweep.spans).append(span);
         }
     }
@@ -73,7 +73,7 @@ impl Sweeps {
         method.splice.keep_references(method.sweeps.into());
         for sweep in &self.0 {
             let token = Snippet::new().load(Type::Reference, method.sweep_token());
-            method.splice.before(sweep.iteration.exit, hooks::SWEPT.call(token));
+            method.splice.before(sweep.iteration.exit, hooks::LEAVE_LOOP.call(token));
         }
     }
 
@@ -81,7 +81,7 @@ impl Sweeps {
     pub fn announce(self, method: &mut MethodEditor<'_, '_>) {
         for Sweep { head, iteration, spans } in self.0 {
             let begin = hooks::LOOP.call(iteration.count);
-            let token = hooks::SWEEP.call(begin.append(spans));
+            let token = hooks::ENTER_LOOP.call(begin.append(spans));
             method.splice.after_in_next_range(head - 1, token.store(Type::Reference, method.sweep_token()));
         }
     }

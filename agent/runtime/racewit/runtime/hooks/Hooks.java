@@ -8,18 +8,18 @@ import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.jdk.Access;
 import racewit.runtime.jdk.Call;
 import racewit.runtime.jdk.Inputs;
+import racewit.runtime.jdk.NestedThreads;
 import racewit.runtime.jdk.ProgramThread;
 import racewit.runtime.jdk.RangeOperation;
-import racewit.runtime.jdk.Scopes;
+import racewit.runtime.record.ArrayLoop;
 import racewit.runtime.record.Ownership;
-import racewit.runtime.record.Sweep;
 import racewit.runtime.schedule.Scheduling;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.CallTarget;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Records;
 
 /**
@@ -65,23 +65,23 @@ public final class Hooks {
         return Ownership.skipsElement(array, index, site, true) ? null : Access.element(array, index, site, id);
     }
 
-    /** Before a {@link Sweep}, this comes first, then a span for each of its accesses, and then the sweep. */
+    /** Before an {@link ArrayLoop} comes this, then the next hook for each of its accesses, and then the third. */
     public static Object loop(int first, int stride, int bound, int comparison) {
-        return Sweep.begin(first, stride, bound, comparison);
+        return ArrayLoop.begin(first, stride, bound, comparison);
     }
 
-    public static Object span(Object token, Object array, int first, int stride, int id) {
-        return token != null && ((Sweep) token).add(array, first, stride, id) ? token : null;
+    public static Object loopAccess(Object token, Object array, int first, int stride, int id) {
+        return token != null && ((ArrayLoop) token).add(array, first, stride, id) ? token : null;
     }
 
-    public static Object sweep(Object token) {
-        return token == null ? null : ((Sweep) token).commit();
+    public static Object enterLoop(Object token) {
+        return token == null ? null : ((ArrayLoop) token).commit();
     }
 
     /** This comes after it. */
-    public static void swept(Object token) {
+    public static void leaveLoop(Object token) {
         if (token != null) {
-            ((Sweep) token).end();
+            ((ArrayLoop) token).end();
         }
     }
 
@@ -103,33 +103,33 @@ public final class Hooks {
 
     public static void use(int id) {
         Site site = siteIfKnown(id);
-        Actor actor = site == null || site.ignored ? null : Actor.current();
-        if (site == null || !site.ignored && (actor == null || !actor.strand.hasUsed(site.useIndex))) {
-            Scopes.use(id);
+        ThreadState thread = site == null || site.ignored ? null : ThreadState.current();
+        if (site == null || !site.ignored && (thread == null || !thread.logical.hasUsed(site.useIndex))) {
+            NestedThreads.use(id);
         }
     }
 
     public static void beginInitialiser(int id) {
         ProgramThread.at(id);
-        ProgramThread actor = ProgramThread.current();
-        if (actor != null && !actor.hasEnded) {
-            Scopes.beginInitialiser(actor, Sites.get(id));
+        ProgramThread thread = ProgramThread.current();
+        if (thread != null && !thread.hasEnded) {
+            NestedThreads.beginInitialiser(thread, Sites.get(id));
         }
     }
 
     public static void endInitialiser(int id) {
-        ProgramThread actor = ProgramThread.current();
-        if (actor != null) {
-            Scopes.endInitialiser(actor, Sites.get(id));
+        ProgramThread thread = ProgramThread.current();
+        if (thread != null) {
+            NestedThreads.endInitialiser(thread, Sites.get(id));
         }
     }
 
     @DontInline
     public static void beforeBlock(Object monitor, int id) {
         try {
-            ProgramThread actor = ProgramThread.at(id);
-            if (actor != null) {
-                actor.monitors.beforeBlock(monitor, Sites.get(id));
+            ProgramThread thread = ProgramThread.at(id);
+            if (thread != null) {
+                thread.monitors.beforeBlock(monitor, Sites.get(id));
             }
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
@@ -139,9 +139,9 @@ public final class Hooks {
     @DontInline
     public static void inBlock() {
         try {
-            ProgramThread actor = ProgramThread.visible();
-            if (actor != null) {
-                actor.monitors.inBlock();
+            ProgramThread thread = ProgramThread.visible();
+            if (thread != null) {
+                thread.monitors.inBlock();
             }
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
@@ -151,9 +151,9 @@ public final class Hooks {
     @DontInline
     public static void afterBlock(Object monitor, int id) {
         try {
-            ProgramThread actor = ProgramThread.visible();
-            if (actor != null) {
-                actor.monitors.afterBlock(monitor, Sites.get(id));
+            ProgramThread thread = ProgramThread.visible();
+            if (thread != null) {
+                thread.monitors.afterBlock(monitor, Sites.get(id));
             }
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
@@ -164,12 +164,12 @@ public final class Hooks {
     @DontInline
     public static void enterMethod(Object monitor, int id) {
         try {
-            ProgramThread actor = ProgramThread.at(id);
-            if (actor != null) {
+            ProgramThread thread = ProgramThread.at(id);
+            if (thread != null) {
                 Site site = Sites.get(id);
-                Object object = monitor != null ? monitor : site.ownClass(actor);
+                Object object = monitor != null ? monitor : site.ownClass(thread);
                 if (object != null) {
-                    actor.monitors.enterMethod(object, site);
+                    thread.monitors.enterMethod(object, site);
                 }
             }
         } catch (OutOfMemoryError exhausted) {
@@ -180,9 +180,9 @@ public final class Hooks {
     @DontInline
     public static void exitMethod(int id) {
         try {
-            ProgramThread actor = ProgramThread.visible();
-            if (actor != null) {
-                actor.monitors.exitMethod(Sites.get(id));
+            ProgramThread thread = ProgramThread.visible();
+            if (thread != null) {
+                thread.monitors.exitMethod(Sites.get(id));
             }
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
@@ -191,13 +191,13 @@ public final class Hooks {
 
     /** A method whose accesses are not instrumented may have handed anything over under the locks that it holds. */
     public static void blind(int id) {
-        ProgramThread actor = ProgramThread.at(id);
-        if (actor != null) {
+        ProgramThread thread = ProgramThread.at(id);
+        if (thread != null) {
             Site site = Sites.get(id);
-            int visit = actor.step(site);
-            Scheduling.before(actor, site, visit, null, 0);
-            actor.log.now().add(Records.UNSEEN, site, visit, 0);
-            Scheduling.after(actor, site, visit);
+            int visit = thread.step(site);
+            Scheduling.before(thread, site, visit, null, 0);
+            thread.log.now().add(Records.UNSEEN, site, visit, 0);
+            Scheduling.after(thread, site, visit);
         }
     }
 
@@ -241,10 +241,10 @@ public final class Hooks {
     @DontInline
     public static void caught(Object exception, int method) {
         try {
-            ProgramThread actor = ProgramThread.current();
-            if (actor != null && actor.mayUnwind()) {
-                actor.access.abandon();
-                Call.thrown(actor, method, exception);
+            ProgramThread thread = ProgramThread.current();
+            if (thread != null && thread.mayUnwind()) {
+                thread.access.abandon();
+                Call.thrown(thread, method, exception);
             }
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();

@@ -13,12 +13,12 @@ import racewit.runtime.jdk.QueueOperation;
 import racewit.runtime.jdk.Tests;
 import racewit.runtime.jdk.Threads;
 import racewit.runtime.record.Troubles;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.state.Values;
 import racewit.runtime.vm.Families;
 import racewit.runtime.vm.Memory;
@@ -31,44 +31,44 @@ public final class JdkHooks {
     }
 
     public static void hide() {
-        Actor actor = Actor.current();
-        if (actor != null) {
-            actor.hide();
+        ThreadState thread = ThreadState.current();
+        if (thread != null) {
+            thread.hide();
         }
     }
 
     public static void show() {
-        Actor actor = Actor.current();
-        if (actor != null) {
-            actor.show();
+        ThreadState thread = ThreadState.current();
+        if (thread != null) {
+            thread.show();
         }
     }
 
-    public static void fork(Object thread, int id) {
-        ProgramThread actor = ProgramThread.visible();
-        if (actor != null) {
-            Threads.fork(actor, (Thread) thread, Sites.get(id));
+    public static void fork(Object javaThread, int id) {
+        ProgramThread thread = ProgramThread.visible();
+        if (thread != null) {
+            Threads.fork(thread, (Thread) javaThread, Sites.get(id));
         }
     }
 
     public static void endThread(int id) {
-        ProgramThread actor = ProgramThread.current();
-        if (actor != null && !actor.hasEnded && actor.scope == null) {
-            Threads.end(actor, Sites.get(id));
+        ProgramThread thread = ProgramThread.current();
+        if (thread != null && !thread.hasEnded && thread.suspended == null) {
+            Threads.end(thread, Sites.get(id));
         }
     }
 
     public static void uncaught(Object failure) {
-        ProgramThread actor = ProgramThread.visible();
-        if (actor != null) {
-            Troubles.uncaught(actor, (Throwable) failure);
+        ProgramThread thread = ProgramThread.visible();
+        if (thread != null) {
+            Troubles.uncaught(thread, (Throwable) failure);
         }
     }
 
     public static void exits(int status) {
-        ProgramThread actor = ProgramThread.visible();
-        if (actor != null) {
-            Troubles.exit(actor, status);
+        ProgramThread thread = ProgramThread.visible();
+        if (thread != null) {
+            Troubles.exit(thread, status);
         }
     }
 
@@ -96,39 +96,39 @@ public final class JdkHooks {
     }
 
     public static void exit(int id) {
-        ProgramThread actor = ProgramThread.visible();
-        if (actor != null && actor.call != null && actor.call.site.id == id) {
-            actor.call.returned(null);
+        ProgramThread thread = ProgramThread.visible();
+        if (thread != null && thread.call != null && thread.call.site.id == id) {
+            thread.call.returned(null);
         }
     }
 
     /** The program is about to call some method of this object, or of the first of these arguments. */
     public static void indirect(Object first) {
         Object receiver = first instanceof Object[] arguments && arguments.length > 0 ? arguments[0] : first;
-        ProgramThread actor = receiver == null ? null : ProgramThread.visible();
-        if (actor != null && ClassInfo.of(receiver.getClass()).synchronises) {
-            actor.indirectReceiver = Shadows.of(receiver).id;
+        ProgramThread thread = receiver == null ? null : ProgramThread.visible();
+        if (thread != null && ClassInfo.of(receiver.getClass()).synchronises) {
+            thread.indirectReceiver = Shadows.of(receiver).id;
         }
     }
 
     public static void beginIndirect(Object receiver, Object first, Object second, long number, int id) {
-        ProgramThread actor = ProgramThread.current();
-        if (actor != null && actor.indirectReceiver != 0) {
+        ProgramThread thread = ProgramThread.current();
+        if (thread != null && thread.indirectReceiver != 0) {
             Call.beginIndirect(receiver, first, second, number, id);
         }
     }
 
     /** The token of the call that began at this site, if one is running. */
     public static Object running(int id) {
-        ProgramThread actor = ProgramThread.current();
-        Call call = actor == null ? null : actor.call;
-        return call != null && call.site.id == id && actor.mayUnwind() ? call : null;
+        ProgramThread thread = ProgramThread.current();
+        Call call = thread == null ? null : thread.call;
+        return call != null && call.site.id == id && thread.mayUnwind() ? call : null;
     }
 
     /** The modelled call that is running takes effect here. */
     public static void point(Object subject, int family) {
-        ProgramThread actor = ProgramThread.visible();
-        Call call = actor == null ? null : actor.call;
+        ProgramThread thread = ProgramThread.visible();
+        Call call = thread == null ? null : thread.call;
         if (call != null && familyOf(call.binding.operation) == family) {
             call.binding.operation.point(call, subject);
         }
@@ -141,26 +141,26 @@ public final class JdkHooks {
     }
 
     public static void hashed(int hash) {
-        ProgramThread actor = ProgramThread.visible();
-        if (actor != null && actor.call != null && actor.call.binding.operation instanceof MapOperation) {
-            MapOperation.hashed(actor.call, hash);
+        ProgramThread thread = ProgramThread.visible();
+        if (thread != null && thread.call != null && thread.call.binding.operation instanceof MapOperation) {
+            MapOperation.hashed(thread.call, hash);
         }
     }
 
     /** An executor is about to run a task. */
     public static void task(Object task) {
-        ProgramThread actor = ProgramThread.visible();
-        if (actor != null && task != null && Agent.recording) {
-            actor.log.add(Records.TASK, null, 0, 0, 0, Tests.identityOf(task), ObjectOperation.taskId(task), 0);
+        ProgramThread thread = ProgramThread.visible();
+        if (thread != null && task != null && Agent.recording) {
+            thread.log.add(Records.TASK, null, 0, 0, 0, Tests.identityOf(task), ObjectOperation.taskId(task), 0);
         }
     }
 
     /** Gives the exception the name of the method that the program called, not that of the agent's check. */
     public static void nullPointer(Object failure) {
-        ProgramThread actor = ProgramThread.current();
-        Site site = actor == null ? null : actor.callOnNull;
+        ProgramThread thread = ProgramThread.current();
+        Site site = thread == null ? null : thread.callOnNull;
         if (site != null) {
-            actor.callOnNull = null;
+            thread.callOnNull = null;
             String message = ((NullPointerException) failure).getMessage();
             long field = Values.offsetOf(NullPointerException.class, "extendedMessage");
             if (message != null && field != 0) {

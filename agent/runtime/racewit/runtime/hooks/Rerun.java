@@ -72,9 +72,9 @@ public final class Rerun {
     private static void appendOwnFrames(Throwable failure, StringBuilder text) {
         int shown = 0;
         for (StackTraceElement frame : failure.getStackTrace()) {
-            boolean isRunners = frame.getClassName().startsWith("org.junit.")
+            boolean servesTestRunner = frame.getClassName().startsWith("org.junit.")
                     || shown > 0 && "java.base".equals(frame.getModuleName());
-            if (!isRunners && shown++ < FRAMES) {
+            if (!servesTestRunner && shown++ < FRAMES) {
                 text.append("\n    at ").append(frame);
             }
         }

@@ -7,7 +7,7 @@ import racewit.runtime.jdk.Call;
 
 /**
  * {@link Hooks} that the JIT leaves as calls. They are for code where the fast paths cost more to compile than they
- * save: the JDK's concurrent classes, whose objects are shared, and loops that mostly run as a {@code Sweep}.
+ * save: the JDK's concurrent classes, whose objects are shared, and loops that mostly run as a {@code ArrayLoop}.
  */
 public final class SmallHooks {
     private SmallHooks() {
@@ -33,15 +33,15 @@ public final class SmallHooks {
         return Hooks.putElement(array, index, id);
     }
 
-    /** The hooks in a loop that may be a sweep, which take its token. */
+    /** The hooks in a loop that may be an array loop, which take its token. */
     @ForceInline
-    public static Object getInLoop(Object array, int index, int id, Object sweep) {
-        return sweep != null ? null : getElement(array, index, id);
+    public static Object getInLoop(Object array, int index, int id, Object arrayLoop) {
+        return arrayLoop != null ? null : getElement(array, index, id);
     }
 
     @ForceInline
-    public static Object putInLoop(Object array, int index, int id, Object sweep) {
-        return sweep != null ? null : putElement(array, index, id);
+    public static Object putInLoop(Object array, int index, int id, Object arrayLoop) {
+        return arrayLoop != null ? null : putElement(array, index, id);
     }
 
     @ForceInline

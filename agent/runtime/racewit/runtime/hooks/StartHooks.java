@@ -9,18 +9,18 @@ import racewit.runtime.schedule.Scheduler;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.schedule.replay.PlanScheduler;
 import racewit.runtime.schedule.replay.TestReplay;
-import racewit.runtime.state.Actors;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
+import racewit.runtime.state.Owned;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Sites;
 import racewit.runtime.state.StackBudget;
-import racewit.runtime.state.Tenancy;
+import racewit.runtime.state.ThreadTable;
 import racewit.runtime.state.Values;
 import racewit.runtime.state.Visits;
-import racewit.runtime.vm.Bag;
 import racewit.runtime.vm.Counter;
+import racewit.runtime.vm.IdentityList;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.Offsets;
@@ -38,8 +38,9 @@ public final class StartHooks {
         // A class that a hook initialises could be half done when the next hook needs it.
         Class<?>[] eager = {
             Memory.class, Counter.class, ProgramThread.class, Shadow.class, ClassInfo.class, Shadows.class, Sites.class,
-            Models.class, Offsets.class, Threads.class, Inputs.class, Bag.class, Actors.class, Tenancy.Bare.class,
-            SmallHooks.class, Visits.class, StackBudget.class, Values.class, Scheduling.class, Scheduler.Waited.class,
+            Models.class, Offsets.class, Threads.class, Inputs.class, IdentityList.class, ThreadTable.class,
+            Owned.Bare.class, SmallHooks.class, Visits.class, StackBudget.class, Values.class, Scheduling.class,
+            Scheduler.Waited.class,
         };
         for (Class<?> type : eager) {
             Memory.UNSAFE.ensureClassInitialized(type);

@@ -26,9 +26,9 @@ public final class WaitHooks {
 
     /** The receiver of a call that is replaced. If it is null, the next instruction throws. */
     public static void receiver(Object receiver, int id) {
-        ProgramThread actor = receiver == null ? ProgramThread.current() : null;
-        if (actor != null) {
-            actor.callOnNull = Sites.get(id);
+        ProgramThread thread = receiver == null ? ProgramThread.current() : null;
+        if (thread != null) {
+            thread.callOnNull = Sites.get(id);
         }
     }
 
@@ -211,9 +211,9 @@ public final class WaitHooks {
     @Hidden
     @DontInline
     private static void park(Parking how, Object blocker, long time, int id) {
-        ProgramThread actor = ProgramThread.at(id);
-        int visit = actor == null ? 0 : Threads.beforePark(actor, Sites.get(id));
-        if (actor != null && visit == 0) {
+        ProgramThread thread = ProgramThread.at(id);
+        int visit = thread == null ? 0 : Threads.beforePark(thread, Sites.get(id));
+        if (thread != null && visit == 0) {
             return;
         }
         switch (how) {
@@ -226,8 +226,8 @@ public final class WaitHooks {
             case UNSAFE -> Memory.UNSAFE.park(false, time);
             default -> Memory.UNSAFE.park(true, realDeadline(time));
         }
-        if (actor != null) {
-            Threads.afterPark(actor, Sites.get(id), visit);
+        if (thread != null) {
+            Threads.afterPark(thread, Sites.get(id), visit);
         }
     }
 

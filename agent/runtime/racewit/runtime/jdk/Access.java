@@ -7,7 +7,6 @@ import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.record.Log;
 import racewit.runtime.record.Ownership;
 import racewit.runtime.schedule.Scheduling;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Field;
@@ -15,6 +14,7 @@ import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.state.Values;
 import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.Traits;
@@ -22,7 +22,7 @@ import racewit.runtime.vm.Traits;
 /** The field or array access that a thread is making. The shadow stays locked until the instruction has run. */
 @Contended
 public final class Access {
-    private final ProgramThread actor;
+    private final ProgramThread thread;
     private final Log log;
 
     /** The site's id; 0 between accesses. */
@@ -40,9 +40,9 @@ public final class Access {
     private long slot;
     private long old;
 
-    Access(ProgramThread actor) {
-        this.actor = actor;
-        log = actor.log;
+    Access(ProgramThread thread) {
+        this.thread = thread;
+        log = thread.log;
     }
 
     /**
@@ -52,14 +52,14 @@ public final class Access {
     @DontInline
     public static Access field(Object object, Site site, int id) {
         try {
-            ProgramThread actor = ProgramThread.current();
-            long home = site == null || object == null || actor == null ? 0 : site.home;
+            ProgramThread thread = ProgramThread.current();
+            long home = site == null || object == null || thread == null ? 0 : site.home;
             Field field = home == 0 ? null : site.field;
             Shadow shadow = field == null ? null : Shadows.peek(object, home);
-            if (shadow != null && shadow.owner == Shadow.SHARED && isSteady(actor)) {
-                return actor.access.lockField(site, actor.visit(site), shadow, null, field);
+            if (shadow != null && shadow.owner == Shadow.SHARED && isSteady(thread)) {
+                return thread.access.lockField(site, thread.visit(site), shadow, null, field);
             }
-            return field != null && Ownership.takesField(actor, site, object) ? null : beginField(object, id);
+            return field != null && Ownership.takesField(thread, site, object) ? null : beginField(object, id);
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
             return null;
@@ -70,13 +70,13 @@ public final class Access {
     @DontInline
     public static Access element(Object array, int index, Site site, int id) {
         try {
-            ProgramThread actor = ProgramThread.current();
-            boolean isKnown = site != null && actor != null && hasElement(array, index);
-            Shadow shadow = isKnown ? actor.cachedShadow(array, id) : null;
-            if (shadow != null && shadow.owner == Shadow.SHARED && isSteady(actor)) {
-                return actor.access.lockElement(site, actor.visit(site), shadow, array, index);
+            ProgramThread thread = ProgramThread.current();
+            boolean isKnown = site != null && thread != null && hasElement(array, index);
+            Shadow shadow = isKnown ? thread.cachedShadow(array, id) : null;
+            if (shadow != null && shadow.owner == Shadow.SHARED && isSteady(thread)) {
+                return thread.access.lockElement(site, thread.visit(site), shadow, array, index);
             }
-            return shadow != null && Ownership.takesElement(actor, site, shadow, index) ? null
+            return shadow != null && Ownership.takesElement(thread, site, shadow, index) ? null
                     : beginElement(array, index, id);
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
@@ -86,13 +86,13 @@ public final class Access {
 
     /** Whether an access to a shared object needs only to be logged: nothing steers the thread, and nothing is open. */
     @ForceInline
-    private static boolean isSteady(ProgramThread actor) {
-        return isUnsteered(actor) && actor.access.siteId == 0 && Agent.recording;
+    private static boolean isSteady(ProgramThread thread) {
+        return isUnsteered(thread) && thread.access.siteId == 0 && Agent.recording;
     }
 
     @ForceInline
-    private static boolean isUnsteered(ProgramThread actor) {
-        return actor.quickNumber != Actor.SLOW && !Scheduling.hearsAll();
+    private static boolean isUnsteered(ProgramThread thread) {
+        return thread.quickNumber != ThreadState.SLOW && !Scheduling.hearsAll();
     }
 
     private static boolean hasElement(Object array, int index) {
@@ -101,17 +101,17 @@ public final class Access {
 
     @DontInline
     private static Access beginField(Object object, int id) {
-        ProgramThread actor = ProgramThread.at(id);
-        if (actor == null) {
+        ProgramThread thread = ProgramThread.at(id);
+        if (thread == null) {
             return null;
         }
         Site site = Sites.get(id);
-        Field field = site.resolveField(actor);
+        Field field = site.resolveField(thread);
         if (field == null || field.isFinal || field.isStatic != site.is(Traits.STATIC)) {
             site.ignored = field != null;
             return null;
         }
-        int visit = actor.step(site);
+        int visit = thread.step(site);
         Object base = field.isStatic ? field.declaring.type() : object;
         if (base == null) {
             return null;
@@ -120,7 +120,7 @@ public final class Access {
         Shadow shadow = field.isStatic ? field.declaring.statics()
                 : field.declaring.shadowOffset > 0 ? Shadows.inField(base, field.declaring.shadowOffset)
                 : Shadows.of(base);
-        Access access = actor.access;
+        Access access = thread.access;
         return access.admit(site, visit, shadow, base, field.offset, !field.isVolatile)
                 ? access.lockField(site, visit, shadow, shadow.object == null ? base : null, field)
                 : access.unlogged(site, visit);
@@ -128,17 +128,17 @@ public final class Access {
 
     @DontInline
     private static Access beginElement(Object array, int index, int id) {
-        ProgramThread actor = ProgramThread.at(id);
-        if (actor == null) {
+        ProgramThread thread = ProgramThread.at(id);
+        if (thread == null) {
             return null;
         }
         Site site = Sites.get(id);
-        int visit = actor.step(site);
+        int visit = thread.step(site);
         if (!hasElement(array, index)) {
             return null;
         }
-        Access access = actor.access;
-        Shadow shadow = actor.entryOfArray(array, id).shadow;
+        Access access = thread.access;
+        Shadow shadow = thread.entryOfArray(array, id).shadow;
         return access.admit(site, visit, shadow, array, index, true)
                 ? access.lockElement(site, visit, shadow, array, index) : access.unlogged(site, visit);
     }
@@ -146,15 +146,15 @@ public final class Access {
     /** Waits for the step's turn, and gives whether the access is to be logged. */
     @ForceInline
     private boolean admit(Site site, int number, Shadow subject, Object object, long part, boolean plain) {
-        Scheduling.before(actor, site, number, subject, part);
-        subject.touch(actor, object, part);
+        Scheduling.before(thread, site, number, subject, part);
+        subject.touch(thread, object, part);
         return Agent.recording
-                && !(plain && Ownership.skip(actor, site, number, subject, (int) part, site.is(Traits.WRITES)));
+                && !(plain && Ownership.skip(thread, site, number, subject, (int) part, site.is(Traits.WRITES)));
     }
 
     /** A plan must hear of the end of an access that is not logged. */
     private Access unlogged(Site site, int number) {
-        if (!actor.isSteered()) {
+        if (!thread.isSteered()) {
             return null;
         }
         siteId = site.id;
@@ -183,7 +183,7 @@ public final class Access {
     @ForceInline
     private void describe(Site site, int flags, long part, long address, char valueType) {
         siteId = site.id;
-        head = flags | site.accessHead | actor.silence;
+        head = flags | site.accessHead | thread.silence;
         slot = part;
         offset = address;
         type = valueType;
@@ -194,13 +194,13 @@ public final class Access {
         visit = number;
         shadow = subject;
         if (site.is(Traits.WRITES)) {
-            subject.lock(actor);
+            subject.lock(thread);
             old = read();
         } else {
-            subject.lockToRead(actor);
+            subject.lockToRead(thread);
             old = 0;
         }
-        if (isUnsteered(actor) && log.isRoutine(site, visit, subject, slot)) {
+        if (isUnsteered(thread) && log.isRoutine(site, visit, subject, slot)) {
             draft = log.draft(head, site, visit, subject, name, slot, old);
         }
         return this;
@@ -248,7 +248,7 @@ public final class Access {
             Agent.giveUp();
         }
         letGo();
-        Scheduling.after(actor, site, visit);
+        Scheduling.after(thread, site, visit);
     }
 
     /** Lets go of an access, if there is one, as when its instruction has thrown. */
@@ -261,7 +261,7 @@ public final class Access {
     @ForceInline
     private void letGo() {
         if (shadow != null) {
-            shadow.unlock(actor);
+            shadow.unlock(thread);
         }
         siteId = 0;
         draft = 0;

@@ -27,28 +27,28 @@ public final class Binding extends CallTarget {
 
     /** The binding for a call; null if the receiver is null or its class has no model. */
     @ForceInline
-    static Binding of(ProgramThread actor, Site site, Object receiver) {
+    static Binding of(ProgramThread thread, Site site, Object receiver) {
         Binding last = (Binding) site.target;
         if (site.is(Traits.STATIC)) {
-            return last != null ? last : rebind(actor, site, null);
+            return last != null ? last : rebind(thread, site, null);
         }
         if (receiver == null) {
             return null;
         }
         ClassInfo info = ClassInfo.of(receiver.getClass());
-        return last != null && last.receiver == info ? last : rebind(actor, site, info);
+        return last != null && last.receiver == info ? last : rebind(thread, site, info);
     }
 
     @DontInline
-    private static Binding rebind(ProgramThread actor, Site site, ClassInfo receiver) {
-        actor.hide();
+    private static Binding rebind(ProgramThread thread, Site site, ClassInfo receiver) {
+        thread.hide();
         try {
             Binding binding = receiver == null ? new Binding(null, Models.ofStatic(site), site)
                     : Models.tableOf(receiver).bind(site);
             site.target = binding;
             return binding;
         } finally {
-            actor.show();
+            thread.show();
         }
     }
 

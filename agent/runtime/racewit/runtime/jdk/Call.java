@@ -4,18 +4,18 @@ import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.schedule.Scheduler;
 import racewit.runtime.schedule.Scheduling;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Flags;
 
 /** One running call to a modelled method. */
 public final class Call {
-    final ProgramThread actor;
+    final ProgramThread thread;
     public final Site site;
     public final Binding binding;
     Object receiver;
@@ -48,8 +48,8 @@ public final class Call {
     private boolean locked;
     private boolean resumed;
 
-    Call(ProgramThread actor, Site site, Binding binding, Object receiver, Object first, Object second, long number) {
-        this.actor = actor;
+    Call(ProgramThread thread, Site site, Binding binding, Object receiver, Object first, Object second, long number) {
+        this.thread = thread;
         this.site = site;
         this.binding = binding;
         this.receiver = receiver;
@@ -72,27 +72,27 @@ public final class Call {
     /** A method has begun, after the program announced an indirect call. */
     @DontInline
     public static void beginIndirect(Object receiver, Object first, Object second, long number, int id) {
-        ProgramThread actor = ProgramThread.visible();
-        boolean isFromProgram = actor != null && (actor.call == null || actor.call.calledBack);
-        if (isFromProgram && Shadows.of(receiver).id == actor.indirectReceiver) {
-            actor.indirectReceiver = 0;
+        ProgramThread thread = ProgramThread.visible();
+        boolean isFromProgram = thread != null && (thread.call == null || thread.call.calledBack);
+        if (isFromProgram && Shadows.of(receiver).id == thread.indirectReceiver) {
+            thread.indirectReceiver = 0;
             begin(receiver, first, second, number, id);
         }
     }
 
     @ForceInline
     private static Call bind(Object receiver, Object first, Object second, long number, int id) {
-        ProgramThread actor = ProgramThread.at(id);
-        if (actor == null) {
+        ProgramThread thread = ProgramThread.at(id);
+        if (thread == null) {
             return null;
         }
         Site site = Sites.get(id);
-        Binding binding = Binding.of(actor, site, receiver);
+        Binding binding = Binding.of(thread, site, receiver);
         if (binding == null || binding.operation == null || binding.operation instanceof ContainerOperation container
-                && container.skips(actor, site, binding.receiver, receiver, first)) {
+                && container.skips(thread, site, binding.receiver, receiver, first)) {
             return null;
         }
-        return new Call(actor, site, binding, receiver, first, second, number).open();
+        return new Call(thread, site, binding, receiver, first, second, number).open();
     }
 
     @DontInline
@@ -101,18 +101,19 @@ public final class Call {
         if (!operation.locate(this)) {
             return null;
         }
-        actor.interruptCall();
-        visit = actor.visitTwice(site);
-        Scheduling.before(actor, site, visit, shadow, operation instanceof MemoryOperation ? slot : Scheduler.ANY_SLOT);
+        thread.interruptCall();
+        visit = thread.visitTwice(site);
+        Scheduling.before(thread, site, visit, shadow,
+                operation instanceof MemoryOperation ? slot : Scheduler.ANY_SLOT);
         if (shadow != null) {
-            shadow.touch(actor, base);
+            shadow.touch(thread, base);
         }
-        outer = actor.call;
-        actor.call = this;
-        actor.quickNumber = Actor.SLOW;
+        outer = thread.call;
+        thread.call = this;
+        thread.quickNumber = ThreadState.SLOW;
         operation.before(this);
-        if (actor.isSteered() && operation.opens()) {
-            Scheduling.get().mayBlock(actor, site, visit);
+        if (thread.isSteered() && operation.opens()) {
+            Scheduling.get().mayBlock(thread, site, visit);
         }
         return this;
     }
@@ -121,24 +122,24 @@ public final class Call {
     void callBack() {
         calledBack = true;
         binding.operation.calledBack(this);
-        Scheduling.after(actor, site, visit);
-        actor.refresh();
+        Scheduling.after(thread, site, visit);
+        thread.refresh();
     }
 
     /** For a call that holds nothing as it ends: its closing step can wait for its turn like any other. */
     void resume() {
         resumed = true;
-        Scheduling.before(actor, site, closingVisit(), shadow, Scheduler.ANY_SLOT);
+        Scheduling.before(thread, site, closingVisit(), shadow, Scheduler.ANY_SLOT);
     }
 
     /** No error may come out of here: the call may have taken a lock, which the program would then never release. */
     @DontInline
     public void returned(Object reference) {
         try {
-            if (unwindTo(actor, this)) {
+            if (unwindTo(thread, this)) {
                 binding.operation.after(this, reference);
                 close();
-                actor.log.flushIfDue();
+                thread.log.flushIfDue();
             }
         } catch (OutOfMemoryError | StackOverflowError exhausted) {
             Agent.exhausted = true;
@@ -147,32 +148,32 @@ public final class Call {
     }
 
     /** An exception has reached a handler in this method, or its end: the method's running call has thrown. */
-    public static void thrown(ProgramThread actor, int method, Object exception) {
-        while (actor.call != null && actor.call.site.method == method) {
-            Call call = actor.call;
+    public static void thrown(ProgramThread thread, int method, Object exception) {
+        while (thread.call != null && thread.call.site.method == method) {
+            Call call = thread.call;
             try {
                 call.binding.operation.failed(call);
                 if (exception instanceof InterruptedException && call.binding.interruptible) {
-                    Threads.unblocked(actor, call.lateness(), call.site, call.closingVisit(), true);
+                    Threads.unblocked(thread, call.lateness(), call.site, call.closingVisit(), true);
                 }
             } finally {
                 call.close();
             }
             // A recursive method may have an earlier call that is still running.
-            if (actor.call == null || actor.call.site.id != call.site.id - 1) {
+            if (thread.call == null || thread.call.site.id != call.site.id - 1) {
                 break;
             }
         }
     }
 
     /** Drops the calls above this one, whose ends were missed. Gives false if this one has been dropped itself. */
-    private static boolean unwindTo(ProgramThread actor, Call call) {
-        Call running = actor.call;
+    private static boolean unwindTo(ProgramThread thread, Call call) {
+        Call running = thread.call;
         while (running != null && running != call) {
             running = running.outer;
         }
-        while (running != null && actor.call != call) {
-            actor.call.close();
+        while (running != null && thread.call != call) {
+            thread.call.close();
         }
         return running != null;
     }
@@ -180,10 +181,10 @@ public final class Call {
     private void close() {
         unlock();
         if (hides) {
-            actor.show();
+            thread.show();
         }
-        actor.call = outer;
-        actor.refresh();
+        thread.call = outer;
+        thread.refresh();
         // The caller's frame keeps this as a token, and must not keep the program's objects alive through it.
         receiver = null;
         first = null;
@@ -193,13 +194,13 @@ public final class Call {
         state = null;
         monitor = null;
         binding.operation.closed();
-        Scheduling.after(actor, site, calledBack ? visit + 1 : visit);
+        Scheduling.after(thread, site, calledBack ? visit + 1 : visit);
     }
 
     /** Keeps the traced code inside the call from being recorded, since the model stands for it. */
     void hideInside() {
         hides = true;
-        actor.hide();
+        thread.hide();
     }
 
     /** The object behind the receiver: a view's collection, or a lock's synchroniser. */
@@ -219,7 +220,7 @@ public final class Call {
     @DontInline
     void lock() {
         if (!locked) {
-            shadow.lock(actor);
+            shadow.lock(thread);
             locked = true;
         }
     }
@@ -227,7 +228,7 @@ public final class Call {
     void unlock() {
         if (locked) {
             locked = false;
-            shadow.unlock(actor);
+            shadow.unlock(thread);
         }
     }
 
@@ -242,14 +243,14 @@ public final class Call {
     /** Logs a record on the object, now, as part of the step that the call is in. */
     @DontInline
     void log(int head, long part, long value, long bound) {
-        actor.log.now();
+        thread.log.now();
         logInPlace(head, part, value, bound);
     }
 
     /** Likewise, with no new stamp unless the caller has asked for one. */
     @ForceInline
     void logInPlace(int head, long part, long value, long bound) {
-        actor.log.sampleStack(site, closingVisit())
+        thread.log.sampleStack(site, closingVisit())
                 .add(head | lateness(), site, closingVisit(), shadow.id, name, part, value, bound);
     }
 
@@ -261,7 +262,7 @@ public final class Call {
     void unblocked() {
         unlock();
         if (binding.interruptible) {
-            Threads.unblocked(actor, lateness(), site, closingVisit(), false);
+            Threads.unblocked(thread, lateness(), site, closingVisit(), false);
         }
     }
 }

@@ -62,7 +62,7 @@ enum ChannelOperation implements Operation {
     @Override
     public void before(Call call) {
         if (this == EXIT) {
-            call.actor.log.now().add(Records.MARK, call.site, call.visit, 0);
+            call.thread.log.now().add(Records.MARK, call.site, call.visit, 0);
             return;
         }
         if (this != AWAIT) {

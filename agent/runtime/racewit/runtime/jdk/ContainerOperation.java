@@ -3,12 +3,12 @@ package racewit.runtime.jdk;
 import java.util.LinkedHashMap;
 import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.record.Ownership;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Offsets;
@@ -83,9 +83,9 @@ public final class ContainerOperation implements Operation {
      * in a replay that is not recorded. Gives whether it was taken.
      */
     @ForceInline
-    boolean skips(ProgramThread actor, Site site, ClassInfo type, Object receiver, Object key) {
-        if (model != Model.CONTAINER || (Agent.neverRecords() ? !actor.isFreeAt(site, 2)
-                : site.credit > 0 || actor.quickNumber == Actor.SLOW)) {
+    boolean skips(ProgramThread thread, Site site, ClassInfo type, Object receiver, Object key) {
+        if (model != Model.CONTAINER || (Agent.neverRecords() ? !thread.isFreeAt(site, 2)
+                : site.credit > 0 || thread.quickNumber == ThreadState.SLOW)) {
             return false;
         }
         Object target = Models.tableOf(type).behind == 0 ? receiver : Models.behind(receiver);
@@ -96,15 +96,15 @@ public final class ContainerOperation implements Operation {
             return false;
         }
         if (Agent.neverRecords()) {
-            actor.visitTwice(site);
+            thread.visitTwice(site);
             return true;
         }
         Shadow shadow = Shadows.of(target, info);
-        if (shadow.owner != actor.number) {
+        if (shadow.owner != thread.number) {
             return false;
         }
-        int visit = actor.visitTwice(site);
-        Ownership.remember(actor, site, visit, shadow, ~actor.flagsAt(site), changes || isReordered(target));
+        int visit = thread.visitTwice(site);
+        Ownership.remember(thread, site, visit, shadow, ~thread.flagsAt(site), changes || isReordered(target));
         return true;
     }
 
@@ -114,7 +114,7 @@ public final class ContainerOperation implements Operation {
 
     @Override
     public boolean locate(Call call) {
-        if (model == Model.UNKNOWN && call.actor.locks <= 0) {
+        if (model == Model.UNKNOWN && call.thread.locks <= 0) {
             return false;
         }
         Object target = call.target();
@@ -161,8 +161,8 @@ public final class ContainerOperation implements Operation {
     public void point(Call call, Object monitor) {
         if (model == Model.SYNCHRONIZED_CONTAINER && call.monitor == null && monitor != null) {
             call.monitor = monitor;
-            call.actor.monitors.hold(Shadows.of(monitor));
-            call.actor.log.now().add(Records.ACQUIRE | call.lateness(), call.site, call.closingVisit(),
+            call.thread.monitors.hold(Shadows.of(monitor));
+            call.thread.log.now().add(Records.ACQUIRE | call.lateness(), call.site, call.closingVisit(),
                     Shadows.of(monitor), Monitors.nameOf(monitor), Monitors.SLOT, 0);
             if (call.state != null) {
                 access(call, changes);
@@ -184,7 +184,7 @@ public final class ContainerOperation implements Operation {
     @Override
     public void after(Call call, Object result) {
         if (call.reached && changes && changedNothing(call, result)) {
-            call.actor.log.add(Records.UNCHANGED, call.site, call.visit, 0);
+            call.thread.log.add(Records.UNCHANGED, call.site, call.visit, 0);
         }
         boolean unlogged = model == Model.SYNCHRONIZED_CONTAINER ? call.monitor == null : !opens();
         if (isPerElement(call) || unlogged && call.state != null || call.calledBack && isConcurrent(call)) {
@@ -196,8 +196,8 @@ public final class ContainerOperation implements Operation {
     @Override
     public void failed(Call call) {
         if (call.monitor != null) {
-            call.actor.monitors.letGo(Shadows.of(call.monitor));
-            call.actor.log.add(Records.RELEASE | call.lateness(), call.site, call.closingVisit(),
+            call.thread.monitors.letGo(Shadows.of(call.monitor));
+            call.thread.log.add(Records.RELEASE | call.lateness(), call.site, call.closingVisit(),
                     Shadows.of(call.monitor), Monitors.nameOf(call.monitor), Monitors.SLOT, 0);
         }
     }
@@ -213,17 +213,17 @@ public final class ContainerOperation implements Operation {
     /** Logs the access, and gives whether it had to. */
     private boolean access(Call call, boolean mutates) {
         boolean writes = mutates || isReordered(call.base);
-        int flags = call.actor.flagsAt(call.site)
+        int flags = call.thread.flagsAt(call.site)
                 | (call.state == Model.CONTAINER ? 0 : call.state == Model.UNKNOWN ? Flags.SILENT : Flags.VOLATILE);
         int visit = call.closingVisit();
-        if (!Agent.recording || Ownership.skip(call.actor, call.site, visit, call.shadow, ~flags, writes)) {
+        if (!Agent.recording || Ownership.skip(call.thread, call.site, visit, call.shadow, ~flags, writes)) {
             return false;
         }
         // Racing calls must take effect in the order of their records, or a replay would give them other results.
         boolean held = (isConcurrent(call) || call.state == Model.CONTAINER) && !call.calledBack;
         call.lock();
         int head = (writes ? Records.MUTATE : Records.QUERY) | flags | call.lateness();
-        call.actor.log.access(head, call.site, visit, call.shadow, call.name, 0, 0, 0);
+        call.thread.log.access(head, call.site, visit, call.shadow, call.name, 0, 0, 0);
         if (!held) {
             call.unlock();
         }

@@ -1,6 +1,6 @@
 package racewit.runtime.jdk;
 
-import racewit.runtime.state.Extras;
+import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Site;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Offsets;
@@ -55,7 +55,7 @@ enum CounterOperation implements Operation {
     @Override
     public void before(Call call) {
         call.lock();
-        Extras extras = call.shadow.extras();
+        ShadowExtras extras = call.shadow.extras();
         if (!extras.counted) {
             extras.counted = true;
             int state = Memory.UNSAFE.getIntVolatile(call.base, Offsets.SYNCHRONIZER_STATE);

@@ -25,24 +25,24 @@ public final class Inputs {
     /** The value that the program is to see at this site. */
     @DontInline
     public static long take(long real, int id) {
-        ProgramThread actor = ProgramThread.visible();
-        if (actor == null) {
+        ProgramThread thread = ProgramThread.visible();
+        if (thread == null) {
             return real;
         }
         Site site = Sites.get(id);
-        int visit = actor.visit(site);
-        long value = feed(actor, site, visit, real);
-        log(actor, site, visit, value);
+        int visit = thread.visit(site);
+        long value = feed(thread, site, visit, real);
+        log(thread, site, visit, value);
         return value;
     }
 
-    static long feed(ProgramThread actor, Site site, int visit, long otherwise) {
-        return Scheduling.get().input(actor, site, visit, otherwise);
+    static long feed(ProgramThread thread, Site site, int visit, long otherwise) {
+        return Scheduling.get().input(thread, site, visit, otherwise);
     }
 
-    static void log(ProgramThread actor, Site site, int visit, long value) {
+    static void log(ProgramThread thread, Site site, int visit, long value) {
         if (visit >= 0 && visit <= MAX_VISITS) {
-            actor.log.add(Records.INPUT, site, visit, value);
+            thread.log.add(Records.INPUT, site, visit, value);
         }
     }
 
@@ -59,11 +59,11 @@ public final class Inputs {
      */
     static void settleHash(Call call, Object object) {
         long header = unhashedHeader(object);
-        long recorded = header == 0 ? 0 : feed(call.actor, call.site, call.visit, 0) & HASH_MASK;
+        long recorded = header == 0 ? 0 : feed(call.thread, call.site, call.visit, 0) & HASH_MASK;
         if (recorded != 0) {
             Memory.UNSAFE.compareAndSetLong(object, 0, header, header | recorded << HASH_SHIFT);
         }
-        log(call.actor, call.site, call.visit, System.identityHashCode(object));
+        log(call.thread, call.site, call.visit, System.identityHashCode(object));
     }
 
     /** 0 unless the header has room for a hash. */

@@ -3,7 +3,7 @@ package racewit.runtime.jdk;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.StampedLock;
 import racewit.runtime.state.ClassInfo;
-import racewit.runtime.state.Extras;
+import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Site;
 import racewit.runtime.vm.Channels;
 import racewit.runtime.vm.Flags;
@@ -116,25 +116,25 @@ final class LockOperation implements Operation {
      * failed try must lie within the section that it met, so from then on each record takes a new stamp.
      */
     private static boolean isLikeMonitor(Call call) {
-        Extras extras = call.shadow.extrasIfAny();
+        ShadowExtras extras = call.shadow.extrasIfAny();
         return call.receiver instanceof ReentrantLock && (extras == null || !extras.wasBusy);
     }
 
     private static void acquire(Call call, int flags) {
-        call.actor.log.after(isLikeMonitor(call) ? call.shadow.releaseStamp() : Long.MAX_VALUE);
-        call.actor.locks++;
-        call.shadow.lockedBy(call.actor);
+        call.thread.log.after(isLikeMonitor(call) ? call.shadow.releaseStamp() : Long.MAX_VALUE);
+        call.thread.locks++;
+        call.shadow.lockedBy(call.thread);
         call.logInPlace(Records.ACQUIRE | flags, SLOT, 0, 0);
     }
 
     private static void release(Call call, int flags) {
-        call.actor.locks--;
+        call.thread.locks--;
         if (isLikeMonitor(call)) {
             call.logInPlace(Records.RELEASE, SLOT, 0, 0);
-            call.shadow.releasedBy(call.actor, call.actor.log.stamp());
+            call.shadow.releasedBy(call.thread, call.thread.log.stamp());
             return;
         }
-        if (flags == Flags.SHARED && call.shadow.locker == call.actor.number) {
+        if (flags == Flags.SHARED && call.shadow.locker == call.thread.number) {
             call.shadow.locker = 0;
         }
         boolean stamped = call.base instanceof StampedLock;

@@ -1,6 +1,6 @@
 package racewit.runtime.jdk;
 
-import racewit.runtime.state.Extras;
+import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Values;
 import racewit.runtime.vm.Flags;
@@ -67,10 +67,10 @@ public enum MapOperation implements Operation {
 
     /** Notes, once, that the map is asked this way, so that the reader keeps the state to answer it. */
     static void ask(Call call, long question) {
-        Extras extras = call.shadow.extras();
+        ShadowExtras extras = call.shadow.extras();
         if ((extras.asked & question) == 0) {
             extras.asked |= (int) question;
-            call.actor.log.note(Records.ASKED, 0, 0, call.shadow.id, 0, 0, question, 0);
+            call.thread.log.note(Records.ASKED, 0, 0, call.shadow.id, 0, 0, question, 0);
         }
     }
 
@@ -137,7 +137,7 @@ public enum MapOperation implements Operation {
     @Override
     public void failed(Call call) {
         if (call.reached) {
-            call.actor.log.add(Records.RELEASE | call.lateness(), call.site, call.closingVisit(), call.shadow,
+            call.thread.log.add(Records.RELEASE | call.lateness(), call.site, call.closingVisit(), call.shadow,
                     call.name, call.slot, 0);
         }
     }
@@ -158,6 +158,6 @@ public enum MapOperation implements Operation {
     }
 
     private static void log(Call call, int head, long value, long old) {
-        call.log(head | Flags.VOLATILE | Flags.LOOSE | call.actor.flagsAt(call.site), call.slot, value, old);
+        call.log(head | Flags.VOLATILE | Flags.LOOSE | call.thread.flagsAt(call.site), call.slot, value, old);
     }
 }

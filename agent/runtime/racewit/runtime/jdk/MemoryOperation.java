@@ -169,7 +169,7 @@ final class MemoryOperation implements Operation {
     /** The lock stays, so that the update that a function computes is still one step. */
     @Override
     public void calledBack(Call call) {
-        call.actor.log.add(Records.MARK, call.site, call.visit, 0);
+        call.thread.log.add(Records.MARK, call.site, call.visit, 0);
     }
 
     @Override
@@ -181,8 +181,9 @@ final class MemoryOperation implements Operation {
         boolean reads = kind == Kind.READ || kind == Kind.UPDATE && value == call.old;
         boolean declaredVolatile = model == Model.REFLECTED_FIELD && ((Field) call.state).isVolatile;
         int head = (reads ? Records.READ : kind == Kind.WRITE ? Records.WRITE : Records.UPDATE)
-                | (plain && !declaredVolatile ? 0 : Flags.VOLATILE) | call.actor.flagsAt(call.site) | call.lateness();
-        call.actor.log.access(head, call.site, call.closingVisit(), call.shadow, call.name, call.slot, value, call.old);
+                | (plain && !declaredVolatile ? 0 : Flags.VOLATILE) | call.thread.flagsAt(call.site) | call.lateness();
+        call.thread.log.access(head, call.site, call.closingVisit(), call.shadow, call.name, call.slot, value,
+                call.old);
     }
 
     private static long read(Call call) {

@@ -9,8 +9,8 @@ import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
-import racewit.runtime.vm.Bag;
 import racewit.runtime.vm.Flags;
+import racewit.runtime.vm.IdentityList;
 import racewit.runtime.vm.Records;
 
 /** One thread's entries to monitors and exits from them. */
@@ -18,30 +18,30 @@ public final class Monitors {
     /** The slot of an object's monitor, as against other locks that the object stands for. */
     static final long SLOT = 0;
 
-    private final ProgramThread actor;
+    private final ProgramThread thread;
     /** The synchronized methods that are running, innermost last. */
     private Object[] monitors = new Object[0];
     private int[] sites = new int[0];
     private int depth;
     /** An entry for each hold on a monitor. */
-    private final Bag<Shadow> held = new Bag<>();
+    private final IdentityList<Shadow> held = new IdentityList<>();
 
     /** The block that is being entered. */
     private Object monitor;
     private Site entering;
     private int visit;
 
-    Monitors(ProgramThread actor) {
-        this.actor = actor;
+    Monitors(ProgramThread thread) {
+        this.thread = thread;
     }
 
     @ForceInline
     public void beforeBlock(Object object, Site site) {
-        visit = actor.step(site);
+        visit = thread.step(site);
         if (object != null) {
             entering = site;
             monitor = object;
-            Scheduling.before(actor, site, visit, null, 0);
+            Scheduling.before(thread, site, visit, null, 0);
         }
     }
 
@@ -57,18 +57,18 @@ public final class Monitors {
     /** The hook comes after the instruction, which keeps the method's monitors balanced for the JIT. */
     @ForceInline
     public void afterBlock(Object object, Site site) {
-        int number = actor.step(site);
+        int number = thread.step(site);
         released(object, site, number, Flags.LATE);
-        Scheduling.after(actor, site, number);
-        actor.log.flushIfDue();
+        Scheduling.after(thread, site, number);
+        thread.log.flushIfDue();
     }
 
     /** The JVM has taken the monitor already. If it is not this step's turn, the thread gives it back until it is. */
     @ForceInline
     public void enterMethod(Object object, Site site) {
-        int number = actor.step(site);
-        if (actor.isSteered()) {
-            Scheduling.get().entered(actor, object, held.lastIndexOf(Shadows.of(object)) >= 0, site, number);
+        int number = thread.step(site);
+        if (thread.isSteered()) {
+            Scheduling.get().entered(thread, object, held.lastIndexOf(Shadows.of(object)) >= 0, site, number);
         }
         if (depth == monitors.length) {
             monitors = Arrays.copyOf(monitors, 2 * depth + 4);
@@ -86,10 +86,10 @@ public final class Monitors {
         }
         Object object = monitors[--depth];
         monitors[depth] = null;
-        int number = actor.step(site);
-        Scheduling.before(actor, site, number, null, 0);
+        int number = thread.step(site);
+        Scheduling.before(thread, site, number, null, 0);
         released(object, site, number, 0);
-        Scheduling.after(actor, site, number);
+        Scheduling.after(thread, site, number);
         Scheduling.get().leaving(object);
     }
 
@@ -100,13 +100,13 @@ public final class Monitors {
 
     /** Notes a hold on a monitor. */
     void hold(Shadow shadow) {
-        shadow.lockedBy(actor);
-        actor.locks++;
+        shadow.lockedBy(thread);
+        thread.locks++;
         held.add(shadow);
     }
 
     void letGo(Shadow shadow) {
-        actor.locks--;
+        thread.locks--;
         held.remove(shadow);
     }
 
@@ -114,15 +114,15 @@ public final class Monitors {
     private void acquired(Object object, Site site, int number) {
         ClassInfo info = ClassInfo.of(object.getClass());
         Shadow shadow = Shadows.of(object, info);
-        shadow.touch(actor, object);
+        shadow.touch(thread, object);
         // The stamp orders the section after the last one, and only another thread's can call for a new stamp.
-        if (shadow.owner != actor.number) {
-            actor.log.after(shadow.releaseStamp());
+        if (shadow.owner != thread.number) {
+            thread.log.after(shadow.releaseStamp());
         }
         hold(shadow);
-        actor.log.sampleStack(site, number)
+        thread.log.sampleStack(site, number)
                 .addInline(Records.ACQUIRE, site, number, shadow.id, nameOf(object, info), SLOT, 0, 0);
-        Scheduling.after(actor, site, number);
+        Scheduling.after(thread, site, number);
     }
 
     /** A release keeps the stamp of the record before it, so it comes before the next acquire however late it is. */
@@ -131,10 +131,10 @@ public final class Monitors {
         ClassInfo info = ClassInfo.of(object.getClass());
         Shadow shadow = Shadows.of(object, info);
         letGo(shadow);
-        shadow.touch(actor, null);
-        actor.log.addInline(Records.RELEASE | flags, site, number, shadow.id, nameOf(object, info), SLOT, 0, 0);
+        shadow.touch(thread, null);
+        thread.log.addInline(Records.RELEASE | flags, site, number, shadow.id, nameOf(object, info), SLOT, 0, 0);
         if (held.lastIndexOf(shadow) < 0) {
-            shadow.releasedBy(actor, actor.log.stamp());
+            shadow.releasedBy(thread, thread.log.stamp());
         }
     }
 

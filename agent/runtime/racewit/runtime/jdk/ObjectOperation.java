@@ -43,8 +43,8 @@ public enum ObjectOperation implements Operation {
     public boolean locate(Call call) {
         if (this == SUBMIT && Agent.recording) {
             Object task = call.first != null ? call.first : call.receiver;
-            int visit = call.actor.visit(call.site);
-            call.actor.log.sampleStack(call.site, visit)
+            int visit = call.thread.visit(call.site);
+            call.thread.log.sampleStack(call.site, visit)
                     .add(Records.SUBMIT, call.site, visit, 0, 0, Tests.identityOf(task), taskId(task), 0);
         } else if (this == CLONE) {
             call.about(call.receiver);
@@ -79,9 +79,9 @@ public enum ObjectOperation implements Operation {
         for (ClassInfo own = info; !own.isJdk; own = own.parent) {
             for (Field field : own.declaredFields()) {
                 if (!field.isStatic && !field.isFinal && !field.name.equals(Names.SHADOW_FIELD)) {
-                    int head = Records.READ | call.actor.flagsAt(call.site) | (field.isVolatile ? Flags.VOLATILE : 0);
+                    int head = Records.READ | call.thread.flagsAt(call.site) | (field.isVolatile ? Flags.VOLATILE : 0);
                     long value = Values.read(call.receiver, field.offset, field.type);
-                    call.actor.log.access(head, call.site, call.visit, call.shadow, field.nameId(), field.offset,
+                    call.thread.log.access(head, call.site, call.visit, call.shadow, field.nameId(), field.offset,
                             value, 0);
                 }
             }
@@ -98,8 +98,8 @@ public enum ObjectOperation implements Operation {
                 Memory.UNSAFE.compareAndSetReference(result, offset, call.shadow, null);
             }
         } else if (this == RANDOM) {
-            call.result = Inputs.feed(call.actor, call.site, call.visit, call.result);
-            Inputs.log(call.actor, call.site, call.visit, call.result);
+            call.result = Inputs.feed(call.thread, call.site, call.visit, call.result);
+            Inputs.log(call.thread, call.site, call.visit, call.result);
         }
     }
 }

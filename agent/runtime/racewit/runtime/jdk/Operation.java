@@ -30,7 +30,7 @@ public interface Operation {
     default void calledBack(Call call) {
         call.unlock();
         if (!opens()) {
-            call.actor.log.add(Records.MARK, call.site, call.visit, 0);
+            call.thread.log.add(Records.MARK, call.site, call.visit, 0);
         }
     }
 

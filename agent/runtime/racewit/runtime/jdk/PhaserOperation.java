@@ -31,9 +31,9 @@ enum PhaserOperation implements Operation {
 
     @Override
     public boolean locate(Call call) {
-        call.actor.hide();
+        call.thread.hide();
         Phaser root = call.receiver.getClass() == Phaser.class ? ((Phaser) call.receiver).getRoot() : null;
-        call.actor.show();
+        call.thread.show();
         call.about(root != null ? root : call.receiver);
         return root != null && root.getClass() == Phaser.class;
     }

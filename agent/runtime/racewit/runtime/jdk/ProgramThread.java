@@ -6,12 +6,12 @@ import racewit.runtime.record.LoggedThread;
 import racewit.runtime.schedule.Blockable;
 import racewit.runtime.schedule.Blocked;
 import racewit.runtime.schedule.Scheduling;
-import racewit.runtime.state.Actor;
-import racewit.runtime.state.Actors;
 import racewit.runtime.state.Agent;
+import racewit.runtime.state.LogicalThread;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
-import racewit.runtime.state.Strand;
+import racewit.runtime.state.ThreadState;
+import racewit.runtime.state.ThreadTable;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.PlanCodes;
 import racewit.runtime.vm.Traits;
@@ -20,8 +20,8 @@ import racewit.runtime.vm.Traits;
 public final class ProgramThread extends LoggedThread implements Blockable {
     public final Access access = new Access(this);
     public final Monitors monitors = new Monitors(this);
-    /** Null unless the strand is a class initialiser or a test. */
-    public Scopes.Scope scope;
+    /** Null unless the logical thread is a class initialiser or a test. */
+    public NestedThreads.Suspended suspended;
     /** The innermost modelled call that is running. */
     public Call call;
     /** The id of the synchroniser that it is calling by reflection or a method handle, or 0. */
@@ -32,43 +32,43 @@ public final class ProgramThread extends LoggedThread implements Blockable {
     Site lastUse;
     int lastUsePosition;
 
-    ProgramThread(Thread thread, Strand strand, boolean unseen) {
-        super(thread, strand, unseen);
+    ProgramThread(Thread javaThread, LogicalThread logical, boolean unseen) {
+        super(javaThread, logical, unseen);
         attach();
     }
 
     /** Null if the current thread has no state yet, or is the agent's own. */
     @ForceInline
     public static ProgramThread current() {
-        return Actor.current() instanceof ProgramThread actor ? actor : null;
+        return ThreadState.current() instanceof ProgramThread thread ? thread : null;
     }
 
     /** Null unless what the current thread does is the program's behaviour. */
     @ForceInline
     public static ProgramThread visible() {
-        return Actor.current() instanceof ProgramThread actor && actor.isVisible() ? actor : null;
+        return ThreadState.current() instanceof ProgramThread thread && thread.isVisible() ? thread : null;
     }
 
     /** Like {@link #visible}, but a thread that the JVM started gets a state once it runs the program's code. */
     public static ProgramThread at(int site) {
-        Actor known = Actor.current();
+        ThreadState known = ThreadState.current();
         if (known == null && Agent.live && !Agent.exhausted && !Sites.get(site).is(Traits.LIBRARY)) {
             known = adopt(Thread.currentThread(), true);
         }
-        return known instanceof ProgramThread actor && actor.isVisible() ? actor : null;
+        return known instanceof ProgramThread thread && thread.isVisible() ? thread : null;
     }
 
     /** Makes the state of a thread that no other thread of the program started. */
     @DontInline
-    public static ProgramThread adopt(Thread thread, boolean unseen) {
-        ProgramThread actor = new ProgramThread(thread, new Strand(), unseen);
-        Actors.add(actor);
+    public static ProgramThread adopt(Thread javaThread, boolean unseen) {
+        ProgramThread thread = new ProgramThread(javaThread, new LogicalThread(), unseen);
+        ThreadTable.add(thread);
         if (unseen) {
-            String quoted = "\"" + actor.name() + "\"";
+            String quoted = "\"" + thread.name() + "\"";
             Native.omit("the JVM or native code started thread " + quoted + ": its accesses were not checked");
         }
-        Scheduling.get().began(actor, PlanCodes.THREAD, actor.name());
-        return actor;
+        Scheduling.get().began(thread, PlanCodes.THREAD, thread.name());
+        return thread;
     }
 
     /** Counts a step. If a modelled call is running, that call has called back into instrumented code. */
@@ -101,8 +101,8 @@ public final class ProgramThread extends LoggedThread implements Blockable {
     }
 
     @Override
-    public boolean isInScope() {
-        return scope != null;
+    public boolean isNested() {
+        return suspended != null;
     }
 
     @Override

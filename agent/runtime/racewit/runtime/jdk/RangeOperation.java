@@ -32,8 +32,8 @@ public final class RangeOperation implements Operation {
 
     /** Begins a call with these first two arrays and first three ints among its arguments. */
     public static Call begin(Object first, Object second, int i, int j, int k, int id) {
-        ProgramThread actor = ProgramThread.at(id);
-        if (actor == null) {
+        ProgramThread thread = ProgramThread.at(id);
+        if (thread == null) {
             return null;
         }
         Site site = Sites.get(id);
@@ -49,7 +49,7 @@ public final class RangeOperation implements Operation {
             Range other = bounded || second == null ? null : new Range(second, 0, Integer.MAX_VALUE);
             operation = new RangeOperation(reads ? range : null, other, writes ? range : null);
         }
-        return new Call(actor, site, new Binding(null, operation, site), null, null, null, 0).open();
+        return new Call(thread, site, new Binding(null, operation, site), null, null, null, 0).open();
     }
 
     /** Logs that all of an array is read, as by its clone(). */
@@ -66,7 +66,7 @@ public final class RangeOperation implements Operation {
         call.about(main.array);
         Range other = written != null ? read : alsoRead;
         if (other != null && other.from < other.to) {
-            Scheduling.get().alsoAbout(call.actor, other.array);
+            Scheduling.get().alsoAbout(call.thread, other.array);
         }
         return true;
     }
@@ -113,22 +113,22 @@ public final class RangeOperation implements Operation {
             if (from >= to || !Agent.recording) {
                 return;
             }
-            ProgramThread actor = call.actor;
+            ProgramThread thread = call.thread;
             Shadow shadow = Shadows.of(array);
-            shadow.touch(actor, array);
+            shadow.touch(thread, array);
             int visit = call.closingVisit();
             boolean writes = kind == Records.WRITE;
-            if (to - from > MAX_OWNED_ELEMENTS && shadow.owner == actor.number && Agent.summarising) {
-                Ownership.remember(actor, call.site, visit, shadow, to - 1, writes);
+            if (to - from > MAX_OWNED_ELEMENTS && shadow.owner == thread.number && Agent.summarising) {
+                Ownership.remember(thread, call.site, visit, shadow, to - 1, writes);
                 return;
             }
-            if (Ownership.skip(actor, call.site, visit, shadow, to - 1, writes)) {
+            if (Ownership.skip(thread, call.site, visit, shadow, to - 1, writes)) {
                 return;
             }
-            call.site.credit -= shadow.owner == actor.number ? to - from : 0;
+            call.site.credit -= shadow.owner == thread.number ? to - from : 0;
             ClassInfo info = ClassInfo.of(array.getClass());
-            int head = kind | actor.flagsAt(call.site) | call.lateness();
-            shadow.lock(actor);
+            int head = kind | thread.flagsAt(call.site) | call.lateness();
+            shadow.lock(thread);
             for (int index = from; index < to; index++) {
                 if (index == from + MAX_ELEMENTS && index < to - MAX_ELEMENTS && Agent.summarising) {
                     Native.omit("of bulk operations on more than " + 2 * MAX_ELEMENTS + " shared array elements, "
@@ -136,9 +136,9 @@ public final class RangeOperation implements Operation {
                     index = to - MAX_ELEMENTS;
                 }
                 long value = info.readElement(array, index);
-                actor.log.access(head, call.site, visit, shadow, info.nameId(), index, value, Log.UNKNOWN);
+                thread.log.access(head, call.site, visit, shadow, info.nameId(), index, value, Log.UNKNOWN);
             }
-            shadow.unlock(actor);
+            shadow.unlock(thread);
         }
     }
 }

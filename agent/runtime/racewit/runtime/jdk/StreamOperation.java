@@ -56,7 +56,7 @@ enum StreamOperation implements Operation {
     public void calledBack(Call call) {
         if (call.receiver != null) {
             call.reached = true;
-            call.actor.log.now().add(Records.ACQUIRE | Flags.TRY, call.site, call.visit, lockOf(call), call.name,
+            call.thread.log.now().add(Records.ACQUIRE | Flags.TRY, call.site, call.visit, lockOf(call), call.name,
                     LOCK_SLOT, 0);
         }
     }
@@ -69,7 +69,7 @@ enum StreamOperation implements Operation {
     @Override
     public void failed(Call call) {
         if (call.reached) {
-            call.actor.log.add(Records.RELEASE | Flags.LATE, call.site, call.visit + 1, lockOf(call), call.name,
+            call.thread.log.add(Records.RELEASE | Flags.LATE, call.site, call.visit + 1, lockOf(call), call.name,
                     LOCK_SLOT, 0);
         }
         if (this == READ) {

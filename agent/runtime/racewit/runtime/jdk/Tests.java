@@ -8,7 +8,7 @@ import racewit.runtime.vm.Native;
 import racewit.runtime.vm.PlanCodes;
 import racewit.runtime.vm.Records;
 
-/** The JUnit Platform's tests. Each test, and each class of tests, becomes a strand. */
+/** The JUnit Platform's tests. Each test, and each class of tests, becomes a logical thread. */
 public final class Tests {
     private static final String DESCRIPTOR = "org.junit.platform.engine.TestDescriptor";
 
@@ -21,18 +21,18 @@ public final class Tests {
      * A test begins on this thread. Most engines say so twice: before they make its instance, and again once they have.
      */
     public static void begin(Object descriptor) {
-        ProgramThread actor = ProgramThread.visible();
-        if (actor == null) {
+        ProgramThread thread = ProgramThread.visible();
+        if (thread == null) {
             return;
         }
-        if (actor.scope != null && actor.scope.test == descriptor) {
-            actor.scope.repeats++;
+        if (thread.suspended != null && thread.suspended.test == descriptor) {
+            thread.suspended.repeats++;
             return;
         }
-        actor.interruptCall();
+        thread.interruptCall();
         String id = "?";
         boolean isLeaf = false;
-        actor.hide();
+        thread.hide();
         try {
             id = ask(descriptor, "getUniqueId").toString();
             isLeaf = (Boolean) ask(descriptor, "isTest");
@@ -40,27 +40,27 @@ public final class Tests {
         } catch (ReflectiveOperationException | RuntimeException failure) {
             Native.omit("a test could not be told from the others: " + failure);
         } finally {
-            actor.show();
+            thread.show();
         }
-        new Scopes.Scope(actor).test = descriptor;
-        actor.scope.isLeaf = isLeaf;
-        actor.log.now().add(Records.TEST, null, 0, 0, Native.text(id), 0, isLeaf ? 1 : 0, 0);
-        Scheduling.get().began(actor, PlanCodes.TEST, id);
+        new NestedThreads.Suspended(thread).test = descriptor;
+        thread.suspended.isLeaf = isLeaf;
+        thread.log.now().add(Records.TEST, null, 0, 0, Native.text(id), 0, isLeaf ? 1 : 0, 0);
+        Scheduling.get().began(thread, PlanCodes.TEST, id);
     }
 
     /** An engine says how a test went. */
     public static void finish(Object descriptor, Object result) {
-        ProgramThread actor = ProgramThread.visible();
-        Throwable failure = actor == null || actor.scope == null || actor.scope.isSubject ? null
-                : failureOf(actor, result);
+        ProgramThread thread = ProgramThread.visible();
+        Throwable failure = thread == null || thread.suspended == null || thread.suspended.isSubject ? null
+                : failureOf(thread, result);
         if (failure != null) {
-            Troubles.failedTest(actor, failure);
+            Troubles.failedTest(thread, failure);
         }
         end(descriptor);
     }
 
-    private static Throwable failureOf(ProgramThread actor, Object result) {
-        actor.hide();
+    private static Throwable failureOf(ProgramThread thread, Object result) {
+        thread.hide();
         try {
             Optional<?> thrown = (Optional<?>) result.getClass().getMethod("getThrowable").invoke(result);
             return (Throwable) thrown.orElse(null);
@@ -68,7 +68,7 @@ public final class Tests {
             Native.omit("whether a test failed could not be told: " + failure);
             return null;
         } finally {
-            actor.show();
+            thread.show();
         }
     }
 
@@ -78,11 +78,11 @@ public final class Tests {
 
     /** Undoes one {@link #begin} of this test or, for null, of the innermost. */
     public static void end(Object descriptor) {
-        ProgramThread actor = ProgramThread.visible();
-        Object running = actor == null || actor.scope == null ? null : actor.scope.test;
-        if (running != null && (descriptor == null || descriptor == running) && actor.scope.repeats-- == 0) {
-            actor.log.now().add(Records.FINISH, null, 0, 0);
-            actor.scope.end();
+        ProgramThread thread = ProgramThread.visible();
+        Object running = thread == null || thread.suspended == null ? null : thread.suspended.test;
+        if (running != null && (descriptor == null || descriptor == running) && thread.suspended.repeats-- == 0) {
+            thread.log.now().add(Records.FINISH, null, 0, 0);
+            thread.suspended.end();
         }
     }
 

@@ -1,8 +1,8 @@
 package racewit.runtime.jdk;
 
 import racewit.runtime.schedule.Scheduling;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Records;
 import racewit.runtime.vm.Traits;
 
@@ -38,14 +38,15 @@ enum ThreadOperation implements Operation {
 
     @Override
     public boolean locate(Call call) {
-        Thread self = call.actor.thread;
-        Object thread = this == UNPARK ? call.first : this == SLEEP || this == INTERRUPTED ? self : call.receiver;
+        Thread self = call.thread.javaThread;
+        Object javaThread = this == UNPARK ? call.first : this == SLEEP || this == INTERRUPTED ? self : call.receiver;
         // Interrupts of others are seen inside the method, whoever calls it. The JDK also interrupts the current
         // thread, to put back a flag that it took; so a thread's own interrupts are seen where the program calls.
-        if (!(thread instanceof Thread) || this == INTERRUPT && call.site.is(Traits.INSIDE) == (thread == self)) {
+        if (!(javaThread instanceof Thread) || this == INTERRUPT
+                && call.site.is(Traits.INSIDE) == (javaThread == self)) {
             return false;
         }
-        call.about(thread);
+        call.about(javaThread);
         return true;
     }
 
@@ -63,7 +64,7 @@ enum ThreadOperation implements Operation {
         if (this == UNPARK) {
             Threads.grantPermit(call);
         } else if (this == INTERRUPT) {
-            Threads.flag(call.actor, Records.WRITE, call.site, call.visit, call.shadow, true);
+            Threads.flag(call.thread, Records.WRITE, call.site, call.visit, call.shadow, true);
         }
     }
 
@@ -73,28 +74,28 @@ enum ThreadOperation implements Operation {
         if (this == IS_INTERRUPTED || this == INTERRUPTED) {
             boolean clears = this == INTERRUPTED && answer;
             int kind = clears ? Records.UPDATE : Records.READ;
-            Threads.flag(call.actor, kind, call.site, call.closingVisit(), call.shadow, answer && !clears);
+            Threads.flag(call.thread, kind, call.site, call.closingVisit(), call.shadow, answer && !clears);
         } else if (this == JOIN || this == IS_ALIVE) {
             joined(call, (Thread) call.base);
         }
         call.unblocked();
     }
 
-    private void joined(Call call, Thread thread) {
-        boolean alive = this == IS_ALIVE ? call.result != 0 : thread.isAlive();
+    private void joined(Call call, Thread javaThread) {
+        boolean alive = this == IS_ALIVE ? call.result != 0 : javaThread.isAlive();
         if (this == IS_ALIVE) {
             // A thread lives on for a moment after its last step, so its order with that step is not enough.
-            boolean recorded = Inputs.feed(call.actor, call.site, call.visit, alive ? 1 : 0) != 0;
-            alive = recorded || !Scheduling.get().awaitEnd(call.actor, thread) && alive;
+            boolean recorded = Inputs.feed(call.thread, call.site, call.visit, alive ? 1 : 0) != 0;
+            alive = recorded || !Scheduling.get().awaitEnd(call.thread, javaThread) && alive;
             call.result = alive ? 1 : 0;
         }
-        Actor other = Actor.of(thread);
+        ThreadState other = ThreadState.of(javaThread);
         if (other != null) {
-            call.actor.log.now().sampleStack(call.site, call.visit)
+            call.thread.log.now().sampleStack(call.site, call.visit)
                     .add(alive ? Records.ALIVE : Records.JOIN, call.site, call.visit, other.number);
         }
         if (this == IS_ALIVE) {
-            Inputs.log(call.actor, call.site, call.visit, call.result);
+            Inputs.log(call.thread, call.site, call.visit, call.result);
         }
     }
 }

@@ -2,14 +2,14 @@ package racewit.runtime.jdk;
 
 import jdk.internal.vm.annotation.DontInline;
 import racewit.runtime.schedule.Scheduling;
-import racewit.runtime.state.Actor;
-import racewit.runtime.state.Actors;
 import racewit.runtime.state.Agent;
-import racewit.runtime.state.Extras;
+import racewit.runtime.state.LogicalThread;
 import racewit.runtime.state.Shadow;
+import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
-import racewit.runtime.state.Strand;
+import racewit.runtime.state.ThreadState;
+import racewit.runtime.state.ThreadTable;
 import racewit.runtime.state.Values;
 import racewit.runtime.vm.Channels;
 import racewit.runtime.vm.Flags;
@@ -27,7 +27,7 @@ public final class Threads {
     private static final long FIELD_HOLDER = Values.offsetOf(Thread.class, "holder");
     private static final int SILENT_NAME = Native.name("java.lang.Thread Z");
     /** A stack for each start would make a hundred thousand virtual threads slow. */
-    private static final int STACKS_PER_STRAND = 256;
+    private static final int STACKS_PER_THREAD = 256;
 
     /** Null unless someone must hear of new threads. */
     public static Observer observer;
@@ -35,22 +35,22 @@ public final class Threads {
     private Threads() {
     }
 
-    public static void fork(ProgramThread parent, Thread thread, Site site) {
-        if (Actor.of(thread) != null) {
+    public static void fork(ProgramThread parent, Thread javaThread, Site site) {
+        if (ThreadState.of(javaThread) != null) {
             return;
         }
         int visit = parent.step(site);
         Scheduling.before(parent, site, visit, null, 0);
-        ProgramThread child = new ProgramThread(thread, parent.strand.child(), parent.silence != 0);
-        child.isRunners = !Tests.haveBegun() && parent.strand.forks < STACKS_PER_STRAND && Native.isInRunner();
-        enlargeStack(thread);
-        Actors.add(child);
-        int ordinal = parent.strand.forks++;
-        Shadow shadow = Shadows.of(thread);
+        ProgramThread child = new ProgramThread(javaThread, parent.logical.child(), parent.silence != 0);
+        child.servesTestRunner = !Tests.haveBegun() && parent.logical.forks < STACKS_PER_THREAD && Native.isInRunner();
+        enlargeStack(javaThread);
+        ThreadTable.add(child);
+        int ordinal = parent.logical.forks++;
+        Shadow shadow = Shadows.of(javaThread);
         if (shadow.extrasIfAny() != null && shadow.extras().isHook) {
             parent.log.now().add(Records.OBSERVE, site, visit, shadow, SILENT_NAME, Channels.ADDITIONS, 0);
         }
-        if (ordinal < STACKS_PER_STRAND && Agent.recording) {
+        if (ordinal < STACKS_PER_THREAD && Agent.recording) {
             parent.log.addStack(site, visit);
         }
         parent.log.now().add(Records.FORK, site, visit, 0, 0, ordinal, child.number, 0);
@@ -62,9 +62,9 @@ public final class Threads {
     }
 
     /** A thread that asks for a stack of its own size gets as much more room as the others. */
-    private static void enlargeStack(Thread thread) {
-        Object holder = FIELD_HOLDER == 0 ? thread : Memory.UNSAFE.getReference(thread, FIELD_HOLDER);
-        long offset = holder == null ? 0 : Values.offsetOf(holder == thread ? Thread.class : holder.getClass(),
+    private static void enlargeStack(Thread javaThread) {
+        Object holder = FIELD_HOLDER == 0 ? javaThread : Memory.UNSAFE.getReference(javaThread, FIELD_HOLDER);
+        long offset = holder == null ? 0 : Values.offsetOf(holder == javaThread ? Thread.class : holder.getClass(),
                 "stackSize");
         long size = offset == 0 ? 0 : Memory.UNSAFE.getLong(holder, offset);
         if (size > 0) {
@@ -72,32 +72,32 @@ public final class Threads {
         }
     }
 
-    public static void end(ProgramThread actor, Site site) {
-        int visit = actor.step(site);
-        Scheduling.before(actor, site, visit, null, 0);
-        actor.log.now().add(Records.END, site, visit, 0);
-        Scheduling.after(actor, site, visit);
-        actor.hide();
-        actor.hasEnded = true;
-        actor.log.close();
-        Actors.remove(actor);
-        Scheduling.get().ended(actor);
-        actor.run(new Strand());
+    public static void end(ProgramThread thread, Site site) {
+        int visit = thread.step(site);
+        Scheduling.before(thread, site, visit, null, 0);
+        thread.log.now().add(Records.END, site, visit, 0);
+        Scheduling.after(thread, site, visit);
+        thread.hide();
+        thread.hasEnded = true;
+        thread.log.close();
+        ThreadTable.remove(thread);
+        Scheduling.get().ended(thread);
+        thread.run(new LogicalThread());
     }
 
     /** A thread that the JVM made to run the shutdown hooks comes after all threads that kept the JVM alive. */
     public static void beforeShutdownHooks(Site site) {
-        if (Actor.current() == null) {
-            ProgramThread actor = ProgramThread.adopt(Thread.currentThread(), false);
-            actor.log.now().add(Records.JOIN, site, actor.step(site), NoteFields.EVERY_THREAD);
+        if (ThreadState.current() == null) {
+            ProgramThread thread = ProgramThread.adopt(Thread.currentThread(), false);
+            thread.log.now().add(Records.JOIN, site, thread.step(site), NoteFields.EVERY_THREAD);
         }
     }
 
     /** Logs an access to a thread's interrupt flag. The caller holds the shadow's lock. */
-    static void flag(ProgramThread actor, int kind, Site site, int visit, Shadow thread, boolean value) {
-        thread.touch(actor, null);
+    static void flag(ProgramThread thread, int kind, Site site, int visit, Shadow javaThread, boolean value) {
+        javaThread.touch(thread, null);
         long old = kind == Records.UPDATE ? 1 : 0;
-        actor.log.access(kind | Flags.SILENT, site, visit, thread, SILENT_NAME, INTERRUPT, value ? 1 : 0, old);
+        thread.log.access(kind | Flags.SILENT, site, visit, javaThread, SILENT_NAME, INTERRUPT, value ? 1 : 0, old);
     }
 
     /**
@@ -105,52 +105,52 @@ public final class Threads {
      * it, and an interrupt must stay on its side of the call.
      */
     @DontInline
-    static void unblocked(ProgramThread actor, int flags, Site site, int visit, boolean threw) {
+    static void unblocked(ProgramThread thread, int flags, Site site, int visit, boolean threw) {
         if (Agent.recording) {
-            Shadow self = Shadows.of(actor.thread);
-            self.lock(actor);
+            Shadow self = Shadows.of(thread.javaThread);
+            self.lock(thread);
             int kind = threw ? Records.UPDATE : Records.READ;
-            long value = !threw && Memory.isInterrupted(actor.thread) ? 1 : 0;
-            self.touch(actor, null);
+            long value = !threw && Memory.isInterrupted(thread.javaThread) ? 1 : 0;
+            self.touch(thread, null);
             int head = kind | flags | Flags.SILENT;
-            actor.log.access(head, site, visit, self, SILENT_NAME, INTERRUPT, value, threw ? 1 : 0);
-            self.unlock(actor);
+            thread.log.access(head, site, visit, self, SILENT_NAME, INTERRUPT, value, threw ? 1 : 0);
+            self.unlock(thread);
         }
     }
 
     /** Logs an unpark. The caller holds the shadow's lock. */
     static void grantPermit(Call call) {
-        Extras extras = call.shadow.extras();
+        ShadowExtras extras = call.shadow.extras();
         int head = Records.WRITE | Flags.SILENT;
-        call.actor.log.access(head, call.site, call.visit, call.shadow, SILENT_NAME, PERMIT, 1, extras.permit ? 1 : 0);
+        call.thread.log.access(head, call.site, call.visit, call.shadow, SILENT_NAME, PERMIT, 1, extras.permit ? 1 : 0);
         extras.permit = true;
     }
 
     /** Waits for a park's turn. Gives its visit, or 0 if the thread need not really park. */
-    public static int beforePark(ProgramThread actor, Site site) {
-        int visit = actor.step(site);
-        if (Scheduling.get().park(actor, site, visit)) {
-            afterPark(actor, site, visit);
+    public static int beforePark(ProgramThread thread, Site site) {
+        int visit = thread.step(site);
+        if (Scheduling.get().park(thread, site, visit)) {
+            afterPark(thread, site, visit);
             return 0;
         }
         return visit;
     }
 
-    public static void afterPark(ProgramThread actor, Site site, int visit) {
-        Shadow self = Shadows.of(actor.thread);
-        self.lock(actor);
+    public static void afterPark(ProgramThread thread, Site site, int visit) {
+        Shadow self = Shadows.of(thread.javaThread);
+        self.lock(thread);
         if (self.extras().permit) {
             self.extras().permit = false;
-            self.touch(actor, null);
-            actor.log.access(Records.UPDATE | Flags.SILENT, site, visit, self, SILENT_NAME, PERMIT, 0, 1);
+            self.touch(thread, null);
+            thread.log.access(Records.UPDATE | Flags.SILENT, site, visit, self, SILENT_NAME, PERMIT, 0, 1);
         }
-        self.unlock(actor);
-        unblocked(actor, 0, site, visit, false);
-        Scheduling.after(actor, site, visit);
+        self.unlock(thread);
+        unblocked(thread, 0, site, visit, false);
+        Scheduling.after(thread, site, visit);
     }
 
     /** Hears of each thread before it starts. */
     public interface Observer {
-        void forked(Actor parent, Actor child);
+        void forked(ThreadState parent, ThreadState child);
     }
 }

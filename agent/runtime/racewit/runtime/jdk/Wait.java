@@ -14,7 +14,7 @@ import racewit.runtime.vm.Wakes;
 
 /** One wait on a monitor or a condition. */
 public final class Wait {
-    private final ProgramThread actor;
+    private final ProgramThread thread;
     private final Site site;
     private final int visit;
     private final WaitSet set;
@@ -25,31 +25,31 @@ public final class Wait {
     /** False if the thread was interrupted before it began, and so never let go of the lock. */
     private boolean waits;
 
-    private Wait(ProgramThread actor, Site site, WaitSet set, long nanos, boolean interruptible) {
-        this.actor = actor;
+    private Wait(ProgramThread thread, Site site, WaitSet set, long nanos, boolean interruptible) {
+        this.thread = thread;
         this.site = site;
         this.set = set;
         this.nanos = nanos;
         this.interruptible = interruptible;
-        actor.interruptCall();
-        visit = actor.visitTwice(site);
+        thread.interruptCall();
+        visit = thread.visitTwice(site);
     }
 
     /** Begins a wait. Gives null if it is not recorded, or if the call is about to throw for misuse. */
     public static Wait begin(Object object, boolean isCondition, long nanos, boolean interruptible, int id) {
-        ProgramThread actor = ProgramThread.at(id);
-        WaitSet set = actor == null ? null : WaitSet.of(object, isCondition);
+        ProgramThread thread = ProgramThread.at(id);
+        WaitSet set = thread == null ? null : WaitSet.of(object, isCondition);
         if (set == null) {
             return null;
         }
-        Wait wait = new Wait(actor, Sites.get(id), set, nanos, interruptible);
-        Scheduling.before(actor, wait.site, wait.visit, null, 0);
-        wait.waits = !interruptible || !Memory.isInterrupted(actor.thread);
+        Wait wait = new Wait(thread, Sites.get(id), set, nanos, interruptible);
+        Scheduling.before(thread, wait.site, wait.visit, null, 0);
+        wait.waits = !interruptible || !Memory.isInterrupted(thread.javaThread);
         if (wait.waits) {
-            int flags = (nanos == WaitSet.FOREVER ? 0 : Flags.TRY) | actor.flagsAt(wait.site);
-            actor.log.now().sampleStack(wait.site, wait.visit);
-            log(actor, set, Records.WAIT | flags, wait.site, wait.visit, 0);
-            Scheduling.after(actor, wait.site, wait.visit);
+            int flags = (nanos == WaitSet.FOREVER ? 0 : Flags.TRY) | thread.flagsAt(wait.site);
+            thread.log.now().sampleStack(wait.site, wait.visit);
+            log(thread, set, Records.WAIT | flags, wait.site, wait.visit, 0);
+            Scheduling.after(thread, wait.site, wait.visit);
         }
         return wait;
     }
@@ -59,7 +59,7 @@ public final class Wait {
         if (!waits) {
             return false;
         }
-        Scheduler.Waited waited = Scheduling.get().await(actor, set, site, visit + 1, nanos, interruptible);
+        Scheduler.Waited waited = Scheduling.get().await(thread, set, site, visit + 1, nanos, interruptible);
         signalled = waited == Scheduler.Waited.SIGNALLED;
         return waited != Scheduler.Waited.NOT_YET;
     }
@@ -70,55 +70,55 @@ public final class Wait {
 
     /** What an emulated timed wait returns: the time that it has left, which is positive only after a signal. */
     public long emulatedResult() {
-        return Inputs.feed(actor, site, visit + 1, signalled ? Math.max(remaining(), 1) : Math.min(remaining(), 0));
+        return Inputs.feed(thread, site, visit + 1, signalled ? Math.max(remaining(), 1) : Math.min(remaining(), 0));
     }
 
     /** The wait has ended, with the lock held again. */
     public void end(long knowledge, boolean threw) {
         int step = waits ? visit + 1 : visit;
         if (waits) {
-            actor.log.now();
-            log(actor, set, Records.WAKE, site, step, threw ? Wakes.NOT_SIGNALLED : knowledge);
+            thread.log.now();
+            log(thread, set, Records.WAKE, site, step, threw ? Wakes.NOT_SIGNALLED : knowledge);
         }
         if (interruptible) {
-            Threads.unblocked(actor, 0, site, step, threw);
+            Threads.unblocked(thread, 0, site, step, threw);
         }
-        Scheduling.after(actor, site, step);
+        Scheduling.after(thread, site, step);
     }
 
     /** A timed wait has returned this. */
     public long returned(long result) {
         end(result > 0 ? Wakes.SIGNALLED : Wakes.NOT_SIGNALLED, false);
-        Inputs.log(actor, site, visit + 1, result);
+        Inputs.log(thread, site, visit + 1, result);
         return result;
     }
 
     /** Logs a signal. Gives false if the real call is to be made. */
     public static boolean signal(Object object, boolean isCondition, boolean all, int id) {
-        ProgramThread actor = ProgramThread.at(id);
-        WaitSet set = actor == null && !Scheduling.get().keepsWaitSets() ? null : WaitSet.of(object, isCondition);
+        ProgramThread thread = ProgramThread.at(id);
+        WaitSet set = thread == null && !Scheduling.get().keepsWaitSets() ? null : WaitSet.of(object, isCondition);
         if (set == null) {
             return false;
         }
         Site site = Sites.get(id);
-        int visit = actor == null ? 0 : actor.step(site);
-        if (actor != null) {
-            Scheduling.before(actor, site, visit, null, 0);
-            log(actor, set, all ? Records.NOTIFY_ALL : Records.NOTIFY, site, visit, 0);
+        int visit = thread == null ? 0 : thread.step(site);
+        if (thread != null) {
+            Scheduling.before(thread, site, visit, null, 0);
+            log(thread, set, all ? Records.NOTIFY_ALL : Records.NOTIFY, site, visit, 0);
         }
         boolean emulated = Scheduling.get().signal(set, all);
-        if (actor != null) {
-            Scheduling.after(actor, site, visit);
+        if (thread != null) {
+            Scheduling.after(thread, site, visit);
         }
         return emulated;
     }
 
-    private static void log(ProgramThread actor, WaitSet set, int head, Site site, int visit, long knowledge) {
+    private static void log(ProgramThread thread, WaitSet set, int head, Site site, int visit, long knowledge) {
         Shadow lock = set.synchronizer == null ? set.condition : Shadows.of(set.synchronizer);
         int name = set.synchronizer == null ? Monitors.nameOf(set.object) : LockOperation.nameOf(set.synchronizer);
         long slot = set.synchronizer == null ? Monitors.SLOT : LockOperation.SLOT;
-        lock.touch(actor, null);
-        lock.lockedBy(actor);
-        actor.log.add(head, site, visit, lock.id, name, slot, set.condition.id, knowledge);
+        lock.touch(thread, null);
+        lock.lockedBy(thread);
+        thread.log.add(head, site, visit, lock.id, name, slot, set.condition.id, knowledge);
     }
 }

@@ -3,10 +3,10 @@ package racewit.runtime.record;
 import jdk.internal.vm.annotation.Contended;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Buffer;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Native;
@@ -26,7 +26,7 @@ public final class Log {
     private static final long HEADER_BYTES = Buffer.HEADER_WORDS * WORD;
     private static final long RECORD_BYTES = Row.WORDS * WORD;
 
-    private final Actor actor;
+    private final ThreadState thread;
     private final Repeats repeats = new Repeats();
     private long buffer;
     private long cursor;
@@ -37,8 +37,8 @@ public final class Log {
     /** Whether the next record needs a new stamp, whatever it is about. */
     private boolean stale;
 
-    Log(Actor actor) {
-        this.actor = actor;
+    Log(ThreadState thread) {
+        this.thread = thread;
     }
 
     /** Takes a stamp that is later than every record so far. */
@@ -65,7 +65,7 @@ public final class Log {
     /** Logs a record on a synchroniser. */
     @DontInline
     public void add(int head, Site site, int visit, Shadow shadow, int name, long slot, long value) {
-        shadow.touch(actor, null);
+        shadow.touch(thread, null);
         addInline(head, site, visit, shadow.id, name, slot, value, 0);
     }
 
@@ -124,13 +124,13 @@ public final class Log {
     @DontInline
     public void access(int head, Site site, int visit, Shadow shadow, int name, long slot, long value, long old) {
         boolean reads = (head & 0xff) == Records.READ;
-        if (!Agent.recording || reads && repeats.absorbs(site, visit, shadow, slot, value, actor.progress)) {
+        if (!Agent.recording || reads && repeats.absorbs(site, visit, shadow, slot, value, thread.progress)) {
             return;
         }
         if (!reads) {
             noteWrite(shadow, slot);
         }
-        if (site.stacks.covers(visit, shadow, actor)) {
+        if (site.stacks.covers(visit, shadow, thread)) {
             spendStack(site, visit);
         }
         getReady();
@@ -144,7 +144,7 @@ public final class Log {
     /** Whether the access at this site needs nothing but its own record, whatever its value turns out to be. */
     @ForceInline
     public boolean isRoutine(Site site, int visit, Shadow shadow, long slot) {
-        return isReady() && !site.stacks.covers(visit, shadow, actor)
+        return isReady() && !site.stacks.covers(visit, shadow, thread)
                 && !(site.is(Traits.WRITES) ? shadow.isFirstRewrite(slot) : repeats.isLikeLast(site, shadow, slot));
     }
 
@@ -155,7 +155,7 @@ public final class Log {
     @ForceInline
     public long draft(int head, Site site, int visit, Shadow shadow, int name, long slot, long old) {
         write(head, name, step(site, visit), 0, shadow.id, slot, old);
-        int me = actor.number;
+        int me = thread.number;
         boolean afterRead = shadow.reader != me & shadow.reader != 0;
         if (shadow.writer != me & shadow.writer != 0) {
             after(shadow.writeStamp);
@@ -188,7 +188,7 @@ public final class Log {
     /** Gives the record at the cursor its value, and its place in the thread's order. */
     @ForceInline
     public void complete(long value) {
-        actor.progress = (actor.progress | 0xffff_ffffL) + 1;
+        thread.progress = (thread.progress | 0xffff_ffffL) + 1;
         advance(value);
         publish();
     }
@@ -202,25 +202,25 @@ public final class Log {
     }
 
     /**
-     * Begins a block of so many trips of a {@link Sweep}. Each span is added, and then the block is published. It
-     * keeps the stamp of the trip before it.
+     * Begins a block of so many trips of an {@link ArrayLoop}. Each access is added, and then the block is published.
+     * It keeps the stamp of the trip before it.
      */
-    void beginBlock(int spans, int trips) {
+    void beginBlock(int accesses, int trips) {
         prepare();
         repeats.forget();
-        makeRoom(RECORD_BYTES + spans * (RECORD_BYTES + valueBytes(trips)));
+        makeRoom(RECORD_BYTES + accesses * (RECORD_BYTES + valueBytes(trips)));
         write(Records.SWEEP, 0, 0, stamp, 0, trips, 0);
-        advance(spans);
-        actor.progress = (long) (actor.position() + spans * trips) << 32;
+        advance(accesses);
+        thread.progress = (long) (thread.position() + accesses * trips) << 32;
     }
 
     /** Takes the visit and the element of the block's first trip. */
     @DontInline
-    void addToBlock(Span span, int visit, int index, int trips) {
-        write(span.head, span.type.nameId(), step(span.site, visit), stamp, span.shadow.id, index,
-                span.writes ? UNKNOWN : 0);
-        advance(span.stride);
-        span.type.copyElements(span.array, index, span.stride, trips, cursor);
+    void addToBlock(LoopAccess access, int visit, int index, int trips) {
+        write(access.head, access.type.nameId(), step(access.site, visit), stamp, access.shadow.id, index,
+                access.writes ? UNKNOWN : 0);
+        advance(access.stride);
+        access.type.copyElements(access.array, index, access.stride, trips, cursor);
         cursor += valueBytes(trips);
     }
 
@@ -271,7 +271,7 @@ public final class Log {
     @DontInline
     void endRepeats() {
         for (Repeats.Read read = repeats.takePending(); read != null; read = repeats.takePending()) {
-            actor.progress = (actor.progress | 0xffff_ffffL) + 1;
+            thread.progress = (thread.progress | 0xffff_ffffL) + 1;
             long step = (long) read.place << Row.PLACE_SHIFT | read.lastVisit & 0xffff_ffffL;
             put(read.head, read.name, step, stamp, read.object, read.slot, read.value, read.lastProgress);
         }
@@ -279,7 +279,7 @@ public final class Log {
 
     public void close() {
         if (buffer != 0) {
-            Native.closeLog(actor.number);
+            Native.closeLog(thread.number);
             buffer = 0;
             cursor = 0;
             limit = 0;
@@ -287,8 +287,8 @@ public final class Log {
     }
 
     /** Puts a note after all that a thread has done at its log's position. */
-    public static long afterAllAccesses(Actor actor) {
-        return (long) actor.number << NoteFields.THREAD_SHIFT | 1L << NoteFields.THREAD_SHIFT - 1;
+    public static long afterAllAccesses(ThreadState thread) {
+        return (long) thread.number << NoteFields.THREAD_SHIFT | 1L << NoteFields.THREAD_SHIFT - 1;
     }
 
     public static long step(Site site, int visit) {
@@ -297,9 +297,9 @@ public final class Log {
 
     @DontInline
     private void open() {
-        use(Native.openLog(actor.number));
+        use(Native.openLog(thread.number));
         boolean wasStale = stale;
-        now().add(Records.START, null, 0, 0, Native.text(actor.name()), 0, actor.thread.isDaemon() ? 1 : 0, 0);
+        now().add(Records.START, null, 0, 0, Native.text(thread.name()), 0, thread.javaThread.isDaemon() ? 1 : 0, 0);
         stale = wasStale;
     }
 
@@ -313,7 +313,7 @@ public final class Log {
     /** Packing a buffer takes long, so it is done a little early if that finds the thread with no lock. */
     @ForceInline
     public void flushIfDue() {
-        if (cursor > due && actor.locks == 0) {
+        if (cursor > due && thread.locks == 0) {
             flush();
         }
     }
@@ -322,7 +322,7 @@ public final class Log {
     private void flush() {
         // If the stack overflows here, nothing more may go to the old buffer.
         limit = 0;
-        use(Native.flushLog(actor.number));
+        use(Native.flushLog(thread.number));
     }
 
     private void put(int head, int name, long step, long when, long object, long slot, long value, long old) {

@@ -1,23 +1,23 @@
 package racewit.runtime.record;
 
-import racewit.runtime.state.Actor;
+import racewit.runtime.state.LogicalThread;
 import racewit.runtime.state.Shadow;
-import racewit.runtime.state.Strand;
+import racewit.runtime.state.ThreadState;
 
 /** A thread with its log. The agent's own threads are no more than this. */
 @SuppressWarnings("this-escape")
-public class LoggedThread extends Actor {
+public class LoggedThread extends ThreadState {
     public final Log log = new Log(this);
     /** Null until it first needs one. */
-    Sweep sweep;
+    ArrayLoop arrayLoop;
 
-    public LoggedThread(Thread thread, Strand strand, boolean unseen) {
-        super(thread, strand, unseen);
+    public LoggedThread(Thread thread, LogicalThread logical, boolean unseen) {
+        super(thread, logical, unseen);
     }
 
     /** The current thread's state, or null. */
     public static LoggedThread current() {
-        return (LoggedThread) Actor.current();
+        return (LoggedThread) ThreadState.current();
     }
 
     @Override

@@ -1,16 +1,16 @@
 package racewit.runtime.record;
 
 import jdk.internal.vm.annotation.DontInline;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
-import racewit.runtime.state.Extras;
 import racewit.runtime.state.Field;
+import racewit.runtime.state.LoopTrail;
+import racewit.runtime.state.Owned;
 import racewit.runtime.state.Shadow;
+import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
-import racewit.runtime.state.Tenancy;
-import racewit.runtime.state.Trail;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.state.Values;
 import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.Memory;
@@ -36,28 +36,28 @@ public final class Ownership {
         if (site == null || site.shadowOffset <= 0 || object == null) {
             return site != null && site.ignored;
         }
-        Tenancy tenancy = Tenancy.of(Memory.UNSAFE.getReference(object, site.shadowOffset));
-        Actor actor = Actor.current();
-        if (tenancy == null || tenancy.object != object || !isQuick(actor, site, tenancy) || !actor.isBusyAt(site)) {
+        Owned owned = Owned.of(Memory.UNSAFE.getReference(object, site.shadowOffset));
+        ThreadState thread = ThreadState.current();
+        if (owned == null || owned.object != object || !isQuick(thread, site, owned) || !thread.isBusyAt(site)) {
             return false;
         }
-        remember(actor, site, actor.visitBusily(site, 1), tenancy, writes);
+        remember(thread, site, thread.visitBusily(site, 1), owned, writes);
         return true;
     }
 
-    /** Likewise, for the first access to an object, or for a strand that has taken few steps. */
+    /** Likewise, for the first access to an object, or for a logical thread that has taken few steps. */
     @DontInline
-    public static boolean takesField(Actor actor, Site site, Object object) {
-        if (site.shadowOffset <= 0 || actor.quickNumber == Actor.SLOW || Agent.exhausted) {
+    public static boolean takesField(ThreadState thread, Site site, Object object) {
+        if (site.shadowOffset <= 0 || thread.quickNumber == ThreadState.SLOW || Agent.exhausted) {
             return false;
         }
-        Tenancy known = Tenancy.of(Memory.UNSAFE.getReference(object, site.shadowOffset));
-        Tenancy tenancy = known != null ? known : new Tenancy.Bare(object, actor.number);
-        if (tenancy.object != object || !isQuick(actor, site, tenancy)
-                || known == null && !Memory.UNSAFE.compareAndSetReference(object, site.shadowOffset, null, tenancy)) {
+        Owned known = Owned.of(Memory.UNSAFE.getReference(object, site.shadowOffset));
+        Owned owned = known != null ? known : new Owned.Bare(object, thread.number);
+        if (owned.object != object || !isQuick(thread, site, owned)
+                || known == null && !Memory.UNSAFE.compareAndSetReference(object, site.shadowOffset, null, owned)) {
             return false;
         }
-        remember(actor, site, actor.visit(site), tenancy, site.is(Traits.WRITES));
+        remember(thread, site, thread.visit(site), owned, site.is(Traits.WRITES));
         return true;
     }
 
@@ -65,53 +65,53 @@ public final class Ownership {
         if (Agent.neverRecords()) {
             return site != null && onlyCounts(site);
         }
-        Actor actor = site == null || !Agent.summarising ? null : Actor.current();
-        Shadow shadow = actor == null || array == null ? null : actor.cachedShadow(array, site.id);
-        if (shadow == null || !isQuick(actor, site, shadow) || !actor.isBusyAt(site)) {
+        ThreadState thread = site == null || !Agent.summarising ? null : ThreadState.current();
+        Shadow shadow = thread == null || array == null ? null : thread.cachedShadow(array, site.id);
+        if (shadow == null || !isQuick(thread, site, shadow) || !thread.isBusyAt(site)) {
             return false;
         }
-        remember(actor, site, actor.visitBusily(site, 1), shadow, index, writes);
+        remember(thread, site, thread.visitBusily(site, 1), shadow, index, writes);
         return true;
     }
 
-    /** Likewise, for a strand that has taken few steps. */
-    public static boolean takesElement(Actor actor, Site site, Shadow shadow, int index) {
-        if (!Agent.summarising || !isQuick(actor, site, shadow)) {
+    /** Likewise, for a logical thread that has taken few steps. */
+    public static boolean takesElement(ThreadState thread, Site site, Shadow shadow, int index) {
+        if (!Agent.summarising || !isQuick(thread, site, shadow)) {
             return false;
         }
-        remember(actor, site, actor.visit(site), shadow, index, site.is(Traits.WRITES));
+        remember(thread, site, thread.visit(site), shadow, index, site.is(Traits.WRITES));
         return true;
     }
 
     /** The fast path where nothing is recorded: an access that no plan waits for is only counted. */
     private static boolean onlyCounts(Site site) {
-        Actor actor = Actor.visible();
-        if (actor == null || !actor.isFreeAt(site, 1)) {
+        ThreadState thread = ThreadState.visible();
+        if (thread == null || !thread.isFreeAt(site, 1)) {
             return false;
         }
-        actor.visit(site);
+        thread.visit(site);
         return true;
     }
 
-    private static boolean isQuick(Actor actor, Site site, Tenancy tenancy) {
-        return actor != null && tenancy.owner == actor.quickNumber && site.credit <= 0;
+    private static boolean isQuick(ThreadState thread, Site site, Owned owned) {
+        return thread != null && owned.owner == thread.quickNumber && site.credit <= 0;
     }
 
     /** Whether this access need not be logged. If so, it has been noted in the shadow. */
-    public static boolean skip(Actor actor, Site site, int visit, Shadow shadow, int index, boolean writes) {
-        if (shadow.owner != actor.number || !Agent.summarising) {
+    public static boolean skip(ThreadState thread, Site site, int visit, Shadow shadow, int index, boolean writes) {
+        if (shadow.owner != thread.number || !Agent.summarising) {
             return false;
         }
         if (site.credit > 0) {
             site.credit--;
             return false;
         }
-        remember(actor, site, visit, shadow, index, writes);
+        remember(thread, site, visit, shadow, index, writes);
         return true;
     }
 
-    public static void remember(Actor actor, Site site, int visit, Shadow shadow, int index, boolean writes) {
-        remember(actor, site, visit, shadow, writes);
+    public static void remember(ThreadState thread, Site site, int visit, Shadow shadow, int index, boolean writes) {
+        remember(thread, site, visit, shadow, writes);
         if (writes) {
             shadow.writeIndex = index;
         } else {
@@ -119,22 +119,22 @@ public final class Ownership {
         }
     }
 
-    private static void remember(Actor actor, Site site, int visit, Tenancy tenancy, boolean writes) {
+    private static void remember(ThreadState thread, Site site, int visit, Owned owned, boolean writes) {
         long step = (long) site.id << 32 | visit & 0xffff_ffffL;
-        long progress = leaveOut(actor, 1);
+        long progress = leaveOut(thread, 1);
         if (writes) {
-            tenancy.writeStep = step;
-            tenancy.writeProgress = progress;
+            owned.writeStep = step;
+            owned.writeProgress = progress;
         } else {
-            tenancy.readStep = step;
-            tenancy.readProgress = progress;
+            owned.readStep = step;
+            owned.readProgress = progress;
         }
     }
 
     /** Counts so many accesses, and gives the thread's progress. The count must not carry into the high half. */
-    static long leaveOut(Actor actor, long accesses) {
-        actor.progress = actor.progress + (accesses & Integer.MAX_VALUE) & ~(1L << 31);
-        return actor.progress;
+    static long leaveOut(ThreadState thread, long accesses) {
+        thread.progress = thread.progress + (accesses & Integer.MAX_VALUE) & ~(1L << 31);
+        return thread.progress;
     }
 
     /**
@@ -142,36 +142,38 @@ public final class Ownership {
      * index is that of the element that it wants, if any.
      */
     @DontInline
-    static void share(LoggedThread actor, Shadow shadow, Object base, int owner, long index) {
+    static void share(LoggedThread thread, Shadow shadow, Object base, int owner, long index) {
         // What the owner did without logging it comes before every other thread's access.
         shadow.writer = owner;
         shadow.writeStamp = Memory.UNSAFE.getLongVolatile(null, Agent.clock);
-        actor.log.note(Records.SHARED, 0, 0, shadow.id, 0, 0, NoteFields.TOUCHED, 0);
+        thread.log.note(Records.SHARED, 0, 0, shadow.id, 0, 0, NoteFields.TOUCHED, 0);
         Site logged = Sites.peek(shadow.lastSite);
         if (logged != null) {
             logged.credit = Site.WARM_UP;
         }
         Object object = base != null ? base : shadow.object;
-        noteLast(actor, Records.SKIPPED_READ, shadow, object, owner, index);
-        noteLast(actor, Records.SKIPPED_WRITE, shadow, object, owner, index);
+        noteLast(thread, Records.SKIPPED_READ, shadow, object, owner, index);
+        noteLast(thread, Records.SKIPPED_WRITE, shadow, object, owner, index);
     }
 
-    /** If the last access ended a sweep, then that sweep's access to the element that is wanted is known too. */
-    private static void noteLast(LoggedThread actor, int kind, Shadow shadow, Object object, int owner, long index) {
+    /**
+     * If the last access ended an array loop, then that array loop's access to the element that is wanted is known too.
+     */
+    private static void noteLast(LoggedThread thread, int kind, Shadow shadow, Object object, int owner, long index) {
         boolean writes = kind == Records.SKIPPED_WRITE;
         long step = writes ? shadow.writeStep : shadow.readStep;
         long progress = writes ? shadow.writeProgress : shadow.readProgress;
         int last = writes ? shadow.writeIndex : shadow.readIndex;
-        note(actor, kind, shadow, object, owner, step, progress, last);
-        Extras extras = shadow.extrasIfAny();
-        Trail trail = extras == null ? null : extras.trail(writes);
+        note(thread, kind, shadow, object, owner, step, progress, last);
+        ShadowExtras extras = shadow.extrasIfAny();
+        LoopTrail trail = extras == null ? null : extras.trail(writes);
         long back = trail == null || trail.progress != progress ? 0 : trail.tripsBack(last, index);
         if (back > 0 && back * trail.accesses < (int) progress && back < (step & 0xffff_ffffL)) {
-            note(actor, kind, shadow, object, owner, step - back, progress - back * trail.accesses, index);
+            note(thread, kind, shadow, object, owner, step - back, progress - back * trail.accesses, index);
         }
     }
 
-    private static void note(LoggedThread actor, int kind, Shadow shadow, Object object, int owner, long step,
+    private static void note(LoggedThread thread, int kind, Shadow shadow, Object object, int owner, long step,
             long progress, long index) {
         Site site = step == 0 ? null : Sites.peek((int) (step >>> 32));
         if (site == null) {
@@ -200,6 +202,6 @@ public final class Ownership {
             head |= (int) ~slot;
             name = info == null ? 0 : shadow.containerName(info);
         }
-        actor.log.note(head, Log.step(site, (int) step), position, shadow.id, name, slot, value, origin);
+        thread.log.note(head, Log.step(site, (int) step), position, shadow.id, name, slot, value, origin);
     }
 }

@@ -1,7 +1,7 @@
 package racewit.runtime.record;
 
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Agent;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.NoteFields;
 import racewit.runtime.vm.Records;
@@ -18,51 +18,52 @@ public final class Troubles {
     private Troubles() {
     }
 
-    public static void uncaught(LoggedThread actor, Throwable failure) {
-        actor.hide();
+    public static void uncaught(LoggedThread thread, Throwable failure) {
+        thread.hide();
         try {
             Native.uncaught(describe(failure));
-            note(actor, TroubleKinds.UNCAUGHT, actor.number == MAIN_THREAD ? 1 : 0, failure);
+            note(thread, TroubleKinds.UNCAUGHT, thread.number == MAIN_THREAD ? 1 : 0, failure);
         } finally {
-            actor.show();
+            thread.show();
         }
     }
 
     /** A test whose assumption does not hold is skipped, and racewit's own verdict on one is a finding already. */
-    public static void failedTest(LoggedThread actor, Throwable failure) {
-        actor.hide();
+    public static void failedTest(LoggedThread thread, Throwable failure) {
+        thread.hide();
         try {
             String type = failure.getClass().getName();
             StackTraceElement[] stack = failure.getStackTrace();
             boolean isVerdict = stack.length > 0 && stack[0].getClassName().startsWith("dev.racewit.junit.");
             if (!isVerdict && !type.endsWith("TestAbortedException") && !type.endsWith("AssumptionViolatedException")) {
-                note(actor, TroubleKinds.FAILED_TEST, 0, failure);
+                note(thread, TroubleKinds.FAILED_TEST, 0, failure);
             }
         } finally {
-            actor.show();
+            thread.show();
         }
     }
 
-    public static void exit(LoggedThread actor, int status) {
-        actor.hide();
+    public static void exit(LoggedThread thread, int status) {
+        thread.hide();
         try {
-            note(actor.log, actor, TroubleKinds.EXIT, status, "", new Throwable().getStackTrace());
+            note(thread.log, thread, TroubleKinds.EXIT, status, "", new Throwable().getStackTrace());
         } finally {
-            actor.show();
+            thread.show();
         }
     }
 
     /** Notes a thread's trouble in a log, which may be another thread's. */
-    public static void note(Log log, Actor actor, int kind, int detail, String description, StackTraceElement[] stack) {
-        actor.troubles++;
+    public static void note(Log log, ThreadState thread, int kind, int detail, String description,
+            StackTraceElement[] stack) {
+        thread.troubles++;
         if (Agent.recording) {
-            log.note(Records.TROUBLE, 0, actor.position(), Native.text(actor.name()), Native.text(description),
+            log.note(Records.TROUBLE, 0, thread.position(), Native.text(thread.name()), Native.text(description),
                     (long) detail << NoteFields.DETAIL_SHIFT | kind, Native.frames(lines(stack)),
-                    Log.afterAllAccesses(actor));
+                    Log.afterAllAccesses(thread));
         }
     }
 
-    private static void note(LoggedThread actor, int kind, int detail, Throwable failure) {
+    private static void note(LoggedThread thread, int kind, int detail, Throwable failure) {
         Throwable cause = failure;
         for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
             if ((cause instanceof StackOverflowError || cause instanceof OutOfMemoryError) && !hasBlamedAgent) {
@@ -70,8 +71,8 @@ public final class Troubles {
                 Native.ranOut(cause instanceof StackOverflowError);
             }
         }
-        actor.log.endRepeats();
-        note(actor.log, actor, kind, detail, describe(failure), failure.getStackTrace());
+        thread.log.endRepeats();
+        note(thread.log, thread, kind, detail, describe(failure), failure.getStackTrace());
     }
 
     public static String describe(Throwable failure) {

@@ -1,7 +1,7 @@
 package racewit.runtime.schedule;
 
 import racewit.runtime.record.LoggedThread;
-import racewit.runtime.state.Strand;
+import racewit.runtime.state.LogicalThread;
 
 /** The agent's own threads, of which nothing is recorded. */
 public final class AgentThreads {
@@ -26,7 +26,7 @@ public final class AgentThreads {
     }
 
     static LoggedThread claim(Thread thread) {
-        LoggedThread own = new LoggedThread(thread, new Strand(), true);
+        LoggedThread own = new LoggedThread(thread, new LogicalThread(), true);
         own.hide();
         own.hasEnded = true;
         own.attach();

@@ -1,17 +1,17 @@
 package racewit.runtime.schedule;
 
 import racewit.runtime.record.Log;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Shadow;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.Records;
 
 /** A thread that cannot go on until a certain other one does, as a third thread sees it. */
 public final class Blocked {
-    final Actor actor;
+    final ThreadState thread;
     /** How many records it has logged. */
     public final int position;
-    public Actor blocker;
+    public ThreadState blocker;
 
     /** The step that it is to take; 0 at a class's use, which is in its log already. */
     public long step;
@@ -21,18 +21,18 @@ public final class Blocked {
     private int name;
     private long slot;
 
-    private Blocked(Actor actor) {
-        this.actor = actor;
-        position = actor.position();
+    private Blocked(ThreadState thread) {
+        this.thread = thread;
+        position = thread.position();
     }
 
     /** Null if the thread is not blocked in such a way. */
-    static Blocked of(Actor actor) {
-        Blocked blocked = new Blocked(actor);
-        if (actor instanceof Blockable blockable) {
+    static Blocked of(ThreadState thread) {
+        Blocked blocked = new Blocked(thread);
+        if (thread instanceof Blockable blockable) {
             blockable.explain(blocked);
         }
-        return blocked.blocker == null || blocked.blocker == actor ? null : blocked;
+        return blocked.blocker == null || blocked.blocker == thread ? null : blocked;
     }
 
     boolean isSame(Blocked later) {
@@ -41,7 +41,7 @@ public final class Blocked {
 
     void note(Log log) {
         if (step != 0) {
-            long origin = Log.afterAllAccesses(actor) | Native.stack(actor.thread);
+            long origin = Log.afterAllAccesses(thread) | Native.stack(thread.javaThread);
             log.note(Records.STUCK | flags, step, position, lock == null ? 0 : lock.id, name, slot, blocker.number,
                     origin);
         }

@@ -5,8 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import racewit.runtime.record.Log;
-import racewit.runtime.state.Actor;
-import racewit.runtime.state.Actors;
+import racewit.runtime.state.ThreadState;
+import racewit.runtime.state.ThreadTable;
 import racewit.runtime.vm.Native;
 
 /** Finds the threads that really wait for each other in a cycle. */
@@ -19,41 +19,41 @@ final class Deadlocks {
 
     /** Notes new cycles in a log, and gives whether there were any. */
     static boolean noteNew(Log log) {
-        List<Blocked> stuck = inCycles(Actors.all());
+        List<Blocked> stuck = inCycles(ThreadTable.all());
         if (!stuck.isEmpty()) {
             Native.pause(CONFIRMATION_MICROS);
         }
         boolean isNew = false;
         for (Blocked blocked : stuck) {
-            if (!blocked.isSame(Blocked.of(blocked.actor))) {
+            if (!blocked.isSame(Blocked.of(blocked.thread))) {
                 return false;
             }
-            isNew |= blocked.actor.stuckPosition != blocked.position;
+            isNew |= blocked.thread.stuckPosition != blocked.position;
         }
         for (Blocked blocked : stuck) {
-            if (blocked.actor.stuckPosition != blocked.position) {
-                blocked.actor.stuckPosition = blocked.position;
+            if (blocked.thread.stuckPosition != blocked.position) {
+                blocked.thread.stuckPosition = blocked.position;
                 blocked.note(log);
             }
         }
         return isNew;
     }
 
-    private static List<Blocked> inCycles(Actor[] actors) {
-        Map<Actor, Blocked> unvisited = new HashMap<>();
-        for (Actor actor : actors) {
-            unvisited.put(actor, Blocked.of(actor));
+    private static List<Blocked> inCycles(ThreadState[] threads) {
+        Map<ThreadState, Blocked> unvisited = new HashMap<>();
+        for (ThreadState thread : threads) {
+            unvisited.put(thread, Blocked.of(thread));
         }
         List<Blocked> stuck = new ArrayList<>();
-        for (Actor actor : actors) {
+        for (ThreadState thread : threads) {
             List<Blocked> path = new ArrayList<>();
-            Actor end = actor;
+            ThreadState end = thread;
             for (Blocked link = unvisited.remove(end); link != null; link = unvisited.remove(end)) {
                 path.add(link);
                 end = link.blocker;
             }
             for (int i = 0; i < path.size() - 1; i++) {
-                if (path.get(i).actor == end) {
+                if (path.get(i).thread == end) {
                     stuck.addAll(path.subList(i, path.size()));
                 }
             }

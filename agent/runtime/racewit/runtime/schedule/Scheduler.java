@@ -1,8 +1,8 @@
 package racewit.runtime.schedule;
 
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.ThreadState;
 
 /**
  * Says which thread goes next. Each thread tells it of its own steps, and it holds a thread back by not returning.
@@ -16,43 +16,43 @@ public interface Scheduler {
     enum Waited { NOT_YET, SIGNALLED, UNSIGNALLED }
 
     /** A step is about to happen. Its subject is null unless it is on an object. */
-    default void before(Actor actor, Site site, int visit, Shadow subject, long slot) {
+    default void before(ThreadState thread, Site site, int visit, Shadow subject, long slot) {
     }
 
     /** A step has happened. */
-    default void after(Actor actor, Site site, int visit) {
+    default void after(ThreadState thread, Site site, int visit) {
     }
 
     /** The next step is on this object too. */
-    default void alsoAbout(Actor actor, Object other) {
+    default void alsoAbout(ThreadState thread, Object other) {
     }
 
     /** A step has been logged, but its call may block before it says that it is done. */
-    default void mayBlock(Actor actor, Site site, int visit) {
+    default void mayBlock(ThreadState thread, Site site, int visit) {
     }
 
     /** A step has asked for a class. The thread may yet block on its initialiser. */
-    default void afterUse(Actor actor, Site site, int visit) {
+    default void afterUse(ThreadState thread, Site site, int visit) {
     }
 
-    /** A strand that no other started has begun. Its origin is one of the {@code PlanCodes}. */
-    default void began(Actor actor, int origin, String name) {
+    /** A logical thread that no other started has begun. Its origin is one of the {@code PlanCodes}. */
+    default void began(ThreadState thread, int origin, String name) {
     }
 
     /** A thread is about to start its nth. */
-    default void forked(Actor parent, Actor child, int ordinal) {
+    default void forked(ThreadState parent, ThreadState child, int ordinal) {
     }
 
     /** A thread has come to life, before any of its code runs. */
     default void starts() {
     }
 
-    /** The thread's strand has taken its last step. */
-    default void ended(Actor actor) {
+    /** The thread's logical thread has taken its last step. */
+    default void ended(ThreadState thread) {
     }
 
     /** In place of {@link #before}, for a steered thread that has just entered a synchronized method. */
-    default void entered(Actor actor, Object monitor, boolean isAgain, Site site, int visit) {
+    default void entered(ThreadState thread, Object monitor, boolean isAgain, Site site, int visit) {
     }
 
     /** A synchronized method is about to return. */
@@ -65,7 +65,7 @@ public interface Scheduler {
     }
 
     /** Does the waiting, unless the real call is to be made. The visit is that of the wake-up. */
-    default Waited await(Actor actor, WaitSet set, Site site, int visit, long nanos, boolean interruptible) {
+    default Waited await(ThreadState thread, WaitSet set, Site site, int visit, long nanos, boolean interruptible) {
         return Waited.NOT_YET;
     }
 
@@ -75,13 +75,13 @@ public interface Scheduler {
     }
 
     /** In place of {@link #before}, for a park. Gives false if the real call is to be made. */
-    default boolean park(Actor actor, Site site, int visit) {
-        before(actor, site, visit, null, 0);
+    default boolean park(ThreadState thread, Site site, int visit) {
+        before(thread, site, visit, null, 0);
         return false;
     }
 
     /** A thread has been found alive that was to have ended. Gives whether it has ended now. */
-    default boolean awaitEnd(Actor caller, Thread thread) {
+    default boolean awaitEnd(ThreadState caller, Thread javaThread) {
         return false;
     }
 
@@ -99,7 +99,7 @@ public interface Scheduler {
     }
 
     /** The value that the program is to see at a step that takes an input. */
-    default long input(Actor actor, Site site, int visit, long real) {
+    default long input(ThreadState thread, Site site, int visit, long real) {
         return real;
     }
 

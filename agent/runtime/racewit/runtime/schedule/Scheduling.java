@@ -1,9 +1,9 @@
 package racewit.runtime.schedule;
 
 import jdk.internal.vm.annotation.ForceInline;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.ThreadState;
 
 /** The way to this JVM's {@link Scheduler}. A plain recording has none, and its steps cost a test for null. */
 public final class Scheduling {
@@ -37,16 +37,16 @@ public final class Scheduling {
     }
 
     @ForceInline
-    public static void before(Actor actor, Site site, int visit, Shadow subject, long slot) {
+    public static void before(ThreadState thread, Site site, int visit, Shadow subject, long slot) {
         if (scheduler != null) {
-            scheduler.before(actor, site, visit, subject, slot);
+            scheduler.before(thread, site, visit, subject, slot);
         }
     }
 
     @ForceInline
-    public static void after(Actor actor, Site site, int visit) {
+    public static void after(ThreadState thread, Site site, int visit) {
         if (scheduler != null) {
-            scheduler.after(actor, site, visit);
+            scheduler.after(thread, site, visit);
         }
     }
 }

@@ -7,8 +7,8 @@ import java.util.Map;
 import racewit.runtime.record.Log;
 import racewit.runtime.record.LoggedThread;
 import racewit.runtime.record.Troubles;
-import racewit.runtime.state.Actor;
-import racewit.runtime.state.Actors;
+import racewit.runtime.state.ThreadState;
+import racewit.runtime.state.ThreadTable;
 import racewit.runtime.vm.Debugger;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.TroubleKinds;
@@ -48,15 +48,15 @@ public final class StuckRunDetector {
 
     /** Notes the cycles that stand as the JVM ends. */
     public static void checkAtExit() {
-        LoggedThread self = Actor.current() != null ? LoggedThread.current()
+        LoggedThread self = ThreadState.current() != null ? LoggedThread.current()
                 : AgentThreads.claim(Thread.currentThread());
         Deadlocks.noteNew(self.log);
     }
 
     /** Whether a thread runs, or will again by itself. One that a scheduler holds does not. */
-    public static boolean isBusy(Actor actor) {
-        Thread.State state = actor.thread.getState();
-        return !actor.gated && (state == Thread.State.RUNNABLE || state == Thread.State.TIMED_WAITING);
+    public static boolean isBusy(ThreadState thread) {
+        Thread.State state = thread.javaThread.getState();
+        return !thread.isHeld && (state == Thread.State.RUNNABLE || state == Thread.State.TIMED_WAITING);
     }
 
     private static void check(Log log, boolean wantsCycles) {
@@ -71,10 +71,10 @@ public final class StuckRunDetector {
         for (int i = 0; stuck != null && i < Math.min(stuck.size(), MAX_REPORTED); i++) {
             ThreadSnapshot one = stuck.get(i);
             String wait = one.describeWait();
-            stacks.append("\n  \"").append(one.actor.name()).append("\" ").append(wait)
-                    .append(one.actor.describeStack(FRAMES));
-            Troubles.note(log, one.actor, one.awaitsSignal() ? TroubleKinds.WAITING : TroubleKinds.BLOCKED,
-                    one.thread.isDaemon() ? 1 : 0, wait, one.stack);
+            stacks.append("\n  \"").append(one.thread.name()).append("\" ").append(wait)
+                    .append(one.thread.describeStack(FRAMES));
+            Troubles.note(log, one.thread, one.awaitsSignal() ? TroubleKinds.WAITING : TroubleKinds.BLOCKED,
+                    one.javaThread.isDaemon() ? 1 : 0, wait, one.stack);
         }
         if (Native.reportStuck(isCycle, stuck != null, stacks.toString())) {
             Runtime.getRuntime().halt(Native.stuckStatus());
@@ -95,13 +95,14 @@ public final class StuckRunDetector {
 
     /** The threads that matter, if none of them can go on and the JVM cannot end. Otherwise null. */
     private static List<ThreadSnapshot> lookForStandstill() {
-        Actor[] actors = Actors.all();
-        for (Actor actor : actors) {
-            if ((!actor.isRunners || actor.isInScope()) && actor.silence == 0 && ThreadSnapshot.isRunning(actor)) {
+        ThreadState[] states = ThreadTable.all();
+        for (ThreadState thread : states) {
+            if ((!thread.servesTestRunner || thread.isNested()) && thread.silence == 0
+                    && ThreadSnapshot.isRunning(thread)) {
                 return null;
             }
         }
-        List<ThreadSnapshot> all = snapshots(actors);
+        List<ThreadSnapshot> all = snapshots(states);
         boolean isInTest = false;
         for (ThreadSnapshot one : all) {
             isInTest |= one.isBlockedInTest();
@@ -116,7 +117,7 @@ public final class StuckRunDetector {
                 }
                 threads.add(one);
                 holdsJvm |= one.holdsJvm();
-                isCycle |= one.actor != null && one.actor.stuckPosition == one.actor.position();
+                isCycle |= one.thread != null && one.thread.stuckPosition == one.thread.position();
             }
         }
         boolean isForGood = holdsJvm && (isCycle || !Native.mayBeWokenFromOutside() && Debugger.option() == null);
@@ -124,16 +125,16 @@ public final class StuckRunDetector {
     }
 
     /** The JVM lists no virtual threads, and the agent knows none of the JVM's own. */
-    private static List<ThreadSnapshot> snapshots(Actor[] actors) {
+    private static List<ThreadSnapshot> snapshots(ThreadState[] states) {
         List<ThreadSnapshot> all = new ArrayList<>();
         Map<Thread, Object> rest = new IdentityHashMap<>(Thread.getAllStackTraces());
-        for (Actor actor : actors) {
-            rest.remove(actor.thread);
-            all.add(new ThreadSnapshot(actor.thread));
+        for (ThreadState thread : states) {
+            rest.remove(thread.javaThread);
+            all.add(new ThreadSnapshot(thread.javaThread));
         }
-        for (Thread thread : rest.keySet()) {
-            if (Actor.of(thread) == null) {
-                all.add(new ThreadSnapshot(thread));
+        for (Thread javaThread : rest.keySet()) {
+            if (ThreadState.of(javaThread) == null) {
+                all.add(new ThreadSnapshot(javaThread));
             }
         }
         return all;
@@ -145,10 +146,10 @@ public final class StuckRunDetector {
         List<ThreadSnapshot> idle = new ArrayList<>();
         boolean isExplained = false;
         for (ThreadSnapshot one : threads) {
-            if (one.actor != null && one.status == ThreadSnapshot.Status.BLOCKED) {
+            if (one.thread != null && one.status == ThreadSnapshot.Status.BLOCKED) {
                 blocked.add(one);
                 isExplained |= one.holdsJvm() || one.isBlockedInTest();
-            } else if (one.actor != null && one.holdsJvm()) {
+            } else if (one.thread != null && one.holdsJvm()) {
                 idle.add(one);
             }
         }
@@ -159,25 +160,25 @@ public final class StuckRunDetector {
     private static long cpuTime(List<ThreadSnapshot> threads) {
         long sum = 0;
         for (int i = 0; threads != null && i < threads.size(); i++) {
-            sum += Math.max(Native.cpuTime(threads.get(i).thread), 0);
+            sum += Math.max(Native.cpuTime(threads.get(i).javaThread), 0);
         }
         return sum;
     }
 
     /** Looks at one thread again and again. */
     public static final class Probe {
-        private final Thread thread;
+        private final Thread javaThread;
         private long cpuTime;
 
-        public Probe(Actor actor) {
-            thread = actor.thread;
+        public Probe(ThreadState thread) {
+            javaThread = thread.javaThread;
         }
 
         /** A thread that waits for a class initialiser counts as runnable, but uses no processor time. */
         public boolean isBlocked() {
-            Thread.State state = thread.getState();
+            Thread.State state = javaThread.getState();
             long before = cpuTime;
-            cpuTime = Native.cpuTime(thread);
+            cpuTime = Native.cpuTime(javaThread);
             return state == Thread.State.BLOCKED || state == Thread.State.WAITING
                     || state == Thread.State.RUNNABLE && cpuTime == before;
         }

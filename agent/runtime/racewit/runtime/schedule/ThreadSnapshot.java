@@ -2,8 +2,8 @@ package racewit.runtime.schedule;
 
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.LockSupport;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Shadows;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Names;
 import racewit.runtime.vm.Native;
@@ -28,28 +28,28 @@ final class ThreadSnapshot {
         BLOCKED,
     }
 
-    final Thread thread;
+    final Thread javaThread;
     /** Null for a thread of the JVM's own. */
-    final Actor actor;
+    final ThreadState thread;
     final StackTraceElement[] stack;
     final Status status;
     private final Thread.State state;
     /** Null unless it waits for one certain thread. */
     private final Blocked link;
 
-    ThreadSnapshot(Thread thread) {
-        this.thread = thread;
-        actor = Actor.of(thread);
-        state = thread.getState();
-        stack = thread.getStackTrace();
-        link = actor == null ? null : Blocked.of(actor);
+    ThreadSnapshot(Thread javaThread) {
+        this.javaThread = javaThread;
+        thread = ThreadState.of(javaThread);
+        state = javaThread.getState();
+        stack = javaThread.getStackTrace();
+        link = thread == null ? null : Blocked.of(thread);
         status = findStatus();
     }
 
     /** A quick test that most live threads pass. One that waits for a class initialiser counts as runnable. */
-    static boolean isRunning(Actor actor) {
-        return actor.thread.getState() == Thread.State.RUNNABLE && Blocked.of(actor) == null
-                && actor.thread.getStackTrace().length > 0;
+    static boolean isRunning(ThreadState thread) {
+        return thread.javaThread.getState() == Thread.State.RUNNABLE && Blocked.of(thread) == null
+                && thread.javaThread.getStackTrace().length > 0;
     }
 
     private Status findStatus() {
@@ -63,7 +63,7 @@ final class ThreadSnapshot {
 
     private boolean isService() {
         for (String service : SERVICES) {
-            if (actor == null && passesInJdk(service)) {
+            if (thread == null && passesInJdk(service)) {
                 return true;
             }
         }
@@ -88,14 +88,14 @@ final class ThreadSnapshot {
 
     /** Whether it keeps the JVM from ending for as long as nothing wakes it. */
     boolean holdsJvm() {
-        return !thread.isDaemon()
+        return !javaThread.isDaemon()
                 && (status == Status.BLOCKED || status == Status.IDLE && state == Thread.State.WAITING);
     }
 
     /** Whether it waits in a test, and not for the test's runner. */
     boolean isBlockedInTest() {
         int caller = callerIndex();
-        return status == Status.BLOCKED && actor != null && actor.isInScope() && caller < stack.length
+        return status == Status.BLOCKED && thread != null && thread.isNested() && caller < stack.length
                 && !Native.isFramework(stack[caller].getClassName());
     }
 
@@ -106,7 +106,7 @@ final class ThreadSnapshot {
                 return false;
             }
         }
-        return actor != null && actor.isRunners && !actor.isInScope();
+        return thread != null && thread.servesTestRunner && !thread.isNested();
     }
 
     boolean awaitsSignal() {
@@ -120,13 +120,13 @@ final class ThreadSnapshot {
         } else if (joined() != null) {
             return "waits for thread " + quoted(joined()) + " to end";
         } else if (state == Thread.State.BLOCKED) {
-            Object monitor = Native.contendedMonitor(thread);
-            String holder = link == null ? "" : ", which " + quoted(link.blocker.thread) + " holds";
+            Object monitor = Native.contendedMonitor(javaThread);
+            String holder = link == null ? "" : ", which " + quoted(link.blocker.javaThread) + " holds";
             return "wants the monitor of " + (monitor == null ? "an object" : monitor.getClass().getName()) + holder;
         } else if (lock() != null) {
             return "wants a " + lock().getClass().getNestHost().getSimpleName() + ", which " + describeHolder();
         } else if (link != null && state == Thread.State.RUNNABLE) {
-            return "needs a class that " + quoted(link.blocker.thread) + " is initialising";
+            return "needs a class that " + quoted(link.blocker.javaThread) + " is initialising";
         }
         int index = Math.max(callerIndex() - 1, 0);
         while (index > 0 && stack[index].getClassName().startsWith(Names.RUNTIME)) {
@@ -144,18 +144,18 @@ final class ThreadSnapshot {
             return quoted(owner) + (owner.isAlive() ? " holds" : " still held when it ended");
         }
         int last = Shadows.of(lock()).locker;
-        return actor != null && last == actor.number
+        return thread != null && last == thread.number
                 ? "it holds itself, and cannot upgrade or enter again" : "is taken";
     }
 
     /** The lock that it is parked for, or null. */
     private Object lock() {
-        Object blocker = LockSupport.getBlocker(thread);
+        Object blocker = LockSupport.getBlocker(javaThread);
         return blocker != null && blocker.getClass().getNestHost().getName().endsWith("Lock") ? blocker : null;
     }
 
     private Thread joined() {
-        return actor instanceof Blockable blockable ? blockable.joined() : null;
+        return thread instanceof Blockable blockable ? blockable.joined() : null;
     }
 
     /** Whether the JDK's frames above the program's have a method whose full name starts so. */
@@ -181,8 +181,8 @@ final class ThreadSnapshot {
         return module != null && (module.startsWith("java.") || module.startsWith("jdk."));
     }
 
-    private static String quoted(Thread thread) {
-        Actor actor = Actor.of(thread);
-        return "\"" + (actor == null ? thread.getName() : actor.name()) + "\"";
+    private static String quoted(Thread javaThread) {
+        ThreadState thread = ThreadState.of(javaThread);
+        return "\"" + (thread == null ? javaThread.getName() : thread.name()) + "\"";
     }
 }

@@ -29,7 +29,7 @@ public final class ClassInfo {
     /** How calls on instances are modelled. Only the layer for the JDK knows its type. */
     public Object operations;
     /** The thread that is running its initialiser, if one is. */
-    public Actor initialiser;
+    public ThreadState initialiser;
 
     private final WeakReference<Class<?>> type;
     private final Shadow statics = new Shadow(null);
@@ -132,7 +132,7 @@ public final class ClassInfo {
         return host;
     }
 
-    /** A small number of its own, by which strands remember that they have used it. */
+    /** A small number of its own, by which logical threads remember that they have used it. */
     public int useIndex() {
         synchronized (statics) {
             if (useIndex == 0) {

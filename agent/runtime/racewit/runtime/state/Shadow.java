@@ -20,12 +20,12 @@ import racewit.runtime.vm.NoteFields;
  * the program's lock. A thread that reads a stale {@link #owner} of 0 fails its compare-and-set. The owner's last
  * accesses may be read a moment late by the second thread, which can only lose a note.
  */
-public final class Shadow extends Tenancy {
+public final class Shadow extends Owned {
     /** {@link #holder} while readers need no lock, and how many reads in a row by several threads make it so. */
     private static final int OPEN = -1;
     private static final int READS_TO_OPEN = 4096;
     private static final long HOLDER = Memory.UNSAFE.objectFieldOffset(Shadow.class, "holder");
-    private static final long OWNER = Memory.UNSAFE.objectFieldOffset(Tenancy.class, "owner");
+    private static final long OWNER = Memory.UNSAFE.objectFieldOffset(Owned.class, "owner");
     private static final long RELEASED = Memory.UNSAFE.objectFieldOffset(Shadow.class, "released");
     private static final int NUMBER_BITS = 24;
     private static final int NUMBER_MASK = (1 << NUMBER_BITS) - 1;
@@ -54,14 +54,14 @@ public final class Shadow extends Tenancy {
     public int writeIndex;
     /** The stamp of the monitor's last release, above the number of the thread; 0 while that is not known. */
     private long released;
-    private Extras extras;
+    private ShadowExtras extras;
     /** The number of the thread that has the lock. Storing a reference would cost a barrier of the collector's. */
     private volatile int holder;
 
     public Shadow(Object object) {
         super(object, 0);
-        Actor actor = Actor.current();
-        id = actor == null ? reserveIds(1) : actor.nextObjectId();
+        ThreadState thread = ThreadState.current();
+        id = thread == null ? reserveIds(1) : thread.nextObjectId();
     }
 
     /** Gives the first of so many unused ids. */
@@ -70,20 +70,20 @@ public final class Shadow extends Tenancy {
     }
 
     /** The state that few objects need. */
-    public Extras extras() {
+    public ShadowExtras extras() {
         return extras != null ? extras : addExtras();
     }
 
     @DontInline
-    private synchronized Extras addExtras() {
+    private synchronized ShadowExtras addExtras() {
         if (extras == null) {
-            extras = new Extras();
+            extras = new ShadowExtras();
         }
         return extras;
     }
 
     /** That state, if the object has any. */
-    public Extras extrasIfAny() {
+    public ShadowExtras extrasIfAny() {
         return extras;
     }
 
@@ -93,24 +93,24 @@ public final class Shadow extends Tenancy {
     }
 
     /** Notes that a thread uses the object, which is {@code base} for the addresses of its variables. */
-    public void touch(Actor actor, Object base) {
-        touch(actor, base, -1);
+    public void touch(ThreadState thread, Object base) {
+        touch(thread, base, -1);
     }
 
     /** Likewise, for one element if the object is an array. */
-    public void touch(Actor actor, Object base, long index) {
-        if (owner != actor.number && owner != SHARED) {
-            claim(actor, base, index);
+    public void touch(ThreadState thread, Object base, long index) {
+        if (owner != thread.number && owner != SHARED) {
+            claim(thread, base, index);
         }
     }
 
     @DontInline
-    private void claim(Actor actor, Object base, long index) {
+    private void claim(ThreadState thread, Object base, long index) {
         int before = owner;
-        while (before != actor.number && before != SHARED) {
-            if (Memory.UNSAFE.compareAndSetInt(this, OWNER, before, before == 0 ? actor.number : SHARED)) {
+        while (before != thread.number && before != SHARED) {
+            if (Memory.UNSAFE.compareAndSetInt(this, OWNER, before, before == 0 ? thread.number : SHARED)) {
                 if (before != 0) {
-                    actor.shares(this, base, before, index);
+                    thread.shares(this, base, before, index);
                 }
                 return;
             }
@@ -137,14 +137,14 @@ public final class Shadow extends Tenancy {
     }
 
     /** A thread has taken the object's monitor, or the lock that it stands for. */
-    public void lockedBy(Actor actor) {
-        locker = actor.number;
+    public void lockedBy(ThreadState thread) {
+        locker = thread.number;
         released = 0;
     }
 
     /** That thread has logged its release, with this stamp. Another may have the monitor already. */
-    public void releasedBy(Actor actor, long stamp) {
-        Memory.UNSAFE.putLongRelease(this, RELEASED, stamp << NUMBER_BITS | actor.number & NUMBER_MASK);
+    public void releasedBy(ThreadState thread, long stamp) {
+        Memory.UNSAFE.putLongRelease(this, RELEASED, stamp << NUMBER_BITS | thread.number & NUMBER_MASK);
     }
 
     /** For the thread that has just taken the monitor: a stamp that the last section's records do not pass. */
@@ -153,69 +153,69 @@ public final class Shadow extends Tenancy {
         return last != 0 && (last & NUMBER_MASK) == locker ? last >>> NUMBER_BITS : Long.MAX_VALUE;
     }
 
-    public void lock(Actor actor) {
-        take(actor);
+    public void lock(ThreadState thread) {
+        take(thread);
         reads = 0;
     }
 
     /** Like {@link #lock}, for one read. */
-    public void lockToRead(Actor actor) {
+    public void lockToRead(ThreadState thread) {
         if (holder == OPEN) {
-            actor.reading = id;
+            thread.reading = id;
             if (holder == OPEN) {
                 return;
             }
-            actor.reading = 0;
+            thread.reading = 0;
         }
-        take(actor);
+        take(thread);
         if (reader == SHARED) {
             reads++;
         }
     }
 
     /** Like {@link #lock}, but gives false where that would wait for another holder. */
-    public boolean tryLock(Actor actor) {
+    public boolean tryLock(ThreadState thread) {
         int number = holder;
         if (number == OPEN) {
-            lock(actor);
+            lock(thread);
             return true;
         }
         reads = 0;
-        return number == actor.number || Memory.UNSAFE.compareAndSetInt(this, HOLDER, 0, actor.number);
+        return number == thread.number || Memory.UNSAFE.compareAndSetInt(this, HOLDER, 0, thread.number);
     }
 
     /** Whether an access by this thread would now follow another thread's. */
-    boolean isContended(Actor actor) {
-        return reader != actor.number && (reader != 0 || writer != actor.number && writer != 0);
+    boolean isContended(ThreadState thread) {
+        return reader != thread.number && (reader != 0 || writer != thread.number && writer != 0);
     }
 
-    public void unlock(Actor actor) {
-        if (holder == actor.number) {
+    public void unlock(ThreadState thread) {
+        if (holder == thread.number) {
             Memory.UNSAFE.putIntRelease(this, HOLDER, reads < READS_TO_OPEN ? 0 : OPEN);
-        } else if (actor.reading == id) {
-            actor.stopReading();
+        } else if (thread.reading == id) {
+            thread.stopReading();
         }
     }
 
-    private void take(Actor actor) {
-        if (Agent.recording && !Memory.UNSAFE.compareAndSetInt(this, HOLDER, 0, actor.number)) {
-            contend(actor);
+    private void take(ThreadState thread) {
+        if (Agent.recording && !Memory.UNSAFE.compareAndSetInt(this, HOLDER, 0, thread.number)) {
+            contend(thread);
         }
     }
 
     @DontInline
-    private void contend(Actor actor) {
+    private void contend(ThreadState thread) {
         long since = 0;
         for (int tries = 0; ; tries++) {
             int number = holder;
-            boolean free = number == 0 || number == OPEN || number == actor.number;
+            boolean free = number == 0 || number == OPEN || number == thread.number;
             if (!free && tries >= SPINS) {
                 since = since == 0 ? System.nanoTime() : since;
-                free = isStalled(actor, Actors.numbered(number), since);
+                free = isStalled(thread, ThreadTable.numbered(number), since);
             }
-            if (free && Memory.UNSAFE.compareAndSetInt(this, HOLDER, number, actor.number)) {
+            if (free && Memory.UNSAFE.compareAndSetInt(this, HOLDER, number, thread.number)) {
                 if (number == OPEN) {
-                    awaitReaders(actor);
+                    awaitReaders(thread);
                 }
                 return;
             }
@@ -227,18 +227,18 @@ public final class Shadow extends Tenancy {
         }
     }
 
-    private void awaitReaders(Actor actor) {
+    private void awaitReaders(ThreadState thread) {
         long since = System.nanoTime();
-        for (Actor other : Actors.all()) {
-            while (other.reading == id && other != actor && !isStalled(actor, other, since)) {
+        for (ThreadState other : ThreadTable.all()) {
+            while (other.reading == id && other != thread && !isStalled(thread, other, since)) {
                 Native.pause(0);
             }
         }
     }
 
     /** Whether it is time to stop waiting for another thread. */
-    private static boolean isStalled(Actor actor, Actor other, long since) {
+    private static boolean isStalled(ThreadState thread, ThreadState other, long since) {
         long patience = other != null && other.isCalledBack() ? CALLBACK_PATIENCE_NANOS : PATIENCE_NANOS;
-        return other == null || actor.stateOf(other) != Thread.State.RUNNABLE || System.nanoTime() - since > patience;
+        return other == null || thread.stateOf(other) != Thread.State.RUNNABLE || System.nanoTime() - since > patience;
     }
 }

@@ -44,7 +44,7 @@ public final class Shadows {
     @DontInline
     private static Shadow putInField(Object object, long offset) {
         while (true) {
-            Tenancy known = (Tenancy) Memory.UNSAFE.getReferenceAcquire(object, offset);
+            Owned known = (Owned) Memory.UNSAFE.getReferenceAcquire(object, offset);
             boolean isOwn = known != null && known.object == object;
             if (isOwn && known instanceof Shadow shadow) {
                 return shadow;

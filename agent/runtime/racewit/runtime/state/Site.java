@@ -91,38 +91,38 @@ public final class Site {
 
     /** Loads the owner as the instruction is about to. Null if that fails; the instruction then throws. */
     @DontInline
-    public ClassInfo loadOwner(Actor actor) {
-        actor.hide();
+    public ClassInfo loadOwner(ThreadState thread) {
+        thread.hide();
         try {
             return ClassInfo.of(Class.forName(owner, false, Native.loader(id)));
         } catch (ClassNotFoundException | LinkageError failure) {
             return null;
         } finally {
-            actor.show();
+            thread.show();
         }
     }
 
     /** The class of a static synchronized method, whose site names it as the owner. */
-    public Class<?> ownClass(Actor actor) {
+    public Class<?> ownClass(ThreadState thread) {
         if (own == null) {
-            own = loadOwner(actor);
+            own = loadOwner(thread);
         }
         return own == null ? null : own.type();
     }
 
     /** The field that the instruction names, or null if it cannot be found. */
-    public Field resolveField(Actor actor) {
-        return field != null ? field : findField(actor);
+    public Field resolveField(ThreadState thread) {
+        return field != null ? field : findField(thread);
     }
 
     @DontInline
-    private Field findField(Actor actor) {
-        ClassInfo info = loadOwner(actor);
-        actor.hide();
+    private Field findField(ThreadState thread) {
+        ClassInfo info = loadOwner(thread);
+        thread.hide();
         try {
             field = info == null ? null : info.field(name);
         } finally {
-            actor.show();
+            thread.show();
         }
         return field;
     }

@@ -12,7 +12,7 @@ import jdk.internal.vm.annotation.ForceInline;
 public final class StackBudget {
     static final StackBudget NONE = new StackBudget(0);
 
-    /** How many of a strand's visits may take a stack, wherever the other threads are. */
+    /** How many of a logical thread's visits may take a stack, wherever the other threads are. */
     private static final int FIRST_VISITS = 2;
     private static final int STACKS = 12;
 
@@ -36,10 +36,10 @@ public final class StackBudget {
         return byPlace[place];
     }
 
-    /** Whether this thread's access is worth a stack: at a strand's first visits, and where threads meet. */
+    /** Whether this thread's access is worth a stack: at a logical thread's first visits, and where threads meet. */
     @ForceInline
-    public boolean covers(int visit, Shadow shadow, Actor actor) {
-        return coversVisit(visit) || forMeetings > 0 && shadow.isContended(actor);
+    public boolean covers(int visit, Shadow shadow, ThreadState thread) {
+        return coversVisit(visit) || forMeetings > 0 && shadow.isContended(thread);
     }
 
     @ForceInline

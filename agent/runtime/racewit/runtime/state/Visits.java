@@ -7,8 +7,8 @@ import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Native;
 
 /**
- * How often a strand has been at each place. The counts lie in pages, since most strands see few places. Once it has
- * taken enough steps to pay for that, they move to one table, which is quicker to reach.
+ * How often a logical thread has been at each place. The counts lie in pages, since most logical threads see few
+ * places. Once it has taken enough steps to pay for that, they move to one table, which is quicker to reach.
  */
 public final class Visits {
     static final int[] NO_TABLE = {};

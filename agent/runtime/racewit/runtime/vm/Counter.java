@@ -1,6 +1,6 @@
 package racewit.runtime.vm;
 
-/** Hands out numbers. Like {@link Bag}, it stands in for a class that the program may have mocked. */
+/** Hands out numbers. Like {@link IdentityList}, it stands in for a class that the program may have mocked. */
 public final class Counter {
     private static final long LAST = Memory.UNSAFE.objectFieldOffset(Counter.class, "last");
 

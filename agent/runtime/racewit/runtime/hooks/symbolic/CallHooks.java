@@ -27,8 +27,8 @@ public final class CallHooks {
 
     /** As a method begins. */
     public static Object parameter(int parameter, int key) {
-        Member member = inUse ? Member.current() : null;
-        return member == null || parameter >= member.arguments.length ? null : claim(member, parameter, key);
+        SymbolicThread symbolic = inUse ? SymbolicThread.current() : null;
+        return symbolic == null || parameter >= symbolic.arguments.length ? null : claim(symbolic, parameter, key);
     }
 
     /** After a call, for a term that was passed: if it is still there, the method was not followed. */
@@ -40,25 +40,25 @@ public final class CallHooks {
 
     /** As a method returns. */
     public static void give(long bits, Object term, int key) {
-        Member member = term == null ? null : carrier();
-        if (member != null) {
-            if (member.result != null) {
+        SymbolicThread symbolic = term == null ? null : carrier();
+        if (symbolic != null) {
+            if (symbolic.result != null) {
                 ExploreNative.lose("a result that depended on an input went to code that is not followed");
             }
-            member.result = (Term) term;
-            member.resultKey = key;
-            member.resultBits = bits;
+            symbolic.result = (Term) term;
+            symbolic.resultKey = key;
+            symbolic.resultBits = bits;
         }
     }
 
     /** After a call. */
     public static Object result(long bits, int key) {
-        Member member = inUse ? Member.current() : null;
-        Term result = member == null ? null : member.result;
-        if (result == null || member.resultKey != key || member.resultBits != bits) {
+        SymbolicThread symbolic = inUse ? SymbolicThread.current() : null;
+        Term result = symbolic == null ? null : symbolic.result;
+        if (result == null || symbolic.resultKey != key || symbolic.resultBits != bits) {
             return null;
         }
-        member.result = null;
+        symbolic.result = null;
         return result;
     }
 
@@ -78,43 +78,43 @@ public final class CallHooks {
 
     /** An exception is leaving a test method. */
     public static void failsTest(Object exception) {
-        ProgramThread actor = ProgramThread.visible();
-        if (actor != null) {
-            Troubles.failedTest(actor, (Throwable) exception);
+        ProgramThread thread = ProgramThread.visible();
+        if (thread != null) {
+            Troubles.failedTest(thread, (Throwable) exception);
         }
     }
 
-    private static Member carrier() {
+    private static SymbolicThread carrier() {
         inUse = true;
-        Member member = Member.current();
-        if (member == null) {
+        SymbolicThread symbolic = SymbolicThread.current();
+        if (symbolic == null) {
             ExploreNative.lose("a thread that the JVM started computed with an input");
         }
-        return member;
+        return symbolic;
     }
 
     private static void hold(Term term, int parameter, int key) {
-        Member member = carrier();
-        if (member == null) {
+        SymbolicThread symbolic = carrier();
+        if (symbolic == null) {
             return;
         }
-        if (parameter >= member.arguments.length) {
-            member.argumentKeys = Arrays.copyOf(member.argumentKeys, parameter + 1);
-            member.arguments = Arrays.copyOf(member.arguments, parameter + 1);
+        if (parameter >= symbolic.arguments.length) {
+            symbolic.argumentKeys = Arrays.copyOf(symbolic.argumentKeys, parameter + 1);
+            symbolic.arguments = Arrays.copyOf(symbolic.arguments, parameter + 1);
         }
-        if (member.arguments[parameter] != null) {
+        if (symbolic.arguments[parameter] != null) {
             ExploreNative.lose("an argument that depended on an input did not reach its method");
         }
-        member.arguments[parameter] = term;
-        member.argumentKeys[parameter] = key;
+        symbolic.arguments[parameter] = term;
+        symbolic.argumentKeys[parameter] = key;
     }
 
-    private static Term claim(Member member, int parameter, int key) {
-        Term term = member.arguments[parameter];
-        if (term == null || member.argumentKeys[parameter] != key) {
+    private static Term claim(SymbolicThread symbolic, int parameter, int key) {
+        Term term = symbolic.arguments[parameter];
+        if (term == null || symbolic.argumentKeys[parameter] != key) {
             return null;
         }
-        member.arguments[parameter] = null;
+        symbolic.arguments[parameter] = null;
         return term;
     }
 }

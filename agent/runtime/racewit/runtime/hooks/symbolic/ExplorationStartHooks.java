@@ -1,8 +1,8 @@
 package racewit.runtime.hooks.symbolic;
 
-import racewit.runtime.record.Sweep;
-import racewit.runtime.schedule.serial.Baton;
-import racewit.runtime.state.Actor;
+import racewit.runtime.record.ArrayLoop;
+import racewit.runtime.schedule.serial.SerialScheduler;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.exploring.ExploreNative;
 
@@ -19,23 +19,23 @@ public final class ExplorationStartHooks {
 
     /** Called on the main thread. Takes each input's name and then its value, and how the varied ones' names start. */
     public static void start(String[] inputs, String[] varied, boolean searching, boolean serial) {
-        Actor actor = Actor.current();
-        actor.hide();
+        ThreadState thread = ThreadState.current();
+        thread.hide();
         try {
             ExploreNative.link();
-            Class<?>[] eager = {Notes.class, Heap.class, Draws.class, Texts.class};
+            Class<?>[] eager = {Decisions.class, HeapTerms.class, RandomInputs.class, TextInputs.class};
             for (Class<?> type : eager) {
                 Memory.UNSAFE.ensureClassInitialized(type);
             }
-            Origins.choose(inputs, varied);
-            Notes.isOpen = searching;
-            Member.enrolFrom(actor);
-            Sweep.isOff = true;
+            InputChoices.choose(inputs, varied);
+            Decisions.isOpen = searching;
+            SymbolicThread.enrolFrom(thread);
+            ArrayLoop.isOff = true;
             if (serial) {
-                Baton.begin(actor);
+                SerialScheduler.begin(thread);
             }
         } finally {
-            actor.show();
+            thread.show();
         }
     }
 }

@@ -12,32 +12,32 @@ public final class HeapHooks {
     }
 
     public static Object getField(Object object, long bits, String name, int hash) {
-        return Heap.mayHaveField(hash) ? Heap.get(object, name, 0, bits) : null;
+        return HeapTerms.mayHaveField(hash) ? HeapTerms.get(object, name, 0, bits) : null;
     }
 
     public static void putField(Object object, long bits, Object term, String name, int hash) {
-        if (term != null || Heap.mayHaveField(hash)) {
-            Heap.putField(object, name, hash, bits, (Term) term);
+        if (term != null || HeapTerms.mayHaveField(hash)) {
+            HeapTerms.putField(object, name, hash, bits, (Term) term);
         }
     }
 
     public static Object getStatic(long bits, Class<?> owner, String name, int hash) {
-        return Heap.mayHaveField(hash) ? Heap.get(Heap.declaring(owner, name), name, 0, bits) : null;
+        return HeapTerms.mayHaveField(hash) ? HeapTerms.get(HeapTerms.declaring(owner, name), name, 0, bits) : null;
     }
 
     public static void putStatic(long bits, Class<?> owner, Object term, String name, int hash) {
-        if (term != null || Heap.mayHaveField(hash)) {
-            Heap.putField(Heap.declaring(owner, name), name, hash, bits, (Term) term);
+        if (term != null || HeapTerms.mayHaveField(hash)) {
+            HeapTerms.putField(HeapTerms.declaring(owner, name), name, hash, bits, (Term) term);
         }
     }
 
     public static Object getElement(Object array, int index, long bits) {
-        return Heap.mayHaveArray(array) ? Heap.get(array, null, index, bits) : null;
+        return HeapTerms.mayHaveArray(array) ? HeapTerms.get(array, null, index, bits) : null;
     }
 
     public static void putElement(Object array, int index, long bits, Object term) {
-        if (term != null || Heap.mayHaveArray(array)) {
-            Heap.putElement(array, index, bits, (Term) term);
+        if (term != null || HeapTerms.mayHaveArray(array)) {
+            HeapTerms.putElement(array, index, bits, (Term) term);
         }
     }
 
@@ -47,20 +47,20 @@ public final class HeapHooks {
 
     public static void created(Object array, Object length) {
         if (length != null) {
-            Heap.putElement(array, LENGTH, Array.getLength(array), (Term) length);
+            HeapTerms.putElement(array, LENGTH, Array.getLength(array), (Term) length);
         }
     }
 
     /** Called before the access, which may yet throw. */
     public static void index(Object array, int index, Object term, int spot) {
         if (term != null && array != null) {
-            Notes.decide(spot, term, index, null, Array.getLength(array));
+            Decisions.decide(spot, term, index, null, Array.getLength(array));
         }
     }
 
     /** The JDK is about to read the array, and no term comes back from there. */
     public static void escapes(Object array, int spot) {
-        if (array != null && Heap.mayHaveArray(array) && Heap.hasArray(array)) {
+        if (array != null && HeapTerms.mayHaveArray(array) && HeapTerms.hasArray(array)) {
             ExploreNative.loseAt(spot);
         }
     }

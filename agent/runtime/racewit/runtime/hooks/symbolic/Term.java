@@ -14,7 +14,7 @@ final class Term {
     final long leftBits;
     final Term right;
     final long rightBits;
-    /** Its number in the notes, once it is there. {@link Notes} guards it. */
+    /** Its number in the notes, once it is there. {@link Decisions} guards it. */
     int number = InputSources.NO_TERM;
 
     private final int depth;

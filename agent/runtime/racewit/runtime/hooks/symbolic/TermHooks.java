@@ -25,13 +25,13 @@ public final class TermHooks {
     /** A comparison with 0, a switch, or an operation that throws for some values. */
     public static void decide(long value, Object term, int spot) {
         if (term != null) {
-            Notes.decide(spot, term, value, null, 0);
+            Decisions.decide(spot, term, value, null, 0);
         }
     }
 
     public static void compare(int a, int b, Object left, Object right, int spot) {
         if (left != null || right != null) {
-            Notes.decide(spot, left, a, right, b);
+            Decisions.decide(spot, left, a, right, b);
         }
     }
 

@@ -3,14 +3,16 @@ package racewit.runtime.schedule.replay;
 import racewit.runtime.schedule.Scheduler;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.schedule.WaitSet;
-import racewit.runtime.state.Actor;
-import racewit.runtime.state.Extras;
 import racewit.runtime.state.Shadow;
+import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Memory;
 
-/** Forces a witness's plan: each strand that has a {@link Role} in it takes its steps in the plan's order. */
+/**
+ * Forces a witness's plan: each logical thread that has a {@link ThreadPlan} in it takes its steps in the plan's order.
+ */
 public final class PlanScheduler implements Scheduler {
     /** Once there is one it stays, since threads may wait in its wait sets. */
     private static PlanScheduler instance;
@@ -23,89 +25,89 @@ public final class PlanScheduler implements Scheduler {
     private PlanScheduler() {
     }
 
-    /** Begins to force a plan. The current thread's strand plays the role with this origin and name. */
+    /** Begins to force a plan. The current thread takes the part with this origin and name. */
     public static Replay start(long[] words, String[] texts, int origin, String name) {
-        Actor actor = Actor.current();
-        actor.hide();
+        ThreadState thread = ThreadState.current();
+        thread.hide();
         try {
             Replay next = new Replay(words, texts);
             instance = instance == null ? new PlanScheduler() : instance;
             instance.replay = next;
             Memory.UNSAFE.storeFence();
             Scheduling.use(instance);
-            instance.began(actor, origin, name);
-            next.director.begin();
+            instance.began(thread, origin, name);
+            next.stager.begin();
             return next;
         } finally {
-            actor.show();
+            thread.show();
         }
     }
 
     @Override
-    public void before(Actor actor, Site site, int visit, Shadow subject, long slot) {
-        if (actor.strand.steering instanceof Role role) {
-            role.before(site, visit, subject, slot);
+    public void before(ThreadState thread, Site site, int visit, Shadow subject, long slot) {
+        if (thread.logical.steering instanceof ThreadPlan plan) {
+            plan.before(site, visit, subject, slot);
         }
     }
 
     @Override
-    public void after(Actor actor, Site site, int visit) {
-        if (actor.strand.steering instanceof Role role) {
-            role.after(site, visit);
+    public void after(ThreadState thread, Site site, int visit) {
+        if (thread.logical.steering instanceof ThreadPlan plan) {
+            plan.after(site, visit);
         }
     }
 
     @Override
-    public void alsoAbout(Actor actor, Object other) {
-        if (actor.strand.steering instanceof Role role) {
-            role.otherSubject = Shadows.of(other);
+    public void alsoAbout(ThreadState thread, Object other) {
+        if (thread.logical.steering instanceof ThreadPlan plan) {
+            plan.otherSubject = Shadows.of(other);
         }
     }
 
     @Override
-    public void mayBlock(Actor actor, Site site, int visit) {
-        if (actor.strand.steering instanceof Role role) {
-            role.announce(site, visit);
+    public void mayBlock(ThreadState thread, Site site, int visit) {
+        if (thread.logical.steering instanceof ThreadPlan plan) {
+            plan.announce(site, visit);
         }
     }
 
     @Override
-    public void afterUse(Actor actor, Site site, int visit) {
-        if (actor.strand.steering instanceof Role role) {
-            role.afterUse(site, visit);
+    public void afterUse(ThreadState thread, Site site, int visit) {
+        if (thread.logical.steering instanceof ThreadPlan plan) {
+            plan.afterUse(site, visit);
         }
     }
 
     @Override
-    public void ended(Actor actor) {
-        if (actor.strand.steering instanceof Role role) {
-            role.finish();
+    public void ended(ThreadState thread) {
+        if (thread.logical.steering instanceof ThreadPlan plan) {
+            plan.finish();
         }
     }
 
     @Override
-    public void began(Actor actor, int origin, String name) {
-        replay.cast(actor, origin, name);
+    public void began(ThreadState thread, int origin, String name) {
+        replay.assign(thread, origin, name);
     }
 
     @Override
-    public void forked(Actor parent, Actor child, int ordinal) {
-        replay.castChild(parent, child, ordinal);
+    public void forked(ThreadState parent, ThreadState child, int ordinal) {
+        replay.assignChild(parent, child, ordinal);
     }
 
     @Override
-    public void entered(Actor actor, Object monitor, boolean isAgain, Site site, int visit) {
+    public void entered(ThreadState thread, Object monitor, boolean isAgain, Site site, int visit) {
         if (isAgain) {
-            before(actor, site, visit, null, 0);
+            before(thread, site, visit, null, 0);
         } else {
-            Waiters.giveBackUntilTurn(actor, monitor, site, visit);
+            Waiters.giveBackUntilTurn(thread, monitor, site, visit);
         }
     }
 
     /** It may now be the turn of a thread that has given the monitor back. */
     @Override
     public void leaving(Object monitor) {
-        Extras extras = Shadows.of(monitor).extrasIfAny();
+        ShadowExtras extras = Shadows.of(monitor).extrasIfAny();
         if (extras != null && extras.waiters instanceof Waiters waiters) {
             waiters.wakeAll(WaitSet.of(monitor, false));
         }
@@ -117,8 +119,8 @@ public final class PlanScheduler implements Scheduler {
     }
 
     @Override
-    public Waited await(Actor actor, WaitSet set, Site site, int visit, long limit, boolean interruptible) {
-        return Waiters.of(set).await(actor, set, site, visit, limit, interruptible);
+    public Waited await(ThreadState thread, WaitSet set, Site site, int visit, long limit, boolean interruptible) {
+        return Waiters.of(set).await(thread, set, site, visit, limit, interruptible);
     }
 
     @Override
@@ -127,34 +129,34 @@ public final class PlanScheduler implements Scheduler {
     }
 
     @Override
-    public boolean park(Actor actor, Site site, int visit) {
-        boolean scheduled = actor.strand.steering instanceof Role role && role.isScheduled();
-        before(actor, site, visit, null, 0);
+    public boolean park(ThreadState thread, Site site, int visit) {
+        boolean scheduled = thread.logical.steering instanceof ThreadPlan plan && plan.isScheduled();
+        before(thread, site, visit, null, 0);
         // A thread that waits for its turn may have used up the real permit.
-        return scheduled || Shadows.of(actor.thread).extras().permit;
+        return scheduled || Shadows.of(thread.javaThread).extras().permit;
     }
 
     @Override
-    public boolean awaitEnd(Actor caller, Thread thread) {
-        Role role = Role.of(caller);
-        if (role == null || !role.isScheduled() || Actor.of(thread) == null) {
+    public boolean awaitEnd(ThreadState caller, Thread javaThread) {
+        ThreadPlan plan = ThreadPlan.of(caller);
+        if (plan == null || !plan.isScheduled() || ThreadState.of(javaThread) == null) {
             return false;
         }
         caller.hide();
-        caller.gated = true;
-        while (thread.isAlive() && role.isScheduled()) {
-            Role.nap(200_000);
+        caller.isHeld = true;
+        while (javaThread.isAlive() && plan.isScheduled()) {
+            ThreadPlan.nap(200_000);
         }
-        caller.gated = false;
+        caller.isHeld = false;
         caller.show();
-        return !thread.isAlive();
+        return !javaThread.isAlive();
     }
 
     @Override
-    public long input(Actor actor, Site site, int visit, long real) {
+    public long input(ThreadState thread, Site site, int visit, long real) {
         FedClock clock = site.name.equals("nanoTime") ? nanos : site.name.equals("currentTimeMillis") ? millis : null;
         long unfed = clock == null ? real : real + clock.offset;
-        long value = actor.strand.steering instanceof Role role ? role.input(site, visit, unfed) : unfed;
+        long value = thread.logical.steering instanceof ThreadPlan plan ? plan.input(site, visit, unfed) : unfed;
         if (clock != null && value != unfed && (!clock.isFed || value - unfed > 0)) {
             clock.offset = value - real;
             clock.isFed = true;

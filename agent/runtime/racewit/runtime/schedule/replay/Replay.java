@@ -4,74 +4,77 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import racewit.runtime.state.Actor;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.PlanCodes;
 
-/** A witness that is being forced: its roles, and who plays them. The {@link Director} brings about its finding. */
+/**
+ * A witness that is being forced: its thread plans, and who has them. The {@link FindingStager} brings about its
+ * finding.
+ */
 final class Replay {
     /** By place: its key. */
     final long[] keys;
-    final Role[] roles;
-    /** The roles that meet in the finding. */
-    final Role[] goal;
+    final ThreadPlan[] plans;
+    /** The thread plans that meet in the finding. */
+    final ThreadPlan[] goal;
     /** Every thread that has begun since the replay did. */
-    final List<Actor> actors = new ArrayList<>();
+    final List<ThreadState> threads = new ArrayList<>();
 
     private final String[] texts;
-    private final Map<String, Role> uncast = new HashMap<>();
-    private final Map<Role, Integer> indices = new HashMap<>();
-    final Director director;
+    private final Map<String, ThreadPlan> unassigned = new HashMap<>();
+    private final Map<ThreadPlan, Integer> indices = new HashMap<>();
+    final FindingStager stager;
     private volatile boolean over;
     private boolean settled;
     private volatile String outcomeAtExit;
 
     /** Reads what the agent's {@code plan.rs} wrote. */
     Replay(long[] words, String[] texts) {
-        Reader plan = new Reader(words);
+        Reader reader = new Reader(words);
         this.texts = texts;
-        director = new Director(this, plan, texts[0], texts[1]);
-        keys = new long[plan.nextInt()];
+        stager = new FindingStager(this, reader, texts[0], texts[1]);
+        keys = new long[reader.nextInt()];
         for (int i = 0; i < keys.length; i++) {
-            keys[i] = plan.next();
+            keys[i] = reader.next();
         }
-        roles = new Role[plan.nextInt()];
-        for (int i = 0; i < roles.length; i++) {
+        plans = new ThreadPlan[reader.nextInt()];
+        for (int i = 0; i < plans.length; i++) {
             int at = 2 + keys.length + 2 * i;
-            uncast.put(plan.nextInt() + " " + texts[at + 1], roles[i] = new Role(this, texts[at], plan));
-            indices.put(roles[i], i);
+            unassigned.put(reader.nextInt() + " " + texts[at + 1], plans[i] = new ThreadPlan(this, texts[at], reader));
+            indices.put(plans[i], i);
         }
-        goal = new Role[plan.nextInt()];
+        goal = new ThreadPlan[reader.nextInt()];
         for (int i = 0; i < goal.length; i++) {
-            goal[i] = roles[plan.nextInt()];
+            goal[i] = plans[reader.nextInt()];
         }
     }
 
-    /** Gives a strand that has just begun its role, if the plan has one for it. */
-    void cast(Actor actor, int origin, String name) {
+    /** Gives a logical thread that has just begun its thread plan, if the plan has one for it. */
+    void assign(ThreadState thread, int origin, String name) {
         if (!over) {
-            assign(actor, origin + " " + name);
+            assignBy(thread, origin + " " + name);
             if (origin == PlanCodes.INITIALISER) {
-                director.initialiserBegins(actor);
+                stager.initialiserBegins(thread);
             }
         }
     }
 
-    void castChild(Actor parent, Actor child, int ordinal) {
+    void assignChild(ThreadState parent, ThreadState child, int ordinal) {
         if (!over) {
-            assign(child, PlanCodes.CHILD + " " + indices.get(Role.of(parent)) + "/" + ordinal);
+            assignBy(child, PlanCodes.CHILD + " " + indices.get(ThreadPlan.of(parent)) + "/" + ordinal);
         }
     }
 
-    private synchronized void assign(Actor actor, String origin) {
-        if (!actor.isInScope() || actors.isEmpty()) {
-            actors.add(actor);
+    private synchronized void assignBy(ThreadState thread, String origin) {
+        if (!thread.isNested() || threads.isEmpty()) {
+            threads.add(thread);
         }
-        Role role = uncast.remove(origin);
-        if (role != null) {
-            role.actor = actor;
-            actor.strand.steering = role;
-            actor.refresh();
+        ThreadPlan plan = unassigned.remove(origin);
+        if (plan != null) {
+            plan.thread = thread;
+            thread.logical.steering = plan;
+            thread.refresh();
         }
     }
 
@@ -86,7 +89,7 @@ final class Replay {
 
     /** Whether one of the plan's tests has yet to begin. */
     synchronized boolean awaitsTest() {
-        for (String origin : uncast.keySet()) {
+        for (String origin : unassigned.keySet()) {
             if (origin.startsWith(PlanCodes.TEST + " ")) {
                 return true;
             }
@@ -102,21 +105,21 @@ final class Replay {
         return texts[2 + place];
     }
 
-    /** Whether the others wait for this role to come further. */
-    boolean lags(Role role) {
-        return !role.hasRunPrefix() || !role.arrived && List.of(goal).contains(role);
+    /** Whether the others wait for this thread plan to come further. */
+    boolean lags(ThreadPlan plan) {
+        return !plan.hasRunPrefix() || !plan.arrived && List.of(goal).contains(plan);
     }
 
-    /** The role that keeps the others waiting. */
-    Role laggard() {
-        Role behind = null;
-        for (Role role : roles) {
-            if (!role.hasRunPrefix() && (behind == null || behind.actor == null || behind.awaited() != null)) {
-                behind = role;
+    /** The thread plan that keeps the others waiting. */
+    ThreadPlan laggard() {
+        ThreadPlan behind = null;
+        for (ThreadPlan plan : plans) {
+            if (!plan.hasRunPrefix() && (behind == null || behind.thread == null || behind.awaited() != null)) {
+                behind = plan;
             }
         }
-        for (Role role : goal) {
-            behind = behind == null && !role.arrived ? role : behind;
+        for (ThreadPlan plan : goal) {
+            behind = behind == null && !plan.arrived ? plan : behind;
         }
         return behind != null ? behind : goal.length > 0 ? goal[0] : null;
     }
@@ -127,10 +130,10 @@ final class Replay {
      */
     boolean freeBystanders() {
         boolean any = false;
-        for (Role role : roles) {
-            if (role.isBystander() && !role.released) {
-                role.released = true;
-                role.wake();
+        for (ThreadPlan plan : plans) {
+            if (plan.isBystander() && !plan.released) {
+                plan.released = true;
+                plan.wake();
                 any = true;
             }
         }
@@ -138,10 +141,10 @@ final class Replay {
     }
 
     /** The run has left the schedule. It goes on freely. */
-    void leave(Role role, String how) {
-        String where = role == null ? "" : role.actor == null ? "\"" + role.name + "\" never began; "
-                : "\"" + role.name + "\" was to take " + role.expectation() + ", but ";
-        if (settle(false, "the run left the schedule: " + where + how + director.hint())) {
+    void leave(ThreadPlan plan, String how) {
+        String where = plan == null ? "" : plan.thread == null ? "\"" + plan.name + "\" never began; "
+                : "\"" + plan.name + "\" was to take " + plan.expectation() + ", but ";
+        if (settle(false, "the run left the schedule: " + where + how + stager.hint())) {
             release();
         }
     }
@@ -167,12 +170,12 @@ final class Replay {
     /** Lets every thread go. */
     void release() {
         over = true;
-        Actor self = Actor.current();
+        ThreadState self = ThreadState.current();
         if (self != null) {
             self.hide();
         }
-        for (Role role : roles) {
-            role.wake();
+        for (ThreadPlan plan : plans) {
+            plan.wake();
         }
         if (self != null) {
             self.show();

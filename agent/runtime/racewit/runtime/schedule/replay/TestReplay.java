@@ -1,7 +1,7 @@
 package racewit.runtime.schedule.replay;
 
 import racewit.runtime.schedule.StuckRunDetector;
-import racewit.runtime.state.Actor;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.PlanCodes;
 
 /**
@@ -34,12 +34,12 @@ public final class TestReplay {
         if (!stored) {
             return "";
         }
-        Actor actor = Actor.current();
-        actor.hide();
+        ThreadState thread = ThreadState.current();
+        thread.hide();
         running.abandon("the test ended");
         running.release();
-        actor.show();
-        actor.strand.steering = null;
+        thread.show();
+        thread.logical.steering = null;
         stored = false;
         return outcome;
     }
@@ -56,8 +56,8 @@ public final class TestReplay {
 
     /** Whether waiting costs nothing: no thread is held, and the test has yet to begin, or will end the replay. */
     static boolean isEarly(Replay replay) {
-        for (Role role : replay.roles) {
-            if (role.actor != null && role.actor.gated) {
+        for (ThreadPlan plan : replay.plans) {
+            if (plan.thread != null && plan.thread.isHeld) {
                 return false;
             }
         }
@@ -66,8 +66,8 @@ public final class TestReplay {
 
     /** Whether a stored witness waits only for threads that are blocked, as by a lock that the fix has added. */
     static boolean isBlocked(Replay replay) {
-        for (Role role : replay.roles) {
-            if (replay.lags(role) && (role.actor == null || StuckRunDetector.isBusy(role.actor))) {
+        for (ThreadPlan plan : replay.plans) {
+            if (replay.lags(plan) && (plan.thread == null || StuckRunDetector.isBusy(plan.thread))) {
                 return false;
             }
         }

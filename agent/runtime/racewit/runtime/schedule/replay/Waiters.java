@@ -2,11 +2,11 @@ package racewit.runtime.schedule.replay;
 
 import racewit.runtime.schedule.Scheduler;
 import racewit.runtime.schedule.WaitSet;
-import racewit.runtime.state.Actor;
-import racewit.runtime.state.Extras;
+import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Site;
-import racewit.runtime.vm.Bag;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Counter;
+import racewit.runtime.vm.IdentityList;
 
 /**
  * The threads that wait on one monitor or condition, whose lock guards all this.
@@ -21,7 +21,7 @@ final class Waiters {
     private static final long MAX_POLL_NANOS = 250_000_000;
     private static final Counter POLLERS = new Counter();
 
-    private final Bag<Waiter> waiting = new Bag<>();
+    private final IdentityList<Waiter> waiting = new IdentityList<>();
     /** How many threads have given the monitor back until their turn. */
     private int pollers;
     /** How often the agent has woken everyone. A wake-up that it did not cause is a real signal. */
@@ -31,42 +31,42 @@ final class Waiters {
     }
 
     static Waiters of(WaitSet set) {
-        Extras extras = set.condition.extras();
+        ShadowExtras extras = set.condition.extras();
         if (extras.waiters == null) {
             extras.waiters = new Waiters();
         }
         return (Waiters) extras.waiters;
     }
 
-    Scheduler.Waited await(Actor actor, WaitSet set, Site site, int visit, long nanos, boolean interruptible) {
-        Waiter self = new Waiter(Role.of(actor), site, visit);
+    Scheduler.Waited await(ThreadState thread, WaitSet set, Site site, int visit, long nanos, boolean interruptible) {
+        Waiter self = new Waiter(ThreadPlan.of(thread), site, visit);
         long began = System.nanoTime();
         boolean interrupted = false;
         waiting.add(self);
         wakeAll(set);
-        actor.hide();
+        thread.hide();
         try {
             while (true) {
                 long left = nanos == WaitSet.FOREVER ? nanos : nanos - (System.nanoTime() - began);
-                Role.Turn turn = self.role == null ? Role.Turn.FREE : self.role.poll(site, visit);
+                ThreadPlan.Turn turn = self.plan == null ? ThreadPlan.Turn.FREE : self.plan.poll(site, visit);
                 boolean over = self.signalled || interrupted && interruptible || left <= 0;
-                if (turn == Role.Turn.NOW || turn == Role.Turn.FREE && over) {
+                if (turn == ThreadPlan.Turn.NOW || turn == ThreadPlan.Turn.FREE && over) {
                     break;
                 }
                 int wakingsBefore = wakings;
-                boolean polls = turn == Role.Turn.SOON || over;
+                boolean polls = turn == ThreadPlan.Turn.SOON || over;
                 boolean isEndless = !polls && nanos == WaitSet.FOREVER;
-                actor.gated = turn != Role.Turn.FREE && !isEndless;
+                thread.isHeld = turn != ThreadPlan.Turn.FREE && !isEndless;
                 interrupted |= polls ? poll(set) : set.block(left);
                 self.signalled |= isEndless && !interrupted && wakingsBefore == wakings;
             }
         } finally {
-            actor.gated = false;
+            thread.isHeld = false;
             waiting.remove(self);
             if (interrupted) {
-                actor.thread.interrupt();
+                thread.javaThread.interrupt();
             }
-            actor.show();
+            thread.show();
         }
         return self.signalled ? Scheduler.Waited.SIGNALLED
                 : interrupted && interruptible ? Scheduler.Waited.NOT_YET : Scheduler.Waited.UNSIGNALLED;
@@ -89,28 +89,28 @@ final class Waiters {
     }
 
     /** Lets others have the monitor of a synchronized method, until it is this thread's turn to enter. */
-    static void giveBackUntilTurn(Actor actor, Object monitor, Site site, int visit) {
-        Role role = Role.of(actor);
+    static void giveBackUntilTurn(ThreadState thread, Object monitor, Site site, int visit) {
+        ThreadPlan plan = ThreadPlan.of(thread);
         boolean interrupted = false;
-        for (int round = 0; role.poll(site, visit).isLater(); round++) {
-            if (round < ROUNDS_AWAKE && role.linger(monitor)) {
+        for (int round = 0; plan.poll(site, visit).isLater(); round++) {
+            if (round < ROUNDS_AWAKE && plan.linger(monitor)) {
                 continue;
             }
             WaitSet set = WaitSet.of(monitor, false);
             of(set).pollers++;
-            actor.gated = true;
-            role.givenBack = monitor;
-            actor.hide();
+            thread.isHeld = true;
+            plan.givenBack = monitor;
+            thread.hide();
             interrupted |= poll(set);
-            actor.show();
-            role.givenBack = null;
-            actor.gated = false;
+            thread.show();
+            plan.givenBack = null;
+            thread.isHeld = false;
             of(set).pollers--;
         }
         if (interrupted) {
-            actor.hide();
-            actor.thread.interrupt();
-            actor.show();
+            thread.hide();
+            thread.javaThread.interrupt();
+            thread.show();
         }
     }
 
@@ -134,19 +134,19 @@ final class Waiters {
     }
 
     private static final class Waiter {
-        final Role role;
+        final ThreadPlan plan;
         boolean signalled;
         private final Site site;
         private final int visit;
 
-        Waiter(Role role, Site site, int visit) {
-            this.role = role;
+        Waiter(ThreadPlan plan, Site site, int visit) {
+            this.plan = plan;
             this.site = site;
             this.visit = visit;
         }
 
         long rank() {
-            return role == null ? Role.UNRANKED : role.wakeRank(site, visit);
+            return plan == null ? ThreadPlan.UNRANKED : plan.wakeRank(site, visit);
         }
     }
 }

@@ -2,14 +2,14 @@ package racewit.runtime.schedule.replay;
 
 import java.util.PriorityQueue;
 
-/** The roles that sleep until another has passed so many checkpoints. Its callers have hidden their threads. */
+/** The thread plans that sleep until another has passed so many checkpoints. Its callers have hidden their threads. */
 final class Watchers {
     private final PriorityQueue<Watcher> queue = new PriorityQueue<>(1);
     private volatile int soonest = Integer.MAX_VALUE;
 
     /** It is woken once. */
-    synchronized void add(Role role, int checkpoints) {
-        queue.add(new Watcher(role, checkpoints));
+    synchronized void add(ThreadPlan plan, int checkpoints) {
+        queue.add(new Watcher(plan, checkpoints));
         soonest = Math.min(soonest, checkpoints);
     }
 
@@ -21,18 +21,18 @@ final class Watchers {
     /** Wakes those. */
     synchronized void wake(int passed) {
         while (areDue(passed)) {
-            Role due = queue.remove().role;
+            ThreadPlan due = queue.remove().plan;
             soonest = queue.isEmpty() ? Integer.MAX_VALUE : queue.element().checkpoints;
             due.wake();
         }
     }
 
     private static final class Watcher implements Comparable<Watcher> {
-        final Role role;
+        final ThreadPlan plan;
         final int checkpoints;
 
-        Watcher(Role role, int checkpoints) {
-            this.role = role;
+        Watcher(ThreadPlan plan, int checkpoints) {
+            this.plan = plan;
             this.checkpoints = checkpoints;
         }
 

@@ -1,7 +1,7 @@
 package racewit.runtime.state;
 
 /** The part of a shadow that only threads, synchronisers and a few other objects need. */
-public final class Extras {
+public final class ShadowExtras {
     /** A thread's: whether it has been unparked since it last parked. */
     public boolean permit;
     /** A thread's: whether it is a shutdown hook. */
@@ -14,17 +14,17 @@ public final class Extras {
     public int asked;
     /** A JDK container's: its name in reports, where that is the name of a wrapper such as a HashSet. */
     public int nameId;
-    /** An array's: the trails of the last sweeps that read it and wrote it. */
-    public Trail readTrail;
-    public Trail writeTrail;
+    /** An array's: the trails of the last array loops that read it and wrote it. */
+    public LoopTrail readTrail;
+    public LoopTrail writeTrail;
     /** An array's: whether a note says that it has been swept while shared. */
-    public boolean isSweepNoted;
+    public boolean isLoopNoted;
 
     /** What a scheduler keeps of the threads that wait on the object. The object's lock guards it. */
     public Object waiters;
 
-    /** Null if no sweep has been admitted. */
-    public Trail trail(boolean writes) {
+    /** Null if no array loop has been admitted. */
+    public LoopTrail trail(boolean writes) {
         return writes ? writeTrail : readTrail;
     }
 }

@@ -4,21 +4,21 @@ import java.util.Arrays;
 import racewit.runtime.schedule.AgentThreads;
 import racewit.runtime.schedule.Scheduler;
 import racewit.runtime.schedule.Scheduling;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.exploring.ExploreNative;
 
 /**
  * Lets one thread run at a time, until it blocks, sleeps, yields or has used up its steps. This is the threads' side;
- * the {@link Rota} says who is next.
+ * the {@link FifoPolicy} says who is next.
  */
-public final class Baton implements Scheduler {
+public final class SerialScheduler implements Scheduler {
     /** How many steps a turn has, so that a spinning thread lets the others run. */
     private static final int QUANTUM = 10_000;
     /** Each hand-over asks about every thread, so with more than these they are all let go. */
-    private static final int MAX_RUNNERS = 256;
+    private static final int MAX_THREADS = 256;
     /** Marks a virtual thread. It runs freely, since at a gate it would hold up its carrier. */
     private static final Object FREE = new Object();
     private static final int GATE_MICROS = 100_000;
@@ -26,39 +26,39 @@ public final class Baton implements Scheduler {
     private static final long SETTLE_PATIENCE = 500_000_000;
 
     /** Null between turns. */
-    static volatile Runner holder;
+    static volatile SerialThread holder;
     /** In the order in which they were started. */
-    static volatile Runner[] runners = {};
-    /** The operating system's number for the steward, which hands the baton on. */
-    static volatile int steward;
+    static volatile SerialThread[] threads = {};
+    /** The operating system's number for the scheduler's thread, which hands the turn on. */
+    static volatile int schedulerTask;
 
     private static volatile boolean isOver = true;
     /** How many more times the holder asks about another thread before a step. */
     private static int questions = 20_000;
 
-    private Baton() {
+    private SerialScheduler() {
     }
 
     /** Gives the first turn to the current thread, which is hidden. */
-    public static void begin(Actor main) {
+    public static void begin(ThreadState main) {
         isOver = false;
         admit(main);
-        Runner first = (Runner) main.scheduling;
+        SerialThread first = (SerialThread) main.scheduling;
         first.task = ExploreNative.register();
         first.beginTurn();
         holder = first;
-        Scheduling.use(new Baton());
+        Scheduling.use(new SerialScheduler());
         Scheduling.hearAll(true);
-        AgentThreads.start(new Steward());
+        AgentThreads.start(new SchedulerThread());
     }
 
     @Override
-    public void before(Actor actor, Site site, int visit, Shadow subject, long slot) {
+    public void before(ThreadState thread, Site site, int visit, Shadow subject, long slot) {
         step();
     }
 
     @Override
-    public void after(Actor actor, Site site, int visit) {
+    public void after(ThreadState thread, Site site, int visit) {
         step();
     }
 
@@ -68,7 +68,7 @@ public final class Baton implements Scheduler {
     }
 
     @Override
-    public void forked(Actor parent, Actor child, int ordinal) {
+    public void forked(ThreadState parent, ThreadState child, int ordinal) {
         if (parent.scheduling != null) {
             parent.hide();
             admit(child);
@@ -81,32 +81,32 @@ public final class Baton implements Scheduler {
         abandon();
     }
 
-    private static synchronized void admit(Actor actor) {
-        if (runners.length == MAX_RUNNERS) {
+    private static synchronized void admit(ThreadState thread) {
+        if (threads.length == MAX_THREADS) {
             abandon();
         }
-        actor.scheduling = FREE;
-        if (!isOver && !actor.thread.getClass().getName().endsWith("VirtualThread")) {
-            Runner[] more = Arrays.copyOf(runners, runners.length + 1);
-            more[runners.length] = new Runner(actor);
-            actor.scheduling = more[runners.length];
-            runners = more;
+        thread.scheduling = FREE;
+        if (!isOver && !thread.javaThread.getClass().getName().endsWith("VirtualThread")) {
+            SerialThread[] more = Arrays.copyOf(threads, threads.length + 1);
+            more[threads.length] = new SerialThread(thread);
+            thread.scheduling = more[threads.length];
+            threads = more;
         }
     }
 
-    static synchronized void retire(Runner runner) {
-        int index = Arrays.asList(runners).indexOf(runner);
-        Runner[] rest = Arrays.copyOf(runners, runners.length - 1);
-        System.arraycopy(runners, index + 1, rest, index, rest.length - index);
-        runners = rest;
+    static synchronized void retire(SerialThread serial) {
+        int index = Arrays.asList(threads).indexOf(serial);
+        SerialThread[] rest = Arrays.copyOf(threads, threads.length - 1);
+        System.arraycopy(threads, index + 1, rest, index, rest.length - index);
+        threads = rest;
     }
 
     /** Lets all threads run freely from now on. */
     static void abandon() {
         isOver = true;
         Scheduling.hearAll(false);
-        for (Runner runner : runners) {
-            ExploreNative.unblock(runner.task);
+        for (SerialThread serial : threads) {
+            ExploreNative.unblock(serial.task);
         }
     }
 
@@ -115,25 +115,25 @@ public final class Baton implements Scheduler {
     }
 
     private static void step() {
-        Runner self = current();
+        SerialThread self = current();
         if (self == null) {
             return;
         }
         if (holder != self) {
             await(self);
-        } else if (++self.steps > QUANTUM && runners.length > 1) {
-            handOver(Rota.QUANTUM_NANOS);
+        } else if (++self.steps > QUANTUM && threads.length > 1) {
+            handOver(FifoPolicy.QUANTUM_NANOS);
             await(self);
         } else if (questions > 0) {
             // A thread that this one has just woken must not race it for a lock.
-            questions -= runners.length - 1;
+            questions -= threads.length - 1;
             settle(self);
         }
     }
 
     @Override
     public boolean awaitTurn() {
-        Runner self = current();
+        SerialThread self = current();
         if (self != null && holder != self) {
             await(self);
         }
@@ -142,35 +142,37 @@ public final class Baton implements Scheduler {
 
     @Override
     public void yields() {
-        Runner self = current();
-        if (self != null && runners.length > 1) {
+        SerialThread self = current();
+        if (self != null && threads.length > 1) {
             await(self);
-            handOver(Rota.YIELD_NANOS);
+            handOver(FifoPolicy.YIELD_NANOS);
             await(self);
         }
     }
 
-    /** The thread is about to sleep. It really does, and then waits until the sleep has ended for the baton too. */
+    /**
+     * The thread is about to sleep. It really does, and then waits until the sleep has ended by the policy's clock too.
+     */
     @Override
     public void sleeps(long nanos) {
-        Runner self = current();
+        SerialThread self = current();
         if (self != null) {
             await(self);
             long bounded = Math.max(0, Math.min(nanos, Long.MAX_VALUE >> 2));
             self.wakesAt = System.nanoTime() + bounded;
-            self.dueAt = Rota.now + bounded;
+            self.dueAt = FifoPolicy.now + bounded;
             self.isSleeping = true;
             handOver(0);
         }
     }
 
     /** Waits until no thread but this one is on its way to a gate. */
-    static void settle(Runner self) {
+    static void settle(SerialThread self) {
         long began = System.nanoTime();
         // A thread that wakes may wake another that has been looked at already.
         for (boolean again = true; again; ) {
             again = false;
-            for (Runner other : runners) {
+            for (SerialThread other : threads) {
                 while (other != self && !other.isSettled()) {
                     again = true;
                     other.isLoose = System.nanoTime() - began > SETTLE_PATIENCE;
@@ -180,18 +182,18 @@ public final class Baton implements Scheduler {
         }
     }
 
-    private static Runner current() {
-        Actor actor = isOver ? null : Actor.visible();
-        return actor != null && actor.scheduling instanceof Runner runner ? runner : null;
+    private static SerialThread current() {
+        ThreadState thread = isOver ? null : ThreadState.visible();
+        return thread != null && thread.scheduling instanceof SerialThread serial ? serial : null;
     }
 
     private static void handOver(long nanos) {
-        Rota.now += nanos;
+        FifoPolicy.now += nanos;
         holder = null;
-        ExploreNative.unblock(steward);
+        ExploreNative.unblock(schedulerTask);
     }
 
-    private static void await(Runner self) {
+    private static void await(SerialThread self) {
         if (holder == self) {
             return;
         }
@@ -203,7 +205,7 @@ public final class Baton implements Scheduler {
         self.isAtGate = true;
         self.isLoose = false;
         if (holder == null) {
-            ExploreNative.unblock(steward);
+            ExploreNative.unblock(schedulerTask);
         }
         while (holder != self && !isOver) {
             ExploreNative.block(GATE_MICROS);

@@ -3,7 +3,7 @@ package racewit.runtime.vm;
 import java.util.Arrays;
 
 /** A list that compares by identity. A mocking agent can rewrite the JDK's, so that it calls back into the hooks. */
-public final class Bag<T> {
+public final class IdentityList<T> {
     private static final Object[] NONE = {};
 
     private Object[] items = NONE;

@@ -13,21 +13,21 @@ import static racewit.runtime.vm.PlanCodes.WORDS;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Steering;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Native;
 
-/** One strand's part in a replay: its checkpoints, which it passes in order, and its inputs. */
-final class Role implements Steering {
+/** One logical thread's part in a replay: its checkpoints, which it passes in order, and its inputs. */
+final class ThreadPlan implements Steering {
     static final long UNRANKED = 1L << 32;
 
     private static final long AWAKE_NANOS = 100_000;
     /** It outlasts the shortest wait on a monitor, or two threads would each be asleep whenever their turn came. */
     private static final long LINGER_NANOS = 2_000_000;
-    /** For each role of the plan. Sleepers are woken, and many that kept looking would starve the rest. */
+    /** For each logical thread of the plan. Sleepers are woken, and many that kept looking would starve the rest. */
     private static final long NAP_NANOS = 5_000_000;
     /** A call that has not returned this long after it was announced is taken to block. */
     private static final long BLOCKED_NANOS = 5_000_000;
@@ -48,9 +48,9 @@ final class Role implements Steering {
     }
 
     final String name;
-    /** The thread that plays it, once one does. */
-    volatile Actor actor;
-    /** For the finding's strands: whether it is at its step, may take it, and has taken it. */
+    /** The thread that has it, once one does. */
+    volatile ThreadState thread;
+    /** For the finding's logical threads: whether it is at its step, may take it, and has taken it. */
     volatile boolean arrived;
     volatile boolean released;
     volatile boolean completed;
@@ -80,29 +80,29 @@ final class Role implements Steering {
     /** The wait that it has asked to be woken for, until it is woken, or -1. */
     private volatile int watched = -1;
 
-    /** Reads the role that starts at this word of the plan. */
-    Role(Replay replay, String name, Replay.Reader plan) {
+    /** Reads the thread plan that starts at this word of the plan. */
+    ThreadPlan(Replay replay, String name, Replay.Reader reader) {
         this.replay = replay;
         this.name = name;
-        words = plan.words;
-        count = plan.nextInt();
-        cursor = plan.position;
+        words = reader.words;
+        count = reader.nextInt();
+        cursor = reader.position;
         int prefix = count;
         for (int i = 0; i < count; i++) {
-            long action = words[plan.position + ACTION];
+            long action = words[reader.position + ACTION];
             prefix = action == STOP || action == GOAL ? Math.min(prefix, i) : prefix;
-            plan.position += WORDS + 2 * (int) words[plan.position + WAITS];
+            reader.position += WORDS + 2 * (int) words[reader.position + WAITS];
         }
         required = prefix;
         aim(count > 0);
-        for (int i = plan.nextInt(); i > 0; i--) {
-            inputs.put(inputKey(replay.keys[plan.nextInt()], plan.nextInt()), plan.next());
+        for (int i = reader.nextInt(); i > 0; i--) {
+            inputs.put(inputKey(replay.keys[reader.nextInt()], reader.nextInt()), reader.next());
         }
     }
 
-    /** Null if the thread's strand has none. */
-    static Role of(Actor actor) {
-        return (Role) actor.strand.steering;
+    /** Null if the thread's logical thread has none. */
+    static ThreadPlan of(ThreadState thread) {
+        return (ThreadPlan) thread.logical.steering;
     }
 
     private static Long inputKey(long place, int visit) {
@@ -110,20 +110,20 @@ final class Role implements Steering {
     }
 
     long input(Site site, int visit, long otherwise) {
-        actor.hide();
+        thread.hide();
         Long recorded = inputs.get(inputKey(site.key, visit));
-        actor.show();
+        thread.show();
         return recorded == null ? otherwise : recorded;
     }
 
-    /** Whether the plan still steers this strand. */
+    /** Whether the plan still steers this logical thread. */
     boolean isScheduled() {
-        return passed < count && !replay.isOver() && !actor.unleashed;
+        return passed < count && !replay.isOver() && !thread.isLetGo;
     }
 
     @Override
     public boolean isFree(Site site, int steps) {
-        boolean isNear = nextKey == site.key && nextVisit - actor.strand.visits.at(site.place) <= steps;
+        boolean isNear = nextKey == site.key && nextVisit - thread.logical.visits.at(site.place) <= steps;
         return !isNear && (!released || completed) || replay.isOver();
     }
 
@@ -174,10 +174,10 @@ final class Role implements Steering {
      */
     boolean linger(Object monitor) {
         spinner.begin(LINGER_NANOS);
-        for (Role awaited = awaited(); awaited != null; awaited = awaited()) {
+        for (ThreadPlan awaited = awaited(); awaited != null; awaited = awaited()) {
             Object given = awaited.givenBack;
             boolean mayNeedIt = given != null ? given == monitor
-                    : awaited.actor == null || actor.stateOf(awaited.actor) == Thread.State.BLOCKED;
+                    : awaited.thread == null || thread.stateOf(awaited.thread) == Thread.State.BLOCKED;
             if (mayNeedIt || !spinner.spin()) {
                 return false;
             }
@@ -191,7 +191,7 @@ final class Role implements Steering {
         return action >= 0 ? action : action == GOAL ? UNRANKED + 1 : UNRANKED;
     }
 
-    /** The strand has ended. */
+    /** The logical thread has ended. */
     void finish() {
         completed = true;
         if (passed < required || passed < count && words[cursor + ACTION] == GOAL) {
@@ -209,7 +209,8 @@ final class Role implements Steering {
 
     /** Whether it has run its part of the prefix, and is only kept from going further. */
     boolean isBystander() {
-        return actor != null && actor.gated && passed == required && passed < count && words[cursor + ACTION] == STOP;
+        return thread != null && thread.isHeld && passed == required && passed < count
+                && words[cursor + ACTION] == STOP;
     }
 
     /** The step that it is to take next, for people. */
@@ -218,16 +219,16 @@ final class Role implements Steering {
                 ? "its end" : "step " + words[cursor + VISIT] + " at " + replay.label((int) words[cursor + PLACE]);
     }
 
-    /** The role that it waits for, if any. */
-    Role awaited() {
+    /** The thread plan that it waits for, if any. */
+    ThreadPlan awaited() {
         int wait = unmetWait();
-        return wait < 0 ? null : replay.roles[(int) words[wait]];
+        return wait < 0 ? null : replay.plans[(int) words[wait]];
     }
 
     /** Where the first wait of its next checkpoint that is not over lies, or -1. */
     private int unmetWait() {
         for (int i = 0, at = cursor + WORDS; passed < count && i < words[cursor + WAITS]; i++, at += 2) {
-            if (!replay.roles[(int) words[at]].hasPassed((int) words[at + 1])) {
+            if (!replay.plans[(int) words[at]].hasPassed((int) words[at + 1])) {
                 return at;
             }
         }
@@ -236,9 +237,9 @@ final class Role implements Steering {
 
     void wake() {
         watched = -1;
-        Actor sleeper = actor;
-        if (sleeper != null && sleeper.gated) {
-            LockSupport.unpark(sleeper.thread);
+        ThreadState sleeper = thread;
+        if (sleeper != null && sleeper.isHeld) {
+            LockSupport.unpark(sleeper.javaThread);
         }
     }
 
@@ -275,7 +276,7 @@ final class Role implements Steering {
         if (action == GOAL) {
             arrived = true;
         }
-        return replay.isOver() || (action == GOAL ? released : action == STOP ? released || actor.unleashed
+        return replay.isOver() || (action == GOAL ? released : action == STOP ? released || thread.isLetGo
                 : awaited() == null);
     }
 
@@ -286,21 +287,21 @@ final class Role implements Steering {
                 return;
             }
         } while (spinner.spin());
-        actor.hide();
-        actor.gated = true;
+        thread.hide();
+        thread.isHeld = true;
         while (!mayPass()) {
             int wait = unmetWait();
             if (wait >= 0 && wait != watched) {
                 watched = wait;
-                replay.roles[(int) words[wait]].watchers.add(this, (int) words[wait + 1]);
+                replay.plans[(int) words[wait]].watchers.add(this, (int) words[wait + 1]);
             }
             // The other may have passed before it knew of this watcher.
             if (wait == unmetWait() && !mayPass()) {
-                nap(NAP_NANOS * replay.roles.length);
+                nap(NAP_NANOS * replay.plans.length);
             }
         }
-        actor.gated = false;
-        actor.show();
+        thread.isHeld = false;
+        thread.show();
     }
 
     /** Parking returns at once for a thread that is interrupted, and its flag must stay as it is. */
@@ -324,9 +325,9 @@ final class Role implements Steering {
         aim(passed + 1 < count);
         passed++;
         if (watchers.areDue(passed)) {
-            actor.hide();
+            thread.hide();
             watchers.wake(passed);
-            actor.show();
+            thread.show();
         }
     }
 
@@ -343,12 +344,12 @@ final class Role implements Steering {
             return;
         }
         completed = true;
-        actor.hide();
-        actor.gated = true;
-        while (!replay.isOver() && !actor.unleashed) {
-            nap(NAP_NANOS * replay.roles.length);
+        thread.hide();
+        thread.isHeld = true;
+        while (!replay.isOver() && !thread.isLetGo) {
+            nap(NAP_NANOS * replay.plans.length);
         }
-        actor.gated = false;
-        actor.show();
+        thread.isHeld = false;
+        thread.show();
     }
 }

@@ -2,11 +2,11 @@ package racewit.runtime.hooks.symbolic;
 
 import java.util.Map;
 import racewit.runtime.jdk.Threads;
-import racewit.runtime.state.Actor;
+import racewit.runtime.state.ThreadState;
 
 /** What an exploration keeps for one thread of the program. */
-final class Member {
-    final Actor actor;
+final class SymbolicThread {
+    final ThreadState thread;
     /** Such as {@code main/0/2}, the third thread that the first child of main started. */
     final String name;
     int forks;
@@ -25,32 +25,32 @@ final class Member {
     /** By place in the code: how many values it has drawn there. */
     Map<String, int[]> draws;
 
-    Member(Actor actor, String name) {
-        this.actor = actor;
+    SymbolicThread(ThreadState thread, String name) {
+        this.thread = thread;
         this.name = name;
     }
 
     /** The current thread's, or null if nobody saw it start. */
-    static Member current() {
-        Actor actor = Actor.current();
-        return actor == null ? null : (Member) actor.symbolic;
+    static SymbolicThread current() {
+        ThreadState thread = ThreadState.current();
+        return thread == null ? null : (SymbolicThread) thread.symbolic;
     }
 
     /** The current thread's, if what it does is the program's behaviour. */
-    static Member visible() {
-        Actor actor = Actor.visible();
-        return actor == null ? null : (Member) actor.symbolic;
+    static SymbolicThread visible() {
+        ThreadState thread = ThreadState.visible();
+        return thread == null ? null : (SymbolicThread) thread.symbolic;
     }
 
     /** Gives one to the main thread and all that come of it. A name says who started it, whatever the schedule. */
-    static void enrolFrom(Actor main) {
-        main.symbolic = new Member(main, "main");
+    static void enrolFrom(ThreadState main) {
+        main.symbolic = new SymbolicThread(main, "main");
         Threads.observer = new Threads.Observer() {
             @Override
-            public void forked(Actor parent, Actor child) {
-                if (parent.symbolic instanceof Member starter) {
+            public void forked(ThreadState parent, ThreadState child) {
+                if (parent.symbolic instanceof SymbolicThread starter) {
                     parent.hide();
-                    child.symbolic = new Member(child, starter.name + "/" + starter.forks++);
+                    child.symbolic = new SymbolicThread(child, starter.name + "/" + starter.forks++);
                     parent.show();
                 }
             }

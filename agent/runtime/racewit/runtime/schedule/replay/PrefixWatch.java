@@ -3,11 +3,11 @@ package racewit.runtime.schedule.replay;
 import java.util.ArrayList;
 import java.util.List;
 import racewit.runtime.schedule.StuckRunDetector;
-import racewit.runtime.state.Actor;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Native;
 
 /** Waits for a replay to run its prefix, and tells a run that is slow from one that has left the schedule. */
-final class Supervisor {
+final class PrefixWatch {
     static final int TICK_MICROS = 1_000;
     static final long MILLIS = 1_000_000;
     /** How long all threads may be blocked before the run counts as stuck. */
@@ -18,7 +18,7 @@ final class Supervisor {
     /** Whether the finding's threads are to block, which they may do before any hook can say that they are there. */
     private final boolean endsBlocked;
 
-    Supervisor(Replay replay, long patience, boolean endsBlocked) {
+    PrefixWatch(Replay replay, long patience, boolean endsBlocked) {
         this.replay = replay;
         this.patience = patience;
         this.endsBlocked = endsBlocked;
@@ -33,13 +33,13 @@ final class Supervisor {
         while (!replay.isOver()) {
             long sum = 0;
             boolean ready = true;
-            for (Role role : replay.roles) {
-                role.wakeWatchersIfBlocked();
-                sum += role.progress();
-                ready &= role.hasRunPrefix();
+            for (ThreadPlan plan : replay.plans) {
+                plan.wakeWatchersIfBlocked();
+                sum += plan.progress();
+                ready &= plan.hasRunPrefix();
             }
-            for (Role role : replay.goal) {
-                ready &= role.arrived || role.actor != null && endsBlocked;
+            for (ThreadPlan plan : replay.goal) {
+                ready &= plan.arrived || plan.thread != null && endsBlocked;
             }
             if (ready) {
                 return true;
@@ -56,22 +56,22 @@ final class Supervisor {
                 busy = now;
             }
             if (now - busy > stall || now - progressed > patience) {
-                Role laggard = replay.laggard();
+                ThreadPlan laggard = replay.laggard();
                 replay.leave(laggard, now - busy > stall ? "all threads are blocked" + whereabouts(laggard)
                         : "nothing has come nearer to it in " + patience / MILLIS / 1000 + " s" + whereabouts(laggard));
             }
-            Native.pause(TICK_MICROS * (1 + replay.roles.length / 1_000));
+            Native.pause(TICK_MICROS * (1 + replay.plans.length / 1_000));
         }
         return false;
     }
 
     private boolean isAnyoneBusy() {
-        List<Actor> actors;
+        List<ThreadState> threads;
         synchronized (replay) {
-            actors = new ArrayList<>(replay.actors);
+            threads = new ArrayList<>(replay.threads);
         }
-        for (Actor actor : actors) {
-            if (StuckRunDetector.isBusy(actor)) {
+        for (ThreadState thread : threads) {
+            if (StuckRunDetector.isBusy(thread)) {
                 return true;
             }
         }
@@ -79,15 +79,15 @@ final class Supervisor {
     }
 
     private boolean isLaggardBusy() {
-        for (Role role : replay.roles) {
-            if (replay.lags(role) && role.actor != null && StuckRunDetector.isBusy(role.actor)) {
+        for (ThreadPlan plan : replay.plans) {
+            if (replay.lags(plan) && plan.thread != null && StuckRunDetector.isBusy(plan.thread)) {
                 return true;
             }
         }
         return false;
     }
 
-    private static String whereabouts(Role role) {
-        return role == null || role.actor == null ? "" : "; it is" + role.actor.describeStack(4);
+    private static String whereabouts(ThreadPlan plan) {
+        return plan == null || plan.thread == null ? "" : "; it is" + plan.thread.describeStack(4);
     }
 }

@@ -14,7 +14,7 @@ import racewit.runtime.vm.exploring.ExploreNative;
  * <p>It is the text that a search changes, never what a parser returns. So each run is one that a user could start,
  * even where a number is put down to the wrong text.
  */
-final class Texts {
+final class TextInputs {
     /** The properties with these prefixes describe the JVM, and no user chooses them. */
     private static final String[] OF_THE_JVM = {"java.", "jdk.", "sun.", "os.", "user.", "file.", "line.", "path."};
 
@@ -24,7 +24,7 @@ final class Texts {
     private static final Set<String> OWN_PROPERTIES = new HashSet<>();
     private static boolean hasArguments;
 
-    private Texts() {
+    private TextInputs() {
     }
 
     /** A test may call a {@code main} too, but what it passes is no input. */
@@ -35,7 +35,7 @@ final class Texts {
             if (!hasArguments && arguments != null && command.endsWith(" " + String.join(" ", arguments))) {
                 for (int i = 0; i < arguments.length; i++) {
                     String input = InputSources.ARGUMENTS + i;
-                    String chosen = Origins.chosenText(input);
+                    String chosen = InputChoices.chosenText(input);
                     arguments[i] = track(input, chosen != null ? chosen : arguments[i], false);
                 }
             }
@@ -64,7 +64,7 @@ final class Texts {
     static void setProperty(String name) {
         JdkHooks.hide();
         try {
-            String chosen = Origins.chosenText(propertyInput(name));
+            String chosen = InputChoices.chosenText(propertyInput(name));
             if (chosen != null && !name.isEmpty()) {
                 System.setProperty(name, chosen);
             }
@@ -81,9 +81,9 @@ final class Texts {
 
     /** Gives a string with this text by which a parser's argument can be known. */
     static synchronized String track(String input, String text, boolean isDefault) {
-        Member member = Member.current();
-        if (member != null) {
-            member.missingText = text == null ? input : null;
+        SymbolicThread symbolic = SymbolicThread.current();
+        if (symbolic != null) {
+            symbolic.missingText = text == null ? input : null;
         }
         if (input == null || text == null) {
             return text;
@@ -104,23 +104,23 @@ final class Texts {
 
     /** The term of a value that was parsed from a text, if that is an input's. A missing text has a value too. */
     static synchronized Term parsed(String text, long bits, char sort) {
-        Member member = Member.visible();
-        if (member == null) {
+        SymbolicThread symbolic = SymbolicThread.visible();
+        if (symbolic == null) {
             return null;
         }
-        member.actor.hide();
+        symbolic.thread.hide();
         try {
-            String input = text == null ? member.missingText : inputOf(text);
-            member.missingText = null;
+            String input = text == null ? symbolic.missingText : inputOf(text);
+            symbolic.missingText = null;
             if (input == null) {
                 return null;
             }
             String whole = text == null ? "" : GIVEN.get(input);
             String prefix = whole.substring(0, whole.length() - (text == null ? 0 : text.length()));
             boolean isDefault = text == null || DEFAULTED.contains(input);
-            return Origins.note(input, sort, bits, 1, 0, null, prefix, isDefault);
+            return InputChoices.note(input, sort, bits, 1, 0, null, prefix, isDefault);
         } finally {
-            member.actor.show();
+            symbolic.thread.show();
         }
     }
 
@@ -128,7 +128,7 @@ final class Texts {
         JdkHooks.hide();
         try {
             String input = inputOf(text);
-            return input != null && Origins.isVaried(input);
+            return input != null && InputChoices.isVaried(input);
         } finally {
             JdkHooks.show();
         }
@@ -159,7 +159,7 @@ final class Texts {
         for (Map.Entry<String, String> given : GIVEN.entrySet()) {
             String whole = given.getValue();
             int start = whole.indexOf(text);
-            if (start >= 0 && !text.isEmpty() && !whole.equals(text) && Origins.isVaried(given.getKey())
+            if (start >= 0 && !text.isEmpty() && !whole.equals(text) && InputChoices.isVaried(given.getKey())
                     && !isAlphanumericAt(whole, start - 1) && !isAlphanumericAt(whole, start + text.length())) {
                 ExploreNative.lose("a value that was parsed from a part of " + given.getKey() + " was no input");
             }

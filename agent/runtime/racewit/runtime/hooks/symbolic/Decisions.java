@@ -6,13 +6,13 @@ import racewit.runtime.vm.InputSources;
 import racewit.runtime.vm.exploring.ExploreNative;
 
 /** Hands decisions to the Rust side. A term is noted only when a decision needs it. */
-final class Notes {
+final class Decisions {
     private static final BitSet EXHAUSTED = new BitSet();
 
     /** False in a replay, which gives the program its inputs but does not follow them. */
     static boolean isOpen;
 
-    private Notes() {
+    private Decisions() {
     }
 
     static void decide(int spot, Object left, long leftBits, Object right, long rightBits) {
@@ -22,7 +22,7 @@ final class Notes {
         if (!Scheduling.get().awaitTurn()) {
             ExploreNative.lose("a thread that does not run in turn took a branch on an input");
         }
-        synchronized (Notes.class) {
+        synchronized (Decisions.class) {
             if (!ExploreNative.decide(spot, number((Term) left), leftBits, number((Term) right), rightBits)) {
                 EXHAUSTED.set(spot);
             }

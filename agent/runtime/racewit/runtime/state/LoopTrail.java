@@ -1,8 +1,8 @@
 package racewit.runtime.state;
 
-/** The way by which a sweep came to an array's last unlogged read, or write. */
-public final class Trail {
-    /** The {@link Actor#progress} of that access. If the array has another, the trail is out of date. */
+/** The way by which an array loop came to an array's last unlogged read, or write. */
+public final class LoopTrail {
+    /** The {@link ThreadState#progress} of that access. If the array has another, the trail is out of date. */
     public long progress;
     public int stride;
     public int trips;

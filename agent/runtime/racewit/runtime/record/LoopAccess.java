@@ -1,21 +1,21 @@
 package racewit.runtime.record;
 
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Traits;
 
-/** One access of a {@link Sweep}, over all its trips. */
-final class Span {
+/** One access of an {@link ArrayLoop}, over all its trips. */
+final class LoopAccess {
     Site site;
     boolean writes;
     /** Null in a replay that is not recorded. */
     Shadow shadow;
     int last;
     int stride;
-    /** What its records need, while the sweep is open. */
+    /** What its records need, while the array loop is open. */
     Object array;
     ClassInfo type;
     int head;
@@ -35,10 +35,10 @@ final class Span {
         stride = step;
     }
 
-    void hold(Actor actor) {
+    void hold(ThreadState thread) {
         array = entry.get();
         type = ClassInfo.of(array.getClass());
-        head = site.accessHead | actor.silence;
+        head = site.accessHead | thread.silence;
     }
 
     /** Its element in the trip after which so many are left. */

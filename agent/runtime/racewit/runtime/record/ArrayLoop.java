@@ -3,16 +3,16 @@ package racewit.runtime.record;
 import java.lang.reflect.Array;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
-import racewit.runtime.state.Actor;
 import racewit.runtime.state.Agent;
-import racewit.runtime.state.Extras;
+import racewit.runtime.state.LoopTrail;
 import racewit.runtime.state.Shadow;
+import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
-import racewit.runtime.state.Trail;
-import racewit.runtime.vm.Bag;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Comparisons;
+import racewit.runtime.vm.IdentityList;
 
 /**
  * A counted loop over arrays, whose accesses are accounted for all at once. Nothing can stop it: every index has been
@@ -21,7 +21,7 @@ import racewit.runtime.vm.Comparisons;
  * <p>If the thread owns all the arrays, the accesses are counted and remembered before the loop begins. If not, the
  * arrays stay locked while it runs, and the accesses are logged afterwards, with the values that the arrays then hold.
  */
-public final class Sweep {
+public final class ArrayLoop {
     /** A shorter loop is quicker with its own hooks. */
     private static final int MIN_TRIPS = 8;
     /** A longer one would keep other threads from its arrays for too long. */
@@ -30,22 +30,22 @@ public final class Sweep {
     /** Set where every access must have its own hook. */
     public static boolean isOff;
 
-    private final LoggedThread actor;
+    private final LoggedThread thread;
     /** The first {@link #count} are the loop's accesses, in their order. */
-    private final Bag<Span> spans = new Bag<>();
-    private final SweepLog log;
+    private final IdentityList<LoopAccess> accesses = new IdentityList<>();
+    private final ArrayLoopLog log;
     private int count;
     private int trips;
     /** Whether it has locked its arrays, and is yet to be logged. */
     private boolean isOpen;
 
-    private Sweep(LoggedThread actor) {
-        this.actor = actor;
-        log = new SweepLog(actor, spans);
+    private ArrayLoop(LoggedThread thread) {
+        this.thread = thread;
+        log = new ArrayLoopLog(thread, accesses);
     }
 
     /** Null if the loop is not worth it, or if its counter would wrap around. */
-    public static Sweep begin(int first, int stride, int bound, int comparison) {
+    public static ArrayLoop begin(int first, int stride, int bound, int comparison) {
         int direction = comparison == Comparisons.AT_LEAST || comparison == Comparisons.MORE ? 1 : -1;
         boolean isStrict = comparison == Comparisons.LESS || comparison == Comparisons.MORE;
         long distance = ((long) bound - first) * direction + (isStrict ? 1 : 0);
@@ -55,22 +55,22 @@ public final class Sweep {
         }
         long trips = step == 1 ? distance : (distance + step - 1) / step;
         long end = first + trips * stride;
-        return end == (int) end && trips == (int) trips ? of((LoggedThread) Actor.visible(), (int) trips) : null;
+        return end == (int) end && trips == (int) trips ? of((LoggedThread) ThreadState.visible(), (int) trips) : null;
     }
 
     @DontInline
-    private static Sweep of(LoggedThread actor, int trips) {
-        if (actor == null || !Agent.neverRecords() && (!Agent.summarising || actor.quickNumber == Actor.SLOW)) {
+    private static ArrayLoop of(LoggedThread thread, int trips) {
+        if (thread == null || !Agent.neverRecords() && (!Agent.summarising || thread.quickNumber == ThreadState.SLOW)) {
             return null;
         }
         try {
-            actor.sweep = actor.sweep == null ? new Sweep(actor) : actor.sweep;
+            thread.arrayLoop = thread.arrayLoop == null ? new ArrayLoop(thread) : thread.arrayLoop;
         } catch (OutOfMemoryError exhausted) {
             return null;
         }
-        actor.sweep.close();
-        actor.sweep.trips = trips;
-        return actor.sweep;
+        thread.arrayLoop.close();
+        thread.arrayLoop.trips = trips;
+        return thread.arrayLoop;
     }
 
     /** Adds the loop's next access. Gives false if that needs its own hooks. */
@@ -83,14 +83,14 @@ public final class Sweep {
             return false;
         }
         try {
-            Shadows.Entry entry = Agent.neverRecords() ? null : actor.entryOfArray(array, id);
-            if (entry == null ? !actor.isFreeAt(site, trips) : !admits(site, entry.shadow)) {
+            Shadows.Entry entry = Agent.neverRecords() ? null : thread.entryOfArray(array, id);
+            if (entry == null ? !thread.isFreeAt(site, trips) : !admits(site, entry.shadow)) {
                 return false;
             }
-            if (count == spans.size()) {
-                spans.add(new Span());
+            if (count == accesses.size()) {
+                accesses.add(new LoopAccess());
             }
-            spans.get(count++).set(site, entry, (int) last, stride);
+            accesses.get(count++).set(site, entry, (int) last, stride);
             return true;
         } catch (OutOfMemoryError exhausted) {
             return false;
@@ -101,28 +101,28 @@ public final class Sweep {
     @ForceInline
     private boolean admits(Site site, Shadow shadow) {
         if (shadow.owner == Shadow.SHARED) {
-            return !site.stacks.covers(actor.strand.visits.at(site.place), shadow, actor);
+            return !site.stacks.covers(thread.logical.visits.at(site.place), shadow, thread);
         }
         if (shadow.owner == 0) {
-            shadow.touch(actor, null);
+            shadow.touch(thread, null);
         }
-        if (shadow.owner != actor.number || site.credit > 0) {
+        if (shadow.owner != thread.number || site.credit > 0) {
             return false;
         }
-        Extras extras = shadow.extras();
+        ShadowExtras extras = shadow.extras();
         if (extras.writeTrail == null) {
-            extras.readTrail = new Trail();
-            extras.writeTrail = new Trail();
+            extras.readTrail = new LoopTrail();
+            extras.writeTrail = new LoopTrail();
         }
         return true;
     }
 
     /** All accesses have been added. Gives null if they need their own hooks after all. */
     @DontInline
-    public Sweep commit() {
+    public ArrayLoop commit() {
         try {
             for (int i = 0; i < count; i++) {
-                if (spans.get(i).shadow != null && spans.get(i).shadow.owner != actor.number) {
+                if (accesses.get(i).shadow != null && accesses.get(i).shadow.owner != thread.number) {
                     return open() ? this : null;
                 }
             }
@@ -135,15 +135,15 @@ public final class Sweep {
 
     @ForceInline
     private void rememberAll() {
-        Ownership.leaveOut(actor, (long) count * (trips - 1));
+        Ownership.leaveOut(thread, (long) count * (trips - 1));
         for (int i = 0; i < count; i++) {
-            Span span = spans.get(i);
-            int visit = actor.visit(span.site, trips);
-            if (span.shadow != null) {
-                Ownership.remember(actor, span.site, visit, span.shadow, span.last, span.writes);
-                Trail trail = span.shadow.extras().trail(span.writes);
-                trail.progress = actor.progress;
-                trail.stride = span.stride;
+            LoopAccess access = accesses.get(i);
+            int visit = thread.visit(access.site, trips);
+            if (access.shadow != null) {
+                Ownership.remember(thread, access.site, visit, access.shadow, access.last, access.writes);
+                LoopTrail trail = access.shadow.extras().trail(access.writes);
+                trail.progress = thread.progress;
+                trail.stride = access.stride;
                 trail.trips = trips;
                 trail.accesses = count;
             }
@@ -156,12 +156,12 @@ public final class Sweep {
         isOpen = true;
         boolean fits = trips <= MAX_LOCKED_TRIPS && Agent.recording;
         for (int i = 0; i < count && fits; i++) {
-            Span span = spans.get(i);
-            for (int j = 0; j < count && span.writes; j++) {
-                fits &= j == i ? span.stride != 0 : spans.get(j).shadow != span.shadow;
+            LoopAccess access = accesses.get(i);
+            for (int j = 0; j < count && access.writes; j++) {
+                fits &= j == i ? access.stride != 0 : accesses.get(j).shadow != access.shadow;
             }
-            span.hold(actor);
-            fits = fits && span.shadow.tryLock(actor);
+            access.hold(thread);
+            fits = fits && access.shadow.tryLock(thread);
         }
         if (!fits) {
             close();
@@ -189,8 +189,8 @@ public final class Sweep {
 
     private void close() {
         for (int i = 0; i < count && isOpen; i++) {
-            spans.get(i).shadow.unlock(actor);
-            spans.get(i).array = null;
+            accesses.get(i).shadow.unlock(thread);
+            accesses.get(i).array = null;
         }
         isOpen = false;
         count = 0;

@@ -17,21 +17,21 @@ import racewit.stubs.ThreadFields;
  * <p>Each higher layer that keeps something for a thread extends it.
  */
 @Contended
-public abstract class Actor {
+public abstract class ThreadState {
     /** Owns no object. */
     public static final int SLOW = Integer.MIN_VALUE;
     private static final int CACHED_ARRAYS = 64;
     private static final Shadows.Entry[] NO_ARRAYS = new Shadows.Entry[CACHED_ARRAYS];
     private static final Counter NUMBERS = new Counter();
-    private static final long READING = Memory.UNSAFE.objectFieldOffset(Actor.class, "reading");
+    private static final long READING = Memory.UNSAFE.objectFieldOffset(ThreadState.class, "reading");
     private static final int IDS_RESERVED = 256;
 
-    public final Thread thread;
+    public final Thread javaThread;
     public final int number = (int) NUMBERS.take(1);
     /** {@link Flags#SILENT} if nobody saw the thread start, so that its accesses cannot be ordered. */
     public final int silence;
     /** Only {@link #run} changes it. */
-    public Strand strand;
+    public LogicalThread logical;
     /** What a scheduler keeps for it, and what the hooks for symbolic inputs do. Only they know the types. */
     public Object scheduling;
     public Object symbolic;
@@ -44,31 +44,31 @@ public abstract class Actor {
     /** Whether the thread has taken its last step. */
     public boolean hasEnded;
     /** Whether a test runner started it for its own work, before any test. */
-    public boolean isRunners;
+    public boolean servesTestRunner;
     /** How often it has failed, or been found stuck. */
     public volatile int troubles;
     /** How many locks it holds. */
     public int locks;
-    /** The next in its bucket of {@link Actors}. */
-    Actor next;
+    /** The next in its bucket of {@link ThreadTable}. */
+    ThreadState next;
     /** Its log's position when it was last found in a deadlock. */
     public int stuckPosition = -1;
     /** Whether a scheduler keeps it waiting for its turn, and whether one has let it go into a deadlock. */
-    public volatile boolean gated;
-    public volatile boolean unleashed;
+    public volatile boolean isHeld;
+    public volatile boolean isLetGo;
 
     /** How deep it is in class loading, linking or the agent's own work, none of which is the program's behaviour. */
     private int hidden;
-    /** Its strand's {@link Visits#table}, or none. */
+    /** Its logical thread's {@link Visits#table}, or none. */
     private int[] visits = Visits.NO_TABLE;
     /** By site: the array that was there last. */
     private Shadows.Entry[] arrays = NO_ARRAYS;
     private long nextId;
     private long idLimit;
 
-    protected Actor(Thread thread, Strand strand, boolean unseen) {
-        this.thread = thread;
-        this.strand = strand;
+    protected ThreadState(Thread javaThread, LogicalThread logical, boolean unseen) {
+        this.javaThread = javaThread;
+        this.logical = logical;
         silence = unseen ? Flags.SILENT : 0;
     }
 
@@ -76,7 +76,7 @@ public abstract class Actor {
     public final void attach() {
         refresh();
         Memory.UNSAFE.storeFence();
-        ((ThreadFields) (Object) thread).racewit$state = this;
+        ((ThreadFields) (Object) javaThread).racewit$state = this;
     }
 
     /** It is the second thread to touch an object, or the element at this index. */
@@ -93,7 +93,7 @@ public abstract class Actor {
     }
 
     /** Whether it runs a class initialiser or a test. */
-    public boolean isInScope() {
+    public boolean isNested() {
         return false;
     }
 
@@ -102,19 +102,19 @@ public abstract class Actor {
         return (int) (progress >>> 32);
     }
 
-    /** The current thread's actor, or null. */
-    public static Actor current() {
+    /** The current thread's state, or null. */
+    public static ThreadState current() {
         return of(Thread.currentThread());
     }
 
-    public static Actor of(Thread thread) {
-        return ((ThreadFields) (Object) thread).racewit$state;
+    public static ThreadState of(Thread javaThread) {
+        return ((ThreadFields) (Object) javaThread).racewit$state;
     }
 
-    /** The current thread's actor if what it does is the program's behaviour, else null. */
-    public static Actor visible() {
-        Actor actor = current();
-        return actor != null && actor.isVisible() ? actor : null;
+    /** The current thread's state if what it does is the program's behaviour, else null. */
+    public static ThreadState visible() {
+        ThreadState thread = current();
+        return thread != null && thread.isVisible() ? thread : null;
     }
 
     public final boolean isVisible() {
@@ -126,7 +126,7 @@ public abstract class Actor {
     }
 
     public final String name() {
-        String name = thread.getName();
+        String name = javaThread.getName();
         return name.isEmpty() ? "virtual-" + number : name;
     }
 
@@ -134,7 +134,7 @@ public abstract class Actor {
     public final String describeStack(int frames) {
         StringBuilder text = new StringBuilder();
         int shown = 0;
-        for (StackTraceElement frame : thread.getStackTrace()) {
+        for (StackTraceElement frame : javaThread.getStackTrace()) {
             if (frame.getClassName().startsWith(Names.RUNTIME)) {
                 text.setLength(0);
                 shown = 0;
@@ -145,7 +145,7 @@ public abstract class Actor {
         return text.toString();
     }
 
-    /** Counts a visit of its strand's, and gives its number. */
+    /** Counts a visit of its logical thread's, and gives its number. */
     @ForceInline
     public final int visit(Site site) {
         return visit(site, 1);
@@ -162,7 +162,7 @@ public abstract class Actor {
         return isBusyAt(site) ? visitBusily(site, times) : visitSlowly(site, times);
     }
 
-    /** Whether its strand's table has this site's count. */
+    /** Whether its logical thread's table has this site's count. */
     @ForceInline
     public final boolean isBusyAt(Site site) {
         return Visits.has(visits, site.place);
@@ -176,27 +176,27 @@ public abstract class Actor {
 
     @DontInline
     private int visitSlowly(Site site, int times) {
-        int count = strand.visits.add(site.place, times);
-        if (visits != strand.visits.table) {
-            visits = strand.visits.table;
+        int count = logical.visits.add(site.place, times);
+        if (visits != logical.visits.table) {
+            visits = logical.visits.table;
         }
         return count;
     }
 
-    /** Goes on as another strand. */
-    public final void run(Strand next) {
-        strand = next;
+    /** Goes on as another logical thread. */
+    public final void run(LogicalThread next) {
+        logical = next;
         visits = Visits.NO_TABLE;
     }
 
     /** Whether its next so many steps at a site need only be counted, where nothing is recorded. */
     public final boolean isFreeAt(Site site, int steps) {
-        Steering steering = strand.steering;
+        Steering steering = logical.steering;
         return !isInCall() && (steering == null || steering.isFree(site, steps));
     }
 
     public final boolean isSteered() {
-        return strand.steering != null;
+        return logical.steering != null;
     }
 
     final void stopReading() {
@@ -233,10 +233,10 @@ public abstract class Actor {
     }
 
     /** Another thread's state. A subclass's or a virtual thread's way to tell it is no behaviour of this one. */
-    public final Thread.State stateOf(Actor other) {
+    public final Thread.State stateOf(ThreadState other) {
         hide();
         try {
-            return other.thread.getState();
+            return other.javaThread.getState();
         } finally {
             show();
         }

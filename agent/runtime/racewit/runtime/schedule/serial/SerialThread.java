@@ -1,6 +1,6 @@
 package racewit.runtime.schedule.serial;
 
-import racewit.runtime.state.Actor;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.exploring.ExploreNative;
 
@@ -10,20 +10,20 @@ import racewit.runtime.vm.exploring.ExploreNative;
  * <p>It may block in any way that the JDK has, and none is intercepted. The JVM wakes it as usual, and it then waits
  * at the gate before its next step.
  */
-final class Runner {
+final class SerialThread {
     private static final long MILLIS = 1_000_000;
     /** A thread that is runnable to Java, but asleep for this long, waits for input or for a class initialiser. */
     private static final long NATIVE_PATIENCE = 25 * MILLIS;
     /** One that uses this much processor time and takes no step may be spinning on something unobserved. */
     private static final long SPIN_PATIENCE = 500 * MILLIS;
 
-    final Actor actor;
+    final ThreadState thread;
     /** The operating system's number for it; 0 until it has come to its first gate. */
     volatile int task;
     volatile boolean isAtGate;
     /** Whether its turn was taken from it while it ran, so that nobody waits for it to block. */
     volatile boolean isLoose;
-    /** Whether it is in a sleep, and when that ends by the real clock and by the baton's. */
+    /** Whether it is in a sleep, and when that ends by the real clock and by the scheduler's. */
     volatile boolean isSleeping;
     long wakesAt;
     long dueAt;
@@ -35,25 +35,25 @@ final class Runner {
     private int stepsSeen;
     private long cpuAtStep;
 
-    Runner(Actor actor) {
-        this.actor = actor;
+    SerialThread(ThreadState thread) {
+        this.thread = thread;
     }
 
-    /** Called by the steward. */
+    /** Called by the scheduler's thread. */
     void beginTurn() {
         steps = 0;
         stepsSeen = -1;
         awakeAt = System.nanoTime();
     }
 
-    /** Whether it can use its turn. Called by the steward. */
+    /** Whether it can use its turn. Called by the scheduler's thread. */
     boolean isRunning() {
         long now = System.nanoTime();
         if (ExploreNative.isAsleep(task)) {
             return isAtGate || state() == Thread.State.RUNNABLE && now - awakeAt < NATIVE_PATIENCE;
         }
         awakeAt = now;
-        long cpu = Native.cpuTime(actor.thread);
+        long cpu = Native.cpuTime(thread.javaThread);
         if (steps != stepsSeen) {
             stepsSeen = steps;
             cpuAtStep = cpu;
@@ -67,10 +67,10 @@ final class Runner {
         if (isAtGate || isLoose) {
             return true;
         }
-        return task == 0 ? !actor.thread.isAlive() : ExploreNative.isAsleep(task);
+        return task == 0 ? !thread.javaThread.isAlive() : ExploreNative.isAsleep(task);
     }
 
     Thread.State state() {
-        return Actor.current().stateOf(actor);
+        return ThreadState.current().stateOf(thread);
     }
 }

@@ -6,12 +6,12 @@ import racewit.runtime.vm.InputSources;
 import racewit.runtime.vm.exploring.ExploreNative;
 
 /** Where inputs come from, what they are called, and the values that the search has chosen for them. */
-final class Origins {
+final class InputChoices {
     private static final Map<String, String> CHOSEN = new HashMap<>();
     /** The {@link InputSources} that the search varies. */
     private static String[] varied;
 
-    private Origins() {
+    private InputChoices() {
     }
 
     /** Takes each input's name and then its value, and sets the properties among them. */
@@ -60,10 +60,10 @@ final class Origins {
     /** Notes an input that the program has seen, and gives its term, unless the search leaves its source alone. */
     static Term note(String input, char sort, long bits, long least, long most, Term floor, String prefix,
             boolean isDefault) {
-        if (Notes.isOpen && !isVaried(input)) {
+        if (Decisions.isOpen && !isVaried(input)) {
             ExploreNative.leaveAlone(input);
         }
-        if (!Notes.isOpen || !isVaried(input)) {
+        if (!Decisions.isOpen || !isVaried(input)) {
             return null;
         }
         int below = floor == null ? InputSources.NO_TERM : floor.number;

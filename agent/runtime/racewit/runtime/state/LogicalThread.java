@@ -3,7 +3,7 @@ package racewit.runtime.state;
 import java.util.Arrays;
 
 /** A thread, a class initialiser or a test. It counts its own steps, so that their names hold on any thread. */
-public final class Strand {
+public final class LogicalThread {
     private static final long[] NO_CLASSES = {};
 
     public final Visits visits = new Visits();
@@ -14,9 +14,9 @@ public final class Strand {
 
     private long[] usedClasses = NO_CLASSES;
 
-    /** A started thread comes after every class initialiser that this strand has waited for. */
-    public Strand child() {
-        Strand child = new Strand();
+    /** A started thread comes after every class initialiser that this logical thread has waited for. */
+    public LogicalThread child() {
+        LogicalThread child = new LogicalThread();
         child.usedClasses = usedClasses.clone();
         return child;
     }

@@ -1,20 +1,20 @@
 package racewit.runtime.schedule.replay;
 
-import static racewit.runtime.schedule.replay.Supervisor.MILLIS;
-import static racewit.runtime.schedule.replay.Supervisor.STALL;
-import static racewit.runtime.schedule.replay.Supervisor.TICK_MICROS;
+import static racewit.runtime.schedule.replay.PrefixWatch.MILLIS;
+import static racewit.runtime.schedule.replay.PrefixWatch.STALL;
+import static racewit.runtime.schedule.replay.PrefixWatch.TICK_MICROS;
 
 import racewit.runtime.schedule.AgentThreads;
 import racewit.runtime.schedule.Scheduler;
 import racewit.runtime.schedule.StuckRunDetector;
-import racewit.runtime.state.Actor;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Debugger;
 import racewit.runtime.vm.Endings;
 import racewit.runtime.vm.ExitStatus;
 import racewit.runtime.vm.Native;
 
 /** A thread of the agent's own that brings about a replay's finding, once the prefix has run. */
-final class Director implements Runnable {
+final class FindingStager implements Runnable {
     /** How long the finding's threads must stay blocked for it to count as reached. */
     private static final long STANDSTILL = 200 * MILLIS;
     /** How long threads may sleep or compute without passing a checkpoint, beyond what the recorded run took. */
@@ -34,14 +34,14 @@ final class Director implements Runnable {
     private volatile boolean holdsInitialiser;
     private volatile boolean initialiserHeld;
 
-    Director(Replay replay, Replay.Reader plan, String finding, String recordedJava) {
+    FindingStager(Replay replay, Replay.Reader reader, String finding, String recordedJava) {
         this.replay = replay;
         this.finding = finding;
         this.recordedJava = recordedJava;
-        kind = plan.nextInt();
-        swapped = plan.next() != 0;
-        holds = plan.next() != 0;
-        long usual = GRACE + SLOWDOWN * Math.min(plan.next(), Integer.MAX_VALUE) * MILLIS;
+        kind = reader.nextInt();
+        swapped = reader.next() != 0;
+        holds = reader.next() != 0;
+        long usual = GRACE + SLOWDOWN * Math.min(reader.next(), Integer.MAX_VALUE) * MILLIS;
         patience = Debugger.option() != null ? Long.MAX_VALUE : isStored ? TestReplay.PATIENCE : usual;
     }
 
@@ -59,7 +59,7 @@ final class Director implements Runnable {
 
     private void direct() {
         boolean endsBlocked = kind == Endings.CYCLE || kind == Endings.LOST_WAKEUP;
-        if (!new Supervisor(replay, patience, endsBlocked).awaitPrefix()) {
+        if (!new PrefixWatch(replay, patience, endsBlocked).awaitPrefix()) {
             return;
         }
         if (endsBlocked) {
@@ -85,7 +85,7 @@ final class Director implements Runnable {
                 ? "" : " (the witness was recorded on Java " + recordedJava + ", this is " + java + ")";
     }
 
-    private static boolean meetOnOneVariable(Role a, Role b) {
+    private static boolean meetOnOneVariable(ThreadPlan a, ThreadPlan b) {
         if (a.subject == b.subject) {
             return a.slot == b.slot || a.slot == Scheduler.ANY_SLOT || b.slot == Scheduler.ANY_SLOT;
         }
@@ -94,19 +94,19 @@ final class Director implements Runnable {
     }
 
     private void stageAccesses() {
-        Role[] order = replay.goal.clone();
+        ThreadPlan[] order = replay.goal.clone();
         if (kind == Endings.RACE && swapped) {
-            order = new Role[] {order[1], order[0]};
+            order = new ThreadPlan[] {order[1], order[0]};
         }
         String first = kind == Endings.RACE ? "; \"" + order[0].name + "\" goes first" : "";
         replay.settle(true, "reached the " + finding + first + (holds ? holding() : ""));
         if (holds) {
             return;
         }
-        for (Role role : order) {
-            role.released = true;
-            role.wake();
-            for (long began = System.nanoTime(); !role.completed && System.nanoTime() - began < STALL; ) {
+        for (ThreadPlan plan : order) {
+            plan.released = true;
+            plan.wake();
+            for (long began = System.nanoTime(); !plan.completed && System.nanoTime() - began < STALL; ) {
                 Native.pause(TICK_MICROS / 10);
             }
         }
@@ -116,18 +116,18 @@ final class Director implements Runnable {
     /** The others stay where they are until it has failed, which may take a time-out, unless it waits for them. */
     private void stageFailure() {
         replay.settle(true, "reached the " + finding);
-        for (Role role : replay.goal) {
-            int troubles = role.actor.troubles;
-            role.released = true;
-            role.actor.unleashed = true;
-            role.wake();
+        for (ThreadPlan plan : replay.goal) {
+            int troubles = plan.thread.troubles;
+            plan.released = true;
+            plan.thread.isLetGo = true;
+            plan.wake();
             long began = System.nanoTime();
             long moved = began;
             for (long now = began; now - moved < STANDSTILL && now - began < patience; now = System.nanoTime()) {
-                if (role.actor.troubles != troubles || role.actor.thread.getState() == Thread.State.TERMINATED) {
+                if (plan.thread.troubles != troubles || plan.thread.javaThread.getState() == Thread.State.TERMINATED) {
                     break;
                 }
-                moved = StuckRunDetector.isBusy(role.actor) ? now : moved;
+                moved = StuckRunDetector.isBusy(plan.thread) ? now : moved;
                 Native.pause(TICK_MICROS);
             }
         }
@@ -136,44 +136,46 @@ final class Director implements Runnable {
 
     private void stageDeadlock() {
         holdsInitialiser = kind == Endings.CYCLE;
-        for (Role role : replay.goal) {
-            role.released = true;
-            role.actor.unleashed = true;
-            role.wake();
-            awaitStandstill(new Role[] {role}, STANDSTILL / 10);
+        for (ThreadPlan plan : replay.goal) {
+            plan.released = true;
+            plan.thread.isLetGo = true;
+            plan.wake();
+            awaitStandstill(new ThreadPlan[] {plan}, STANDSTILL / 10);
         }
         holdsInitialiser = false;
         if (kind == Endings.LOST_WAKEUP) {
             replay.release();
         }
-        Role moving = awaitStandstill(replay.goal, STANDSTILL);
+        ThreadPlan moving = awaitStandstill(replay.goal, STANDSTILL);
         if (moving != null) {
             replay.leave(null, "\"" + moving.name + "\" was to block, but went on");
             return;
         }
         StringBuilder message = new StringBuilder("reached the " + finding + (holds ? holding() : ""));
-        for (Role role : replay.goal) {
-            message.append("\n  \"").append(role.name).append("\" is stuck").append(role.actor.describeStack(8));
+        for (ThreadPlan plan : replay.goal) {
+            message.append("\n  \"").append(plan.name).append("\" is stuck").append(plan.thread.describeStack(8));
         }
         if (replay.settle(true, message.toString()) && !holds && !isStored) {
             Runtime.getRuntime().halt(ExitStatus.FOUND);
         }
     }
 
-    /** Waits until these roles have all been blocked for so long. Gives one that is not, if that never happens. */
-    private Role awaitStandstill(Role[] roles, long duration) {
+    /**
+     * Waits until these thread plans have all been blocked for so long. Gives one that is not, if that never happens.
+     */
+    private ThreadPlan awaitStandstill(ThreadPlan[] plans, long duration) {
         long began = System.nanoTime();
         long moved = began;
-        StuckRunDetector.Probe[] probes = new StuckRunDetector.Probe[roles.length];
-        for (int i = 0; i < roles.length; i++) {
-            probes[i] = new StuckRunDetector.Probe(roles[i].actor);
+        StuckRunDetector.Probe[] probes = new StuckRunDetector.Probe[plans.length];
+        for (int i = 0; i < plans.length; i++) {
+            probes[i] = new StuckRunDetector.Probe(plans[i].thread);
         }
         for (long now = began; now - moved < duration; now = System.nanoTime()) {
-            for (int i = 0; i < roles.length; i++) {
-                boolean isHeld = holdsInitialiser && initialiserHeld && roles[i] == replay.goal[0];
+            for (int i = 0; i < plans.length; i++) {
+                boolean isHeld = holdsInitialiser && initialiserHeld && plans[i] == replay.goal[0];
                 boolean blocked = probes[i].isBlocked() || isHeld;
-                if (roles[i].completed || !blocked && now - began > patience) {
-                    return roles[i];
+                if (plans[i].completed || !blocked && now - began > patience) {
+                    return plans[i];
                 }
                 moved = blocked ? moved : now;
             }
@@ -182,8 +184,8 @@ final class Director implements Runnable {
         return null;
     }
 
-    void initialiserBegins(Actor actor) {
-        if (holdsInitialiser && !initialiserHeld && actor == replay.goal[0].actor) {
+    void initialiserBegins(ThreadState thread) {
+        if (holdsInitialiser && !initialiserHeld && thread == replay.goal[0].thread) {
             initialiserHeld = true;
             while (holdsInitialiser) {
                 Native.pause(TICK_MICROS);

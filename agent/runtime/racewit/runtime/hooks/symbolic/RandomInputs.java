@@ -12,7 +12,7 @@ import racewit.runtime.vm.InputSources;
 import racewit.runtime.vm.exploring.ExploreNative;
 
 /** Random numbers and clock readings. Each is an input of its own, named by its place, its visit and its thread. */
-final class Draws {
+final class RandomInputs {
     /** A thread's later values at a place are left as they come. */
     private static final int MAX_VISITS = 64;
     /** The generators whose seeds the program has not fixed, by their shadows' ids. */
@@ -20,7 +20,7 @@ final class Draws {
     private static final Clock MILLIS = new Clock(1L << 42);
     private static final Clock NANOS = new Clock(1L << 62);
 
-    private Draws() {
+    private RandomInputs() {
     }
 
     static synchronized void seed(Object generator, boolean isFree) {
@@ -35,37 +35,37 @@ final class Draws {
 
     /** The generator is null for {@code Math.random}. */
     static long random(Object generator, long bits, long origin, long bound, String place, char sort) {
-        Member member = Member.visible();
+        SymbolicThread symbolic = SymbolicThread.visible();
         // The bits of negative numbers of these two types are not in the numbers' order.
-        if (member == null || (sort == 'F' || sort == 'D') && origin < 0) {
+        if (symbolic == null || (sort == 'F' || sort == 'D') && origin < 0) {
             return bits;
         }
-        member.actor.hide();
+        symbolic.thread.hide();
         try {
-            String input = isUnseeded(generator) ? name(member, InputSources.RANDOM, place) : null;
+            String input = isUnseeded(generator) ? name(symbolic, InputSources.RANDOM, place) : null;
             if (input == null) {
                 return bits;
             }
-            long value = Origins.chosen(input, sort, bits, origin, bound - 1);
-            member.input = Origins.note(input, sort, value, origin, bound - 1, null, "", false);
+            long value = InputChoices.chosen(input, sort, bits, origin, bound - 1);
+            symbolic.input = InputChoices.note(input, sort, value, origin, bound - 1, null, "", false);
             return value;
         } finally {
-            member.actor.show();
+            symbolic.thread.show();
         }
     }
 
     static long clock(long real, String place, boolean isNanos) {
-        Member member = Member.visible();
+        SymbolicThread symbolic = SymbolicThread.visible();
         Clock clock = isNanos ? NANOS : MILLIS;
-        if (member == null) {
+        if (symbolic == null) {
             return real + clock.offset;
         }
         Scheduling.get().awaitTurn();
-        member.actor.hide();
+        symbolic.thread.hide();
         try {
-            return clock.read(member, name(member, InputSources.CLOCK, place), real);
+            return clock.read(symbolic, name(symbolic, InputSources.CLOCK, place), real);
         } finally {
-            member.actor.show();
+            symbolic.thread.show();
         }
     }
 
@@ -75,12 +75,12 @@ final class Draws {
     }
 
     /** Counts a draw, and gives its name unless it is one too many. */
-    private static String name(Member member, String source, String place) {
-        member.draws = member.draws == null ? new HashMap<>() : member.draws;
-        int[] visits = member.draws.get(place);
+    private static String name(SymbolicThread symbolic, String source, String place) {
+        symbolic.draws = symbolic.draws == null ? new HashMap<>() : symbolic.draws;
+        int[] visits = symbolic.draws.get(place);
         if (visits == null) {
             visits = new int[1];
-            member.draws.put(place, visits);
+            symbolic.draws.put(place, visits);
         }
         if (visits[0] > MAX_VISITS) {
             return null;
@@ -90,8 +90,8 @@ final class Draws {
             return null;
         }
         // A class is initialised by whichever thread comes first.
-        String thread = place.endsWith("<clinit>") ? "" : " on " + member.name;
-        return source + place + " #" + visits[0] + thread;
+        String javaThread = place.endsWith("<clinit>") ? "" : " on " + symbolic.name;
+        return source + place + " #" + visits[0] + javaThread;
     }
 
     /** A clock that never goes back, and runs on from the last reading that was chosen. */
@@ -106,14 +106,14 @@ final class Draws {
             this.limit = limit;
         }
 
-        synchronized long read(Member member, String input, long real) {
+        synchronized long read(SymbolicThread symbolic, String input, long real) {
             long unchosen = real + offset;
-            long value = input == null ? unchosen : Origins.chosen(input, 'J', unchosen, 0, limit);
+            long value = input == null ? unchosen : InputChoices.chosen(input, 'J', unchosen, 0, limit);
             offset += value - unchosen;
             last = Math.max(last, value);
             if (input != null && last >= 0 && last <= limit) {
-                lastTerm = Origins.note(input, 'J', last, 0, limit, lastTerm, "", false);
-                member.input = lastTerm;
+                lastTerm = InputChoices.note(input, 'J', last, 0, limit, lastTerm, "", false);
+                symbolic.input = lastTerm;
             }
             return last;
         }

@@ -15,7 +15,7 @@ import racewit.runtime.vm.exploring.ExploreNative;
  * The terms of fields and elements. Each is kept with the value that it stands for, so that a write by code which is
  * not followed shows at the next read.
  */
-final class Heap {
+final class HeapTerms {
     /** The field that holds the value of a box or an atomic number. */
     static final String VALUE = "value";
     private static final int FEW_ARRAYS = 8;
@@ -28,7 +28,7 @@ final class Heap {
     /** The arrays that have ever had a term, or null once they are too many to look through. */
     private static Object[] fewArrays = {};
 
-    private Heap() {
+    private HeapTerms() {
     }
 
     static boolean mayHaveField(int hash) {

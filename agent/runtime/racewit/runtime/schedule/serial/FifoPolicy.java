@@ -4,12 +4,12 @@ import java.util.ArrayDeque;
 import racewit.runtime.vm.exploring.ExploreNative;
 
 /**
- * Hands the baton on, first in first out. Only the steward calls it.
+ * Hands the turn on, first in first out. Only the scheduler's thread calls it.
  *
  * <p>The order must not depend on how fast the machine is. So the threads that became ready during a turn queue up
  * in the order of their starts, and sleeps end by a clock that counts turns.
  */
-final class Rota {
+final class FifoPolicy {
     /** How far that clock goes on at a yield, at the end of a full turn, and at any hand-over. */
     static final long YIELD_NANOS = 100_000;
     static final long QUANTUM_NANOS = 300_000;
@@ -19,21 +19,21 @@ final class Rota {
     /** A program that switches threads more often runs freely from then on, or it would take minutes. */
     private static final int MAX_TURNS = 20_000;
 
-    /** The baton's clock. Its holder may move it on. */
+    /** The scheduler's clock. Its holder may move it on. */
     static volatile long now;
 
-    private final ArrayDeque<Runner> queue = new ArrayDeque<>();
-    private Runner last;
+    private final ArrayDeque<SerialThread> queue = new ArrayDeque<>();
+    private SerialThread last;
     private int turns;
 
-    /** Ends the holder's turn if it cannot use it, and begins the next. Gives whether any thread has the baton. */
+    /** Ends the holder's turn if it cannot use it, and begins the next. Gives whether any thread has the turn. */
     boolean tend() {
-        Runner holder = Baton.holder;
+        SerialThread holder = SerialScheduler.holder;
         if (holder != null && holder.isRunning()) {
             return true;
         }
-        Baton.holder = null;
-        Baton.settle(null);
+        SerialScheduler.holder = null;
+        SerialScheduler.settle(null);
         queueTheReady();
         if (!queueSleepers() || queue.isEmpty()) {
             return false;
@@ -42,40 +42,40 @@ final class Rota {
         last.isQueued = false;
         last.beginTurn();
         now += TURN_NANOS;
-        Baton.holder = last;
+        SerialScheduler.holder = last;
         ExploreNative.unblock(last.task);
         if (++turns == MAX_TURNS) {
-            Baton.abandon();
+            SerialScheduler.abandon();
         }
         return true;
     }
 
     private void queueTheReady() {
-        Runner[] runners = Baton.runners;
-        last = turns == 0 && runners.length > 0 ? runners[0] : last;
-        for (Runner runner : runners) {
-            if (runner.state() == Thread.State.TERMINATED) {
-                Baton.retire(runner);
-            } else if (runner != last) {
-                queueIfReady(runner);
+        SerialThread[] threads = SerialScheduler.threads;
+        last = turns == 0 && threads.length > 0 ? threads[0] : last;
+        for (SerialThread serial : threads) {
+            if (serial.state() == Thread.State.TERMINATED) {
+                SerialScheduler.retire(serial);
+            } else if (serial != last) {
+                queueIfReady(serial);
             }
         }
         queueIfReady(last);
     }
 
-    private void queueIfReady(Runner runner) {
-        if (runner.isAtGate && !runner.isQueued && !runner.isSleeping) {
-            runner.isQueued = true;
-            queue.add(runner);
+    private void queueIfReady(SerialThread serial) {
+        if (serial.isAtGate && !serial.isQueued && !serial.isSleeping) {
+            serial.isQueued = true;
+            queue.add(serial);
         }
     }
 
     /** With nobody else ready, the first sleep is due at once. Gives false if one that is due has yet to end. */
     private boolean queueSleepers() {
         while (true) {
-            Runner first = null;
-            for (Runner runner : Baton.runners) {
-                first = runner.isSleeping && (first == null || runner.dueAt < first.dueAt) ? runner : first;
+            SerialThread first = null;
+            for (SerialThread serial : SerialScheduler.threads) {
+                first = serial.isSleeping && (first == null || serial.dueAt < first.dueAt) ? serial : first;
             }
             if (first == null) {
                 return true;
