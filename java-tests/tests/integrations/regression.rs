@@ -45,6 +45,16 @@ fn buggy_code_fails_every_time_with_or_without_jacoco() {
 }
 
 #[test]
+fn a_witness_that_the_first_release_stored_still_guards_its_test() {
+    let suite = Suite::new(JUNIT_5);
+    let stored = suite.scratch.path(STORED);
+    fs::create_dir_all(stored.parent().unwrap()).unwrap();
+    fs::write(stored, include_str!("../../released/1/stored-witness.json")).unwrap();
+    suite.change("CartTest", &[("void adds", "@dev.racewit.junit.Replay(\"bug\") void adds")]);
+    suite.test("CartTest").has_status(1).prints(LOST_ITEM).prints("forced, reached the race");
+}
+
+#[test]
 fn buggy_code_fails_when_it_is_reformatted_or_logs_or_sleeps() {
     let suite = guarded_cart(JUNIT_5);
     let moved = "\n\nSystem.out.println(\"adding\");\nint seen = count;\nCustomers.dawdle();\ncount = seen + 1;";
