@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 use std::process::Command;
 
-use racewit_report::{Format, Report};
+use racewit_report::{FORMAT, Format, Report};
 use serde_json::Value;
 
 use crate::escaping::hostile;
@@ -27,7 +27,9 @@ fn the_formats_are_as_saved() {
 
 #[test]
 fn json_loses_nothing_of_the_saved_sample() {
-    let saved: Value = serde_json::from_str(include_str!("../samples/report.json")).unwrap();
+    let mut saved: Value = serde_json::from_str(include_str!("../samples/report.json")).unwrap();
+    assert_eq!(saved["format"], 1, "the sample shows that the first format is still read");
+    saved["format"] = FORMAT.into();
     assert_eq!(serde_json::from_str::<Value>(&rendered(&sample(), Format::Json)).unwrap(), saved);
 }
 
@@ -47,7 +49,9 @@ fn a_damaged_report_is_refused() {
     let saved = include_str!("../samples/report.json");
     let refusal = |json: &str| Report::parse(json.as_bytes()).unwrap_err().to_string();
     assert!(refusal(&saved[..saved.len() / 2]).contains("EOF"));
-    assert!(refusal(r#"{"format": 2}"#).contains("has format 2"));
+    for format in [0, FORMAT + 1] {
+        assert!(refusal(&format!(r#"{{"format": {format}}}"#)).contains(&format!("has format {format}")));
+    }
     assert!(refusal(r#"{"format": 1, "findings": [{"kind": "race", "events": []}]}"#).contains("has no events"));
     assert!(refusal(&saved.replace(r#""lane":1"#, r#""lane":99"#)).contains("broken picture"));
 }
