@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::identity::assign_ids;
 use crate::lazy::reconcile;
-use crate::{Finding, Report, Status};
+use crate::{Confirmation, Finding, Report, Status};
 
 /// Where a finding stands in a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,7 +78,13 @@ impl Report {
 impl Finding {
     /// Whether it is a varying value with which the program was seen to pass.
     pub(crate) fn is_harmless_variation(&self) -> bool {
-        matches!(self.kind, Kind::Nondeterminism | Kind::FinalState) && self.status == Some(Status::Reproduced)
+        matches!(self.kind, Kind::Nondeterminism | Kind::FinalState) && self.has_passed_in_replay()
+    }
+
+    /// A finding is also reproduced by a replay that fails just as the recorded run did.
+    fn has_passed_in_replay(&self) -> bool {
+        self.status == Some(Status::Reproduced)
+            && self.confirmation.as_ref().is_some_and(|it| it.summary == Confirmation::PASSES)
     }
 }
 

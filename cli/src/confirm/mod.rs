@@ -10,7 +10,7 @@ use std::path::Path;
 
 pub use alone::{TestConfirmer, Trial};
 use anyhow::Result;
-use racewit_report::{Finding, Report, Status};
+use racewit_report::{Confirmation, Finding, Report, Status};
 use racewit_trace::Kind;
 use racewit_trace::launch::Order;
 pub use verdict::Verdict;
@@ -76,7 +76,8 @@ impl<'a> Confirmer<'a> {
             verdicts.push(self.verdict(&run, finding, order, usual)?);
         }
         let is_settled = |it: &Verdict| it.status == Status::Fails || !interrupt::stopped_work();
-        if let Some(worst) = verdicts.into_iter().min_by_key(|verdict| verdict.status).filter(is_settled) {
+        let mildness = |it: &Verdict| (it.status, it.confirmation.summary == Confirmation::PASSES);
+        if let Some(worst) = verdicts.into_iter().min_by_key(mildness).filter(is_settled) {
             finding.benign.take_if(|_| worst.status == Status::Fails);
             (finding.status, finding.confirmation) = (Some(worst.status), Some(worst.confirmation));
         }

@@ -91,7 +91,7 @@ pub struct Variation {
 pub enum Status {
     /// The program throws, exits non-zero or hangs where the recorded run did not.
     Fails,
-    /// The finding was reached, and the program still passed.
+    /// The finding was reached, and the program passed, or failed only as it does without it.
     Reproduced,
     /// Replay left the schedule.
     Predicted,

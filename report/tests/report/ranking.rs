@@ -1,9 +1,9 @@
 //! What comes first in a report, and what is folded away.
 
-use racewit_report::{Finding, Source, Status};
+use racewit_report::{Confirmation, Finding, Format, Source, Status};
 use racewit_trace::Kind;
 
-use crate::support::{access, plain_text, race, report, variables};
+use crate::support::{access, plain_text, race, rendered, report, variables};
 
 #[test]
 fn failures_come_first_then_own_code_then_dependencies_then_the_harmless() {
@@ -29,16 +29,29 @@ fn the_findings_on_one_variable_stay_together_and_only_the_first_are_printed_in_
     assert!(text.contains("2 more findings on A.y:"), "{text}");
 }
 
+fn replayed_read(variable: &str, status: Status, summary: &str) -> Finding {
+    Finding {
+        status: Some(status),
+        confirmation: Some(Confirmation { summary: summary.into(), ..Confirmation::default() }),
+        ..Finding::new(Kind::Nondeterminism, Some(variable.into()), vec![access("main", "A.f:1")])
+    }
+}
+
 #[test]
 fn varying_reads_that_did_no_harm_fold_into_one_line() {
-    let read = |variable: &str, status| Finding {
-        status: Some(status),
-        ..Finding::new(Kind::Nondeterminism, Some(variable.into()), vec![access("main", "A.f:1")])
-    };
-    let reads = [read("A.x", Status::Reproduced), read("A.y", Status::Reproduced), read("A.z", Status::Fails)];
-    let text = plain_text(&report(reads));
+    let passing = |variable| replayed_read(variable, Status::Reproduced, Confirmation::PASSES);
+    let text = plain_text(&report([passing("A.x"), passing("A.y"), replayed_read("A.z", Status::Fails, "Throws.")]));
     assert!(text.contains("racewit: 2 varying values did no harm in replay: A.x, A.y\n"), "{text}");
     assert_eq!(text.matches("Varying read of").count(), 1, "{text}");
+}
+
+#[test]
+fn a_replay_that_fails_as_the_recorded_run_did_is_not_called_harmless() {
+    let report = report([replayed_read("A.x", Status::Reproduced, "Replayed, and it fails as before.")]);
+    let text = plain_text(&report);
+    assert!(!text.contains("no harm") && text.contains("it fails as before"), "{text}");
+    assert!(rendered(&report, Format::Sarif).contains(r#""level": "error""#));
+    assert!(rendered(&report, Format::Html).contains(r#""section":"Findings""#));
 }
 
 #[test]
