@@ -115,7 +115,7 @@ fn lasting_place(event: &Event) -> String {
     }
 }
 
-fn line_order(location: &str) -> (&str, u64) {
+pub(crate) fn line_order(location: &str) -> (&str, u64) {
     let file = location.trim_end_matches(|c: char| c.is_ascii_digit());
     (file, location[file.len()..].parse().unwrap_or(0))
 }

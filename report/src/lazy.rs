@@ -31,6 +31,13 @@ impl Report {
         groups.retain(|group| group.findings.len() > 1);
         groups
     }
+
+    /// Those groups, and the findings that count and are in none, in the report's order.
+    pub(crate) fn entries(&self) -> (Vec<&Finding>, Vec<LazyGroup<'_>>) {
+        let groups = self.lazy_groups();
+        let grouped: FxHashSet<_> = groups.iter().flat_map(|group| &group.findings).map(|it| &it.id).collect();
+        (self.findings.iter().filter(|finding| !grouped.contains(&finding.id)).collect(), groups)
+    }
 }
 
 impl LazyGroup<'_> {
@@ -40,6 +47,11 @@ impl LazyGroup<'_> {
             [field] => format!("Lazy initialisation of {}.{field}", self.class),
             fields => format!("Lazy initialisation of {} of {}", count(fields.len() as u64, "field"), self.class),
         }
+    }
+
+    /// The group in a sentence, for formats with little room.
+    pub(crate) fn synopsis(&self) -> String {
+        format!("{}: {}. Probably harmless.", self.title(), self.fields().join(", "))
     }
 
     /// The fields' simple names, sorted.

@@ -32,11 +32,6 @@ impl Report {
         self.undecided.sort_by_cached_key(|candidate| candidate.key());
     }
 
-    /// The findings, in runs that share a variable.
-    pub(crate) fn groups(&self) -> impl Iterator<Item = &[Finding]> {
-        self.findings.chunk_by(|a, b| a.variable.is_some() && a.variable == b.variable)
-    }
-
     /// Code is the user's own if its source was found. With no sources at all, nothing tells the two apart. A failure
     /// is often thrown by a library of assertions, so its callers count too.
     pub(crate) fn is_in_own_code(&self, finding: &Finding) -> bool {

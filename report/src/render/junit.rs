@@ -46,12 +46,17 @@ fn cases(report: &Report, folder: &Path) -> io::Result<Vec<Case>> {
         name: "The run was observed in full".into(),
         outcome: if gaps.is_empty() { None } else { outcome("error", gaps.join("; "), report.coverage()) },
     }];
-    for finding in report.findings.iter().chain(&report.accepted) {
+    let (findings, lazy_groups) = report.entries();
+    for finding in findings.into_iter().chain(&report.accepted) {
         let outcome = match &finding.acceptance {
             Some(acceptance) => outcome("skipped", format!("Accepted: {}", acceptance.reason), String::new()),
             None => outcome("failure", finding.synopsis(), text::plain(report, folder, finding)?),
         };
         cases.push(Case { class: class(finding), name: format!("{} [{}]", finding.title(), finding.id), outcome });
+    }
+    for group in lazy_groups {
+        let outcome = outcome("failure", group.synopsis(), text::plain_group(report, folder, &group)?);
+        cases.push(Case { class: group.class.into(), name: group.title(), outcome });
     }
     cases.extend(report.undecided.iter().map(|candidate| Case {
         class: "racewit.undecided".into(),

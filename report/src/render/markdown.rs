@@ -4,20 +4,26 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::{Format, printable, text};
-use crate::{Report, Status};
+use crate::wording::count;
+use crate::{Finding, LazyGroup, Report, Status};
 
 /// These keep a large report within what a comment on a pull request may hold.
 const ROWS: usize = 100;
 const IN_FULL: usize = 5;
 
+const HARMLESS: &str = "probably harmless";
+
 pub(super) fn render(report: &Report, folder: &Path, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}\n## racewit: {}\n\n{}", Format::Markdown.signature(), report.verdict(), report.coverage())?;
     list(out, "Incomplete", report.gaps())?;
-    table(report, out)?;
-    for finding in report.findings.iter().take(IN_FULL) {
-        let body = text::plain(report, folder, finding)?;
+    let (findings, lazy_groups) = report.entries();
+    table(out, findings.iter().copied().map(row).chain(lazy_groups.iter().map(row_of_group)).collect())?;
+    let findings = findings.iter().map(|finding| (finding.title(), text::plain(report, folder, finding)));
+    let lazy_groups = lazy_groups.iter().map(|group| (group.title(), text::plain_group(report, folder, group)));
+    for (title, body) in findings.chain(lazy_groups).take(IN_FULL) {
+        let body = body?;
         let fence = "`".repeat(longest_backticks(&body).max(2) + 1);
-        writeln!(out, "\n### {}\n\n{fence}text\n{body}\n{fence}", code(&finding.title()))?;
+        writeln!(out, "\n### {}\n\n{fence}text\n{body}\n{fence}", code(&title))?;
     }
     list(out, "Undecided", report.undecided.iter().map(|candidate| candidate.synopsis()).collect())?;
     let accepted = report.accepted.iter().filter_map(|finding| {
@@ -31,21 +37,31 @@ pub(super) fn render(report: &Report, folder: &Path, out: &mut dyn Write) -> io:
     list(out, "Skipped", report.skipped().into_iter().map(str::to_owned).collect())
 }
 
-fn table(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    if report.findings.is_empty() {
+fn table(out: &mut dyn Write, rows: Vec<[String; 5]>) -> io::Result<()> {
+    if rows.is_empty() {
         return Ok(());
     }
     writeln!(out, "\n| Id | Kind | Variable | Where | Status |\n|---|---|---|---|---|")?;
-    // A table is split into cells before its code spans are read.
-    let cell = |text: &str| code(text).replace('|', r"\|");
-    for finding in report.findings.iter().take(ROWS) {
-        let variable = finding.variable.as_deref().map(cell).unwrap_or_default();
-        let locations = finding.locations().into_iter().map(cell).collect::<Vec<_>>().join(", ");
-        let status = finding.status.map(Status::word).or(finding.benign.as_ref().map(|_| "probably harmless"));
-        let (id, kind, status) = (cell(&finding.id), finding.kind, status.unwrap_or_default());
-        writeln!(out, "| {id} | {kind} | {variable} | {locations} | {status} |")?;
-    }
-    more(out, report.findings.len())
+    rows.iter().take(ROWS).try_for_each(|row| writeln!(out, "| {} |", row.join(" | ")))?;
+    more(out, rows.len())
+}
+
+fn row(finding: &Finding) -> [String; 5] {
+    let variable = finding.variable.as_deref().map(cell).unwrap_or_default();
+    let locations = finding.locations().into_iter().map(cell).collect::<Vec<_>>().join(", ");
+    let status = finding.status.map(Status::word).or(finding.benign.as_ref().map(|_| HARMLESS));
+    [cell(&finding.id), finding.kind.to_string(), variable, locations, status.unwrap_or_default().into()]
+}
+
+fn row_of_group(group: &LazyGroup) -> [String; 5] {
+    let (findings, kind) = (count(group.findings.len() as u64, "finding"), group.findings[0].kind);
+    let fields = group.fields().into_iter().map(cell).collect::<Vec<_>>().join(", ");
+    [findings, kind.to_string(), fields, cell(group.class), HARMLESS.into()]
+}
+
+/// A table is split into cells before its code spans are read.
+fn cell(text: &str) -> String {
+    code(text).replace('|', r"\|")
 }
 
 fn list(out: &mut dyn Write, heading: &str, items: Vec<String>) -> io::Result<()> {

@@ -7,9 +7,10 @@ use anstyle::{AnsiColor, Style};
 use racewit_trace::Kind;
 
 use super::printable;
+use crate::identity::line_order;
 use crate::rank::Rank;
 use crate::wording::count;
-use crate::{Event, Finding, Frame, Report, StackLine, Status};
+use crate::{Event, Finding, Frame, LazyGroup, Report, StackLine, Status};
 
 const PLAIN: Style = Style::new();
 const STRONG: Style = Style::new().bold();
@@ -36,8 +37,17 @@ pub(super) fn render(report: &Report, folder: &Path, out: &mut dyn Write) -> io:
 
 /// One finding in full, with no styles, for formats that embed it.
 pub(super) fn plain(report: &Report, folder: &Path, finding: &Finding) -> io::Result<String> {
+    embedded(report, folder, |page| page.finding(finding))
+}
+
+/// Likewise, a group of lazy initialisations.
+pub(super) fn plain_group(report: &Report, folder: &Path, group: &LazyGroup) -> io::Result<String> {
+    embedded(report, folder, |page| page.lazy_group(group))
+}
+
+fn embedded(report: &Report, folder: &Path, write: impl FnOnce(&mut Page) -> io::Result<()>) -> io::Result<String> {
     let mut text = Vec::new();
-    Page { report, folder, out: &mut text, coloured: false }.finding(finding)?;
+    write(&mut Page { report, folder, out: &mut text, coloured: false })?;
     Ok(String::from_utf8_lossy(&text).trim_end().to_owned())
 }
 
@@ -51,7 +61,8 @@ struct Page<'a> {
 impl Page<'_> {
     fn findings(&mut self) -> io::Result<()> {
         let (mut in_full, mut unshown) = (0, Vec::new());
-        for group in self.report.groups() {
+        let (findings, lazy_groups) = self.report.entries();
+        for group in findings.chunk_by(|a, b| a.variable.is_some() && a.variable == b.variable) {
             let mut brief = Vec::new();
             for (index, finding) in group.iter().filter(|finding| !finding.is_harmless_variation()).enumerate() {
                 if in_full == FINDINGS_IN_FULL && index == 0 || !unshown.is_empty() {
@@ -66,7 +77,28 @@ impl Page<'_> {
             let variable = group[0].variable.as_deref().unwrap_or_default();
             self.list(STRONG, &format!("{} on {variable}:", count(brief.len() as u64, "more finding")), &brief)?;
         }
-        self.list(BAD, &format!("{}:", count(unshown.len() as u64, "more finding")), &unshown)
+        self.list(BAD, &format!("{}:", count(unshown.len() as u64, "more finding")), &unshown)?;
+        lazy_groups.iter().try_for_each(|group| self.lazy_group(group))
+    }
+
+    fn lazy_group(&mut self, group: &LazyGroup) -> io::Result<()> {
+        let findings = count(group.findings.len() as u64, "finding");
+        self.line(0, DOUBTFUL, &format!("racewit: {}  [{findings}]", group.title()))?;
+        self.blank()?;
+        for on_field in group.findings.chunk_by(|a, b| a.variable == b.variable) {
+            let mut locations: Vec<_> = on_field.iter().flat_map(|finding| finding.locations()).collect();
+            locations.sort_by_key(|location| line_order(location));
+            locations.dedup();
+            let variable = on_field[0].variable.as_deref().unwrap_or_default();
+            self.line(1, PLAIN, &format!("{variable} at {}", locations.join(", ")))?;
+        }
+        self.blank()?;
+        self.harmlessness(group.findings[0])?;
+        self.blank()
+    }
+
+    fn harmlessness(&mut self, finding: &Finding) -> io::Result<()> {
+        finding.benign.iter().try_for_each(|reason| self.line(1, DOUBTFUL, &format!("Probably harmless: {reason}")))
     }
 
     fn brief(&self, finding: &Finding) -> String {
@@ -162,9 +194,7 @@ impl Page<'_> {
             self.line(1, style, &confirmation.summary)?;
             confirmation.output.lines().try_for_each(|line| self.line(2, PLAIN, &format!("| {line}")))?;
         }
-        if let Some(reason) = &finding.benign {
-            self.line(1, DOUBTFUL, &format!("Probably harmless: {reason}"))?;
-        }
+        self.harmlessness(finding)?;
         finding.hints.iter().try_for_each(|hint| self.line(1, PLAIN, &format!("Hint: {hint}")))?;
         match finding.replay_command(self.folder) {
             Some(command) => self.line(1, CODE, &format!("Replay: {command}")),

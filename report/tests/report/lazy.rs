@@ -1,8 +1,8 @@
 //! Races on lazily initialised fields, across the runs that a report is merged from.
 
-use racewit_report::{Action, Finding, Status};
+use racewit_report::{Action, Finding, Format, Status};
 
-use crate::support::{race, report};
+use crate::support::{plain_text, race, rendered, report};
 
 /// The race of two writes in a getter.
 fn writes(field: &str, is_harmless: bool) -> Finding {
@@ -44,4 +44,19 @@ fn the_harmless_races_of_one_class_are_a_group() {
     let [group] = &report.lazy_groups()[..] else { panic!("not one group") };
     assert_eq!((group.title(), group.fields()), ("Lazy initialisation of 2 fields of a.A".into(), vec!["x", "y"]));
     assert_eq!(report.findings.iter().filter(|finding| group.contains(finding)).count(), 3);
+}
+
+#[test]
+fn a_group_is_shown_once_in_place_of_its_findings() {
+    let report = report([check("a.A.x", true), writes("a.A.x", true), check("a.A.y", true), check("a.A.count", false)]);
+    let text = plain_text(&report);
+    assert!(text.contains("racewit: Lazy initialisation of 2 fields of a.A  [3 findings]"), "{text}");
+    assert!(text.contains("Found 4 data races"), "{text}");
+    let (markdown, junit) = (rendered(&report, Format::Markdown), rendered(&report, Format::Junit));
+    assert!(markdown.contains("| 3 findings | race | `x`, `y` | `a.A` | probably harmless |"), "{markdown}");
+    assert!(junit.contains(r#"failures="2""#), "{junit}");
+    for shown in [text, markdown, junit] {
+        assert_eq!(shown.matches("a.A.x at A.java:1, A.java:2\n").count(), 1, "{shown}");
+        assert!(shown.contains("Data race on a.A.count") && !shown.contains("Data race on a.A.x"), "{shown}");
+    }
 }
