@@ -109,7 +109,7 @@ fn exact_place(event: &Event) -> String {
 }
 
 fn lasting_place(event: &Event) -> String {
-    match event.site() {
+    match event.identifying_frame() {
         Some(frame) => frame.lasting_name(),
         None => line_order(&event.location).0.to_owned(),
     }

@@ -56,6 +56,16 @@ impl Finding {
         format!("{access}{value} by thread \"{thread}\"")
     }
 
+    /// Stands in place of an event's callers, if they are not known.
+    pub(crate) fn note_on_callers(&self, event: &Event) -> Option<&'static str> {
+        let is_replay_to_come = self.status.is_none() && self.kind != Kind::FinalState;
+        let note = match is_replay_to_come && self.defining_events().contains(event) {
+            true => "(callers not recorded; --confirm finds them)",
+            false => "(callers not recorded)",
+        };
+        (event.callers_unknown && !event.stack.is_empty()).then_some(note)
+    }
+
     /// The finding in a sentence or two, for formats with little room.
     pub(crate) fn synopsis(&self) -> String {
         let events = self.events.iter().map(|event| format!("{} at {}", self.heading(event), event.location));

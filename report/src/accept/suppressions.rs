@@ -112,7 +112,7 @@ impl Entry {
     /// on a caller would hide races that it does not describe.
     fn matches(&self, finding: &Finding) -> bool {
         let kind = if finding.kind == Kind::LostWakeup { Kind::Deadlock } else { finding.kind };
-        let mut sites = finding.defining_events().iter().filter_map(|event| event.site());
+        let mut sites = finding.defining_events().iter().filter_map(|event| event.identifying_frame());
         self.kind.is_none_or(|wanted| wanted == finding.kind || wanted == kind)
             && self.field.as_ref().is_none_or(|field| finding.variable.as_deref().is_some_and(|it| field.matches(it)))
             && (self.class.is_none() && self.method.is_none() || sites.any(|frame| self.matches_frame(frame)))

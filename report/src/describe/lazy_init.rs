@@ -48,7 +48,8 @@ impl Narrator<'_> {
     pub(super) fn lazy_initialisation(&self, race: &Finding) -> Option<String> {
         let usage = self.survey.usage(race.variable.filter(|_| race.kind == Kind::Race)?)?;
         let mut nested = usage.fillings.as_ref()?.iter().flat_map(|filling| &filling.nested);
-        let method = |event: &EventId| self.event(*event).site().map(|it| (it.class.clone(), it.method.clone()));
+        let method =
+            |event: &EventId| self.event(*event).identifying_frame().map(|it| (it.class.clone(), it.method.clone()));
         let getter = method(&race.events[0])?;
         let is_idiom = race.events.iter().chain(&usage.writes).all(|event| method(event).as_ref() == Some(&getter))
             && nested.all(|&write| self.stores_immutable_object(write))

@@ -97,6 +97,8 @@ impl<'a> Narrator<'a> {
             target,
             value,
             stack: frames(detail.stack),
+            callers_unknown: detail.callers_unknown,
+            filed_under: detail.likely_caller.map(Frame::from),
             submitted: frames(detail.submitted),
             test: detail.test,
             ..Event::default()
@@ -168,11 +170,5 @@ fn distinct<Id: Copy + Eq + Hash>(ids: impl Iterator<Item = Id>) -> Vec<Id> {
 }
 
 fn frames(stack: Vec<recorded::Frame>) -> Vec<Frame> {
-    let frames = stack.into_iter().filter(|frame| !frame.class.is_empty()).map(|frame| Frame {
-        class: frame.class,
-        method: frame.method,
-        file: Some(frame.file).filter(|file| !file.is_empty()),
-        line: Some(frame.line).filter(|&line| line > 0),
-    });
-    frames.collect()
+    stack.into_iter().filter(|frame| !frame.class.is_empty()).map(Frame::from).collect()
 }

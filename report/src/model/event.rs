@@ -22,6 +22,13 @@ pub struct Event {
     /// The innermost frame first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stack: Vec<Frame>,
+    /// Whether `stack` has only the event's own frame, since its callers were not recorded.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub callers_unknown: bool,
+    /// The frame that ids and suppressions go by, if it is not in `stack`: for an event in a compiler's accessor,
+    /// that accessor's caller at another visit. It is never shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filed_under: Option<Frame>,
     /// The locks that the thread holds, the first taken first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub locks: Vec<HeldLock>,
@@ -96,5 +103,23 @@ impl Event {
     /// The frame in which the programmer wrote this event: the innermost one that is no synthetic accessor.
     pub fn site(&self) -> Option<&Frame> {
         self.stack.iter().find(|frame| !frame.is_accessor()).or(self.stack.first())
+    }
+
+    /// Like [`Self::site`], but the same whether or not the callers are known.
+    pub fn identifying_frame(&self) -> Option<&Frame> {
+        self.filed_under.as_ref().or(self.site())
+    }
+
+    /// The event keeps its own frame, so that it stays at its location.
+    pub(super) fn take_callers(&mut self, stack: &[Frame]) {
+        let Some(own) = self.stack.first().filter(|_| self.callers_unknown && !stack.is_empty()) else { return };
+        let mut innermost = stack.iter().take(1 + stack.iter().take_while(|frame| frame.is_jdk()).count());
+        let is_own = |frame: &Frame| (&frame.class, &frame.method) == (&own.class, &own.method);
+        // A method reference has no frame on the stack.
+        let callers = &stack[innermost.position(is_own).map_or(0, |own| own + 1)..];
+        let identifying = self.identifying_frame().cloned();
+        self.stack.extend_from_slice(callers);
+        self.filed_under = identifying.filter(|frame| self.site() != Some(frame));
+        self.callers_unknown = false;
     }
 }

@@ -6,7 +6,7 @@ use racewit_trace::exploration::Inputs;
 use racewit_trace::junit::Plugin;
 use serde::{Deserialize, Serialize};
 
-use super::{Event, Picture, Switch};
+use super::{Event, Frame, Picture, Switch};
 
 /// Something that another schedule of a recorded run does. It stands for every instance with the same kind,
 /// variable and source locations.
@@ -176,6 +176,14 @@ impl Finding {
         finding.id = finding.fingerprint();
         finding.witness = finding.witness_name();
         finding
+    }
+
+    /// Gives the events whose callers were not recorded those of a replay that stands at this finding. `stacks` is in
+    /// the order of `events`, each with its innermost frame first, or empty if the replay has none for that event.
+    ///
+    /// The id and the key stay. [`Report::add_sources`](crate::Report::add_sources) finds the lines of the new frames.
+    pub fn take_stacks(&mut self, stacks: &[Vec<Frame>]) {
+        self.events.iter_mut().zip(stacks).for_each(|(event, stack)| event.take_callers(stack));
     }
 
     /// Whether a run really failed or hung so, and it is no prediction.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use racewit_trace::junit::is_framework;
+use racewit_trace::recorded;
 use serde::{Deserialize, Serialize};
 
 /// A place in a method.
@@ -79,6 +80,12 @@ impl Frame {
             Some(rest) => rest.split('$').next(),
             None => self.method.split_once("$lambda").map(|(host, _)| host),
         }
+    }
+}
+
+impl From<recorded::Frame> for Frame {
+    fn from(recorded::Frame { class, method, file, line }: recorded::Frame) -> Self {
+        Self { class, method, file: Some(file).filter(|file| !file.is_empty()), line: (line > 0).then_some(line) }
     }
 }
 

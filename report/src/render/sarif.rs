@@ -86,7 +86,8 @@ fn result(report: &Report, folder: &Path, finding: &Finding) -> Value {
     let locations: Vec<_> = locations.collect();
     let stacks = finding.events.iter().filter(|event| !event.stack.is_empty()).map(|event| {
         let frames = event.stack.iter().map(|frame| json!({"location": location(report, Some(frame), "", None)}));
-        json!({"message": message(&finding.heading(event)), "frames": frames.collect::<Vec<_>>()})
+        let note = finding.note_on_callers(event).map_or(String::new(), |note| format!(" {note}"));
+        json!({"message": message(&(finding.heading(event) + &note)), "frames": frames.collect::<Vec<_>>()})
     });
     let mut stacks: Vec<_> = stacks.collect();
     stacks.dedup();

@@ -137,6 +137,7 @@ impl Page<'_> {
         let unguarded = if event.locks.is_empty() && finding.kind == Kind::Race { ", holding no lock" } else { "" };
         self.line(1, STRONG, &format!("{}{test}{unguarded}", finding.heading(event)))?;
         self.stack(2, &event.stack, &event.location, FRAMES)?;
+        finding.note_on_callers(event).map_or(Ok(()), |note| self.line(2, FAINT, note))?;
         for lock in &event.locks {
             let held = format!("holding {}{}, taken", lock.name, if lock.shared { " for reading" } else { "" });
             if finding.kind == Kind::Deadlock && !lock.stack.is_empty() {

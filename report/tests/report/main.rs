@@ -9,6 +9,8 @@ mod identity;
 mod lazy;
 mod merging;
 mod ranking;
+mod recording;
 mod sources;
+mod stacks;
 mod support;
 mod suppressions;

@@ -12,15 +12,17 @@ use crate::{EventId, Op};
 pub struct Details {
     /// Innermost first; the first frame is the event's own.
     pub stack: Vec<Frame>,
-    /// Stacks are sampled. If this is false, the callers are those of another visit to the same instruction.
-    pub exact_stack: bool,
+    /// Whether no stack was taken at this event, so that `stack` has only its own frame.
+    pub callers_unknown: bool,
+    /// Then, for an event in a compiler's accessor: that accessor's caller at another visit.
+    pub likely_caller: Option<Frame>,
     /// The value read or written, as Java would print it; objects as `object #1f`.
     pub value: Option<String>,
     /// For a write, the value that it replaced.
     pub old_value: Option<String>,
     /// The name of the test that it belongs to.
     pub test: Option<String>,
-    /// Where the task that the thread was running was submitted.
+    /// Where the task that the thread was running was submitted, as far as that is certain.
     pub submitted: Vec<Frame>,
     /// The `LazyInit` and `AcceptRace` annotations on the field, the method and their classes, by binary name.
     pub annotations: Vec<String>,
@@ -63,9 +65,13 @@ impl Recording {
         let declaring = field.and_then(|field| Some(field.rsplit_once('.')?.0));
         let method = format!("{}.{}", frame.class, frame.method);
         let targets = [field, declaring, Some(&method), Some(&frame.class)].into_iter().flatten();
+        let own_stack = self.own_stack(event);
+        let other_stack = self.sources.stacks.first_at(place).filter(|_| own_stack.is_none());
         Details {
             annotations: targets.filter_map(|target| self.file.annotations.get(target)).flatten().cloned().collect(),
-            stack: self.stack_at(place, self.sources.sample_stacks.get(&place).copied()),
+            stack: self.stack_at(place, own_stack),
+            callers_unknown: own_stack.is_none(),
+            likely_caller: self.caller_of_accessor(place, other_stack),
             test: self.test_of(event).map(test_name),
             ..Details::default()
         }
@@ -79,7 +85,7 @@ impl Recording {
         details: &mut [Details],
     ) -> Result<(), RecordingError> {
         let (mut scopes, mut scopes_begun, mut task) = (vec![0], 0, None);
-        let mut stacks: FxHashMap<u32, Record> = FxHashMap::default();
+        let mut stacks: FxHashMap<u32, u32> = FxHashMap::default();
         // A flag for the places that are wanted spares most records a look-up.
         let mut places = [false; 256];
         wanted.keys().for_each(|&(_, place, _)| places[place as usize % places.len()] = true);
@@ -100,23 +106,21 @@ impl Recording {
                     scopes.push(scopes_begun);
                 }
                 RecordKind::Finish if scopes.len() > 1 => drop(scopes.pop()),
-                RecordKind::Task => task = self.sources.submissions.get(&record.value).copied().or(task),
+                RecordKind::Task => task = Some(record.value),
                 _ if !may_be_wanted(&record) => {}
-                RecordKind::Stack => drop(stacks.insert(record.place, record)),
+                RecordKind::Stack => drop(stacks.insert(record.place, record.value as u32)),
                 _ => {
                     let key = (scopes[scopes.len() - 1], record.place, record.visit);
                     let Some(indices) = wanted.get_mut(&key) else { continue };
                     for index in indices.extract_if(.., |index| self.is_source_of(&record, events[*index])) {
                         let details = &mut details[index];
-                        if let Some(sample) = stacks.get(&record.place) {
-                            details.stack = self.stack_at(record.place, Some(sample.value as u32));
-                            details.exact_stack = sample.visit == record.visit;
-                        }
                         if record.kind == RecordKind::Stuck {
                             details.stack = self.stack_at(record.place, Some(record.old as u32));
-                            details.exact_stack = true;
+                            (details.callers_unknown, details.likely_caller) = (false, None);
+                        } else if let (true, Some(&latest)) = (details.callers_unknown, stacks.get(&record.place)) {
+                            details.likely_caller = self.caller_of_accessor(record.place, Some(latest));
                         }
-                        details.submitted = task.map(|stack| self.file.stack(stack)).unwrap_or_default();
+                        details.submitted = task.map(|task| self.submission_of(task)).unwrap_or_default();
                         self.add_values(&record, details);
                     }
                     if indices.is_empty() {
@@ -153,12 +157,10 @@ impl Recording {
         details.old_value = writes.contains(&record.kind).then(|| show(record.old, descriptor));
     }
 
-    fn stack_at(&self, place: u32, sample: Option<u32>) -> Vec<Frame> {
-        let (own, mut stack) = (self.file.frame(place), sample.map(|id| self.file.stack(id)).unwrap_or_default());
-        if stack.first() != Some(&own) {
-            stack.insert(0, own);
-        }
-        stack
+    fn caller_of_accessor(&self, place: u32, stack: Option<u32>) -> Option<Frame> {
+        let is_accessor = |frame: &Frame| frame.method.starts_with("access$");
+        let stack = stack.filter(|_| is_accessor(&self.file.frame(place)))?;
+        self.file.stack(stack).into_iter().find(|frame| !is_accessor(frame))
     }
 }
 

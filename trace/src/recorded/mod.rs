@@ -18,6 +18,7 @@ mod plan;
 mod predictor;
 mod record;
 mod row;
+mod stacks;
 mod steps;
 mod trouble;
 mod unpack;

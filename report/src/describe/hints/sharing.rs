@@ -31,7 +31,7 @@ impl Narrator<'_> {
         let (writer, reader) = (with(Action::Write)?, with(Action::Read)?);
         let is_idiom = !writer.locks.is_empty()
             && reader.locks.is_empty()
-            && writer.site()?.method == reader.site()?.method
+            && writer.identifying_frame()?.method == reader.identifying_frame()?.method
             && usage.fillings.as_ref().is_some_and(|fillings| fillings.len() == 1);
         is_idiom.then(|| "This is double-checked locking, which needs the field to be `volatile`.".into())
     }

@@ -54,6 +54,7 @@ function viewEvent(event, sources) {
     html("h3", {}, event.heading),
     event.test && html("p", { class: "faint test", title: event.test }, `in test ${unqualified(event.test)}`),
     viewStack(event.stack),
+    event.callers && html("p", { class: "faint callers" }, event.callers),
     (event.context ?? []).map(([summary, stack]) => folded(summary, viewStack(stack))));
 }
 

@@ -104,6 +104,7 @@ fn event(finding: &Finding, event: &Event) -> Value {
         "waitsFor": event.waits_for,
         "test": event.test,
         "stack": stack(&event.stack, &event.location),
+        "callers": finding.note_on_callers(event),
         "context": locks.chain(submitted).chain(started).collect::<Vec<_>>(),
     })
 }

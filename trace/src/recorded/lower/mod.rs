@@ -27,6 +27,7 @@ use super::details::split_name;
 use super::file::TraceFile;
 use super::merge::Merge;
 use super::objects::Objects;
+use super::stacks::Stacks;
 use super::{Record, RecordKind, RecordingError, Summary, flag};
 use crate::model::Step;
 use crate::witness::Origin;
@@ -48,10 +49,7 @@ pub(super) struct Sources {
     pub strands: Vec<Strand>,
     /// By variable: its object and slot.
     pub slots: Vec<(u64, i64)>,
-    /// By place: the first stack that was taken there.
-    pub sample_stacks: FxHashMap<u32, u32>,
-    /// By task: the stack that submitted it.
-    pub submissions: FxHashMap<i64, u32>,
+    pub stacks: Stacks,
     pub milestones: Milestones,
     /// By the note of a trouble: how many events come before it, and its strand.
     pub troubles: FxHashMap<u64, (usize, u32)>,
@@ -256,12 +254,10 @@ impl<'a> Lowering<'a> {
             Initialise => self.begin_initialiser(at),
             Finish => self.finish_scope(at),
             Input => self.input(at),
-            Stack => drop(self.sources.sample_stacks.entry(record.place).or_insert(record.value as u32)),
+            Stack => self.sources.stacks.add(at.strand, record),
             Submit => {
                 self.pass(at, Milestone::Submit((record.value, record.slot)));
-                if let Some(&stack) = self.sources.sample_stacks.get(&record.place) {
-                    self.sources.submissions.insert(record.value, stack);
-                }
+                self.sources.stacks.add_submission(at.strand, record);
             }
             Read | Write | Update => self.access(at),
             _ if !self.shared.contains(&record.object) => {}
