@@ -35,6 +35,7 @@ pub mod descriptor;
 mod error;
 mod flow;
 mod frame;
+mod holders;
 mod instruction;
 mod member;
 mod mutf8;

@@ -56,15 +56,15 @@ impl Report {
         let urgency = |finding: &Finding| (self.rank(finding), finding.status, kind_order(finding.kind));
         let mut of_variable = FxHashMap::default();
         for finding in &findings {
-            if let Some(variable) = &finding.variable {
-                let most = of_variable.entry(variable.clone()).or_insert(urgency(finding));
+            if let Some(variable) = finding.subject() {
+                let most = of_variable.entry(variable.to_owned()).or_insert(urgency(finding));
                 *most = urgency(finding).min(*most);
             }
         }
         findings.sort_by_cached_key(|finding| {
             let own = urgency(finding);
-            let group = finding.variable.as_ref().map_or(own, |variable| of_variable[variable]);
-            (group, finding.variable.clone(), own, finding.line_order(), finding.key())
+            let group = finding.subject().map_or(own, |variable| of_variable[variable]);
+            (group, finding.subject().map(str::to_owned), own, finding.line_order(), finding.key())
         });
         findings
     }

@@ -5,9 +5,10 @@ use racewit_trace::Kind;
 use crate::{Acceptor, Action, Event, Finding, Report, Status, Switch, Undecided};
 
 impl Finding {
-    /// Such as `Data race on shop.Cart.count`.
+    /// Such as `Data race on shop.Cart.count`, or `Data race on shop.Cart.lines (java.util.ArrayList)`.
     pub fn title(&self) -> String {
-        title(self.kind, self.variable.as_deref(), &self.events)
+        let held = self.holder.as_ref().zip(self.variable.as_ref()).map(|(field, class)| format!("{field} ({class})"));
+        title(self.kind, held.as_deref().or(self.variable.as_deref()), &self.events)
     }
 
     /// The command that replays this finding from a report in `folder`.

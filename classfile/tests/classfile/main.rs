@@ -7,6 +7,7 @@ mod behaviour;
 mod constructors;
 mod corruption;
 mod failures;
+mod holders;
 mod outline;
 mod places;
 mod support;

@@ -113,8 +113,9 @@ impl Entry {
     fn matches(&self, finding: &Finding) -> bool {
         let kind = if finding.kind == Kind::LostWakeup { Kind::Deadlock } else { finding.kind };
         let mut sites = finding.defining_events().iter().filter_map(|event| event.identifying_frame());
+        let mut names = finding.variable.iter().chain(&finding.holder);
         self.kind.is_none_or(|wanted| wanted == finding.kind || wanted == kind)
-            && self.field.as_ref().is_none_or(|field| finding.variable.as_deref().is_some_and(|it| field.matches(it)))
+            && self.field.as_ref().is_none_or(|field| names.any(|name| field.matches(name)))
             && (self.class.is_none() && self.method.is_none() || sites.any(|frame| self.matches_frame(frame)))
     }
 

@@ -81,6 +81,7 @@ impl Narrator<'_> {
         let variable = proved.variable.map(|variable| self.trace.variable_name(variable).to_owned());
         let events = (0..proved.events.len()).map(|index| self.critical_event(proved, index)).collect();
         let mut finding = Finding::new(proved.kind, variable, events);
+        finding.holder = self.holder(proved, &finding);
         finding.variation = proved.writes.map(|writes| Variation {
             recorded: writes.recorded.map(|write| self.event(write)),
             witness: writes.other.map(|write| self.event(write)),
@@ -96,6 +97,14 @@ impl Narrator<'_> {
             finding.acceptance = accept_by_annotation(details.flat_map(|detail| &detail.annotations));
         }
         finding
+    }
+
+    /// A write names it best, since a read may go through a view or an iterator that another field holds.
+    fn holder(&self, proved: &racewit_analyzer::Finding, finding: &Finding) -> Option<String> {
+        let accesses = proved.events.iter().zip(&finding.events).filter(|_| finding.variable.is_some());
+        let holders = accesses
+            .filter_map(|(id, event)| Some((event.op != Action::Write, self.details.get(id)?.holder.as_ref()?)));
+        holders.min().map(|(_, holder)| holder.clone())
     }
 
     fn critical_event(&self, proved: &racewit_analyzer::Finding, index: usize) -> Event {

@@ -20,6 +20,9 @@ pub struct Finding {
     /// The variable, unless threads block.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub variable: Option<String>,
+    /// If the variable is an array's element or a JDK object: the field that holds that array or object.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub holder: Option<String>,
     /// The witness file, relative to the report's folder.
     #[serde(default)]
     pub witness: String,
@@ -158,6 +161,7 @@ impl Finding {
             id: String::new(),
             kind,
             variable,
+            holder: None,
             witness: String::new(),
             events,
             status: None,
@@ -176,6 +180,11 @@ impl Finding {
         finding.id = finding.fingerprint();
         finding.witness = finding.witness_name();
         finding
+    }
+
+    /// The variable as the programmer knows it: by the field that holds it, if there is one.
+    pub fn subject(&self) -> Option<&str> {
+        self.holder.as_deref().or(self.variable.as_deref())
     }
 
     /// Gives the events whose callers were not recorded those of a replay that stands at this finding. `stacks` is in

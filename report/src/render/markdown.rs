@@ -47,7 +47,7 @@ fn table(out: &mut dyn Write, rows: Vec<[String; 5]>) -> io::Result<()> {
 }
 
 fn row(finding: &Finding) -> [String; 5] {
-    let variable = finding.variable.as_deref().map(cell).unwrap_or_default();
+    let variable = finding.subject().map(cell).unwrap_or_default();
     let locations = finding.locations().into_iter().map(cell).collect::<Vec<_>>().join(", ");
     let status = finding.status.map(Status::word).or(finding.benign.as_ref().map(|_| HARMLESS));
     [cell(&finding.id), finding.kind.to_string(), variable, locations, status.unwrap_or_default().into()]

@@ -62,7 +62,7 @@ impl Page<'_> {
     fn findings(&mut self) -> io::Result<()> {
         let (mut in_full, mut unshown) = (0, Vec::new());
         let (findings, lazy_groups) = self.report.entries();
-        for group in findings.chunk_by(|a, b| a.variable.is_some() && a.variable == b.variable) {
+        for group in findings.chunk_by(|a, b| a.subject().is_some() && a.subject() == b.subject()) {
             let mut brief = Vec::new();
             for (index, finding) in group.iter().filter(|finding| !finding.is_harmless_variation()).enumerate() {
                 if in_full == FINDINGS_IN_FULL && index == 0 || !unshown.is_empty() {
@@ -74,7 +74,7 @@ impl Page<'_> {
                     brief.push(self.brief(finding));
                 }
             }
-            let variable = group[0].variable.as_deref().unwrap_or_default();
+            let variable = group[0].subject().unwrap_or_default();
             self.list(STRONG, &format!("{} on {variable}:", count(brief.len() as u64, "more finding")), &brief)?;
         }
         self.list(BAD, &format!("{}:", count(unshown.len() as u64, "more finding")), &unshown)?;
@@ -230,7 +230,7 @@ impl Page<'_> {
         let report = self.report;
         let harmless: Vec<_> = report.findings.iter().filter(|finding| finding.is_harmless_variation()).collect();
         if !harmless.is_empty() {
-            let mut variables: Vec<_> = harmless.iter().filter_map(|finding| finding.variable.as_deref()).collect();
+            let mut variables: Vec<_> = harmless.iter().filter_map(|finding| finding.subject()).collect();
             variables.dedup();
             let more = if variables.len() > 5 { ", ..." } else { "" };
             variables.truncate(5);

@@ -5,6 +5,7 @@ mod browser;
 mod escaping;
 mod formats;
 mod github;
+mod holders;
 mod identity;
 mod lazy;
 mod merging;

@@ -16,6 +16,8 @@ pub struct Details {
     pub callers_unknown: bool,
     /// Then, for an event in a compiler's accessor: that accessor's caller at another visit.
     pub likely_caller: Option<Frame>,
+    /// The field from which the instruction took the array or JDK object that it works on.
+    pub holder: Option<String>,
     /// The value read or written, as Java would print it; objects as `object #1f`.
     pub value: Option<String>,
     /// For a write, the value that it replaced.
@@ -72,6 +74,7 @@ impl Recording {
             stack: self.stack_at(place, own_stack),
             callers_unknown: own_stack.is_none(),
             likely_caller: self.caller_of_accessor(place, other_stack),
+            holder: self.holder_at(place),
             test: self.test_of(event).map(test_name),
             ..Details::default()
         }

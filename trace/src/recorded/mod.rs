@@ -6,6 +6,7 @@ mod chunk;
 mod codec;
 mod details;
 mod dump;
+mod facts;
 mod file;
 mod focus;
 #[rustfmt::skip]
