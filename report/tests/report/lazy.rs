@@ -1,7 +1,9 @@
 //! Races on lazily initialised fields, across the runs that a report is merged from.
 
 use racewit_report::{Action, Finding, Format, Status};
+use racewit_trace::recorded::{Chunk, RecordKind};
 
+use crate::recording::Run;
 use crate::support::{plain_text, race, rendered, report};
 
 /// The race of two writes in a getter.
@@ -59,4 +61,21 @@ fn a_group_is_shown_once_in_place_of_its_findings() {
         assert_eq!(shown.matches("a.A.x at A.java:1, A.java:2\n").count(), 1, "{shown}");
         assert!(shown.contains("Data race on a.A.count") && !shown.contains("Data race on a.A.x"), "{shown}");
     }
+}
+
+#[test]
+fn an_object_whose_fields_are_all_final_is_harmless_to_publish_lazily() {
+    const FORMAT: u64 = 9;
+    let is_harmless = |prepare: fn(&mut Run)| {
+        let mut run = Run::on("a.A.format La/Format;");
+        prepare(&mut run);
+        run.log(1, RecordKind::Read, ("a.A.get:1", 1), 0).log(1, RecordKind::Write, ("a.A.get:2", 1), FORMAT as i64);
+        run.log(2, RecordKind::Read, ("a.A.get:1", 1), FORMAT as i64).report().findings[0].benign.is_some()
+    };
+    assert!(is_harmless(|run| run.chunks.push(Chunk::immutable_class("a.Format"))));
+    assert!(!is_harmless(|run| run.chunks.push(Chunk::immutable_class("a.Other"))));
+    assert!(!is_harmless(|run| {
+        run.chunks.push(Chunk::immutable_class("a.Format"));
+        run.share(FORMAT);
+    }));
 }

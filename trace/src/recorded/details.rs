@@ -28,7 +28,7 @@ pub struct Details {
     pub submitted: Vec<Frame>,
     /// The `LazyInit` and `AcceptRace` annotations on the field, the method and their classes, by binary name.
     pub annotations: Vec<String>,
-    /// Whether the variable's declared type is a primitive or a JDK class that cannot change.
+    /// Whether the variable's declared type is a primitive or a class whose objects cannot change.
     pub immutable_type: bool,
 }
 
@@ -154,7 +154,9 @@ impl Recording {
         if PRIVATE_CONTENTS.contains(&variable) {
             return;
         }
-        details.immutable_type = descriptor.len() == 1 || IMMUTABLE.iter().any(|class| descriptor.starts_with(class));
+        details.immutable_type = descriptor.len() == 1
+            || IMMUTABLE.iter().any(|class| descriptor.starts_with(class))
+            || self.is_immutable(descriptor, record.value);
         details.value = shown_value(record, descriptor);
         let writes = [RecordKind::Write, RecordKind::Update, RecordKind::KeyWrite, RecordKind::KeyUpdate];
         details.old_value = writes.contains(&record.kind).then(|| show(record.old, descriptor));
