@@ -125,6 +125,7 @@ fn refuses_what_no_program_could_have_run() {
         ("A|w(x)|1|1\nB|r(x)|2|2", 2, stale),
         ("A|acq(l)|1\nB|acq(l)|2", 2, Problem::LockTaken { lock: "l".into(), owner: "A".into() }),
         ("A|acq(l)|1\nB|rel(l)|2", 2, Problem::LockNotHeld("l".into())),
+        (&"x".repeat(81), 1, Problem::Malformed("x".repeat(80) + " ...")),
         ("A|notify(l)|1", 1, Problem::LockNotHeld("l".into())),
         ("A|wake(l)|1", 1, Problem::NotWaiting("l".into())),
         ("A|acq(l)|1\nA|wait(l)|2\nA|w(x)|3", 3, Problem::StillWaiting("l".into())),

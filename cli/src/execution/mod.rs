@@ -120,7 +120,7 @@ impl Execution {
     /// Why it did not reach that finding.
     pub fn why_unreached(&self) -> String {
         match (&self.replay, self.status) {
-            (Some(outcome), _) => outcome.message.clone(),
+            (Some(outcome), _) => output::in_one_line(&outcome.message),
             (None, Some(status)) => {
                 format!("the program exited with status {status}, and no JVM said how the replay went")
             }
@@ -134,7 +134,7 @@ impl Execution {
     }
 
     pub fn last_line(&self) -> &str {
-        self.output.lines().last().unwrap_or("it printed nothing")
+        self.output.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it printed nothing")
     }
 
     /// Each with the index of its trace.

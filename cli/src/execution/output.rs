@@ -30,3 +30,34 @@ pub fn excerpt(output: &str) -> String {
     };
     shown.map(cut).collect::<Vec<_>>().join("\n")
 }
+
+/// A message of the agent's, which has a line for each thread and frame, for a place that takes one line.
+pub fn in_one_line(message: &str) -> String {
+    let (mut joined, mut is_in_stack) = (String::new(), false);
+    for line in message.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let frame = line.strip_prefix("at ");
+        joined += &match frame {
+            _ if joined.is_empty() => line.to_owned(),
+            Some(caller) if is_in_stack => format!(", from {caller}"),
+            None if !joined.ends_with([':', '.']) => format!("; {line}"),
+            _ => format!(" {line}"),
+        };
+        is_in_stack = frame.is_some();
+    }
+    joined
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_with_stacks_becomes_one_sentence() {
+        let message =
+            "no thread can go on:\n  \"a\" is\n      at A.f(A.java:1)\n      at A.g(A.java:2)\n  \"b\" has ended";
+        assert_eq!(
+            in_one_line(message),
+            r#"no thread can go on: "a" is at A.f(A.java:1), from A.g(A.java:2); "b" has ended"#
+        );
+    }
+}

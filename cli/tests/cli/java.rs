@@ -26,7 +26,8 @@ fn compiled() -> Project {
     let project = Project::new();
     let programs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs");
     finish(project.program("cp").arg("-R").arg(programs).arg("src")).has_status(0);
-    let mains = ["shop/Main", "Behind", "Cycle", "Ending", "Idioms", "Registry"].map(|name| format!("src/{name}.java"));
+    let mains = ["shop/Main", "Behind", "Cycle", "Ending", "Idioms", "Registry", "StuckLater"]
+        .map(|name| format!("src/{name}.java"));
     finish(project.program("javac").args(["-d", "classes", "-sourcepath", "src"]).args(mains)).has_status(0);
     project
 }
@@ -101,6 +102,14 @@ fn confirm_tells_a_hang_from_a_replay_that_leaves_the_schedule() {
         .write("hangs.sh", r#"java -cp classes Behind; case "$JAVA_TOOL_OPTIONS" in *replay=*) exec sleep 1000; esac"#);
     project.racewit("run --confirm --check race --only ready --hang-after 5s -- sh hangs.sh").says("the program hangs");
     assert_eq!(finding(&project, "Behind.ready")["status"], "fails");
+}
+
+#[test]
+fn a_replay_that_gets_stuck_says_where_in_one_sentence() {
+    let project = compiled();
+    let ended = project.racewit("run --confirm -- java -cp classes StuckLater");
+    ended.has_status(66).says("Not reproduced: ").says("; it is at ");
+    assert!(!ended.stderr.contains(r"\n"), "{}", ended.stderr);
 }
 
 #[test]

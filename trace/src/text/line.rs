@@ -104,5 +104,5 @@ fn trim(text: &str) -> &str {
 }
 
 fn excerpt(text: &str) -> String {
-    text.chars().take(80).collect()
+    text.char_indices().nth(80).map_or(text.to_owned(), |(end, _)| format!("{} ...", &text[..end]))
 }
