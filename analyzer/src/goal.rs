@@ -2,7 +2,7 @@
 
 use racewit_trace::{EventId, Kind, ThreadId, Trace, Value, VariableId};
 
-use crate::index::Access;
+use crate::tables::Access;
 
 /// One instance of a candidate.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -22,6 +22,7 @@ mod point;
 mod shortcut;
 mod smt;
 mod stats;
+mod tables;
 mod tiers;
 mod witness;
 

@@ -8,7 +8,8 @@ use std::ops::Range;
 use racewit_trace::{ChannelId, ConditionId, CounterId, EventId, LockId, Op, Patience, ThreadId, Value, VariableId};
 use rustc_hash::FxHashMap;
 
-use crate::index::{Grip, Index, Link, Section, SignalLog, Step, lanes};
+use crate::index::Index;
+use crate::tables::{Grip, Link, Section, SignalLog, Step, lanes};
 
 /// The state after the recorded order up to a floor and then some more events.
 pub struct Machine<'a> {

@@ -7,7 +7,7 @@
 use racewit_trace::EventId;
 use serde::{Deserialize, Serialize};
 
-use crate::index::Step;
+use crate::tables::Step;
 
 /// An event, or the end of the prefix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

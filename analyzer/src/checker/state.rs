@@ -8,7 +8,7 @@ use racewit_trace::{
 use rustc_hash::FxHashMap;
 
 use super::require;
-use crate::index::Threads;
+use crate::tables::Threads;
 
 /// The state of a program after a prefix.
 pub struct State<'a> {

@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 
 use super::edges::Graph;
 use crate::goal::Goal;
-use crate::index::{Index, Step};
+use crate::index::Index;
 use crate::machine::{Machine, Obstacle, Resource};
 use crate::point::{Edge, Point};
+use crate::tables::Step;
 use crate::witness::{Cut, OpenSections};
 
 /// How far a graph's events could be run.

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use racewit_trace::{CounterId, ThreadId, Value, VariableId};
 
 use super::signals;
-use crate::index::{Access, Counters, Grip, Lane, Section, Step, lanes};
 use crate::machine::{Machine, Obstacle};
 use crate::point::{Edge, Point};
+use crate::tables::{Access, Counters, Grip, Lane, Section, Step, lanes};
 
 /// Edges of which every witness has at least one.
 pub type Clause = Vec<Edge>;

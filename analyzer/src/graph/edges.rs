@@ -2,9 +2,10 @@
 
 use std::ops::BitOrAssign;
 
-use crate::index::{Index, Step};
+use crate::index::Index;
 use crate::order::Past;
 use crate::point::{Edge, Point};
+use crate::tables::Step;
 
 /// The decisions of a search that something follows from, by their depth. All depths from the last bit on share it,
 /// which only blames too much.

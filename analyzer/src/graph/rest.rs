@@ -11,9 +11,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::clause::{self, Clause};
 use super::signals;
 use crate::goal::Goal;
-use crate::index::{Grip, Index, Stalls, Step};
+use crate::index::{Index, Stalls};
 use crate::machine::{Machine, Obstacle};
 use crate::point::{Edge, Point};
+use crate::tables::{Grip, Step};
 
 /// How many restless threads are enough to choose a clause from.
 const MAX_RESTLESS: usize = 8;

@@ -8,9 +8,9 @@ use racewit_trace::{ConditionId, EventId, Op, ThreadId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clause::Clause;
-use crate::index::{Lane, Step, lanes};
 use crate::machine::Machine;
 use crate::point::Edge;
+use crate::tables::{Lane, Step, lanes};
 
 /// The most waits or notifies that one matching looks at.
 const MAX_MATCHED: usize = 256;

@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::edges::{Graph, Reasons};
 use crate::goal::Goal;
-use crate::index::{Index, Lane, lanes};
+use crate::index::Index;
 use crate::point::Edge;
+use crate::tables::{Lane, lanes};
 
 /// For a lock with more users than this, only the goal's own threads are ordered in advance.
 const MAX_USERS: usize = 16;

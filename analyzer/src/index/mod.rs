@@ -1,45 +1,21 @@
-//! Tables that answer questions about a trace without scanning it. Each takes time and memory linear in the events.
+//! The tables of a trace, its must-happen-before order, and what takes both to find.
 
-mod census;
-mod conditions;
-mod counters;
-mod cursor;
-mod links;
-mod locksets;
 mod mutexes;
 mod screen;
-mod sections;
 mod stalls;
-mod table;
-mod threads;
-mod variables;
 
+use std::ops::Deref;
 use std::sync::OnceLock;
 
-pub use census::Census;
-pub use conditions::{Conditions, SignalLog};
-pub use counters::Counters;
-pub use cursor::{Cursor, seek};
-pub use links::{Link, Links};
-pub use locksets::{Grip, LocksetId};
-use racewit_trace::{EventId, Mode, Trace, Value, VariableId};
-pub use sections::{Section, Sections};
+use racewit_trace::{EventId, Mode, Trace, VariableId};
 pub use stalls::Stalls;
-pub use table::{Lane, Step, Table, lanes};
-pub use threads::Threads;
-pub use variables::{Access, Variables};
 
 use crate::order::{Depth, Order};
+use crate::tables::{Access, Links, LocksetId, Sections, Table, Tables};
 
 /// A trace and everything that is known of it before any candidate is looked at.
 pub struct Index<'t> {
-    pub trace: &'t Trace,
-    pub census: Census,
-    pub threads: Threads<'t>,
-    pub variables: Variables,
-    pub sections: Sections,
-    pub conditions: Conditions,
-    pub counters: Counters,
+    tables: Tables<'t>,
     /// What each event took from another thread in the recording.
     pub links: Links,
     /// What holds in every feasible prefix.
@@ -52,29 +28,20 @@ pub struct Index<'t> {
     stalls: OnceLock<Stalls>,
 }
 
+impl<'t> Deref for Index<'t> {
+    type Target = Tables<'t>;
+
+    #[inline]
+    fn deref(&self) -> &Tables<'t> {
+        &self.tables
+    }
+}
+
 impl<'t> Index<'t> {
     /// The start of an index, which has no links and no order until it is outlined or completed.
     pub fn new(trace: &'t Trace, is_long: bool) -> Self {
-        let (sections, (census, variables, conditions, counters)) = rayon::join(
-            || Sections::new(trace, &[]),
-            || (Census::new(trace), Variables::new(trace), Conditions::new(trace), Counters::new(trace)),
-        );
         let (links, order, suspects, plain_accesses, stalls) = Default::default();
-        Self {
-            trace,
-            census,
-            threads: Threads::new(trace),
-            variables,
-            sections,
-            conditions,
-            counters,
-            links,
-            order,
-            is_long,
-            suspects,
-            plain_accesses,
-            stalls,
-        }
+        Self { tables: Tables::new(trace), links, order, is_long, suspects, plain_accesses, stalls }
     }
 
     /// Adds what it takes to list races and to construct their witnesses. The order leaves out what values imply.
@@ -86,29 +53,12 @@ impl<'t> Index<'t> {
     /// Adds all the rest.
     pub fn complete(&mut self) {
         (self.links, self.order, self.plain_accesses) = Default::default();
-        self.variables = std::mem::take(&mut self.variables).with_writes(self.trace);
+        self.tables.variables = std::mem::take(&mut self.tables.variables).with_writes(self.trace);
         (self.links, self.order) = rayon::join(|| Links::recorded(self), || Order::new(self, Depth::Values));
         let mutexes = mutexes::find(self);
         if !mutexes.is_empty() {
-            self.sections = Sections::new(self.trace, &mutexes);
+            self.tables.sections = Sections::new(self.trace, &mutexes);
         }
-    }
-
-    /// The event, with its thread.
-    #[inline]
-    pub fn step(&self, event: EventId) -> Step {
-        Step { thread: self.trace.thread_of(event), event }
-    }
-
-    /// The bound below which all events lie.
-    pub fn end(&self) -> EventId {
-        EventId(self.trace.len() as u32)
-    }
-
-    /// The value that the event stores, if any.
-    #[inline]
-    pub fn written(&self, step: Step) -> Option<Value> {
-        Access::of(self.trace.event(step.event).op)?.writes
     }
 
     /// The shared variables, less those that the screen has cleared of races.

@@ -3,16 +3,10 @@
 //! Both pass one token around. If each thread only gives back what it took, no two threads ever have it at once,
 //! whatever the schedule, so what they do meanwhile is pruned as under a lock.
 
-use racewit_trace::{CounterId, EventId, LockId, Op, VariableId};
+use racewit_trace::{CounterId, LockId, Op, VariableId};
 
-use super::{Access, Index, Step, lanes};
-
-/// An event that takes or gives back a token. Its lock is numbered after the trace's own.
-pub struct Transition {
-    pub event: EventId,
-    pub lock: LockId,
-    pub takes: bool,
-}
+use super::Index;
+use crate::tables::{Access, Step, Transition, lanes};
 
 /// What an event does to a token.
 enum Move {

@@ -6,8 +6,9 @@
 use racewit_trace::{EventId, LockId, Mode, ThreadId, VariableId};
 use rayon::prelude::*;
 
-use super::{Access, Index, LocksetId, Step};
+use super::Index;
 use crate::order;
+use crate::tables::{Access, LocksetId, Step};
 
 /// A variable with more threads that are not ordered among themselves is left to the exact pruning.
 const MAX_USERS: usize = 16;

@@ -4,7 +4,8 @@ use itertools::Itertools;
 use racewit_trace::{ConditionId, CounterId, EventId, LockId, Op, Patience, ThreadId};
 use rustc_hash::FxHashSet;
 
-use super::{Counters, Grip, Index, Step, Table, lanes};
+use super::Index;
+use crate::tables::{Counters, Grip, Step, Table, lanes};
 
 /// The events at which a thread can stall. An acquire is one only if its lock is held at another stall or at a
 /// thread's end, which is true of few locks.

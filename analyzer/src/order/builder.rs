@@ -8,17 +8,17 @@ use rustc_hash::FxHashMap;
 
 use super::clock::Clocks;
 use super::{Depth, History, Order, sources};
-use crate::index::{Access, Cursor, Grip, Index, Link, LocksetId, Step};
+use crate::tables::{Access, Cursor, Grip, Link, LocksetId, Step, Tables};
 
-pub fn build(index: &Index, depth: Depth) -> Order {
-    let trace = index.trace;
+pub fn build(tables: &Tables, depth: Depth) -> Order {
+    let trace = tables.trace;
     let mut builder = Builder {
-        index,
+        tables,
         order: Order {
-            clocks: Clocks::new(&index.threads, trace.threads.len()),
+            clocks: Clocks::new(&tables.threads, trace.threads.len()),
             histories: trace.threads.iter().map(|_| History::default()).collect(),
         },
-        cursor: index.sections.cursor(),
+        cursor: tables.sections.cursor(),
         last_writes: vec![None; trace.variables.len()],
         last_accesses: FxHashMap::default(),
         doubts: vec![Doubt::default(); trace.variables.len()],
@@ -35,7 +35,7 @@ pub fn build(index: &Index, depth: Depth) -> Order {
 }
 
 struct Builder<'a> {
-    index: &'a Index<'a>,
+    tables: &'a Tables<'a>,
     order: Order,
     cursor: Cursor<'a>,
     /// By variable.
@@ -83,31 +83,31 @@ impl Doubt {
 impl Builder<'_> {
     #[inline]
     fn visit(&mut self, step: Step, op: Op) {
-        let index = self.index;
+        let tables = self.tables;
         if let Some(access) = Access::of(op) {
-            if index.variables.is_shared(access.variable) {
+            if tables.variables.is_shared(access.variable) {
                 self.access(step, access);
             }
             return;
         }
         match op {
             Op::Fork { child } => self.link(Step { thread: child, event: step.event }, step),
-            Op::Join { child } => self.follow_all(step, index.threads.last(child)),
+            Op::Join { child } => self.follow_all(step, tables.threads.last(child)),
             Op::After { .. } if self.ties.next_if_eq(&&step.event).is_some() => {}
-            Op::After { event, .. } => self.follow(step, index.step(event)),
+            Op::After { event, .. } => self.follow(step, tables.step(event)),
             Op::Acquire { lock, shared, .. } => self.acquire(step, Grip { lock, shared }),
             Op::Wake { lock, condition } => {
                 self.acquire(step, Grip { lock, shared: false });
-                self.follow_all(step, sources::of_wake(index, &self.order, step, condition));
+                self.follow_all(step, sources::of_wake(tables, &self.order, step, condition));
             }
             Op::Release { lock, shared: false } | Op::Wait { lock, .. } => {
                 let last = &mut self.last_sections[lock.index()];
                 last.depth = if matches!(op, Op::Wait { .. }) { 0 } else { last.depth.saturating_sub(1) };
                 last.release = step.event;
             }
-            Op::Count { counter, at_least, .. } if index.counters.can_lack(counter, at_least) => {
-                let givers = self.givers.entry(counter).or_insert_with(|| sources::Givers::new(index, counter));
-                let needed = givers.needed_by(index, step, at_least);
+            Op::Count { counter, at_least, .. } if tables.counters.can_lack(counter, at_least) => {
+                let givers = self.givers.entry(counter).or_insert_with(|| sources::Givers::new(tables, counter));
+                let needed = givers.needed_by(tables, step, at_least);
                 self.follow_all(step, needed);
             }
             _ => {}
@@ -120,7 +120,7 @@ impl Builder<'_> {
         if writes.is_some() {
             self.last_writes[variable.index()] = Some(step);
         }
-        let repeats = self.index.variables.repeats_values(variable);
+        let repeats = self.tables.variables.repeats_values(variable);
         if repeats && !self.doubts[variable.index()].allows_another_try() {
             return;
         }
@@ -131,7 +131,7 @@ impl Builder<'_> {
             return;
         }
         if repeats {
-            let source = sources::of_read(self.index, &self.order, step, variable, value, own);
+            let source = sources::of_read(self.tables, &self.order, step, variable, value, own);
             self.doubts[variable.index()].note(source.is_some());
             self.follow_all(step, source);
         } else {
@@ -164,7 +164,7 @@ impl Builder<'_> {
         if self.order.through(step).contains(source) {
             return;
         }
-        let sections = &self.index.sections;
+        let sections = &self.tables.sections;
         let held = self.cursor.lockset(step.thread, step.bound());
         if held != LocksetId::EMPTY {
             let common = (sections.locksets.grips(self.cursor.lockset(source.thread, source.bound())))

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use racewit_trace::{EventId, ThreadId};
 use rustc_hash::FxBuildHasher;
 
-use crate::index::Threads;
+use crate::tables::Threads;
 
 /// The busiest threads have their bounds in the clock itself.
 const INLINE: usize = 9;

@@ -12,7 +12,7 @@ use std::ops::Range;
 use clock::{Clock, Clocks};
 use racewit_trace::{EventId, ThreadId};
 
-use crate::index::{Index, Link, Step, seek};
+use crate::tables::{Link, Step, Tables, seek};
 
 /// The must-happen-before order of a trace.
 #[derive(Default)]
@@ -56,8 +56,8 @@ pub struct Cursor<'a> {
 }
 
 impl Order {
-    pub fn new(index: &Index, depth: Depth) -> Self {
-        builder::build(index, depth)
+    pub fn new(tables: &Tables, depth: Depth) -> Self {
+        builder::build(tables, depth)
     }
 
     /// What must have run for this event to be next.

@@ -9,22 +9,22 @@ use itertools::Itertools;
 use racewit_trace::{ConditionId, CounterId, Patience, ThreadId, Value, VariableId};
 
 use super::Order;
-use crate::index::{Index, Step, lanes};
+use crate::tables::{Step, Tables, lanes};
 
 /// With more threads to look at than this, the event is left unordered and the later tiers decide.
 const MAX_THREADS: usize = 16;
 
 /// The write that this read must follow. `own` is its thread's previous access, with the value then.
 pub fn of_read(
-    index: &Index,
+    tables: &Tables,
     order: &Order,
     read: Step,
     variable: VariableId,
     value: Value,
     own: Option<(Step, Value)>,
 ) -> Option<Step> {
-    let starts_so = index.trace.variables[variable.index()].initial == value;
-    let writes = index.variables.writes_of(variable, value);
+    let starts_so = tables.trace.variables[variable.index()].initial == value;
+    let writes = tables.variables.writes_of(variable, value);
     if let ([only], false) = (writes, starts_so) {
         return Some(*only);
     }
@@ -33,10 +33,10 @@ pub fn of_read(
     }
     // Whatever must precede a moment with another value, which itself must precede the read, is overwritten.
     let known = order.before(read);
-    let known_writes = lanes(index.variables.writes(variable))
+    let known_writes = lanes(tables.variables.writes(variable))
         .take(MAX_THREADS)
         .filter_map(|lane| lane.last_below(known.bound(lane.thread)))
-        .filter(|&write| index.written(write) != Some(value));
+        .filter(|&write| tables.written(write) != Some(value));
     let own = own.filter(|&(_, seen)| seen != value).map(|(access, _)| access);
     let overwritten: Vec<_> = known_writes.chain(own).map(|moment| order.through(moment)).collect();
     if starts_so && overwritten.is_empty() {
@@ -50,9 +50,9 @@ pub fn of_read(
 }
 
 /// The signal that this wake must follow.
-pub fn of_wake(index: &Index, order: &Order, wake: Step, condition: ConditionId) -> Option<Step> {
-    let wakeup = index.conditions.wakeup(wake.event).filter(|wakeup| wakeup.patience != Patience::Timed)?;
-    let signallers = lanes(index.conditions.signals(condition));
+pub fn of_wake(tables: &Tables, order: &Order, wake: Step, condition: ConditionId) -> Option<Step> {
+    let wakeup = tables.conditions.wakeup(wake.event).filter(|wakeup| wakeup.patience != Patience::Timed)?;
+    let signallers = lanes(tables.conditions.signals(condition));
     if signallers.clone().nth(MAX_THREADS).is_some() {
         return None;
     }
@@ -71,18 +71,18 @@ pub struct Givers {
 }
 
 impl Givers {
-    pub fn new(index: &Index, counter: CounterId) -> Self {
-        let threads = lanes(index.counters.changes(counter)).map(|lane| lane.thread);
-        let mut peaks: Vec<_> = threads.map(|thread| (thread, index.counters.peak(counter, thread))).collect();
+    pub fn new(tables: &Tables, counter: CounterId) -> Self {
+        let threads = lanes(tables.counters.changes(counter)).map(|lane| lane.thread);
+        let mut peaks: Vec<_> = threads.map(|thread| (thread, tables.counters.peak(counter, thread))).collect();
         peaks.sort_by_key(|&(_, peak)| Reverse(peak));
-        let initial = i64::from(index.trace.counters[counter.index()]);
+        let initial = i64::from(tables.trace.counters[counter.index()]);
         Self { counter, highest: initial + peaks.iter().map(|&(_, peak)| peak).sum::<i64>(), peaks }
     }
 
     /// For each thread without which the others cannot bring the count this high: the event by which it has done
     /// its share.
-    pub fn needed_by(&self, index: &Index, step: Step, at_least: i32) -> Vec<Step> {
-        let (counters, counter) = (&index.counters, self.counter);
+    pub fn needed_by(&self, tables: &Tables, step: Step, at_least: i32) -> Vec<Step> {
+        let (counters, counter) = (&tables.counters, self.counter);
         let own = counters.added(counter, step.thread, step.event) - counters.peak(counter, step.thread);
         let spare = self.highest + own - i64::from(at_least);
         let needed = self.peaks.iter().take_while(|&&(_, peak)| peak > spare.max(0));

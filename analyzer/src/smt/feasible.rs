@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::formula::{Formula, all, any, at_least};
 use super::signals;
 use super::slice::Slice;
-use crate::index::{Counters, Grip, Section, Step};
 use crate::point::{Edge, Point};
+use crate::tables::{Counters, Grip, Section, Step};
 
 /// Every constraint but program order.
 pub fn constraints(slice: &Slice) -> Vec<Formula> {

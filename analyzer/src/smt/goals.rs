@@ -7,8 +7,9 @@ use super::formula::{Formula, all, any};
 use super::signals;
 use super::slice::Slice;
 use crate::goal::Goal;
-use crate::index::{Grip, Stalls, Step};
+use crate::index::Stalls;
 use crate::point::Point;
+use crate::tables::{Grip, Step};
 
 pub fn formula(slice: &Slice, goal: &Goal) -> Formula {
     let (index, trace) = (slice.index, slice.index.trace);

@@ -22,8 +22,9 @@ use solver::{Model, Problem, Solver};
 use crate::Why;
 use crate::budget::Budget;
 use crate::goal::Goal;
-use crate::index::{Index, Step};
+use crate::index::Index;
 use crate::machine::Machine;
+use crate::tables::Step;
 use crate::tiers::Verdict;
 use crate::witness::{self, Witness};
 

@@ -5,7 +5,7 @@ use racewit_trace::{ConditionId, Op, Patience};
 
 use super::formula::{Formula, all, any, at_least};
 use super::slice::Slice;
-use crate::index::{Step, lanes};
+use crate::tables::{Step, lanes};
 
 /// That the wait before this wake has ended.
 pub fn can_wake(slice: &Slice, wake: Step, condition: ConditionId) -> Formula {

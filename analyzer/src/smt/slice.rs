@@ -8,8 +8,9 @@ use itertools::Itertools;
 use racewit_trace::EventId;
 
 use super::formula::Formula;
-use crate::index::{Index, Step, lanes};
+use crate::index::Index;
 use crate::point::{Edge, Point};
+use crate::tables::{Step, lanes};
 
 /// A formula with more orderings than this is beyond Z3.
 const MAX_ORDERINGS: usize = 300_000;

@@ -4,8 +4,8 @@ use racewit_trace::{EventId, LockId, ThreadId};
 use rustc_hash::FxHashMap;
 
 use super::Cut;
-use crate::index::{Section, Step};
 use crate::machine::Machine;
+use crate::tables::{Section, Step};
 
 /// Closes the events before the stops under what each took from other threads in the machine's order, and under the
 /// releases that later acquires need. Events below the floor are not looked at. Fails on a forbidden event.

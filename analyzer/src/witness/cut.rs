@@ -6,7 +6,8 @@ use std::ops::Range;
 use racewit_trace::{EventId, ThreadId};
 use rustc_hash::FxHashMap;
 
-use crate::index::{Index, Step};
+use crate::index::Index;
+use crate::tables::Step;
 
 /// A bound for each thread, and which of the events below it are yet to be visited. A thread comes with its fork.
 #[derive(Default)]

@@ -13,8 +13,9 @@ use schedule::schedule;
 pub use tidy::tidy;
 
 use crate::goal::Goal;
-use crate::index::{Index, Stalls, Step};
+use crate::index::{Index, Stalls};
 use crate::machine::Machine;
+use crate::tables::Step;
 
 /// A prefix that is claimed to reach a goal.
 pub struct Witness {

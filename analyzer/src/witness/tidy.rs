@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::needed;
 use crate::goal::Goal;
-use crate::index::Step;
 use crate::machine::{Machine, Resource};
+use crate::tables::Step;
 
 /// Runs again what the goal needs of the machine's events, each as early in the recorded order as it can be without
 /// passing one that it conflicts with.

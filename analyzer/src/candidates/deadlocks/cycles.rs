@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::Cycle;
 use super::requests::{Asset, Request};
 use crate::budget::Budget;
-use crate::index::{Index, Step};
+use crate::index::Index;
+use crate::tables::Step;
 
 /// A knot can have exponentially many cycles. The search stops after so many tries, and says so.
 const MAX_TRIES: u64 = 20_000_000;

@@ -7,7 +7,8 @@ use racewit_trace::Op;
 
 use super::Cycle;
 use crate::goal::Goal;
-use crate::index::{Index, Step};
+use crate::index::Index;
+use crate::tables::Step;
 
 /// A depth-first search, earliest events first.
 pub struct Instances<'a> {

@@ -9,7 +9,8 @@ use racewit_trace::{EventId, LockId, Op, ThreadId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::candidates::Scope;
-use crate::index::{Grip, Index, LocksetId};
+use crate::index::Index;
+use crate::tables::{Grip, LocksetId};
 
 /// The events at one place at which one thread wants the same thing and holds the same locks.
 pub struct Request {

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::Lead;
 use crate::candidates::Scope;
 use crate::goal::Goal;
-use crate::index::{Index, LocksetId};
+use crate::index::Index;
+use crate::tables::LocksetId;
 
 /// Goes through the later accesses in recorded order, and for each through the earlier ones, nearest first.
 pub struct Instances<'a> {

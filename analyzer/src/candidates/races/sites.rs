@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 
 use super::{Lead, Tally};
 use crate::candidates::Scope;
-use crate::index::{Grip, Index, LocksetId, Step};
+use crate::index::Index;
 use crate::order::Past;
+use crate::tables::{Grip, LocksetId, Step};
 
 /// With more accesses than this, those under the variable's usual lock are not told apart by their other locks.
 const FEW_ACCESSES: usize = 64;

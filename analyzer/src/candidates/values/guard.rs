@@ -2,7 +2,8 @@
 
 use racewit_trace::{LockId, VariableId};
 
-use crate::index::{Access, Grip, Index, Lane, Step};
+use crate::index::Index;
+use crate::tables::{Access, Grip, Lane, Step};
 
 /// With more writes outside the lock than this, a variable has no guard.
 const MAX_UNGUARDED: usize = 32;

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Candidate, Scope, Survivors};
 use crate::goal::Goal;
-use crate::index::{Access, Index, Step, lanes};
+use crate::index::Index;
+use crate::tables::{Access, Step, lanes};
 
 /// With more writers than this, or more writes of the same value in a row, a read is not pruned.
 const MAX_LOOKED_AT: usize = 32;

@@ -8,7 +8,8 @@ use itertools::Itertools;
 use racewit_trace::{ConditionId, EventId, LockId, Op, Patience, ThreadId, Value, VariableId};
 use rustc_hash::FxHashMap;
 
-use crate::index::{Access, Index, Section, Step, lanes};
+use crate::index::Index;
+use crate::tables::{Access, Section, Step, lanes};
 
 /// How many of its busiest variables are followed.
 const MAX_VARIABLES: usize = 16;

@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::monitor::{Action, Monitor, Visit};
 use crate::budget::Budget;
-use crate::index::{Index, Step};
+use crate::index::Index;
+use crate::tables::Step;
 
 /// The search gives up beyond so many states, and so many more for each visit.
 const MAX_STATES: usize = 200_000;

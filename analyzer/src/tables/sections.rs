@@ -6,8 +6,15 @@ use std::sync::OnceLock;
 use racewit_trace::{EventId, LockId, Op, ThreadId, Trace};
 
 use super::locksets::Locksets;
-use super::mutexes::Transition;
 use super::{Cursor, Grip, Lane, LocksetId, Step, Table, lanes};
+
+/// An event that takes or gives back the token of a lock that the program builds itself. That lock
+/// is numbered after the trace's own.
+pub struct Transition {
+    pub event: EventId,
+    pub lock: LockId,
+    pub takes: bool,
+}
 
 /// An outermost critical section. A wait ends one, and its wake starts another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use racewit_trace::{EventId, Op, ThreadId};
 
-use super::{Grip, Index, Step};
+use super::{Grip, Step, Tables};
 
 /// An event ran as it did because of an event of another thread.
 #[derive(Clone, Copy)]
@@ -33,17 +33,17 @@ pub struct Links {
 }
 
 impl Links {
-    pub fn recorded(index: &Index) -> Self {
-        Self::new(index, true)
+    pub fn recorded(tables: &Tables) -> Self {
+        Self::new(tables, true)
     }
 
     /// Only what it takes to close a prefix.
-    pub fn essential(index: &Index) -> Self {
-        Self::new(index, false)
+    pub fn essential(tables: &Tables) -> Self {
+        Self::new(tables, false)
     }
 
-    fn new(index: &Index, keeps_all: bool) -> Self {
-        let trace = index.trace;
+    fn new(tables: &Tables, keeps_all: bool) -> Self {
+        let trace = tables.trace;
         let [mut all, mut essential] = std::array::from_fn(|_| vec![Vec::new(); trace.threads.len()]);
         let mut latest = vec![(ThreadId::default(), Step::default()); RECENT_PAIRS];
         let mut last_writes = vec![None; trace.variables.len()];
@@ -59,10 +59,10 @@ impl Links {
                 }
                 Op::Count { counter, delta: 0, .. } | Op::Below { counter, .. } => last_changes[counter.index()],
                 Op::Count { counter, .. } => last_changes[counter.index()].replace(step),
-                Op::Wake { .. } => index.conditions.wakeup(id).and_then(|wakeup| wakeup.signal),
-                Op::Join { child } => index.threads.last(child),
-                Op::After { event, .. } => Some(index.step(event)),
-                Op::Busy { lock, shared } => (index.sections.holders(lock, id))
+                Op::Wake { .. } => tables.conditions.wakeup(id).and_then(|wakeup| wakeup.signal),
+                Op::Join { child } => tables.threads.last(child),
+                Op::After { event, .. } => Some(tables.step(event)),
+                Op::Busy { lock, shared } => (tables.sections.holders(lock, id))
                     .find(|holder| holder.acquire.thread != step.thread && holder.grip.excludes(Grip { lock, shared }))
                     .map(|holder| holder.acquire),
                 _ => None,
