@@ -109,13 +109,13 @@ fn exact_place(event: &Event) -> String {
 }
 
 fn lasting_place(event: &Event) -> String {
-    match event.site() {
+    match event.identifying_frame() {
         Some(frame) => frame.lasting_name(),
         None => line_order(&event.location).0.to_owned(),
     }
 }
 
-fn line_order(location: &str) -> (&str, u64) {
+pub(crate) fn line_order(location: &str) -> (&str, u64) {
     let file = location.trim_end_matches(|c: char| c.is_ascii_digit());
     (file, location[file.len()..].parse().unwrap_or(0))
 }

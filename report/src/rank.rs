@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::identity::assign_ids;
 use crate::lazy::reconcile;
-use crate::{Finding, Report, Status};
+use crate::{Confirmation, Finding, Report, Status};
 
 /// Where a finding stands in a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,11 +30,6 @@ impl Report {
         self.findings = self.sorted(findings);
         self.accepted = self.sorted(accepted);
         self.undecided.sort_by_cached_key(|candidate| candidate.key());
-    }
-
-    /// The findings, in runs that share a variable.
-    pub(crate) fn groups(&self) -> impl Iterator<Item = &[Finding]> {
-        self.findings.chunk_by(|a, b| a.variable.is_some() && a.variable == b.variable)
     }
 
     /// Code is the user's own if its source was found. With no sources at all, nothing tells the two apart. A failure
@@ -61,15 +56,15 @@ impl Report {
         let urgency = |finding: &Finding| (self.rank(finding), finding.status, kind_order(finding.kind));
         let mut of_variable = FxHashMap::default();
         for finding in &findings {
-            if let Some(variable) = &finding.variable {
-                let most = of_variable.entry(variable.clone()).or_insert(urgency(finding));
+            if let Some(variable) = finding.subject() {
+                let most = of_variable.entry(variable.to_owned()).or_insert(urgency(finding));
                 *most = urgency(finding).min(*most);
             }
         }
         findings.sort_by_cached_key(|finding| {
             let own = urgency(finding);
-            let group = finding.variable.as_ref().map_or(own, |variable| of_variable[variable]);
-            (group, finding.variable.clone(), own, finding.line_order(), finding.key())
+            let group = finding.subject().map_or(own, |variable| of_variable[variable]);
+            (group, finding.subject().map(str::to_owned), own, finding.line_order(), finding.key())
         });
         findings
     }
@@ -78,7 +73,13 @@ impl Report {
 impl Finding {
     /// Whether it is a varying value with which the program was seen to pass.
     pub(crate) fn is_harmless_variation(&self) -> bool {
-        matches!(self.kind, Kind::Nondeterminism | Kind::FinalState) && self.status == Some(Status::Reproduced)
+        matches!(self.kind, Kind::Nondeterminism | Kind::FinalState) && self.has_passed_in_replay()
+    }
+
+    /// A finding is also reproduced by a replay that fails just as the recorded run did.
+    fn has_passed_in_replay(&self) -> bool {
+        self.status == Some(Status::Reproduced)
+            && self.confirmation.as_ref().is_some_and(|it| it.summary == Confirmation::PASSES)
     }
 }
 

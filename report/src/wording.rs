@@ -5,9 +5,10 @@ use racewit_trace::Kind;
 use crate::{Acceptor, Action, Event, Finding, Report, Status, Switch, Undecided};
 
 impl Finding {
-    /// Such as `Data race on shop.Cart.count`.
+    /// Such as `Data race on shop.Cart.count`, or `Data race on shop.Cart.lines (java.util.ArrayList)`.
     pub fn title(&self) -> String {
-        title(self.kind, self.variable.as_deref(), &self.events)
+        let held = self.holder.as_ref().zip(self.variable.as_ref()).map(|(field, class)| format!("{field} ({class})"));
+        title(self.kind, held.as_deref().or(self.variable.as_deref()), &self.events)
     }
 
     /// The command that replays this finding from a report in `folder`.
@@ -54,6 +55,16 @@ impl Finding {
             _ => "Write",
         };
         format!("{access}{value} by thread \"{thread}\"")
+    }
+
+    /// Stands in place of an event's callers, if they are not known.
+    pub(crate) fn note_on_callers(&self, event: &Event) -> Option<&'static str> {
+        let is_replay_to_come = self.status.is_none() && self.kind != Kind::FinalState;
+        let note = match is_replay_to_come && self.defining_events().contains(event) {
+            true => "(callers not recorded; --confirm finds them)",
+            false => "(callers not recorded)",
+        };
+        (event.callers_unknown && !event.stack.is_empty()).then_some(note)
     }
 
     /// The finding in a sentence or two, for formats with little room.

@@ -6,7 +6,7 @@ use racewit_trace::exploration::Inputs;
 use racewit_trace::junit::Plugin;
 use serde::{Deserialize, Serialize};
 
-use super::{Event, Picture, Switch};
+use super::{Event, Frame, Picture, Switch};
 
 /// Something that another schedule of a recorded run does. It stands for every instance with the same kind,
 /// variable and source locations.
@@ -20,6 +20,9 @@ pub struct Finding {
     /// The variable, unless threads block.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub variable: Option<String>,
+    /// If the variable is an array's element or a JDK object: the field that holds that array or object.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub holder: Option<String>,
     /// The witness file, relative to the report's folder.
     #[serde(default)]
     pub witness: String,
@@ -91,7 +94,7 @@ pub struct Variation {
 pub enum Status {
     /// The program throws, exits non-zero or hangs where the recorded run did not.
     Fails,
-    /// The finding was reached, and the program still passed.
+    /// The finding was reached, and the program passed, or failed only as it does without it.
     Reproduced,
     /// Replay left the schedule.
     Predicted,
@@ -158,6 +161,7 @@ impl Finding {
             id: String::new(),
             kind,
             variable,
+            holder: None,
             witness: String::new(),
             events,
             status: None,
@@ -176,6 +180,19 @@ impl Finding {
         finding.id = finding.fingerprint();
         finding.witness = finding.witness_name();
         finding
+    }
+
+    /// The variable as the programmer knows it: by the field that holds it, if there is one.
+    pub fn subject(&self) -> Option<&str> {
+        self.holder.as_deref().or(self.variable.as_deref())
+    }
+
+    /// Gives the events whose callers were not recorded those of a replay that stands at this finding. `stacks` is in
+    /// the order of `events`, each with its innermost frame first, or empty if the replay has none for that event.
+    ///
+    /// The id and the key stay. [`Report::add_sources`](crate::Report::add_sources) finds the lines of the new frames.
+    pub fn take_stacks(&mut self, stacks: &[Vec<Frame>]) {
+        self.events.iter_mut().zip(stacks).for_each(|(event, stack)| event.take_callers(stack));
     }
 
     /// Whether a run really failed or hung so, and it is no prediction.

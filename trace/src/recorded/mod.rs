@@ -6,6 +6,7 @@ mod chunk;
 mod codec;
 mod details;
 mod dump;
+mod facts;
 mod file;
 mod focus;
 #[rustfmt::skip]
@@ -18,6 +19,7 @@ mod plan;
 mod predictor;
 mod record;
 mod row;
+mod stacks;
 mod steps;
 mod trouble;
 mod unpack;
