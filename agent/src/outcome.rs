@@ -1,8 +1,10 @@
 //! Tells the user, and the command that started the JVM, how a replay went.
 
+use racewit_trace::recorded::Frame;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use racewit_trace::launch::ReplayOutcome;
@@ -19,10 +21,16 @@ impl Outcome {
         Self { file, state: Mutex::default() }
     }
 
-    pub fn settle(&self, reached: bool, message: &str) {
+    pub fn settle(&self, reached: bool, message: &str, delay: Duration) {
         let printable = printable(message);
         say(&printable);
-        self.update(|outcome| (outcome.reached, outcome.message) = (reached, printable));
+        self.update(|outcome| {
+            (outcome.reached, outcome.message, outcome.delay_millis) = (reached, printable, delay.as_millis() as u64)
+        });
+    }
+
+    pub fn add_stack(&self, stack: Vec<Frame>) {
+        self.update(|outcome| outcome.stacks.push(stack));
     }
 
     pub fn add_uncaught(&self, description: String) {

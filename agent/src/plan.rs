@@ -4,9 +4,9 @@ use racewit_protocol::Ending;
 use racewit_protocol::plan::*;
 use racewit_trace::Kind;
 use racewit_trace::launch::Order;
-use racewit_trace::witness::{Action, Checkpoint, Input, Origin, Phase, Plan, Strand, Witness};
+use racewit_trace::witness::{Action, Checkpoint, Failing, Input, Origin, Phase, Plan, Strand, Witness};
 
-/// What `Replay.start` takes.
+/// What `StartHooks.replay` takes.
 pub struct FlatPlan {
     pub words: Vec<i64>,
     pub texts: Vec<String>,
@@ -14,8 +14,13 @@ pub struct FlatPlan {
 
 impl FlatPlan {
     pub fn new(witness: &Witness, order: Order, hold: bool) -> Result<Self, &'static str> {
-        let plan = witness.plan.as_ref().ok_or("it is from a text trace, and only a recorded run can be replayed")?;
+        let is_asked_for = |it: &&Failing| witness.kind != Kind::Race || it.swapped == (order == Order::Swapped);
+        let failing = witness.failing.as_ref().filter(is_asked_for).filter(|_| !hold).map(|it| &it.plan);
+        let plan = failing
+            .or(witness.plan.as_ref())
+            .ok_or("it is from a text trace, and only a recorded run can be replayed")?;
         let (kind, goals) = match witness.kind {
+            _ if failing.is_some() => (Ending::Failure, 0..=1),
             Kind::Race => (Ending::Race, 2..=2),
             _ if witness.is_of_hang() => (Ending::Hang, 0..=0),
             Kind::Deadlock => (Ending::Cycle, 1..=usize::MAX),
@@ -28,7 +33,10 @@ impl FlatPlan {
         }
         let mut flat = Self {
             words: vec![kind as i64, i64::from(order == Order::Swapped), i64::from(hold), plan.millis as i64],
-            texts: vec![describe(witness), plan.java.clone()],
+            texts: vec![
+                describe(witness) + failing.map_or("", |_| ", and went on to where the program fails"),
+                plan.java.clone(),
+            ],
         };
         flat.add_plan(plan);
         Ok(flat)

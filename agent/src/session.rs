@@ -133,7 +133,9 @@ impl Session {
             _ => format!("{what}; its JVM, process {}, is left running", std::process::id()),
         };
         match replay {
-            Some(_) if self.awaits_hang => self.outcome.settle(true, &format!("reached the hang: {message}{stacks}")),
+            Some(_) if self.awaits_hang => {
+                self.outcome.settle(true, &format!("reached the hang: {message}{stacks}"), std::time::Duration::ZERO)
+            }
             Some(_) => say(printable(&format!("{message}{stacks}"))),
             None => say(message),
         }

@@ -3,6 +3,7 @@
 //! Two searches take turns. One looks for `inputs` by concolic execution; the other makes `schedules` from the
 //! witnesses of varying reads and races. Neither starts a program or prints. `docs/exploring.md` explains both.
 
+mod cause;
 mod fixed;
 mod gaps;
 mod inputs;
@@ -11,6 +12,7 @@ mod trial;
 
 use std::time::Instant;
 
+pub use cause::cause;
 use gaps::{Gap, Gaps};
 use inputs::InputSearch;
 use racewit_analyzer::Control;
@@ -28,6 +30,9 @@ const SPARE_RUNS: u64 = 16;
 pub struct Options<'a> {
     /// Whether to search for schedules too.
     pub schedules: bool,
+    /// Whether the search is that of `--confirm`. Races are then replayed by the caller, and each place that reads
+    /// gets only a few tries.
+    pub is_brief: bool,
     /// Whether to leave out the paths that can cover no new branch.
     pub prunes: bool,
     /// Whether to go on with the runs that promise little: more rounds of a loop, known schedules with new inputs.

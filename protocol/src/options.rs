@@ -96,7 +96,11 @@ options! {
     SOURCES "sources": list of (File), [analysis],
         "Look for source files below this folder [default: the working folder]";
 
-    CONFIRM "confirm": (Boolean), [plugins], "Replay every finding, and rank first those that make the program fail";
+    CONFIRM "confirm": (Boolean), [plugins], "Replay every finding, and search other schedules for failures";
+    MAX_TIME "max-time": (Text), [plugins],
+        "Stop confirming and searching after this long [default: 2m, or the recorded run's time if that is longer]";
+    MAX_DELAY "max-delay": (Text), [plugins],
+        "Count a failure only if no thread has to be held up for longer than this [default: 1s]";
     FAIL_ON "fail-on": (Words(&["any", "harmful", "undecided", "none"])), [plugins], "Which results fail the run";
     FORMATS "formats": list of (Words(&["html", "sarif", "junit", "markdown", "text", "json"])), [plugins],
         "The reports to write beside report.json: any of html, sarif, junit, markdown and text";

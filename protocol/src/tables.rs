@@ -139,6 +139,8 @@ constants! {
         STOP: i64 = -2;
         /// The next step is one of the finding's.
         GOAL: i64 = -3;
+        /// The visit of a checkpoint that is at its thread's first step, wherever that is.
+        ANY_STEP: u32 = 0;
         /// A checkpoint's words: the index of its place.
         PLACE: usize = 0;
         /// The visit.

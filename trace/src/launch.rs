@@ -200,6 +200,12 @@ pub struct ReplayOutcome {
     /// The exceptions that ended a thread, each as `class: message`.
     #[serde(default)]
     pub uncaught: Vec<String>,
+    /// Where each of the finding's threads stood when it was reached.
+    #[serde(default)]
+    pub stacks: Vec<Vec<crate::recorded::Frame>>,
+    /// The longest that a thread was held up while others slept, or that a time-out was cut short by.
+    #[serde(default)]
+    pub delay_millis: u64,
 }
 
 #[cfg(test)]

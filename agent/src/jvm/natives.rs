@@ -3,6 +3,7 @@
 use super::binding::{natives, register};
 use crate::{flags, say};
 use racewit_protocol::exit;
+use racewit_protocol::name::RUNTIME;
 use racewit_trace::junit::is_framework;
 use racewit_trace::recorded::{Frame, is_jdk};
 use std::sync::LazyLock;
@@ -18,13 +19,8 @@ use super::{guard, session};
 use crate::session::Session;
 
 /// Frames that Java's own stack traces hide too.
-const HIDDEN_FRAMES: [&str; 5] = [
-    racewit_protocol::name::RUNTIME,
-    "$$Lambda",
-    "java.lang.invoke.LambdaForm",
-    "$Holder",
-    "jdk.internal.vm.Continuation",
-];
+const HIDDEN_FRAMES: [&str; 5] =
+    [RUNTIME, "$$Lambda", "java.lang.invoke.LambdaForm", "$Holder", "jdk.internal.vm.Continuation"];
 /// The cache of frames starts afresh at this size, since those of unloaded classes are never asked for again.
 const MAX_CACHED_FRAMES: usize = 1 << 14;
 
@@ -94,8 +90,15 @@ natives! {
         None
     }
     CPU_TIME => |env, _, thread: Object| -> i64 { env.cpu_time(thread).or(Some(-1)) }
-    SETTLE => |env, session, reached: u8, message: Object| -> () {
-        session.outcome.settle(reached != 0, &env.text(message));
+    STANDS_AT => |env, session, thread: Object| -> () {
+        let frames: Vec<_> = env.stack_of(thread).into_iter().filter_map(|it| env.describe(it)).collect();
+        // The hook that holds the thread has called the JDK in turn.
+        let own = frames.iter().rposition(|frame| frame.class.starts_with(RUNTIME)).map_or(0, |hook| hook + 1);
+        session.outcome.add_stack(frames.into_iter().skip(own).filter(is_shown).collect());
+        None
+    }
+    SETTLE => |env, session, reached: u8, message: Object, delay: u64| -> () {
+        session.outcome.settle(reached != 0, &env.text(message), Duration::from_nanos(delay));
         None
     }
     UNCAUGHT => |env, session, description: Object| -> () {

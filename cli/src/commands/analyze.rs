@@ -1,5 +1,6 @@
 //! `racewit analyze`.
 
+use crate::junit::Suite;
 use crate::options::Threshold;
 use std::path::PathBuf;
 
@@ -8,7 +9,7 @@ use clap::Args;
 use racewit_report::Format;
 
 use crate::analysis::Analyst;
-use crate::confirm::TestConfirmer;
+use crate::confirm::{LimitFlags, TestConfirmer};
 use crate::console::{self, Stream};
 use crate::folder::Folder;
 use crate::options::{Checks, Judging, Output};
@@ -22,9 +23,11 @@ pub struct Analyze {
     /// Add the findings to those of JVMs that share the output folder and ran at the same time, or with the same `run`
     #[arg(long)]
     merge: bool,
-    /// Replay each finding of a JUnit test with that test alone, and rank first those that make it fail
+    /// Replay each finding of a JUnit test with that test alone, and search the schedules of tests for failures
     #[arg(long)]
     confirm: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
     #[command(flatten)]
     threshold: Threshold,
     #[command(flatten)]
@@ -45,7 +48,11 @@ impl Analyze {
         let mut report = analyst.analyse(&traces, None)?;
         judge.judge(&mut report);
         if self.confirm {
-            report = TestConfirmer { analyst, judge: &judge, hang_after: None }.confirm(report)?;
+            let suites = traces.iter().filter_map(|trace| Suite::of_trace(trace));
+            let limits = self.limits.start(suites.map(|suite| suite.duration()).sum());
+            let confirmer = TestConfirmer { analyst, judge: &judge, limits };
+            report = confirmer.search(confirmer.confirm(report)?, &traces)?;
+            limits.tell_of_unconfirmed(&report);
             if report.findings.iter().any(|finding| finding.status.is_none() && finding.rerun.is_none()) {
                 console::note(
                     "Findings outside the JUnit Platform's tests are not confirmed; `racewit run` can do that.",

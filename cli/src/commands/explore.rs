@@ -1,5 +1,7 @@
 //! `racewit explore`.
 
+use crate::confirm::Limits;
+use racewit_protocol::options;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -37,6 +39,8 @@ pub struct Explore {
     /// End a run that takes longer [default: 10s more than five times the first run]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     hang_after: Option<Duration>,
+    #[arg(long = options::MAX_DELAY.name, help = options::MAX_DELAY.help, value_name = "TIME", value_parser = duration)]
+    max_delay: Option<Duration>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -77,11 +81,11 @@ impl Explore {
         let search = Search {
             program,
             scope,
-            sources: varied.iter().filter_map(|it| it.source()).collect(),
+            sources: Some(varied.iter().filter_map(|it| it.source()).collect()),
             analyst: &Analyst { checks: &self.checks, workspace },
             judge,
             budget: Budget::new(self.max_runs, self.max_time, self.fail_fast),
-            hang_after: self.hang_after,
+            limits: Limits { hang_after: self.hang_after, deadline: None, max_delay: self.max_delay },
             schedules: varied.contains(&Variable::Schedules),
             prunes: !self.no_prune,
         };

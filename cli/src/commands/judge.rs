@@ -2,6 +2,7 @@
 //!
 //! Any status but 0 fails the test, with what was printed as the message.
 
+use crate::confirm::Limits;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -60,7 +61,7 @@ impl JudgeTest {
         let stored = StoredWitness::parse(&json).with_context(|| format!("cannot use the stored witness {name}"))?;
         // A baseline from before the fix must not excuse its reversal.
         let (checks, judge) = (&self.checks.for_kind(stored.kind), &self.judging.load()?.strict());
-        let confirmer = TestConfirmer { analyst: &Analyst { checks, workspace }, judge, hang_after: None };
+        let confirmer = TestConfirmer { analyst: &Analyst { checks, workspace }, judge, limits: Limits::default() };
         if self.rerun { self.force(&confirmer, &stored) } else { self.guard(&confirmer, &stored, name) }
     }
 

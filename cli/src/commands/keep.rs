@@ -1,5 +1,6 @@
 //! `racewit keep`: from a finding to the file that `@Replay` forces.
 
+use crate::confirm::Limits;
 use std::fs;
 use std::path::PathBuf;
 
@@ -47,7 +48,7 @@ impl Keep {
         interrupt::keep_results();
         let (suite, tests, chosen) = self.choose()?;
         let checks = &chosen.as_ref().map_or(self.checks.clone(), |finding| self.checks.for_kind(finding.kind));
-        let confirmer = TestConfirmer { analyst: &Analyst { checks, workspace }, judge, hang_after: None };
+        let confirmer = TestConfirmer { analyst: &Analyst { checks, workspace }, judge, limits: Limits::default() };
         let shows = |trial: &Trial| match &chosen {
             Some(finding) => finding.kind == Kind::Failure || trial.has(finding),
             None => !trial.report.findings.is_empty(),

@@ -1,19 +1,19 @@
 //! `racewit run`.
 
 use crate::execution::{Runner, Usual, hang_limit};
+use crate::junit::Suite;
 use crate::options::Threshold;
 use racewit_protocol::options;
-use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
 use racewit_report::Format;
 
 use crate::analysis::Analyst;
-use crate::confirm::{Confirmer, TestConfirmer};
+use crate::confirm::{Confirmer, LimitFlags, TestConfirmer};
 use crate::console::{self, Stream};
 use crate::folder::Folder;
-use crate::options::{Checks, Judging, Output, Scope, duration};
+use crate::options::{Checks, Judging, Output, Scope};
 use crate::program::Program;
 use crate::{exit, interrupt, recording};
 
@@ -23,9 +23,8 @@ pub struct Run {
     program: Program,
     #[arg(long = options::CONFIRM.name, help = options::CONFIRM.help)]
     confirm: bool,
-    /// A replay that takes longer hangs [default: 10s more than five times the recorded run]
-    #[arg(long, value_name = "TIME", value_parser = duration, requires = "confirm")]
-    hang_after: Option<Duration>,
+    #[command(flatten)]
+    limits: LimitFlags,
     #[command(flatten)]
     threshold: Threshold,
     #[command(flatten)]
@@ -54,9 +53,16 @@ impl Run {
         let mut report = analyst.analyse(&recorded.traces, recorded.status)?;
         judge.judge(&mut report);
         if self.confirm {
-            report = TestConfirmer { analyst, judge, hang_after: self.hang_after }.confirm(report)?;
-            let runner = Runner { program, scope, workspace, limit: hang_limit(self.hang_after, recorded.time) };
-            report = Confirmer::new(runner, analyst, judge).confirm(report, &Usual::of(&recorded))?;
+            let limits = self.limits.start(recorded.time);
+            let of_tests = TestConfirmer { analyst, judge, limits };
+            let runner = Runner { program, scope, workspace, limit: hang_limit(limits.hang_after, recorded.time) };
+            let of_program = Confirmer::new(runner, analyst, judge, limits);
+            report = of_program.confirm(of_tests.confirm(report)?, &Usual::of(&recorded))?;
+            report = match recorded.traces.iter().any(|trace| Suite::of_trace(trace).is_some()) {
+                true => of_tests.search(report, &recorded.traces)?,
+                false => of_program.search(report, &recorded)?,
+            };
+            limits.tell_of_unconfirmed(&report);
         }
         folder.contribute(&mut report, &recorded.traces, judge, &output.formats)?;
         console::print(&report, Format::Text, folder.path(), Stream::Error)?;

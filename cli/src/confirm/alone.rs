@@ -14,7 +14,7 @@ use racewit_trace::junit::test_name;
 use racewit_trace::launch::{Order, ReplayOutcome};
 use racewit_trace::witness::{Rerun, Witness};
 
-use super::{Confirmer, Verdict, earlier};
+use super::{Confirmer, Limits, Verdict, earlier};
 use crate::analysis::Analyst;
 use crate::execution::{Execution, Runner, Usual, hang_limit};
 use crate::junit::Suite;
@@ -31,8 +31,7 @@ const GRACE: Duration = Duration::from_secs(120);
 pub struct TestConfirmer<'a> {
     pub analyst: &'a Analyst<'a>,
     pub judge: &'a Judge,
-    /// A replay that takes longer hangs. By default, that depends on the test's time alone.
-    pub hang_after: Option<Duration>,
+    pub limits: Limits,
 }
 
 /// A recorded run of some tests alone.
@@ -43,7 +42,7 @@ pub struct Trial {
     pub passed: bool,
     program: Program,
     scope: Scope,
-    run: Execution,
+    pub(super) run: Execution,
 }
 
 impl Trial {
@@ -57,7 +56,7 @@ impl TestConfirmer<'_> {
     /// Gives a status to every finding that belongs to a test.
     pub fn confirm(&self, mut report: Report) -> Result<Report> {
         let mut pending = mem::take(&mut report.findings);
-        while !interrupt::stopped_work()
+        while self.limits.allow_more()
             && let Some(next) = pending.iter().position(|finding| finding.rerun.is_some() && finding.status.is_none())
         {
             let mut finding = pending.remove(next);
@@ -85,7 +84,7 @@ impl TestConfirmer<'_> {
         let mut best = self.record(suite, tests, 2 * suite.duration() + GRACE)?;
         for _ in 1..TRIES {
             if merit(&best) != (true, true) {
-                let trial = self.record(suite, tests, hang_limit(self.hang_after, best.run.time));
+                let trial = self.record(suite, tests, hang_limit(self.limits.hang_after, best.run.time));
                 best = trial.into_iter().chain([best]).max_by_key(merit).expect("there is a try");
             }
         }
@@ -116,9 +115,10 @@ impl TestConfirmer<'_> {
         let Rerun { journal, tests } = Witness::read(finding.witness.as_ref())?.rerun.context("it names no test")?;
         let suite = Suite::open(&journal)?;
         let (program, scope) = (&suite.program(&tests)?, &Scope::of(&suite.journal.launch));
-        let runner = self.runner(program, scope, self.hang_after.unwrap_or(2 * suite.duration() + GRACE));
+        let runner = self.runner(program, scope, self.limits.hang_after.unwrap_or(2 * suite.duration() + GRACE));
         let alone = Report { findings: vec![finding.clone()], ..Report::default() };
-        let mut confirmed = Confirmer::new(runner, self.analyst, self.judge).confirm(alone, &Usual::default())?;
+        let mut confirmed =
+            Confirmer::new(runner, self.analyst, self.judge, self.limits).confirm(alone, &Usual::default())?;
         confirmed.findings.pop().context("it is accepted")
     }
 
@@ -151,13 +151,18 @@ impl TestConfirmer<'_> {
         let unused_suppressions = settled.unused_suppressions.clone();
         let mut report = Report { unused_suppressions, ..Report::merge([settled, found]) };
         self.judge.judge(&mut report);
-        let mut report =
-            Confirmer::new(self.runner_of(&trial), self.analyst, self.judge).confirm(report, &Usual::of(&trial.run))?;
+        let mut report = Confirmer::new(self.runner_of(&trial), self.analyst, self.judge, self.limits)
+            .confirm(report, &Usual::of(&trial.run))?;
         for finding in report.findings.iter_mut().chain(&mut report.accepted).filter(|it| !known.contains(&it.witness))
         {
             suite.claim(finding, &trial.tests, self.analyst.workspace)?;
         }
         Ok(report)
+    }
+
+    pub(super) fn record_alone(&self, suite: &Suite, test: &String) -> Result<Trial> {
+        console::note(&format!("Searching the schedules of {}", test_name(test)));
+        self.record(suite, std::slice::from_ref(test), 2 * suite.duration() + GRACE)
     }
 
     fn record(&self, suite: &Suite, tests: &[String], limit: Duration) -> Result<Trial> {
@@ -172,8 +177,8 @@ impl TestConfirmer<'_> {
         Ok(Trial { tests: tests.to_vec(), trace, report, passed: status == exit::CLEAN, program, scope, run })
     }
 
-    fn runner_of<'a>(&'a self, trial: &'a Trial) -> Runner<'a> {
-        self.runner(&trial.program, &trial.scope, hang_limit(self.hang_after, trial.run.time))
+    pub(super) fn runner_of<'a>(&'a self, trial: &'a Trial) -> Runner<'a> {
+        self.runner(&trial.program, &trial.scope, hang_limit(self.limits.hang_after, trial.run.time))
     }
 
     fn runner<'a>(&'a self, program: &'a Program, scope: &'a Scope, limit: Duration) -> Runner<'a> {

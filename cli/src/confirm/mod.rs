@@ -2,6 +2,8 @@
 
 mod alone;
 mod earlier;
+mod limits;
+mod search;
 mod verdict;
 
 use std::cell::OnceCell;
@@ -10,9 +12,12 @@ use std::path::Path;
 
 pub use alone::{TestConfirmer, Trial};
 use anyhow::Result;
+pub use limits::{LimitFlags, Limits};
 use racewit_report::{Confirmation, Finding, Report, Status};
 use racewit_trace::Kind;
 use racewit_trace::launch::Order;
+use racewit_trace::recorded::Recording;
+use racewit_trace::witness::{Failing, Witness};
 pub use verdict::Verdict;
 
 use crate::analysis::Analyst;
@@ -28,20 +33,21 @@ pub struct Confirmer<'a> {
     runner: Runner<'a>,
     analyst: &'a Analyst<'a>,
     judge: &'a Judge,
+    limits: Limits,
     /// How the program ends whenever it is run again, as when it needs a terminal or a file that it has used up.
     unforced: OnceCell<Usual>,
 }
 
 impl<'a> Confirmer<'a> {
-    pub fn new(runner: Runner<'a>, analyst: &'a Analyst<'a>, judge: &'a Judge) -> Self {
-        Self { runner, analyst, judge, unforced: OnceCell::new() }
+    pub fn new(runner: Runner<'a>, analyst: &'a Analyst<'a>, judge: &'a Judge, limits: Limits) -> Self {
+        Self { runner, analyst, judge, limits, unforced: OnceCell::new() }
     }
 
     /// Gives every finding a status. Each replay is recorded and analysed too, and what it adds is confirmed in turn.
     pub fn confirm(&self, mut report: Report, recorded: &Usual) -> Result<Report> {
         let mut usual: HashMap<_, _> =
             report.findings.iter().chain(&report.accepted).map(|it| (it.key(), recorded.clone())).collect();
-        while !interrupt::stopped_work()
+        while self.limits.allow_more()
             && let Some(next) = report.findings.iter().position(|finding| finding.status.is_none())
         {
             let done = report.findings.iter().filter(|finding| finding.status.is_some()).count();
@@ -73,7 +79,13 @@ impl<'a> Confirmer<'a> {
             if run.has_reached() && !finding.kind.blocks() && !finding.has_happened() {
                 further.extend(self.analyse(&run).map(|report| (report, usual.clone().and(&run))));
             }
-            verdicts.push(self.verdict(&run, finding, order, usual)?);
+            finding.take_stacks(&run.stacks());
+            let mut verdict = self.verdict(&run, finding, order, usual)?;
+            let is_first = verdicts.iter().all(|it: &Verdict| it.status != Status::Fails);
+            if is_first && verdict.status == Status::Fails && !finding.kind.blocks() && !finding.has_happened() {
+                self.lead_to_failure(finding, &run, order, usual, &mut verdict)?;
+            }
+            verdicts.push(verdict);
         }
         let is_settled = |it: &Verdict| it.status == Status::Fails || !interrupt::stopped_work();
         let mildness = |it: &Verdict| (it.status, it.confirmation.summary == Confirmation::PASSES);
@@ -92,10 +104,43 @@ impl<'a> Confirmer<'a> {
         if verdict.status != Status::Fails || finding.kind.blocks() {
             return Ok(verdict);
         }
+        if let Some(delay) = self.limits.undue_delay(run) {
+            return Ok(Verdict::new(Status::Reproduced, format!("Replayed, and the program fails {delay}.")));
+        }
         if self.unforced.get().is_none() {
             drop(self.unforced.set(self.run_unforced(usual)?));
         }
         Ok(Verdict::of(run, finding.kind, order, &self.unforced.get().into_iter().fold(usual.clone(), Usual::with)))
+    }
+
+    /// A witness ends at its finding, and chance decides the rest. So it gets the whole run that failed, once that has
+    /// failed again.
+    fn lead_to_failure(
+        &self,
+        finding: &mut Finding,
+        run: &Execution,
+        order: Order,
+        usual: &Usual,
+        verdict: &mut Verdict,
+    ) -> Result<()> {
+        let Some(failure) = usual.failure(run) else { return Ok(()) };
+        let short = Witness::read(Path::new(&finding.witness))?;
+        let fails_again = |witness: &Witness| -> Result<bool> {
+            let again = self.runner.replay(&self.runner.stage(witness)?, order)?;
+            Ok(again.has_reached() && usual.failure(&again).is_some() || interrupt::stopped_work())
+        };
+        let memory = crate::memory::allowance()?;
+        if let Some(recording) = run.traces.get(failure.jvm).and_then(|trace| Recording::open(trace, memory).ok()) {
+            let failing = Some(Failing { swapped: order == Order::Swapped, plan: failure.plan(&recording) });
+            let long = Witness { failing, ..short.clone() };
+            if fails_again(&long)? {
+                return self.runner.workspace.save_witness(finding, &long.to_json());
+            }
+        }
+        if !fails_again(&short)? {
+            verdict.confirmation.summary += " That did not happen again, and depends on more than this witness.";
+        }
+        Ok(())
     }
 
     fn run_unforced(&self, recorded: &Usual) -> Result<Usual> {

@@ -56,7 +56,7 @@ impl Verdict {
         }
     }
 
-    fn new(status: Status, summary: String) -> Self {
+    pub(super) fn new(status: Status, summary: String) -> Self {
         Self { status, confirmation: Confirmation { summary, ..Confirmation::default() } }
     }
 }

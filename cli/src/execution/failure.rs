@@ -131,7 +131,7 @@ fn is_own(it: &recorded::Frame) -> bool {
     !frame(it).is_jdk() && !is_framework(&it.class) && !ASSERTIONS.iter().any(|name| it.class.starts_with(name))
 }
 
-fn frame(frame: &recorded::Frame) -> Frame {
+pub(super) fn frame(frame: &recorded::Frame) -> Frame {
     Frame {
         class: frame.class.clone(),
         method: frame.method.clone(),

@@ -110,6 +110,12 @@ impl Execution {
         self.replay.as_ref().is_some_and(|outcome| outcome.reached)
     }
 
+    /// Where each of the finding's threads stood, if it was reached.
+    pub fn stacks(&self) -> Vec<Vec<racewit_report::Frame>> {
+        let stacks = self.replay.iter().flat_map(|outcome| &outcome.stacks);
+        stacks.map(|stack| stack.iter().map(failure::frame).collect()).collect()
+    }
+
     /// Whether a thread of it failed or got stuck at a location. A failure that has none is only a status.
     pub fn fails_at(&self, location: &str) -> bool {
         let is_there = |(_, trouble): &(usize, Trouble)| failure::event(trouble).location == location;

@@ -24,6 +24,11 @@ impl Budget {
         Self { runs, deadline: time.map(|time| Instant::now() + time), is_given, fails_fast }
     }
 
+    /// The budget of `--confirm`, which ends at the first failure.
+    pub fn until(deadline: Option<Instant>) -> Self {
+        Self { runs: None, deadline, is_given: false, fails_fast: true }
+    }
+
     /// Why no further run may start, if none may.
     pub fn stop(&self, runs: u64, has_failed: bool) -> Option<Stop> {
         let reasons = [

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::Result;
-use racewit_explorer::{Trial, inputs_seen};
+use racewit_explorer::{Trial, cause, inputs_seen};
 use racewit_report::{Confirmation, Finding, Key, Report, Status, Undecided};
 use racewit_trace::Kind;
 use racewit_trace::exploration::Note;
@@ -25,6 +25,8 @@ pub struct Findings<'a> {
     pub report: Report,
     /// How often the program has been started.
     pub runs: u64,
+    /// Whether the first run had been analysed before the search began.
+    knows_first: bool,
     search: &'a Search<'a>,
     runner: Runner<'a>,
     /// How the first run ended, until another shows that the program need not end so.
@@ -46,9 +48,19 @@ struct Suspect {
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(search: &'a Search<'a>, runner: Runner<'a>, first: &Execution) -> Self {
-        let (report, replays, gaps) = Default::default();
-        Self { report, runs: 0, search, runner, usual: Usual::of(first), doubtful: None, replays, gaps }
+    pub fn new(search: &'a Search<'a>, runner: Runner<'a>, first: &Execution, known: Option<Report>) -> Self {
+        let (replays, gaps) = Default::default();
+        Self {
+            knows_first: known.is_some(),
+            report: known.unwrap_or_default(),
+            runs: 0,
+            search,
+            runner,
+            usual: Usual::of(first),
+            doubtful: None,
+            replays,
+            gaps,
+        }
     }
 
     /// Analyses a run, and gives whether it went wrong. `recordings` are its traces, where they can be read.
@@ -62,6 +74,9 @@ impl<'a> Findings<'a> {
         self.runs += 1;
         if self.runs > 1 && interrupt::stopped_work() {
             return Ok(true);
+        }
+        if self.runs == 1 && self.knows_first {
+            return Ok(false);
         }
         let mut report = match self.search.analyst.predict(&run.traces) {
             Ok(report) => report,
@@ -78,6 +93,11 @@ impl<'a> Findings<'a> {
             if !has_deadlock {
                 self.add_gap("a run deadlocked, and deadlocks were not among the checks".into());
             }
+            return Ok(true);
+        }
+        if let Some((delay, failure)) = self.search.limits.undue_delay(run).zip(self.usual.failure(run)) {
+            let at = &failure.finding(Kind::Failure, None).events[0].location;
+            self.add_gap(format!("the program fails at {at} {delay}"));
             return Ok(true);
         }
         let suspect = |this: &Self, failure: &Failure| this.suspect(failure, trial, notes, recordings);
@@ -155,6 +175,7 @@ impl<'a> Findings<'a> {
         let recording = recordings.get(failure.jvm).and_then(Option::as_ref);
         let mut finding = failure.finding(Kind::Failure, recording);
         self.label(&mut finding, trial);
+        finding.hints.extend(recording.into_iter().flat_map(|recording| cause(trial, recording)));
         let unplanned = Witness { inputs: inputs_seen(trial, notes), ..witness_of(&finding) };
         let witness = recording.map(|recording| unplanned.with_plan(failure.plan(recording)));
         Suspect { finding, witness, summary: format!("In run {}, the program {}", self.runs, failure.how) }

@@ -1,8 +1,9 @@
-//! `racewit explore`: runs the program as the explorer says, and gathers what each run shows.
+//! `racewit explore`, and the search of `--confirm`: runs the program as the explorer says, and gathers what each run shows.
 
 mod budget;
 mod findings;
 
+use crate::confirm::Limits;
 use std::fs;
 use std::io::{IsTerminal, stderr};
 use std::path::Path;
@@ -34,11 +35,12 @@ const HEARTBEAT: Duration = Duration::from_secs(10);
 pub struct Search<'a> {
     pub program: &'a Program,
     pub scope: &'a Scope,
-    pub sources: Vec<Source>,
+    /// Which inputs to vary. With none, as for `--confirm`, inputs are not even followed.
+    pub sources: Option<Vec<Source>>,
     pub analyst: &'a Analyst<'a>,
     pub judge: &'a Judge,
     pub budget: Budget,
-    pub hang_after: Option<Duration>,
+    pub limits: Limits,
     pub schedules: bool,
     pub prunes: bool,
 }
@@ -46,20 +48,33 @@ pub struct Search<'a> {
 impl Search<'_> {
     /// Gives the report on all runs, and the first run, whose traces stay in the folder.
     pub fn run(&self, folder: &Folder) -> Result<(Report, Execution)> {
-        let Self { program, scope, analyst: &Analyst { workspace, .. }, .. } = *self;
-        let mut runner = Runner { program, scope, workspace, limit: Duration::ZERO };
+        let (runner, workspace) = (self.runner(Duration::ZERO), self.analyst.workspace);
         let explore = Some(runner.save(&serde_json::to_vec(&self.setup(&Inputs::new()))?)?);
-        program.keep_input(workspace);
-        let first = recording::record(program, AgentOptions { explore, ..scope.agent_options() }, folder, workspace)?;
-        runner.limit = hang_limit(self.hang_after, first.time);
-        let mut findings = Findings::new(self, runner, &first);
+        self.program.keep_input(workspace);
+        let options = AgentOptions { explore, ..self.scope.agent_options() };
+        let first = recording::record(self.program, options, folder, workspace)?;
+        Ok((self.go_on(&first, None)?, first))
+    }
+
+    /// Searches from a run that has been analysed, and adds to its report.
+    pub fn resume(&self, first: &Execution, report: Report) -> Result<Report> {
+        self.go_on(first, Some(report))
+    }
+
+    fn runner(&self, limit: Duration) -> Runner<'_> {
+        Runner { program: self.program, scope: self.scope, workspace: self.analyst.workspace, limit }
+    }
+
+    fn go_on(&self, first: &Execution, known: Option<Report>) -> Result<Report> {
+        let (runner, is_brief) = (self.runner(hang_limit(self.limits.hang_after, first.time)), known.is_some());
+        let mut findings = Findings::new(self, runner, first, known);
         let control = Arc::new(Control::default());
         let Self { schedules, prunes, budget: Budget { deadline, is_given, .. }, .. } = *self;
         let analysis = &self.analyst.checks.options(|_| false);
-        let options = Options { schedules, prunes, is_patient: is_given, analysis, deadline };
+        let options = Options { schedules, is_brief, prunes, is_patient: is_given, analysis, deadline };
         let mut explorer = Explorer::new(options, &control);
         let stopper = Arc::clone(&control);
-        let search = || self.search(&first, &mut explorer, &mut findings, runner);
+        let search = || self.search(first, &mut explorer, &mut findings, runner);
         let stopped = interrupt::stoppable(move || stopper.cancel(), search)?;
 
         let Coverage { inputs, branches, uncovered, schedules, pruned, untried, gaps } = explorer.coverage();
@@ -67,7 +82,7 @@ impl Search<'_> {
         let complete = untried == 0 && gaps.is_empty();
         let exploration =
             Some(Exploration { complete, stopped, inputs, branches, uncovered, schedules, pruned, untried, gaps });
-        Ok((Report { runs: Some(findings.runs), exploration, ..findings.report }, first))
+        Ok(Report { runs: Some(findings.runs), exploration, ..findings.report })
     }
 
     fn search(
@@ -111,11 +126,11 @@ impl Search<'_> {
 
     fn execute(&self, runner: Runner, inputs: &Inputs, steering: Option<(&Witness, Order)>) -> Result<Execution> {
         let file = steering.map(|(witness, _)| runner.stage(witness)).transpose()?;
-        runner.run_with(file.as_deref().zip(steering.map(|(_, order)| order)), Some(&self.setup(inputs)))
+        runner.run_with(file.as_deref().zip(steering.map(|(_, order)| order)), self.setup(inputs).as_ref())
     }
 
-    fn setup(&self, inputs: &Inputs) -> Setup {
-        Setup { inputs: inputs.clone(), sources: self.sources.clone() }
+    fn setup(&self, inputs: &Inputs) -> Option<Setup> {
+        Some(Setup { inputs: inputs.clone(), sources: self.sources.clone()? })
     }
 
     fn status(&self, coverage: &Coverage, findings: &Findings) -> String {
@@ -123,7 +138,10 @@ impl Search<'_> {
         let (runs, found) = (findings.runs, findings.report.findings.len());
         let Coverage { branches, untried, .. } = *coverage;
         let covered = branches - coverage.uncovered.len() as u64;
-        format!("Exploring: run {runs}{limit}, {covered} of {branches} branches, {untried} waiting, {found} found")
+        let left = |end: Instant| format!(", {} s left", end.saturating_duration_since(Instant::now()).as_secs());
+        let left = self.budget.deadline.map_or(String::new(), left);
+        let branches = self.sources.as_ref().map_or(String::new(), |_| format!(", {covered} of {branches} branches"));
+        format!("Exploring: run {runs}{limit}{branches}, {untried} waiting, {found} found{left}")
     }
 }
 

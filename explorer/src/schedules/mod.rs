@@ -17,14 +17,16 @@ use racewit_trace::launch::Order;
 use racewit_trace::recorded::Recording;
 use racewit_trace::witness::Witness;
 use racewit_trace::{EventId, Kind, Schedule};
-use rustc_hash::FxHashSet;
-pub use sightings::Sighting;
-use sightings::{History, Novelty, Sightings};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sightings::{History, Novelty};
+pub use sightings::{Sighting, Sightings};
 
 use crate::{Gap, Gaps, Options, Run, Steering, Trial};
 
 /// Each waiting schedule holds a plan in memory.
 const MAX_WAITING: usize = 4096;
+/// In a brief search, how many runs may change a read by one thread at one place.
+const TRIES: u32 = 5;
 
 pub struct ScheduleSearch<'a> {
     predictor: Predictor<'a>,
@@ -33,12 +35,14 @@ pub struct ScheduleSearch<'a> {
     waiting: [VecDeque<Trial>; 3],
     /// Each race by its variable and locations.
     races: FxHashSet<(String, Vec<String>)>,
+    /// In a brief search: how many runs have changed a read at each place.
+    tries: FxHashMap<u64, u32>,
 }
 
 impl<'a> ScheduleSearch<'a> {
     pub fn new(options: Options<'a>, control: &'a Control) -> Self {
-        let (history, waiting, races) = Default::default();
-        Self { predictor: Predictor { options, control }, history, waiting, races }
+        let (history, waiting, races, tries) = Default::default();
+        Self { predictor: Predictor { options, control }, history, waiting, races, tries }
     }
 
     /// Notes what a run's reads saw, and predicts what else they can see. `inputs` are those that the run saw.
@@ -53,7 +57,9 @@ impl<'a> ScheduleSearch<'a> {
         }
         let mut found = Vec::new();
         for (recording, sightings) in run.recordings.iter().zip(&all) {
-            found.extend(self.new_races(recording, gaps));
+            if !self.predictor.options.is_brief {
+                found.extend(self.new_races(recording, gaps));
+            }
             found.extend(self.other_writes(trial.path, pins, recording, sightings, gaps));
         }
         let room = MAX_WAITING.saturating_sub(self.waiting.iter().map(VecDeque::len).sum());
@@ -74,7 +80,31 @@ impl<'a> ScheduleSearch<'a> {
 
     /// The next schedule in which reads see what they have not seen together.
     pub fn next(&mut self) -> Option<Trial> {
-        self.take(Novelty::Write).or_else(|| self.take(Novelty::Combination))
+        match self.predictor.options.is_brief {
+            true => self.take_least_tried(),
+            false => self.take(Novelty::Write).or_else(|| self.take(Novelty::Combination)),
+        }
+    }
+
+    /// Every place gets a first try before any gets a second. Among equals, the fewest changes come first.
+    fn take_least_tried(&mut self) -> Option<Trial> {
+        loop {
+            let rank = |trial: &Trial| {
+                let pins = &trial.steering.as_ref()?.pins;
+                let place = pins.last()?.place();
+                Some((self.tries.get(&place).copied().unwrap_or(0), pins.len(), place)).filter(|it| it.0 < TRIES)
+            };
+            let queues = self.waiting.iter().enumerate();
+            let ranked = queues.flat_map(|(queue, trials)| {
+                trials.iter().enumerate().filter_map(move |(index, trial)| Some((rank(trial)?, queue, index)))
+            });
+            let ((.., place), queue, index) = ranked.min_by_key(|&((tries, changes, _), ..)| (tries, changes))?;
+            let trial = self.waiting[queue].remove(index)?;
+            if self.novelty(&trial).is_some() {
+                *self.tries.entry(place).or_default() += 1;
+                return Some(trial);
+            }
+        }
     }
 
     /// The next schedule that has been run only with other inputs.

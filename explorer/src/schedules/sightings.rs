@@ -13,6 +13,13 @@ const SPIN: u32 = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sighting(StepName, Option<StepName>);
 
+impl Sighting {
+    /// Stands for the reading thread and its instruction.
+    pub fn place(&self) -> u64 {
+        self.0.place
+    }
+}
+
 /// The sightings of one trace.
 pub struct Sightings {
     steps: Vec<Option<StepName>>,

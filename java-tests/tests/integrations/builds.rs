@@ -72,7 +72,7 @@ fn story(build: &Build) {
     // A baseline that has the bug does not excuse the test that guards against it.
     build.run("racewitBaseline", "racewit:baseline").has_status(0).prints("Wrote racewit-baseline.json");
     edit(&build.scratch, TEST, "void adds", "@dev.racewit.junit.Replay(\"lost-item\") void adds");
-    build.run(GRADLE_CART, MAVEN_CART).has_status(1).prints(LOST_ITEM).prints("No new findings");
+    build.run(GRADLE_CART, MAVEN_CART).has_status(1).prints(LOST_ITEM).prints("1 failure; 1 shown to fail");
 
     edit(&build.scratch, CART, "public void add", "public synchronized void add");
     build.run("test", "test").has_status(0).prints("No new findings");

@@ -78,7 +78,7 @@ impl Exploration {
             Stop::Finished if self.untried == 0 => {
                 return format!("incomplete: {}", count(self.gaps.len() as u64, "gap"));
             }
-            Stop::Finished => "it makes unpromising runs only with --max-runs or --max-time",
+            Stop::Finished => "it makes unpromising runs only in `explore` with --max-runs or --max-time",
             Stop::Failure => "it stopped at the first failure",
             Stop::Runs => "it reached its limit of runs",
             Stop::Time => "its time ran out",

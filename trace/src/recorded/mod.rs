@@ -19,6 +19,7 @@ mod plan;
 mod predictor;
 mod record;
 mod row;
+mod sharing;
 mod stacks;
 mod steps;
 mod trouble;

@@ -40,6 +40,9 @@ pub struct Witness {
     /// For a recorded run: what the agent forces.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<Plan>,
+    /// For a finding that has been shown to do harm: the whole run that failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failing: Option<Failing>,
     /// For a run that `explore` made: what the program is to see in place of what it is given or would draw.
     #[serde(default, skip_serializing_if = "Inputs::is_empty")]
     pub inputs: Inputs,
@@ -77,6 +80,15 @@ pub enum WitnessError {
     Damaged(&'static str),
 }
 
+/// A plan that leads through a finding, and on to the failure that it causes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failing {
+    /// For a race: whether its accesses are swapped in it.
+    pub swapped: bool,
+    /// Its goal, if it has one, is the step after which a thread fails.
+    pub plan: Plan,
+}
+
 impl Witness {
     /// A witness with neither a schedule nor a plan yet.
     pub fn new(kind: Kind, variable: Option<String>, locations: Vec<String>) -> Self {
@@ -87,6 +99,7 @@ impl Witness {
             locations,
             schedule: None,
             plan: None,
+            failing: None,
             inputs: Inputs::new(),
             rerun: None,
         }
@@ -145,6 +158,7 @@ impl Witness {
     /// Checks the contents of a witness file.
     pub fn parse(bytes: &[u8]) -> Result<Self, WitnessError> {
         let witness = of_known_format(bytes, FORMAT, |witness: &Self| witness.format)?;
+        witness.failing.iter().try_for_each(|failing| failing.plan.validate()).map_err(WitnessError::Damaged)?;
         match &witness.plan {
             Some(plan) => plan.validate().map_err(WitnessError::Damaged)?,
             None if witness.schedule.is_none() => return Err(WitnessError::Damaged("it has no schedule")),

@@ -46,6 +46,8 @@ const MAX_HOISTS: u32 = 16;
 /// The way back from a trace's events to the steps of the run.
 #[derive(Default)]
 pub(super) struct Sources {
+    /// The strands of the threads that were started, and took no step before the trace ended.
+    pub stepless: Vec<u32>,
     pub strands: Vec<Strand>,
     /// By variable: its object and slot.
     pub slots: Vec<(u64, i64)>,

@@ -101,6 +101,16 @@ impl Lowering<'_> {
         strand
     }
 
+    /// A thread that has no log may be why a test timed out, so a plan must know of it.
+    fn add_stepless(&mut self, parents_log: usize, origin: Origin, thread: ThreadId, test: Option<u32>) -> u32 {
+        let strand = self.sources.strands.len() as u32;
+        self.trace.threads[thread.index()].background = true;
+        let (log, ordinal, last_place, inputs) = (parents_log, u32::MAX, None, Vec::new());
+        self.sources.strands.push(Strand { origin, thread, log, ordinal, test, last_place, inputs });
+        self.sources.stepless.push(strand);
+        strand
+    }
+
     pub(super) fn begin_test(&mut self, at: &At) {
         // A test's plan forces only some steps, and a tie at another may stand for them.
         self.give_up_sketch();
@@ -120,14 +130,18 @@ impl Lowering<'_> {
     }
 
     pub(super) fn fork(&mut self, at: &At) {
-        let Some(log) = self.log_of_target(at).filter(|&log| self.threads.states[log].scopes.is_empty()) else {
+        let log = self.log_of_target(at);
+        if log.is_some_and(|log| !self.threads.states[log].scopes.is_empty()) {
             self.emit(at, Op::Mark);
             return;
-        };
-        let child = self.add_thread("", false);
+        }
+        let child = self.add_thread(if log.is_some() { "" } else { "a thread that took no step" }, false);
         let origin = Origin::Child { parent: at.strand, ordinal: at.record.slot as u32 };
         let test = self.sources.strands[at.strand as usize].test;
-        let strand = self.begin_scope(log, origin, child, test);
+        let strand = match log {
+            Some(log) => self.begin_scope(log, origin, child, test),
+            None => self.add_stepless(at.log, origin, child, test),
+        };
         self.pass(at, Milestone::Start(strand));
         self.emit(at, Op::Fork { child });
     }

@@ -1,5 +1,6 @@
 //! Writes gates, and the strides that they wait for, as checkpoints.
 
+use racewit_protocol::plan::ANY_STEP;
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
@@ -49,8 +50,24 @@ impl<'a> Builder<'a> {
         }
         awaited.for_each(|stride| self.add_end(stride));
         self.plan.goal = goal.iter().map(|&strand| self.strand(strand)).collect();
+        self.stop_the_stepless();
         self.add_inputs(horizons, scope);
         self.plan
+    }
+
+    /// A thread that took no step in the recording takes none in the prefix.
+    fn stop_the_stepless(&mut self) {
+        let sources = &self.recording.sources;
+        for &strand in &sources.stepless {
+            if let Origin::Child { parent, .. } = sources.strands[strand as usize].origin
+                && self.strands.contains_key(&parent)
+                && !self.plan.places.is_empty()
+            {
+                let strand = self.strand(strand) as usize;
+                let stop = Checkpoint(0, ANY_STEP, Phase::Before, Action::Stop, SmallVec::new());
+                self.plan.strands[strand].checkpoints.push(stop);
+            }
+        }
     }
 
     fn add_gate(&mut self, gate: &Gate) {

@@ -25,6 +25,11 @@ public final class Binding extends CallTarget {
         interruptible = operation != null && Models.isInterruptible(operation, site);
     }
 
+    @Override
+    protected boolean awaitsOthers() {
+        return interruptible && operation != ThreadOperation.SLEEP;
+    }
+
     /** The binding for a call; null if the receiver is null or its class has no model. */
     @ForceInline
     static Binding of(ProgramThread thread, Site site, Object receiver) {

@@ -40,6 +40,15 @@ enum Model {
     /** Any other JDK class whose instances may change. */
     UNKNOWN;
 
+    /** Whether its instances may only lead to the object that holds their state. */
+    boolean standsForAnother() {
+        return switch (this) {
+            case LOCK, READ_LOCK, STAMPED_LOCK, LATCH, SEMAPHORE, KEY_SET, QUEUE, LOCK_FREE_QUEUE, CONCURRENT_VIEW,
+                    CONTAINER, SYNCHRONIZED_CONTAINER, CONCURRENT_CONTAINER -> true;
+            default -> false;
+        };
+    }
+
     /** What the method that a site calls means on this class, or null. */
     Operation operation(ClassInfo info, Site site) {
         switch (this) {

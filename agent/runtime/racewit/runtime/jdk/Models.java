@@ -3,10 +3,10 @@ package racewit.runtime.jdk;
 import java.util.HashMap;
 import java.util.Map;
 import jdk.internal.vm.annotation.DontInline;
-import racewit.runtime.hooks.JdkHooks;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Field;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Memory;
 
 /**
@@ -94,12 +94,13 @@ public final class Models {
 
     @DontInline
     private static Binding.Table addTable(ClassInfo info) {
-        JdkHooks.hide();
+        ThreadState thread = ThreadState.current();
+        thread.hide();
         try {
             Model model = modelOf(info);
             info.operations = new Binding.Table(info, model, model == null ? 0 : linkOf(info, model));
         } finally {
-            JdkHooks.show();
+            thread.show();
         }
         return (Binding.Table) info.operations;
     }
@@ -138,9 +139,7 @@ public final class Models {
     }
 
     private static long linkOf(ClassInfo info, Model model) {
-        boolean linked = model.compareTo(Model.SEMAPHORE) <= 0
-                || model.compareTo(Model.KEY_SET) >= 0 && model.compareTo(Model.CONCURRENT_CONTAINER) <= 0;
-        if (!linked || info.name.equals("java.util.Properties")) {
+        if (!model.standsForAnother() || info.name.equals("java.util.Properties")) {
             return 0;
         }
         for (String link : LINKS) {

@@ -10,4 +10,6 @@ public abstract class CallTarget {
         this.receiver = receiver;
         this.meansNothing = meansNothing;
     }
+
+    protected abstract boolean awaitsOthers();
 }

@@ -85,6 +85,11 @@ public final class Site {
         return text.toString().replace("java.lang.Object", "Object");
     }
 
+    /** Whether its call is one that waits until another thread has done something. */
+    public boolean awaitsOthers() {
+        return name.startsWith("park") || target != null && target.awaitsOthers();
+    }
+
     public boolean is(int trait) {
         return (traits & trait) != 0;
     }

@@ -94,8 +94,11 @@ public final class Native {
     /** The processor time that a thread has used, or -1. */
     public static native long cpuTime(Thread thread);
 
-    /** Says how a replay went. */
-    public static native void settle(boolean reached, String message);
+    /** Notes the stack of the next of a finding's threads. */
+    public static native void standsAt(Thread thread);
+
+    /** Says how a replay went, and for how long it has held up a thread. */
+    public static native void settle(boolean reached, String message, long delayNanos);
 
     /** Says that an exception ended a thread. */
     public static native void uncaught(String description);

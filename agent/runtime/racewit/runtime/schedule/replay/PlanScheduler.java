@@ -143,6 +143,7 @@ public final class PlanScheduler implements Scheduler {
             return false;
         }
         caller.hide();
+        plan.awaitsOthers = true;
         caller.isHeld = true;
         while (javaThread.isAlive() && plan.isScheduled()) {
             ThreadPlan.nap(200_000);

@@ -29,6 +29,7 @@ final class PrefixWatch {
         long progress = -1;
         long progressed = 0;
         long busy = 0;
+        long looked = 0;
         long stall = TestReplay.isStored() ? TestReplay.STALL : STALL;
         while (!replay.isOver()) {
             long sum = 0;
@@ -45,6 +46,10 @@ final class PrefixWatch {
                 return true;
             }
             long now = System.nanoTime();
+            if (sum == progress) {
+                replay.delay.elapse(now - looked);
+            }
+            looked = now;
             boolean onTime = sum != progress || TestReplay.isEarly(replay);
             progressed = onTime ? now : progressed;
             busy = onTime || (TestReplay.isStored() ? !TestReplay.isBlocked(replay) : isAnyoneBusy()) ? now : busy;

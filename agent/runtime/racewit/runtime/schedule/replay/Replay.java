@@ -21,6 +21,7 @@ final class Replay {
     /** Every thread that has begun since the replay did. */
     final List<ThreadState> threads = new ArrayList<>();
 
+    final Delay delay;
     private final String[] texts;
     private final Map<String, ThreadPlan> unassigned = new HashMap<>();
     private final Map<ThreadPlan, Integer> indices = new HashMap<>();
@@ -44,6 +45,7 @@ final class Replay {
             unassigned.put(reader.nextInt() + " " + texts[at + 1], plans[i] = new ThreadPlan(this, texts[at], reader));
             indices.put(plans[i], i);
         }
+        delay = new Delay(plans);
         goal = new ThreadPlan[reader.nextInt()];
         for (int i = 0; i < goal.length; i++) {
             goal[i] = plans[reader.nextInt()];
@@ -162,7 +164,10 @@ final class Replay {
         }
         settled = true;
         if (!TestReplay.takeOutcome(message)) {
-            Native.settle(reached, message);
+            for (int i = 0; reached && i < goal.length; i++) {
+                Native.standsAt(goal[i].thread.javaThread);
+            }
+            Native.settle(reached, message, delay.nanos());
         }
         return true;
     }

@@ -19,6 +19,7 @@ import racewit.runtime.state.Steering;
 import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Native;
+import racewit.runtime.vm.PlanCodes;
 
 /** One logical thread's part in a replay: its checkpoints, which it passes in order, and its inputs. */
 final class ThreadPlan implements Steering {
@@ -63,7 +64,10 @@ final class ThreadPlan implements Steering {
     /** Whether it is to a volatile field, as it may have become since the recording. */
     boolean isVolatile;
 
-    private final Replay replay;
+    /** Whether it would wait for another thread at that step anyway. */
+    volatile boolean awaitsOthers;
+    final Replay replay;
+
     private final long[] words;
     private final int count;
     /** How many of its checkpoints belong to the prefix. */
@@ -123,7 +127,8 @@ final class ThreadPlan implements Steering {
 
     @Override
     public boolean isFree(Site site, int steps) {
-        boolean isNear = nextKey == site.key && nextVisit - thread.logical.visits.at(site.place) <= steps;
+        boolean isNear = nextKey == site.key && nextVisit - thread.logical.visits.at(site.place) <= steps
+                || nextVisit == PlanCodes.ANY_STEP && passed < count;
         return !isNear && (!released || completed) || replay.isOver();
     }
 
@@ -213,6 +218,11 @@ final class ThreadPlan implements Steering {
                 && words[cursor + ACTION] == STOP;
     }
 
+    /** Whether it could run, but for the plan. */
+    boolean isHeldUp() {
+        return thread != null && thread.isHeld && !awaitsOthers;
+    }
+
     /** The step that it is to take next, for people. */
     String expectation() {
         return passed == count
@@ -252,8 +262,8 @@ final class ThreadPlan implements Steering {
     }
 
     private boolean isAt(Site site, int visit, int isAfter) {
-        return passed < count && nextKey == site.key
-                && (int) words[cursor + VISIT] == visit && words[cursor + IS_AFTER] == isAfter;
+        return passed < count && (nextKey == site.key && nextVisit == visit || nextVisit == PlanCodes.ANY_STEP)
+                && words[cursor + IS_AFTER] == isAfter;
     }
 
     private void reach(Site site, int visit, int isAfter) {
@@ -262,7 +272,7 @@ final class ThreadPlan implements Steering {
             return;
         }
         while (isAt(site, visit, isAfter)) {
-            awaitTurn();
+            awaitTurn(site, isAfter);
             pass();
         }
         boolean needed = passed < required || passed < count && words[cursor + ACTION] == GOAL;
@@ -280,7 +290,7 @@ final class ThreadPlan implements Steering {
                 : awaited() == null);
     }
 
-    private void awaitTurn() {
+    private void awaitTurn(Site site, int isAfter) {
         spinner.begin(AWAKE_NANOS);
         do {
             if (mayPass()) {
@@ -288,6 +298,7 @@ final class ThreadPlan implements Steering {
             }
         } while (spinner.spin());
         thread.hide();
+        awaitsOthers = isAfter == 0 && site.awaitsOthers();
         thread.isHeld = true;
         while (!mayPass()) {
             int wait = unmetWait();

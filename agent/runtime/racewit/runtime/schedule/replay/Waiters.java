@@ -50,12 +50,18 @@ final class Waiters {
                 long left = nanos == WaitSet.FOREVER ? nanos : nanos - (System.nanoTime() - began);
                 ThreadPlan.Turn turn = self.plan == null ? ThreadPlan.Turn.FREE : self.plan.poll(site, visit);
                 boolean over = self.signalled || interrupted && interruptible || left <= 0;
+                if (turn == ThreadPlan.Turn.NOW && !over && nanos != WaitSet.FOREVER) {
+                    self.plan.replay.delay.atLeast(left);
+                }
                 if (turn == ThreadPlan.Turn.NOW || turn == ThreadPlan.Turn.FREE && over) {
                     break;
                 }
                 int wakingsBefore = wakings;
                 boolean polls = turn == ThreadPlan.Turn.SOON || over;
                 boolean isEndless = !polls && nanos == WaitSet.FOREVER;
+                if (self.plan != null) {
+                    self.plan.awaitsOthers = !over;
+                }
                 thread.isHeld = turn != ThreadPlan.Turn.FREE && !isEndless;
                 interrupted |= polls ? poll(set) : set.block(left);
                 self.signalled |= isEndless && !interrupted && wakingsBefore == wakings;
@@ -98,6 +104,7 @@ final class Waiters {
             }
             WaitSet set = WaitSet.of(monitor, false);
             of(set).pollers++;
+            plan.awaitsOthers = false;
             thread.isHeld = true;
             plan.givenBack = monitor;
             thread.hide();

@@ -79,6 +79,7 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
         Command command = withAnalysis("analyze").add(traces).option(Options.OUT, shown(results))
                 .option(Options.FAIL_ON, settings.failOn())
                 .flag(Options.CONFIRM, settings.confirm()).flag("merge", isPart);
+        command.option(Options.MAX_TIME, settings.maxTime()).option(Options.MAX_DELAY, settings.maxDelay());
         settings.formats().forEach(format -> command.option("format", format));
         int status = command.run(log);
         if (status == ExitStatus.FOUND) {

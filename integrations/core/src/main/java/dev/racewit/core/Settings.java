@@ -14,13 +14,15 @@ import java.util.Map;
  * @param check the kinds of finding; racewit's own default if empty
  * @param budget the time for one candidate; racewit's own default if null
  * @param confirm whether each new finding is replayed with its test
+ * @param maxTime the time for confirming and searching; racewit's own default if null
+ * @param maxDelay the longest that a thread may be held up for a failure; likewise
  * @param failOn which findings fail the build: any, harmful or none; or undecided, for any and undecided candidates
  * @param formats the reports to write beside report.json; racewit's own default if empty
  * @param suppressions the files of accepted findings
  * @param baseline the baseline, which counts once it exists
  */
 public record Settings(List<String> include, List<String> exclude, List<String> check, String budget, boolean confirm,
-        String failOn, List<String> formats, List<File> suppressions, File baseline) {
+        String maxTime, String maxDelay, String failOn, List<String> formats, List<File> suppressions, File baseline) {
     /** The settings that are not empty or false unless the user says so. The baseline is in the build's top folder. */
     public static final Map<String, String> DEFAULTS =
             Map.of("confirm", "true", "failOn", "any", "baseline", "racewit-baseline.json");
@@ -34,7 +36,8 @@ public record Settings(List<String> include, List<String> exclude, List<String> 
 
     /** The same, for a run that only collects the findings, as for a new baseline. */
     public Settings collecting() {
-        return new Settings(include, exclude, check, budget, false, "none", formats, suppressions, baseline);
+        return new Settings(include, exclude, check, budget, false, null, null, "none", formats, suppressions,
+                baseline);
     }
 
     /** What the build's log says of a task or an execution that runs without the agent. */

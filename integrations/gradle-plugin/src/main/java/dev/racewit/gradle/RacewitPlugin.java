@@ -86,7 +86,8 @@ public final class RacewitPlugin implements Plugin<Project> {
 
     private Racewit racewit(boolean onlyCollects) {
         Settings settings = new Settings(block.getInclude().get(), block.getExclude().get(), block.getCheck().get(),
-                block.getBudget().getOrNull(), block.getConfirm().get(), block.getFailOn().get(),
+                block.getBudget().getOrNull(), block.getConfirm().get(), block.getMaxTime().getOrNull(),
+                block.getMaxDelay().getOrNull(), block.getFailOn().get(),
                 block.getFormats().get(), new ArrayList<>(block.getSuppressions().getFiles()),
                 block.getBaseline().get().getAsFile());
         File results = project.getLayout().getBuildDirectory().dir("racewit").get().getAsFile();

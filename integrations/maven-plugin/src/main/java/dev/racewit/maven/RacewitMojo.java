@@ -56,7 +56,7 @@ abstract class RacewitMojo extends MojoSettings {
         }
         // Modules inherit these paths, so they are taken from the top and not from each module.
         Path base = top.getBasedir().toPath();
-        Settings settings = new Settings(include, exclude, check, budget, confirm, failOn, formats,
+        Settings settings = new Settings(include, exclude, check, budget, confirm, maxTime, maxDelay, failOn, formats,
                 suppressions.stream().map(path -> base.resolve(path).toFile()).toList(),
                 base.resolve(baseline).toFile());
         boolean onlyCollects = session.getGoals().stream().anyMatch(goal -> goal.matches(".*racewit.*:baseline"));
