@@ -27,7 +27,7 @@ pub fn settle(
     whole: Budget,
 ) -> Vec<(Outcome, Funnel)> {
     // A late event takes a long witness, which should not be begun when the other cores have nothing left to do.
-    cases.sort_by_cached_key(|case| Reverse(case.last_event(index.trace)));
+    cases.sort_by_cached_key(|case| Reverse(case.last_event()));
     let settled = Mutex::new(Vec::new());
     let conclude = |case: Case, outcome: Outcome| {
         control.finish(matches!(outcome, Outcome::Proved(_)));

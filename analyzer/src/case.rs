@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use racewit_trace::{EventId, Trace};
+use racewit_trace::EventId;
 
 use crate::budget::Budget;
-use crate::candidates::Candidate;
+use crate::candidate::Candidate;
 use crate::goal::Goal;
 use crate::tiers::{Tiers, Verdict};
 use crate::{Finding, Funnel, Why};
@@ -34,12 +34,12 @@ pub enum Outcome {
 impl<'a> Case<'a> {
     pub fn new(candidate: Candidate<'a>) -> Self {
         let abandoned = (!candidate.is_exhaustive).then(|| (candidate.example.clone(), Why::Budget));
-        Self { funnel: Funnel::new(candidate.example.kind()), candidate, hard: Vec::new(), abandoned }
+        Self { funnel: Funnel::new(candidate.example.kind), candidate, hard: Vec::new(), abandoned }
     }
 
     /// How far into the trace its example reaches.
-    pub fn last_event(&self, trace: &Trace) -> Option<EventId> {
-        self.candidate.example.events(trace).iter().copied().max()
+    pub fn last_event(&self) -> Option<EventId> {
+        self.candidate.example.events.iter().copied().max()
     }
 
     /// Glances at instances for a while. `None` if that leaves the candidate open.

@@ -2,18 +2,17 @@
 
 use racewit_trace::{EventId, Schedule};
 
-use crate::candidates::usual_lock;
 use crate::checker::Ending;
 use crate::goal::Goal;
 use crate::index::Index;
-use crate::{Finding, Hold, Writes};
+use crate::{Finding, Hold, Writes, kinds};
 
 pub fn finding(index: &Index, goal: &Goal, schedule: Schedule, ending: Ending) -> Finding {
     let trace = index.trace;
     let (blocked, wants): (Vec<_>, _) = ending.blocked.into_iter().unzip();
-    let events = if blocked.is_empty() { goal.events(trace).to_vec() } else { blocked };
+    let events = if blocked.is_empty() { goal.events.to_vec() } else { blocked };
     let held: Vec<_> = events.iter().map(|&event| held(index, event)).collect();
-    let variable = goal.variable(trace);
+    let variable = kinds::variable(trace, goal);
     let writes = goal.forbidden_value(trace).map(|(variable, _)| {
         let bound = if goal.runs_everything() { index.end() } else { events[0] };
         Writes {
@@ -21,12 +20,9 @@ pub fn finding(index: &Index, goal: &Goal, schedule: Schedule, ending: Ending) -
             other: ending.last_write,
         }
     });
-    let usual_lock =
-        variable.filter(|_| matches!(goal, Goal::Race(_))).and_then(|variable| usual_lock(index, variable));
-    let usual_lock = usual_lock.filter(|&lock| {
-        lock.index() < trace.locks.len() && !held.iter().all(|holds| holds.iter().any(|hold| hold.lock == lock))
-    });
-    Finding { kind: goal.kind(), variable, events, schedule, held, wants, writes, usual_lock }
+    let mut finding = Finding { kind: goal.kind, variable, events, schedule, held, wants, writes, usual_lock: None };
+    kinds::of(goal.kind).complete(index, &mut finding);
+    finding
 }
 
 /// The trace's own locks that are held just before the event, outermost first.

@@ -1,86 +1,72 @@
 //! What a witness has to reach.
 
 use racewit_trace::{EventId, Kind, ThreadId, Trace, Value, VariableId};
+use smallvec::SmallVec;
 
 use crate::tables::Access;
 
-/// One instance of a candidate.
+/// One instance of a candidate. The search for a witness goes by its events and its demand, and never by its kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// Both accesses are next. They are in recorded order.
-    Race([EventId; 2]),
-    /// These events are next, each blocked by the thread of the following one.
-    Deadlock(Vec<EventId>),
-    /// The standoff with this index in [`Trace::standoffs`] is reached.
+pub struct Goal {
+    pub kind: Kind,
+    /// The events that identify it in a report.
+    pub events: SmallVec<[EventId; 2]>,
+    pub demand: Demand,
+}
+
+/// What must hold after a witness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Demand {
+    /// The events are next.
+    Next,
+    /// Also, the threads that the standoff with this index in [`Trace::standoffs`] names have not started.
     Standoff(usize),
-    /// This wake is next and has no signal, and no live thread can go on.
-    LostWakeup(EventId),
-    /// This read is next, and its variable holds another value.
-    Nondeterminism(EventId),
-    /// Every event has run, and the variable of this write holds another value.
-    FinalState(EventId),
+    /// The one event is a wake that is next and has no signal, and no live thread can go on.
+    NoSignal,
+    /// The one event is a read that is next, and its variable holds another value.
+    OtherValue,
+    /// Every event has run, and the variable of the one event, a write, holds another value.
+    OtherFinalValue,
 }
 
 impl Goal {
-    pub fn kind(&self) -> Kind {
-        match self {
-            Self::Race(_) => Kind::Race,
-            Self::Deadlock(_) | Self::Standoff(_) => Kind::Deadlock,
-            Self::LostWakeup(_) => Kind::LostWakeup,
-            Self::Nondeterminism(_) => Kind::Nondeterminism,
-            Self::FinalState(_) => Kind::FinalState,
-        }
-    }
-
-    /// The events that identify it in a report.
-    pub fn events<'a>(&'a self, trace: &'a Trace) -> &'a [EventId] {
-        match self {
-            Self::Race(accesses) => accesses,
-            Self::Deadlock(cycle) => cycle,
-            Self::Standoff(number) => &trace.standoffs[*number].events,
-            Self::LostWakeup(event) | Self::Nondeterminism(event) | Self::FinalState(event) => {
-                std::slice::from_ref(event)
-            }
-        }
+    pub fn new(kind: Kind, events: impl IntoIterator<Item = EventId>, demand: Demand) -> Self {
+        Self { kind, events: events.into_iter().collect(), demand }
     }
 
     /// The events that must be next.
-    pub fn stops<'a>(&'a self, trace: &'a Trace) -> &'a [EventId] {
-        if self.runs_everything() { &[] } else { self.events(trace) }
+    pub fn stops(&self) -> &[EventId] {
+        if self.runs_everything() { &[] } else { &self.events }
     }
 
     /// The threads of which no event may have run.
     pub fn unstarted<'a>(&self, trace: &'a Trace) -> &'a [ThreadId] {
-        match self {
-            Self::Standoff(number) => &trace.standoffs[*number].unstarted,
+        match self.demand {
+            Demand::Standoff(number) => &trace.standoffs[number].unstarted,
             _ => &[],
         }
     }
 
     pub fn runs_everything(&self) -> bool {
-        matches!(self, Self::FinalState(_))
+        self.demand == Demand::OtherFinalValue
     }
 
     /// Whether any feasible prefix that stops and leaves out the right events reaches it.
     pub fn is_positional(&self) -> bool {
-        matches!(self, Self::Race(_) | Self::Deadlock(_) | Self::Standoff(_))
+        matches!(self.demand, Demand::Next | Demand::Standoff(_))
     }
 
-    pub fn variable(&self, trace: &Trace) -> Option<VariableId> {
-        match *self {
-            Self::Race([event, _]) | Self::Nondeterminism(event) | Self::FinalState(event) => {
-                Access::of(trace.event(event).op).map(|access| access.variable)
-            }
-            _ => None,
-        }
+    /// The wake that must get no signal.
+    pub fn unsignalled(&self) -> Option<EventId> {
+        (self.demand == Demand::NoSignal).then(|| self.events[0])
     }
 
     /// A variable, and the value that it must not hold at the end.
     pub fn forbidden_value(&self, trace: &Trace) -> Option<(VariableId, Value)> {
-        let access = |event| Access::of(trace.event(event).op);
-        match *self {
-            Self::Nondeterminism(read) => access(read).and_then(|access| Some((access.variable, access.reads?))),
-            Self::FinalState(write) => access(write).and_then(|access| Some((access.variable, access.writes?))),
+        let access = || Access::of(trace.event(self.events[0]).op);
+        match self.demand {
+            Demand::OtherValue => access().and_then(|access| Some((access.variable, access.reads?))),
+            Demand::OtherFinalValue => access().and_then(|access| Some((access.variable, access.writes?))),
             _ => None,
         }
     }

@@ -1,13 +1,14 @@
 //! From a trace to findings and their witnesses.
 //!
-//! The trace is indexed, and its `candidates` are pruned by locks and by must-happen-before (`order`). Each
-//! remaining instance is a `goal`, which passes through the `tiers`: a `witness` constructed from the recorded order,
-//! a search over order `graph`s, and Z3 (`smt`). The `checker` runs every witness. `docs/analysis.md` explains why.
+//! The trace's `tables` and its must-happen-before `order` make its `index`. Each of the `kinds` of finding lists the
+//! candidates that these leave. Each instance of one is a `goal`, which passes through the `tiers`: a `witness`
+//! constructed from the recorded order, a search over order `graph`s, and Z3 (`smt`). The `checker` runs every witness.
+//! `docs/analysis.md` follows an example through them.
 
 mod agenda;
 mod analysis;
 mod budget;
-mod candidates;
+mod candidate;
 mod case;
 mod checker;
 mod control;
@@ -15,10 +16,12 @@ mod describe;
 mod goal;
 mod graph;
 mod index;
+mod kinds;
 mod machine;
 mod options;
 mod order;
 mod point;
+mod scope;
 mod shortcut;
 mod smt;
 mod stats;
@@ -30,13 +33,13 @@ use std::time::Instant;
 
 pub use analysis::{Analysis, Finding, Hold, Undecided, Want, Why, Writes};
 use budget::Budget;
-use candidates::Scope;
 use case::{Case, Outcome};
 pub use control::{Control, Progress};
 use index::Index;
 pub use options::{Engine, Only, Options};
 use racewit_trace::{Kind, Trace};
 use rayon::prelude::*;
+use scope::Scope;
 pub use smt::serve_solver;
 pub use stats::{Funnel, Stats};
 
@@ -60,7 +63,7 @@ pub fn try_analyze(trace: &Trace, options: &Options, control: &Control) -> Optio
     if let Some((findings, funnel)) = races {
         analysis.stats = Stats::of(&index, start.elapsed() - funnel.time);
         let funnel_of = |kind| if kind == Kind::Race { funnel.clone() } else { Funnel::new(kind) };
-        (analysis.findings, analysis.stats.funnels) = (findings, options.checked_kinds().map(funnel_of).collect());
+        (analysis.findings, analysis.stats.funnels) = (findings, kinds::checked(options).map(funnel_of).collect());
     } else if trace.is_sketch {
         return None;
     } else {
@@ -80,11 +83,11 @@ fn search(index: &Index, scope: &Scope, options: &Options, control: &Control, bu
     let mut cases = Vec::new();
     let prune = |kind| {
         let start = Instant::now();
-        let survivors = candidates::find(index, scope, kind, budget.part(options.budget));
+        let survivors = kinds::of(kind).candidates(index, scope, budget.part(options.budget));
         (Funnel::after_pruning(kind, &survivors, start.elapsed()), survivors)
     };
-    let kinds: Vec<_> = options.checked_kinds().collect();
-    for (funnel, survivors) in kinds.into_par_iter().with_max_len(1).map(prune).collect::<Vec<_>>() {
+    let checked: Vec<_> = kinds::checked(options).collect();
+    for (funnel, survivors) in checked.into_par_iter().with_max_len(1).map(prune).collect::<Vec<_>>() {
         analysis.stats.funnels.push(funnel);
         control.expect(survivors.candidates.len());
         cases.extend(survivors.candidates.into_iter().map(Case::new));
@@ -95,7 +98,7 @@ fn search(index: &Index, scope: &Scope, options: &Options, control: &Control, bu
             Outcome::Proved(finding) => analysis.findings.push(finding),
             Outcome::Refuted => {}
             Outcome::Undecided(goal, why) => {
-                let (kind, variable, events) = (goal.kind(), goal.variable(trace), goal.events(trace).to_vec());
+                let (kind, variable, events) = (goal.kind, kinds::variable(trace, &goal), goal.events.to_vec());
                 analysis.undecided.push(Undecided { kind, variable, events, why });
             }
         }

@@ -40,23 +40,6 @@ impl Default for Options {
     }
 }
 
-impl Options {
-    /// Whether it is worth trying a sketch of a trace first.
-    pub fn suit_a_sketch(&self) -> bool {
-        let asks_values = self.kinds.iter().any(|kind| matches!(kind, Kind::Nondeterminism | Kind::FinalState));
-        self.engine == Engine::Auto && self.kinds.contains(&Kind::Race) && !asks_values
-    }
-
-    /// The kinds that an analysis looks for, each once.
-    pub(crate) fn checked_kinds(&self) -> impl Iterator<Item = Kind> {
-        let asks =
-            |kind| self.kinds.contains(&kind) || (kind == Kind::LostWakeup && self.kinds.contains(&Kind::Deadlock));
-        [Kind::Race, Kind::Deadlock, Kind::LostWakeup, Kind::Nondeterminism, Kind::FinalState]
-            .into_iter()
-            .filter(move |&kind| asks(kind))
-    }
-}
-
 /// What decides the candidates that survive pruning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Engine {

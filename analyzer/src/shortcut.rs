@@ -7,10 +7,10 @@ use std::time::Instant;
 use racewit_trace::Kind;
 
 use crate::budget::Budget;
-use crate::candidates::{self, Scope};
 use crate::index::Index;
+use crate::scope::Scope;
 use crate::tiers::Tiers;
-use crate::{Engine, Finding, Funnel, Options};
+use crate::{Engine, Finding, Funnel, Options, kinds};
 
 /// With more candidates than this, one is all but sure to need the whole index.
 const MAX_CANDIDATES: usize = 32;
@@ -19,13 +19,13 @@ const MAX_CANDIDATES: usize = 32;
 pub fn applies(index: &Index, scope: &Scope, options: &Options) -> bool {
     options.engine == Engine::Auto
         && options.kinds.contains(&Kind::Race)
-        && options.checked_kinds().all(|kind| kind == Kind::Race || candidates::are_ruled_out(index, scope, kind))
+        && kinds::checked(options).all(|kind| kind == Kind::Race || kinds::of(kind).is_ruled_out(index, scope))
 }
 
 /// Every race, unless it takes the whole index to tell.
 pub fn races(index: &Index, scope: &Scope, options: &Options, budget: Budget) -> Option<(Vec<Finding>, Funnel)> {
     let start = Instant::now();
-    let survivors = candidates::find(index, scope, Kind::Race, budget);
+    let survivors = kinds::of(Kind::Race).candidates(index, scope, budget);
     if survivors.candidates.len() > MAX_CANDIDATES {
         return None;
     }

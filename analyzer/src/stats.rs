@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use racewit_trace::Kind;
 
-use crate::candidates::Survivors;
+use crate::candidate::Survivors;
 use crate::case::Outcome;
 use crate::index::Index;
 

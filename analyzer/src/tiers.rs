@@ -5,7 +5,7 @@ use crate::goal::Goal;
 use crate::index::Index;
 use crate::smt::Smt;
 use crate::witness::Witness;
-use crate::{Engine, Finding, Funnel, Options, Why, checker, describe, graph};
+use crate::{Engine, Finding, Funnel, Options, Why, describe, graph, kinds};
 
 /// How many graphs an instance gets at first, and when it is taken up again.
 const FEW_GRAPHS: u64 = 200;
@@ -88,9 +88,9 @@ impl<'a> Tiers<'a> {
             Verdict::Unknown(why) => return Verdict::Unknown(why),
             Verdict::Refuted => Verdict::Refuted,
             Verdict::Reached(witness) => {
-                let Some(ending) = checker::check(self.index, goal, &witness) else {
+                let Some(ending) = kinds::check(self.index, goal, &witness) else {
                     // Whom earlier notifies woke is only guessed, so a later tier may yet find that witness.
-                    funnel.rejected += u64::from(!matches!(goal, Goal::LostWakeup(_)));
+                    funnel.rejected += u64::from(goal.unsignalled().is_none());
                     return Verdict::Unknown(Why::Rejected);
                 };
                 Verdict::Reached(describe::finding(self.index, goal, witness.schedule, ending))
@@ -106,6 +106,7 @@ mod tests {
     use racewit_trace::{EventId, Kind, ThreadId, text};
 
     use super::*;
+    use crate::goal::Demand;
 
     #[test]
     fn a_rejected_witness_is_counted_as_an_internal_error() {
@@ -113,7 +114,7 @@ mod tests {
         let (mut index, options, mut funnel) = (Index::new(&trace, false), Options::default(), Funnel::new(Kind::Race));
         index.complete();
         let too_far = Verdict::Reached(Witness { schedule: vec![(ThreadId(0), 1)], woken: Default::default() });
-        let goal = Goal::Race([EventId(0), EventId(1)]);
+        let goal = Goal::new(Kind::Race, [EventId(0), EventId(1)], Demand::Next);
         let verdict = Tiers::new(&index, &options).check(&goal, too_far, &mut funnel, |it| &mut it.by_graph);
         assert!(matches!(verdict, Verdict::Unknown(Why::Rejected)));
         assert_eq!((funnel.rejected, funnel.by_graph), (1, 0));

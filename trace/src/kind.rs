@@ -23,6 +23,15 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Every kind.
+    pub const ALL: [Self; 6] =
+        [Self::Race, Self::Deadlock, Self::LostWakeup, Self::Nondeterminism, Self::FinalState, Self::Failure];
+
+    /// Whether to name this kind, as a check or in a suppression, is to name the other too.
+    pub fn includes(self, other: Self) -> bool {
+        self == other || (self, other) == (Self::Deadlock, Self::LostWakeup)
+    }
+
     /// Whether its threads are blocked for good once it is reached.
     pub fn blocks(self) -> bool {
         matches!(self, Self::Deadlock | Self::LostWakeup)

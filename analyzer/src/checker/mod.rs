@@ -1,15 +1,14 @@
-//! Runs a witness, event by event, and looks whether it reached its goal.
+//! Runs a witness, event by event, so that its kind of finding can look at the state in which it ends.
 //!
 //! Nothing is reported without passing here. The checker restates the meaning of each operation from scratch: of
 //! the index it uses only each thread's list of events, and suggestions of whom a notify wakes.
 
 mod blocking;
 mod state;
-#[cfg(test)]
-mod tests;
 
-use racewit_trace::{EventId, Mode, Op};
-use state::State;
+pub use blocking::blockers;
+use racewit_trace::EventId;
+pub use state::State;
 
 use crate::Want;
 use crate::goal::Goal;
@@ -25,46 +24,24 @@ pub struct Ending {
     pub last_write: Option<EventId>,
 }
 
-/// `None` if the witness is infeasible or does not reach the goal.
-pub fn check(index: &Index, goal: &Goal, witness: &Witness) -> Option<Ending> {
+impl Ending {
+    pub fn with_blocked(blocked: Vec<(EventId, Want)>) -> Self {
+        Self { blocked, last_write: None }
+    }
+}
+
+/// The state after the witness. `None` if it is infeasible, or does not stop at the goal's events.
+pub fn run<'a>(index: &'a Index, goal: &Goal, witness: &Witness) -> Option<State<'a>> {
     let trace = index.trace;
     let mut state = State::new(trace, &index.threads);
     let woken = |notify| witness.woken.get(&notify).copied().or_else(|| Some(index.conditions.taker(notify)?.thread));
     for &(thread, count) in &witness.schedule {
         state.run(thread, count as usize, woken)?;
     }
-    require(goal.stops(trace).iter().all(|&stop| state.next(trace.thread_of(stop)) == Some(stop)))?;
-    let blocked = |blocked| Ending { blocked, last_write: None };
-    match goal {
-        Goal::Race(accesses) => race(&state, *accesses),
-        Goal::Deadlock(cycle) => blocking::deadlock(&state, cycle).map(blocked),
-        Goal::Standoff(number) => blocking::standoff(&state, &trace.standoffs[*number]).map(blocked),
-        Goal::LostWakeup(wake) => blocking::lost_wakeup(&state, *wake).map(blocked),
-        Goal::Nondeterminism(_) => other_value(&state, goal),
-        Goal::FinalState(_) => {
-            require(index.threads.all().all(|thread| state.has_finished(thread)))?;
-            other_value(&state, goal)
-        }
-    }
+    require(goal.stops().iter().all(|&stop| state.next(trace.thread_of(stop)) == Some(stop)))?;
+    Some(state)
 }
 
-fn race(state: &State, accesses: [EventId; 2]) -> Option<Ending> {
-    let [one, other] = accesses.map(|access| match state.trace.event(access).op {
-        Op::Read { variable, mode: Mode::Plain, .. } => Some((variable, false)),
-        Op::Write { variable, mode: Mode::Plain, .. } | Op::Update { variable, mode: Mode::Plain, .. } => {
-            Some((variable, true))
-        }
-        _ => None,
-    });
-    let (one, other) = (one?, other?);
-    (accesses[0] != accesses[1] && one.0 == other.0 && (one.1 || other.1)).then(Ending::default)
-}
-
-fn other_value(state: &State, goal: &Goal) -> Option<Ending> {
-    let (variable, recorded) = goal.forbidden_value(state.trace)?;
-    (state.value(variable) != recorded).then(|| Ending { blocked: Vec::new(), last_write: state.last_write(variable) })
-}
-
-fn require(condition: bool) -> Option<()> {
+pub fn require(condition: bool) -> Option<()> {
     condition.then_some(())
 }

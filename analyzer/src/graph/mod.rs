@@ -37,7 +37,7 @@ const CLAUSES_COMPARED: usize = 8;
 /// Decides the goal on at most `limit` graphs, and also returns how many it examined.
 pub fn decide(index: &Index, goal: &Goal, limit: u64, budget: Budget) -> (Verdict, u64) {
     let Some(graph) = start::graph(index, goal) else { return (Verdict::Refuted, 1) };
-    let horizon = goal.stops(index.trace).iter().copied().max().unwrap_or(index.end());
+    let horizon = goal.stops().iter().copied().max().unwrap_or(index.end());
     let mut search =
         Search { index, goal, graph, horizon, live: rest::Live::new(index, goal), examined: 0, limit, budget };
     let verdict = match search.refute(0) {

@@ -42,7 +42,7 @@ enum Posture {
 impl<'a> Live<'a> {
     /// `None` unless the goal is a lost wake-up.
     pub fn new(index: &'a Index<'a>, goal: &Goal) -> Option<Self> {
-        let &Goal::LostWakeup(wake) = goal else { return None };
+        let wake = goal.unsignalled()?;
         let waiter = index.trace.thread_of(wake);
         Some(Self { index, waiter, partners: Stalls::partners(index, wake), involved: OnceCell::new() })
     }

@@ -15,7 +15,7 @@ const MAX_USERS: usize = 16;
 pub fn graph<'a>(index: &'a Index<'a>, goal: &Goal) -> Option<Graph<'a>> {
     let mut graph = Graph::new(index, goal.runs_everything());
     let mut add = |edge| graph.add(edge, Reasons::NONE).ok();
-    let stops: Vec<_> = goal.stops(index.trace).iter().map(|&stop| index.step(stop)).collect();
+    let stops: Vec<_> = goal.stops().iter().map(|&stop| index.step(stop)).collect();
     for &stop in &stops {
         add(Edge::skips(stop))?;
         index.threads.previous(stop).map_or(Some(()), |previous| add(Edge::runs(previous)))?;

@@ -13,7 +13,7 @@ use crate::tables::{Grip, Step};
 
 pub fn formula(slice: &Slice, goal: &Goal) -> Formula {
     let (index, trace) = (slice.index, slice.index.trace);
-    let mut parts: Vec<_> = goal.stops(trace).iter().map(|&stop| slice.is_next(index.step(stop))).collect();
+    let mut parts: Vec<_> = goal.stops().iter().map(|&stop| slice.is_next(index.step(stop))).collect();
     let unstarted = goal.unstarted(trace).iter().filter_map(|&thread| index.threads.first(thread));
     parts.extend(unstarted.map(|first| slice.skips(first)));
     if goal.runs_everything() {
@@ -22,7 +22,7 @@ pub fn formula(slice: &Slice, goal: &Goal) -> Formula {
     if let Some((variable, value)) = goal.forbidden_value(trace) {
         parts.push(holds(slice, Point::End, variable, |held| held != value));
     }
-    if let Goal::LostWakeup(wake) = *goal {
+    if let Some(wake) = goal.unsignalled() {
         parts.push(lost_wakeup(slice, wake));
     }
     all(parts)

@@ -54,7 +54,7 @@ impl<'a> Smt<'a> {
     }
 
     pub fn decide(&mut self, index: &Index, goal: &Goal, budget: Budget) -> Verdict {
-        let events = goal.events(index.trace).iter().map(|event| event.0);
+        let events = goal.events.iter().map(|event| event.0);
         let (first, last) = (events.clone().min().unwrap_or(0), events.max().unwrap_or(0));
         let last = if goal.runs_everything() { index.end().0 } else { last };
         let mut margin = FIRST_MARGIN;
@@ -111,7 +111,7 @@ fn witness(index: &Index, floor: EventId, goal: &Goal, model: Model) -> Option<W
         events.iter().take_while(|&&event| event <= last.event).for_each(|&event| machine.run(Step { event, ..last }));
     }
     let mut witness = Witness::trim(&witness::tidy(&machine, goal)?, goal)?;
-    if matches!(goal, Goal::LostWakeup(_)) {
+    if goal.unsignalled().is_some() {
         witness.woken.extend(model.wakes.into_iter().map(|(notify, wait)| (notify, index.trace.thread_of(wait))));
     }
     Some(witness)

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use schedule::schedule;
 pub use tidy::tidy;
 
-use crate::goal::Goal;
+use crate::goal::{Demand, Goal};
 use crate::index::{Index, Stalls};
 use crate::machine::Machine;
 use crate::tables::Step;
@@ -27,7 +27,7 @@ pub struct Witness {
 impl Witness {
     /// The constructing tier: the part of the recorded order that the goal's stops need, unless it passes one.
     pub fn construct(index: &Index, goal: &Goal) -> Option<Self> {
-        let stops: Vec<_> = goal.stops(index.trace).iter().map(|&stop| index.step(stop)).collect();
+        let stops: Vec<_> = goal.stops().iter().map(|&stop| index.step(stop)).collect();
         let unstarted = goal.unstarted(index.trace).iter().filter_map(|&thread| index.threads.first(thread));
         let forbidden: Vec<_> = stops.iter().copied().chain(unstarted).collect();
         let recorded = Machine::new(index, index.end());
@@ -48,11 +48,11 @@ impl Witness {
 fn needed(machine: &Machine, goal: &Goal) -> Option<Cut> {
     let index = machine.index;
     let where_it_is = |thread| Step { thread, event: machine.bound(thread) };
-    let mut stops: Vec<_> = goal.stops(index.trace).iter().map(|&stop| index.step(stop)).collect();
-    match goal {
-        Goal::FinalState(_) => stops.extend(index.threads.all().map(where_it_is)),
-        Goal::LostWakeup(wake) => {
-            let involved = index.stalls().involved(index, &Stalls::partners(index, *wake));
+    let mut stops: Vec<_> = goal.stops().iter().map(|&stop| index.step(stop)).collect();
+    match goal.demand {
+        Demand::OtherFinalValue => stops.extend(index.threads.all().map(where_it_is)),
+        Demand::NoSignal => {
+            let involved = index.stalls().involved(index, &Stalls::partners(index, goal.events[0]));
             let forked = |&thread: &ThreadId| index.threads.fork(thread).is_none_or(|fork| machine.has_run(fork));
             stops.extend(involved.into_iter().filter(forked).map(where_it_is));
         }

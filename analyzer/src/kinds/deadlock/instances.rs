@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use racewit_trace::Op;
 
-use super::Cycle;
+use super::{Cycle, goal};
 use crate::goal::Goal;
 use crate::index::Index;
 use crate::tables::Step;
@@ -65,6 +65,6 @@ impl Iterator for Instances<'_> {
             self.untried.push(self.options());
             return Some(None);
         }
-        Some(self.all_block().then(|| Goal::Deadlock(self.chosen.iter().map(|step| step.event).collect())))
+        Some(self.all_block().then(|| goal(self.chosen.iter().map(|step| step.event))))
     }
 }

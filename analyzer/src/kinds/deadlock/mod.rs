@@ -1,6 +1,7 @@
-//! Candidates for a deadlock: cycles of threads in which each wants what the next has.
+//! A deadlock. Its candidates are cycles of threads in which each wants what the next has.
 
 mod cycles;
+mod ending;
 mod instances;
 mod requests;
 
@@ -8,14 +9,17 @@ use std::sync::Arc;
 
 use instances::Instances;
 use itertools::Itertools;
-use racewit_trace::{EventId, LocationId};
+use racewit_trace::{EventId, Kind, LocationId};
 use requests::Request;
 use rustc_hash::FxHashMap;
 
-use super::{Candidate, Scope, Survivors};
+use super::Detector;
 use crate::budget::Budget;
-use crate::goal::Goal;
+use crate::candidate::{Candidate, Survivors};
+use crate::checker::{Ending, State};
+use crate::goal::{Demand, Goal};
 use crate::index::Index;
+use crate::scope::Scope;
 
 /// How many cycles of requests one candidate keeps.
 const MAX_CYCLES: usize = 1 << 14;
@@ -31,7 +35,38 @@ struct Ways {
     unlisted: Option<Goal>,
 }
 
-pub fn find<'a>(index: &'a Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
+/// Threads wait for each other in a cycle.
+pub struct Deadlock;
+
+impl Detector for Deadlock {
+    fn candidates<'a>(&self, index: &'a Index, scope: &'a Scope, budget: Budget) -> Survivors<'a> {
+        find(index, scope, budget)
+    }
+
+    fn ending(&self, state: &State, goal: &Goal) -> Option<Ending> {
+        let blocked = match goal.demand {
+            Demand::Standoff(number) => ending::standoff(state, &state.trace.standoffs[number]),
+            _ => ending::cycle(state, &goal.events),
+        };
+        blocked.map(Ending::with_blocked)
+    }
+
+    fn is_on_variable(&self) -> bool {
+        false
+    }
+
+    fn is_ruled_out(&self, index: &Index, scope: &Scope) -> bool {
+        index.trace.standoffs.is_empty()
+            && requests::disorderly_locks(index).next().is_none()
+            && requests::knots(index, scope).is_empty()
+    }
+
+    fn suits_a_sketch(&self) -> bool {
+        true
+    }
+}
+
+fn find<'a>(index: &'a Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
     if !scope.has_variable(None) {
         return Survivors::default();
     }
@@ -46,31 +81,32 @@ pub fn find<'a>(index: &'a Index, scope: &Scope, budget: Budget) -> Survivors<'a
             if ways.cycles.len() < MAX_CYCLES {
                 ways.cycles.push(cycle);
             } else {
-                ways.unlisted.get_or_insert_with(|| Goal::Deadlock(first_events(&cycle)));
+                ways.unlisted.get_or_insert_with(|| goal(first_events(&cycle)));
             }
         });
         if let Some(events) = abandoned.as_ref().map(first_events) {
             let ways = ways.entry(places(&events)).or_default();
-            ways.unlisted = Some(Goal::Deadlock(events));
+            ways.unlisted = Some(goal(events));
         }
     }
     ways.retain(|places, _| scope.has_places(places));
     Survivors::new(ways.len(), ways.into_values().filter_map(|ways| candidate(index, ways)))
 }
 
-/// Whether the locks alone rule out every deadlock.
-pub fn are_ruled_out(index: &Index, scope: &Scope) -> bool {
-    index.trace.standoffs.is_empty()
-        && requests::disorderly_locks(index).next().is_none()
-        && requests::knots(index, scope).is_empty()
+/// Each of the events is blocked by the thread of the following one.
+fn goal(events: impl IntoIterator<Item = EventId>) -> Goal {
+    Goal::new(Kind::Deadlock, events, Demand::Next)
 }
 
 fn candidate<'a>(index: &'a Index, Ways { standoffs, mut cycles, unlisted }: Ways) -> Option<Candidate<'a>> {
     cycles.sort_by_cached_key(|cycle| first_events(cycle).into_iter().max());
     let is_exhaustive = unlisted.is_none();
-    let first_cycle = cycles.first().map(|cycle| Goal::Deadlock(first_events(cycle)));
-    let example = standoffs.first().map(|&number| Goal::Standoff(number)).or(first_cycle).or(unlisted)?;
-    let standoffs = standoffs.into_iter().map(|number| Some(Goal::Standoff(number)));
+    let first_cycle = cycles.first().map(|cycle| goal(first_events(cycle)));
+    let standoff = |number: usize| {
+        Goal::new(Kind::Deadlock, index.trace.standoffs[number].events.iter().copied(), Demand::Standoff(number))
+    };
+    let example = standoffs.first().copied().map(standoff).or(first_cycle).or(unlisted)?;
+    let standoffs = standoffs.into_iter().map(standoff).map(Some);
     let instances = standoffs.chain(cycles.into_iter().flat_map(|cycle| Instances::new(index, cycle)));
     Some(Candidate { example, instances: Box::new(instances), is_exhaustive })
 }

@@ -1,18 +1,23 @@
-//! Candidates for a race: pairs of locations with accesses that neither a lock nor must-happen-before separates.
+//! A race. Its candidates are pairs of locations with accesses that neither a lock nor must-happen-before separates.
 
 mod instances;
 mod sites;
 
 use instances::Instances;
 use itertools::Itertools;
-use racewit_trace::{EventId, LocationId, LockId, NameId, VariableId};
+use racewit_trace::{EventId, Kind, LocationId, LockId, Mode, NameId, Op, VariableId};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sites::Survey;
 
-use super::{Candidate, Scope, Survivors};
-use crate::goal::Goal;
+use super::Detector;
+use crate::Finding;
+use crate::budget::Budget;
+use crate::candidate::{Candidate, Survivors};
+use crate::checker::{Ending, State};
+use crate::goal::{Demand, Goal};
 use crate::index::Index;
+use crate::scope::Scope;
 
 /// How many instances of a read against a write come before the first ones of two writes, and then the reverse.
 const HEAD_START: usize = 64;
@@ -36,7 +41,43 @@ struct Lead {
     both_write: bool,
 }
 
-pub fn find<'a>(index: &'a Index, scope: &'a Scope) -> Survivors<'a> {
+/// Two threads are about to access one plain variable, at least one to write.
+pub struct Race;
+
+impl Detector for Race {
+    fn candidates<'a>(&self, index: &'a Index, scope: &'a Scope, _: Budget) -> Survivors<'a> {
+        find(index, scope)
+    }
+
+    fn ending(&self, state: &State, goal: &Goal) -> Option<Ending> {
+        let accesses: [EventId; 2] = goal.events[..].try_into().ok()?;
+        let [one, other] = accesses.map(|access| match state.trace.event(access).op {
+            Op::Read { variable, mode: Mode::Plain, .. } => Some((variable, false)),
+            Op::Write { variable, mode: Mode::Plain, .. } | Op::Update { variable, mode: Mode::Plain, .. } => {
+                Some((variable, true))
+            }
+            _ => None,
+        });
+        let (one, other) = (one?, other?);
+        (accesses[0] != accesses[1] && one.0 == other.0 && (one.1 || other.1)).then(Ending::default)
+    }
+
+    fn is_on_variable(&self) -> bool {
+        true
+    }
+
+    fn suits_a_sketch(&self) -> bool {
+        true
+    }
+
+    fn complete(&self, index: &Index, race: &mut Finding) {
+        let is_held_at_both = |lock| race.held.iter().all(|holds| holds.iter().any(|hold| hold.lock == lock));
+        let usual_lock = race.variable.and_then(|variable| usual_lock(index, variable));
+        race.usual_lock = usual_lock.filter(|&lock| lock.index() < index.trace.locks.len() && !is_held_at_both(lock));
+    }
+}
+
+fn find<'a>(index: &'a Index, scope: &'a Scope) -> Survivors<'a> {
     let variables = index.suspect_variables().filter(|&variable| scope.has_variable(Some(variable))).collect_vec();
     index.plain_accesses();
     let mut tally = (variables.into_par_iter())
@@ -51,8 +92,13 @@ pub fn find<'a>(index: &'a Index, scope: &'a Scope) -> Survivors<'a> {
     }
 }
 
+/// The accesses are in recorded order.
+fn goal(accesses: [EventId; 2]) -> Goal {
+    Goal::new(Kind::Race, accesses, Demand::Next)
+}
+
 /// The lock that is held at most of the variable's plain accesses, if there is one.
-pub fn usual_lock(index: &Index, variable: VariableId) -> Option<LockId> {
+fn usual_lock(index: &Index, variable: VariableId) -> Option<LockId> {
     let accesses = index.plain_accesses().row(variable.index());
     index.sections.locksets.most_held(accesses.iter().map(|&(_, lockset)| lockset))
 }
@@ -70,7 +116,7 @@ fn merge(one: Tally, other: Tally) -> Tally {
 /// A read against a write comes first, as it shows a race's harm best; and early instances have short witnesses.
 fn candidate<'a>(index: &'a Index, scope: &'a Scope, mut leads: Vec<Lead>) -> Option<Candidate<'a>> {
     leads.sort_unstable_by_key(|lead| (lead.pair[1], lead.pair[0]));
-    let example = Goal::Race(leads.first()?.pair);
+    let example = goal(leads.first()?.pair);
     let (writes, mixed): (Vec<_>, Vec<_>) =
         leads.into_iter().unique_by(|lead| (lead.variable, lead.both_write)).partition(|lead| lead.both_write);
     let [mut mixed, mut writes] =

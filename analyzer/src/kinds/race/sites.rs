@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Lead, Tally};
-use crate::candidates::Scope;
 use crate::index::Index;
 use crate::order::Past;
+use crate::scope::Scope;
 use crate::tables::{Grip, LocksetId, Step};
 
 /// With more accesses than this, those under the variable's usual lock are not told apart by their other locks.

@@ -5,10 +5,10 @@ use std::collections::BinaryHeap;
 use racewit_trace::{EventId, LocationId, ThreadId};
 use rustc_hash::FxHashMap;
 
-use super::Lead;
-use crate::candidates::Scope;
+use super::{Lead, goal};
 use crate::goal::Goal;
 use crate::index::Index;
+use crate::scope::Scope;
 use crate::tables::LocksetId;
 
 /// Goes through the later accesses in recorded order, and for each through the earlier ones, nearest first.
@@ -95,7 +95,7 @@ impl Iterator for Instances<'_> {
         }
         Some(self.partners.pop().map(|(earlier, list, start, end)| {
             self.partners.extend(self.seen[list].1[start..end].last().map(|&next| (next, list, start, end - 1)));
-            Goal::Race([earlier, self.later])
+            goal([earlier, self.later])
         }))
     }
 }

@@ -8,8 +8,8 @@ use petgraph::graphmap::DiGraphMap;
 use racewit_trace::{EventId, LockId, Op, ThreadId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::candidates::Scope;
 use crate::index::Index;
+use crate::scope::Scope;
 use crate::tables::{Grip, LocksetId};
 
 /// The events at one place at which one thread wants the same thing and holds the same locks.

@@ -1,9 +1,9 @@
 //! The checker must refuse what no program could do, and what does not end at its goal.
 
-use racewit_trace::{EventId, ThreadId, text};
+use racewit_trace::{EventId, Kind, ThreadId, text};
 
 use super::check;
-use crate::goal::Goal;
+use crate::goal::{Demand, Goal};
 use crate::index::Index;
 use crate::witness::Witness;
 
@@ -21,7 +21,7 @@ fn accepts(steps: &str, goal: Goal, schedule: &[(u32, u32)]) -> bool {
 }
 
 fn race(first: u32, second: u32) -> Goal {
-    Goal::Race([EventId(first), EventId(second)])
+    Goal::new(Kind::Race, [EventId(first), EventId(second)], Demand::Next)
 }
 
 #[test]
@@ -48,9 +48,11 @@ fn a_witness_must_keep_values_and_synchronisation() {
 
 #[test]
 fn a_deadlock_needs_a_cycle_and_a_varying_read_another_value() {
+    let deadlock = |events: [u32; 2]| Goal::new(Kind::Deadlock, events.map(EventId), Demand::Next);
+    let read = || Goal::new(Kind::Nondeterminism, [EventId(1)], Demand::OtherValue);
     let inverted = "A:acq(l) A:acq(m) A:rel(m) A:rel(l) B:acq(m) B:acq(l) B:rel(l) B:rel(m)";
-    assert!(accepts(inverted, Goal::Deadlock(vec![EventId(1), EventId(5)]), &[(0, 1), (1, 1)]));
-    assert!(!accepts(inverted, Goal::Deadlock(vec![EventId(1), EventId(4)]), &[(0, 1)]));
-    assert!(accepts("A:w(x)=1 B:r(x)=1", Goal::Nondeterminism(EventId(1)), &[]));
-    assert!(!accepts("A:w(x)=1 B:r(x)=1", Goal::Nondeterminism(EventId(1)), &[(0, 1)]));
+    assert!(accepts(inverted, deadlock([1, 5]), &[(0, 1), (1, 1)]));
+    assert!(!accepts(inverted, deadlock([1, 4]), &[(0, 1)]));
+    assert!(accepts("A:w(x)=1 B:r(x)=1", read(), &[]));
+    assert!(!accepts("A:w(x)=1 B:r(x)=1", read(), &[(0, 1)]));
 }

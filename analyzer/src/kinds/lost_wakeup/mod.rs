@@ -1,4 +1,4 @@
-//! Candidates for a lost wake-up: the waits that only a signal can end, unless their monitor alone shows that one
+//! A lost wake-up. Its candidates are the waits that only a signal can end, unless their monitor alone shows that one
 //! always comes.
 //!
 //! That a bounded buffer with several producers never strands a consumer is a matter of counting, at which order
@@ -6,20 +6,49 @@
 //! its sections read often leave so few orders for them that all can be visited.
 
 mod counting;
+mod ending;
 mod monitor;
 mod orders;
 
 use itertools::Itertools;
 use monitor::Monitor;
-use racewit_trace::{EventId, LockId, Op, Patience};
+use racewit_trace::{EventId, Kind, LockId, Op, Patience};
 use rayon::prelude::*;
 
-use super::{Candidate, Scope, Survivors};
+use super::Detector;
 use crate::budget::Budget;
-use crate::goal::Goal;
+use crate::candidate::{Candidate, Survivors};
+use crate::checker::{Ending, State};
+use crate::goal::{Demand, Goal};
 use crate::index::Index;
+use crate::scope::Scope;
 
-pub fn find<'a>(index: &Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
+/// Every live thread is blocked, and one waits for a signal.
+pub struct LostWakeup;
+
+impl Detector for LostWakeup {
+    fn candidates<'a>(&self, index: &'a Index, scope: &'a Scope, budget: Budget) -> Survivors<'a> {
+        find(index, scope, budget)
+    }
+
+    fn ending(&self, state: &State, goal: &Goal) -> Option<Ending> {
+        ending::blocked(state, goal.unsignalled()?).map(Ending::with_blocked)
+    }
+
+    fn is_on_variable(&self) -> bool {
+        false
+    }
+
+    fn is_ruled_out(&self, index: &Index, scope: &Scope) -> bool {
+        endless(index, scope).next().is_none()
+    }
+
+    fn suits_a_sketch(&self) -> bool {
+        true
+    }
+}
+
+fn find<'a>(index: &Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
     let wakes = endless(index, scope).collect_vec();
     let count = wakes.iter().map(|&wake| scope.place(wake)).unique().count();
     let by_lock = wakes.into_iter().filter_map(|wake| match index.trace.event(wake).op {
@@ -32,12 +61,13 @@ pub fn find<'a>(index: &Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
         .flat_map_iter(|(lock, wakes)| prune(index, lock, wakes, budget))
         .collect();
     let by_place = left.into_iter().sorted_unstable().into_group_map_by(|&wake| scope.place(wake));
-    let candidates = by_place.into_values().filter_map(|wakes| Candidate::of(wakes.into_iter().map(Goal::LostWakeup)));
+    let goal = |wake| Goal::new(Kind::LostWakeup, [wake], Demand::NoSignal);
+    let candidates = by_place.into_values().filter_map(|wakes| Candidate::of(wakes.into_iter().map(goal)));
     Survivors::new(count, candidates)
 }
 
 /// The wakes of the waits that could last for ever.
-pub fn endless(index: &Index, scope: &Scope) -> impl Iterator<Item = EventId> {
+fn endless(index: &Index, scope: &Scope) -> impl Iterator<Item = EventId> {
     let endless = index.conditions.wakeups().filter(|(_, wakeup)| {
         wakeup.patience == Patience::Forever && !index.trace.threads[wakeup.wait.thread.index()].background
     });
