@@ -4,6 +4,7 @@ use racewit_trace::Kind;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
+use crate::kinds::Profile;
 use crate::{Event, Finding, Frame, Undecided};
 
 /// A kind, a variable and source locations. All instances that share them are one finding.
@@ -97,10 +98,7 @@ impl Frame {
 }
 
 fn defining(kind: Kind, events: &[Event]) -> &[Event] {
-    match kind {
-        Kind::Race | Kind::Deadlock => events,
-        _ => &events[..events.len().min(1)],
-    }
+    if Profile::of(kind).is_defined_by_all_events { events } else { &events[..events.len().min(1)] }
 }
 
 /// Two packages can each have a `Cache.java`.

@@ -7,6 +7,7 @@ mod accept;
 mod describe;
 mod file;
 mod identity;
+mod kinds;
 mod lazy;
 mod merge;
 mod model;

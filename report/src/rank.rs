@@ -6,6 +6,7 @@ use racewit_trace::Kind;
 use rustc_hash::FxHashMap;
 
 use crate::identity::assign_ids;
+use crate::kinds::Profile;
 use crate::lazy::reconcile;
 use crate::{Confirmation, Finding, Report, Status};
 
@@ -53,7 +54,7 @@ impl Report {
     }
 
     fn sorted(&self, mut findings: Vec<Finding>) -> Vec<Finding> {
-        let urgency = |finding: &Finding| (self.rank(finding), finding.status, kind_order(finding.kind));
+        let urgency = |finding: &Finding| (self.rank(finding), finding.status, Profile::of(finding.kind).urgency);
         let mut of_variable = FxHashMap::default();
         for finding in &findings {
             if let Some(variable) = finding.subject() {
@@ -73,24 +74,12 @@ impl Report {
 impl Finding {
     /// Whether it is a varying value with which the program was seen to pass.
     pub(crate) fn is_harmless_variation(&self) -> bool {
-        matches!(self.kind, Kind::Nondeterminism | Kind::FinalState) && self.has_passed_in_replay()
+        Profile::of(self.kind).variation.is_some() && self.has_passed_in_replay()
     }
 
     /// A finding is also reproduced by a replay that fails just as the recorded run did.
     fn has_passed_in_replay(&self) -> bool {
         self.status == Some(Status::Reproduced)
             && self.confirmation.as_ref().is_some_and(|it| it.summary == Confirmation::PASSES)
-    }
-}
-
-/// A program that hangs is worse off than one that races.
-fn kind_order(kind: Kind) -> u8 {
-    match kind {
-        Kind::Failure => 0,
-        Kind::Deadlock => 1,
-        Kind::LostWakeup => 2,
-        Kind::Race => 3,
-        Kind::Nondeterminism => 4,
-        Kind::FinalState => 5,
     }
 }

@@ -2,6 +2,7 @@
 
 use racewit_trace::Kind;
 
+use crate::kinds::{Doing, Profile};
 use crate::{Acceptor, Action, Event, Finding, Report, Status, Switch, Undecided};
 
 impl Finding {
@@ -41,25 +42,25 @@ impl Finding {
         if let Some(trouble) = &event.trouble {
             return format!("Thread \"{thread}\" {trouble}");
         }
-        if matches!(self.kind, Kind::Deadlock | Kind::LostWakeup) {
-            let holder = event.waits_for.map(|other| &self.events[other].thread);
-            return format!("Thread \"{thread}\" {}", blocked(event, holder));
-        }
+        let access = match (Profile::of(self.kind).doing, event.op) {
+            (Doing::Waiting, _) => {
+                let holder = event.waits_for.map(|other| &self.events[other].thread);
+                return format!("Thread \"{thread}\" {}", blocked(event, holder));
+            }
+            (Doing::Failing, _) => return format!("Thread \"{thread}\" fails"),
+            (Doing::LastWrite, _) => "Last write",
+            (Doing::Access, Action::Read) => "Read",
+            (Doing::Access, _) => "Write",
+        };
         // Which object it was means nothing without another to compare it with.
         let value = event.value.as_ref().filter(|value| self.variation.is_some() || !value.starts_with("object #"));
         let value = value.map_or(String::new(), |value| format!(" of {value}"));
-        let access = match (self.kind, event.op) {
-            (Kind::Failure, _) => return format!("Thread \"{thread}\" fails"),
-            (Kind::FinalState, _) => "Last write",
-            (_, Action::Read) => "Read",
-            _ => "Write",
-        };
         format!("{access}{value} by thread \"{thread}\"")
     }
 
     /// Stands in place of an event's callers, if they are not known.
     pub(crate) fn note_on_callers(&self, event: &Event) -> Option<&'static str> {
-        let is_replay_to_come = self.status.is_none() && self.kind != Kind::FinalState;
+        let is_replay_to_come = self.status.is_none() && Profile::of(self.kind).doing != Doing::LastWrite;
         let note = match is_replay_to_come && self.defining_events().contains(event) {
             true => "(callers not recorded; --confirm finds them)",
             false => "(callers not recorded)",
@@ -75,8 +76,9 @@ impl Finding {
 
     /// What the recorded order and the witness each put in the variable: a sentence, and the write if there is one.
     pub(crate) fn variations(&self) -> Vec<(String, Option<&Event>)> {
-        let Some(variation) = &self.variation else { return Vec::new() };
-        let verb = if self.kind == Kind::FinalState { ["ended with", "can end with"] } else { ["saw", "can see"] };
+        let (Some(variation), Some(verb)) = (&self.variation, Profile::of(self.kind).variation) else {
+            return Vec::new();
+        };
         let orders = [("In the recorded run", &variation.recorded), ("In another order", &variation.witness)];
         let sentences = orders.into_iter().zip(verb).map(|((order, write), verb)| {
             let source = write.as_ref().map_or("the initial value".into(), |write| {
@@ -114,7 +116,7 @@ impl Report {
     pub fn verdict(&self) -> String {
         let mut kinds: Vec<_> = self.findings.iter().map(|finding| finding.kind).collect();
         kinds.sort();
-        let found = kinds.chunk_by(PartialEq::eq).map(|same| count(same.len() as u64, noun(same[0])));
+        let found = kinds.chunk_by(PartialEq::eq).map(|same| count(same.len() as u64, Profile::of(same[0]).noun));
         let mut verdict = match self.findings.len() {
             0 if !self.is_complete() => "Inconclusive: the run was not observed in full".to_owned(),
             0 if !self.undecided.is_empty() => "Nothing proved".to_owned(),
@@ -200,7 +202,7 @@ impl Report {
         let mut kinds: Vec<_> = self.traces.iter().flat_map(|trace| trace.checked.iter().copied()).collect();
         kinds.sort();
         kinds.dedup();
-        let nouns: Vec<_> = kinds.into_iter().map(|kind| format!("{}s", noun(kind))).collect();
+        let nouns: Vec<_> = kinds.into_iter().map(|kind| format!("{}s", Profile::of(kind).noun)).collect();
         match nouns.split_last() {
             None => "findings".into(),
             Some((only, [])) => only.clone(),
@@ -227,18 +229,6 @@ impl Acceptor {
             Self::Suppression => "suppression",
             Self::Baseline => "baseline",
         }
-    }
-}
-
-/// What a kind of finding is called in a sentence.
-pub(crate) fn noun(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Race => "data race",
-        Kind::Deadlock => "deadlock",
-        Kind::LostWakeup => "lost wake-up",
-        Kind::Nondeterminism => "varying read",
-        Kind::FinalState => "varying final value",
-        Kind::Failure => "failure",
     }
 }
 
@@ -283,17 +273,9 @@ pub(crate) fn digits(number: u64) -> String {
 }
 
 fn title(kind: Kind, variable: Option<&str>, events: &[Event]) -> String {
-    let variable = variable.unwrap_or("a variable");
-    match kind {
-        Kind::Deadlock | Kind::LostWakeup if events.iter().any(|event| event.trouble.is_some()) => {
-            "Hang: no thread can go on".into()
-        }
-        Kind::Race => format!("Data race on {variable}"),
-        Kind::Deadlock => format!("Deadlock of {}", count(events.len() as u64, "thread")),
-        Kind::LostWakeup => "Lost wake-up".into(),
-        Kind::Nondeterminism => format!("Varying read of {variable}"),
-        Kind::FinalState => format!("Varying final value of {variable}"),
-        Kind::Failure => "Failure".into(),
+    match kind.blocks() && events.iter().any(|event| event.trouble.is_some()) {
+        true => "Hang: no thread can go on".into(),
+        false => (Profile::of(kind).title)(variable.unwrap_or("a variable"), events.len() as u64),
     }
 }
 

@@ -13,9 +13,6 @@ use wildmatch::WildMatch;
 
 use crate::{Acceptance, Acceptor, Finding, Frame, UnusedSuppression};
 
-const KINDS: [Kind; 6] =
-    [Kind::Race, Kind::Deadlock, Kind::LostWakeup, Kind::Nondeterminism, Kind::FinalState, Kind::Failure];
-
 /// The entries of any number of suppression files.
 #[derive(Debug, Default)]
 pub struct Suppressions {
@@ -111,10 +108,9 @@ impl Entry {
     /// Only the frames of the events themselves count. A finding stands for instances with any callers, so a pattern
     /// on a caller would hide races that it does not describe.
     fn matches(&self, finding: &Finding) -> bool {
-        let kind = if finding.kind == Kind::LostWakeup { Kind::Deadlock } else { finding.kind };
         let mut sites = finding.defining_events().iter().filter_map(|event| event.identifying_frame());
         let mut names = finding.variable.iter().chain(&finding.holder);
-        self.kind.is_none_or(|wanted| wanted == finding.kind || wanted == kind)
+        self.kind.is_none_or(|wanted| wanted.includes(finding.kind))
             && self.field.as_ref().is_none_or(|field| names.any(|name| field.matches(name)))
             && (self.class.is_none() && self.method.is_none() || sites.any(|frame| self.matches_frame(frame)))
     }
@@ -136,9 +132,12 @@ impl fmt::Display for Entry {
 }
 
 fn parse_kind(word: &str) -> Result<Option<Kind>> {
-    match KINDS.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(word)) {
+    match Kind::ALL.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(word)) {
         None if word != "*" => {
-            bail!("`{word}` is not a kind; start with one of {}, or *", KINDS.map(|kind| kind.to_string()).join(", "))
+            bail!(
+                "`{word}` is not a kind; start with one of {}, or *",
+                Kind::ALL.map(|kind| kind.to_string()).join(", ")
+            )
         }
         kind => Ok(kind),
     }

@@ -92,7 +92,7 @@ impl Narrator<'_> {
         if finding.benign.is_none() {
             finding.hints = self.hints(proved, &finding);
         }
-        if proved.kind != Kind::Deadlock && proved.kind != Kind::LostWakeup {
+        if !proved.kind.blocks() {
             let details = proved.events.iter().filter_map(|event| self.details.get(event));
             finding.acceptance = accept_by_annotation(details.flat_map(|detail| &detail.annotations));
         }

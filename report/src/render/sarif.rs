@@ -7,18 +7,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use racewit_trace::Kind;
 use serde_json::{Value, json};
 
+use crate::kinds::Profile;
 use crate::rank::Rank;
-use crate::wording::{count, noun, step};
+use crate::wording::{count, step};
 use crate::{Event, Finding, Frame, Report};
-
-const RULES: [(Kind, &str); 6] = [
-    (Kind::Race, "Two threads can access one variable at the same time, and at least one writes it."),
-    (Kind::Deadlock, "Threads can wait for each other in a cycle."),
-    (Kind::LostWakeup, "A thread can wait for a signal that never comes."),
-    (Kind::Nondeterminism, "A read can see another value under another schedule."),
-    (Kind::FinalState, "A variable can end with another value under another schedule."),
-    (Kind::Failure, "The program fails under another schedule or input."),
-];
 
 const HELP: &str = "The code flow shows the schedule that leads there. `racewit replay` forces the program through it, \
                     with the witness that racewit's own report names.";
@@ -29,12 +21,13 @@ const MAX_RESULTS: usize = 25_000;
 const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub(super) fn render(report: &Report, folder: &Path, out: &mut dyn Write) -> io::Result<()> {
-    let rules = RULES.map(|(kind, text)| {
+    let rules = Kind::ALL.map(|kind| {
+        let Profile { noun, meaning, .. } = Profile::of(kind);
         json!({
             "id": kind,
-            "shortDescription": {"text": noun(kind)},
-            "fullDescription": {"text": text},
-            "help": {"text": format!("{text} {HELP}")},
+            "shortDescription": {"text": noun},
+            "fullDescription": {"text": meaning},
+            "help": {"text": format!("{meaning} {HELP}")},
         })
     });
     // GitHub ignores a result's `suppressions`, so an accepted finding would be an open alert.
