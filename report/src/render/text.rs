@@ -94,6 +94,7 @@ impl Page<'_> {
         }
         self.blank()?;
         self.harmlessness(group.findings[0])?;
+        self.replay(group.findings[0])?;
         self.blank()
     }
 
@@ -197,6 +198,10 @@ impl Page<'_> {
         }
         self.harmlessness(finding)?;
         finding.hints.iter().try_for_each(|hint| self.line(1, PLAIN, &format!("Hint: {hint}")))?;
+        self.replay(finding)
+    }
+
+    fn replay(&mut self, finding: &Finding) -> io::Result<()> {
         match finding.replay_command(self.folder) {
             Some(command) => self.line(1, CODE, &format!("Replay: {command}")),
             None => self.line(1, CODE, &format!("Witness: {}", self.folder.join(&finding.witness).display())),
