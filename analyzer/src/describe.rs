@@ -29,8 +29,8 @@ pub fn finding(index: &Index, goal: &Goal, schedule: Schedule, ending: Ending) -
 fn held(index: &Index, event: EventId) -> Vec<Hold> {
     let open = index.sections.open(index.trace.thread_of(event), event);
     let mut holds: Vec<_> = open
-        .filter(|section| section.grip.lock.index() < index.trace.locks.len())
-        .map(|section| Hold { lock: section.grip.lock, shared: section.grip.shared, acquire: section.acquire.event })
+        .filter(|section| section.hold.lock.index() < index.trace.locks.len())
+        .map(|section| Hold { lock: section.hold.lock, shared: section.hold.shared, acquire: section.acquire.event })
         .collect();
     holds.reverse();
     holds

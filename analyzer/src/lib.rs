@@ -21,7 +21,7 @@ mod machine;
 mod options;
 mod order;
 mod point;
-mod scope;
+mod selection;
 mod shortcut;
 mod smt;
 mod stats;
@@ -39,7 +39,7 @@ use index::Index;
 pub use options::{Engine, Only, Options};
 use racewit_trace::{Kind, Trace};
 use rayon::prelude::*;
-use scope::Scope;
+use selection::Selection;
 pub use smt::serve_solver;
 pub use stats::{Funnel, Stats};
 
@@ -52,12 +52,13 @@ pub fn analyze(trace: &Trace, options: &Options, control: &Control) -> Analysis 
 pub fn try_analyze(trace: &Trace, options: &Options, control: &Control) -> Option<Analysis> {
     let start = Instant::now();
     let budget = Budget::new(control, options.time_limit);
-    let (scope, is_long) = (Scope::new(trace, &options.only), trace.is_sketch || trace.len() >= options.long_trace);
+    let (selection, is_long) =
+        (Selection::new(trace, &options.only), trace.is_sketch || trace.len() >= options.long_trace);
     let mut index = Index::new(trace, is_long);
     let mut races = None;
-    if is_long && shortcut::applies(&index, &scope, options) {
+    if is_long && shortcut::applies(&index, &selection, options) {
         index.outline();
-        races = shortcut::races(&index, &scope, options, budget);
+        races = shortcut::races(&index, &selection, options, budget);
     }
     let mut analysis = Analysis::default();
     if let Some((findings, funnel)) = races {
@@ -69,7 +70,7 @@ pub fn try_analyze(trace: &Trace, options: &Options, control: &Control) -> Optio
     } else {
         index.complete();
         analysis.stats = Stats::of(&index, start.elapsed());
-        search(&index, &scope, options, control, budget, &mut analysis);
+        search(&index, &selection, options, control, budget, &mut analysis);
     }
     analysis.findings.sort_by(|one, other| (one.kind, &one.events).cmp(&(other.kind, &other.events)));
     analysis.undecided.sort_by(|one, other| (one.kind, &one.events).cmp(&(other.kind, &other.events)));
@@ -78,12 +79,19 @@ pub fn try_analyze(trace: &Trace, options: &Options, control: &Control) -> Optio
 }
 
 /// Takes the candidates of every kind through the tiers.
-fn search(index: &Index, scope: &Scope, options: &Options, control: &Control, budget: Budget, analysis: &mut Analysis) {
+fn search(
+    index: &Index,
+    selection: &Selection,
+    options: &Options,
+    control: &Control,
+    budget: Budget,
+    analysis: &mut Analysis,
+) {
     let trace = index.trace;
     let mut cases = Vec::new();
     let prune = |kind| {
         let start = Instant::now();
-        let survivors = kinds::of(kind).candidates(index, scope, budget.part(options.budget));
+        let survivors = kinds::of(kind).candidates(index, selection, budget.part(options.budget));
         (Funnel::after_pruning(kind, &survivors, start.elapsed()), survivors)
     };
     let checked: Vec<_> = kinds::checked(options).collect();

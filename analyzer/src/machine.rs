@@ -9,22 +9,22 @@ use racewit_trace::{ChannelId, ConditionId, CounterId, EventId, LockId, Op, Pati
 use rustc_hash::FxHashMap;
 
 use crate::index::Index;
-use crate::tables::{Grip, Link, Section, SignalLog, Step, lanes};
+use crate::tables::{Link, LockHold, Section, SignalLog, ThreadEvent, lanes};
 
 /// The state after the recorded order up to a floor and then some more events.
 pub struct Machine<'a> {
     pub index: &'a Index<'a>,
     pub floor: EventId,
-    sequence: Vec<Step>,
+    sequence: Vec<ThreadEvent>,
     threads: FxHashMap<ThreadId, Progress>,
     /// For the events that use a lock or a condition.
     times: FxHashMap<EventId, u32>,
     /// By notify: the wake that used it up.
-    takers: FxHashMap<EventId, Step>,
-    last_writes: FxHashMap<VariableId, Option<Step>>,
+    takers: FxHashMap<EventId, ThreadEvent>,
+    last_writes: FxHashMap<VariableId, Option<ThreadEvent>>,
     holders: FxHashMap<LockId, Vec<Section>>,
     logs: FxHashMap<ConditionId, SignalLog>,
-    counts: FxHashMap<CounterId, (i64, Option<Step>)>,
+    counts: FxHashMap<CounterId, (i64, Option<ThreadEvent>)>,
     channels: FxHashMap<ChannelId, Channel>,
 }
 
@@ -60,7 +60,7 @@ pub enum Obstacle {
     /// This section of another thread is in the way.
     Held(Section),
     /// A failed `tryLock` would succeed.
-    Free(Grip),
+    Free(LockHold),
     NoSignal(ConditionId),
     TooLow(CounterId),
     TooHigh(CounterId),
@@ -88,24 +88,25 @@ impl<'a> Machine<'a> {
     }
 
     /// What keeps the next event of a started thread from running.
-    pub fn obstacle(&mut self, step: Step) -> Option<Obstacle> {
+    pub fn obstacle(&mut self, step: ThreadEvent) -> Option<Obstacle> {
         let index = self.index;
-        let unmet = |machine: &Self, source: Step| (!machine.has_run(source)).then_some(Obstacle::Early(source.event));
+        let unmet =
+            |machine: &Self, source: ThreadEvent| (!machine.has_run(source)).then_some(Obstacle::Early(source.event));
         match index.trace.event(step.event).op {
             Op::Read { variable, value, .. } | Op::Update { variable, from: value, .. } => {
                 let differs = index.variables.is_shared(variable) && self.value(variable) != value;
                 differs.then_some(Obstacle::Value(variable, value))
             }
             Op::Acquire { lock, shared, .. } => {
-                self.rivals(step.thread, Grip { lock, shared }).next().map(Obstacle::Held)
+                self.rivals(step.thread, LockHold { lock, shared }).next().map(Obstacle::Held)
             }
             Op::Busy { lock, shared } => {
-                let grip = Grip { lock, shared };
-                self.rivals(step.thread, grip).next().is_none().then_some(Obstacle::Free(grip))
+                let hold = LockHold { lock, shared };
+                self.rivals(step.thread, hold).next().is_none().then_some(Obstacle::Free(hold))
             }
             Op::Wake { lock, condition } => match self.needs_signal_since(step) {
                 Some(since) if !self.log(condition).offers(since) => Some(Obstacle::NoSignal(condition)),
-                _ => self.rivals(step.thread, Grip { lock, shared: false }).next().map(Obstacle::Held),
+                _ => self.rivals(step.thread, LockHold { lock, shared: false }).next().map(Obstacle::Held),
             },
             Op::Count { counter, at_least, .. } => {
                 (self.counter(counter).0 < at_least.into()).then_some(Obstacle::TooLow(counter))
@@ -126,7 +127,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs the next event of a thread, which has no obstacle.
-    pub fn run(&mut self, step: Step) {
+    pub fn run(&mut self, step: ThreadEvent) {
         let op = self.index.trace.event(step.event).op;
         let now = self.floor.0 + self.sequence.len() as u32;
         let source = self.apply(step, op, now);
@@ -141,7 +142,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Changes the state, and returns the event that let this one run.
-    fn apply(&mut self, step: Step, op: Op, now: u32) -> Option<Step> {
+    fn apply(&mut self, step: ThreadEvent, op: Op, now: u32) -> Option<ThreadEvent> {
         let index = self.index;
         if let Some(access) = index.variables.shared_access(op) {
             let source = access.reads.and_then(|_| self.last_write(access.variable));
@@ -154,7 +155,7 @@ impl<'a> Machine<'a> {
                 self.holders(lock).retain(|section| section.release != Some(step));
             }
             Op::Busy { lock, shared } => {
-                return self.rivals(step.thread, Grip { lock, shared }).next().map(|holder| holder.acquire);
+                return self.rivals(step.thread, LockHold { lock, shared }).next().map(|holder| holder.acquire);
             }
             Op::Wake { lock, condition } => {
                 self.holders(lock).extend(index.sections.started_by(step));
@@ -184,7 +185,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The events that have run above the floor, in their order.
-    pub fn sequence(&self) -> &[Step] {
+    pub fn sequence(&self) -> &[ThreadEvent] {
         &self.sequence
     }
 
@@ -193,7 +194,7 @@ impl<'a> Machine<'a> {
         self.threads.get(&thread).map_or(self.floor, |progress| progress.bound)
     }
 
-    pub fn has_run(&self, step: Step) -> bool {
+    pub fn has_run(&self, step: ThreadEvent) -> bool {
         step.event < self.floor || step.event < self.bound(step.thread)
     }
 
@@ -220,7 +221,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The wake that has used up this notify.
-    pub fn taker(&self, notify: EventId) -> Option<Step> {
+    pub fn taker(&self, notify: EventId) -> Option<ThreadEvent> {
         let recorded = self.index.conditions.taker(notify).filter(|wake| wake.event < self.floor);
         recorded.or_else(|| self.takers.get(&notify).copied())
     }
@@ -230,7 +231,7 @@ impl<'a> Machine<'a> {
         self.takers.iter().map(|(&notify, wake)| (notify, wake.thread))
     }
 
-    pub fn last_write(&self, variable: VariableId) -> Option<Step> {
+    pub fn last_write(&self, variable: VariableId) -> Option<ThreadEvent> {
         self.last_writes
             .get(&variable)
             .copied()
@@ -245,10 +246,10 @@ impl<'a> Machine<'a> {
         written.unwrap_or(index.trace.variables[variable.index()].initial)
     }
 
-    /// The open sections that keep the thread from getting this grip.
-    pub fn rivals(&mut self, thread: ThreadId, grip: Grip) -> impl Iterator<Item = Section> {
-        let holders = self.holders(grip.lock).iter().copied();
-        holders.filter(move |holder| holder.acquire.thread != thread && holder.grip.excludes(grip))
+    /// The open sections that keep the thread from getting this hold.
+    pub fn rivals(&mut self, thread: ThreadId, hold: LockHold) -> impl Iterator<Item = Section> {
+        let holders = self.holders(hold.lock).iter().copied();
+        holders.filter(move |holder| holder.acquire.thread != thread && holder.hold.excludes(hold))
     }
 
     fn holders(&mut self, lock: LockId) -> &mut Vec<Section> {
@@ -256,7 +257,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The count, and the event that last changed it.
-    fn counter(&mut self, counter: CounterId) -> &mut (i64, Option<Step>) {
+    fn counter(&mut self, counter: CounterId) -> &mut (i64, Option<ThreadEvent>) {
         let (index, floor) = (self.index, self.floor);
         self.counts.entry(counter).or_insert_with(|| {
             let changes = lanes(index.counters.changes(counter)).filter_map(|lane| lane.last_below(floor));
@@ -265,7 +266,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn needs_signal_since(&self, wake: Step) -> Option<u32> {
+    fn needs_signal_since(&self, wake: ThreadEvent) -> Option<u32> {
         let wakeup = self.index.conditions.wakeup(wake.event).filter(|wakeup| wakeup.patience != Patience::Timed)?;
         Some(self.time(wakeup.wait.event))
     }
@@ -315,7 +316,7 @@ impl Obstacle {
     pub fn resource(self) -> Resource {
         match self {
             Self::Value(variable, _) => Resource::Variable(variable),
-            Self::Held(Section { grip, .. }) | Self::Free(grip) => Resource::Lock(grip.lock),
+            Self::Held(Section { hold, .. }) | Self::Free(hold) => Resource::Lock(hold.lock),
             Self::NoSignal(condition) => Resource::Condition(condition),
             Self::TooLow(counter) | Self::TooHigh(counter) => Resource::Counter(counter),
             Self::Overtaken(channel, _) => Resource::Channel(channel),

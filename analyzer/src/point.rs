@@ -7,7 +7,7 @@
 use racewit_trace::EventId;
 use serde::{Deserialize, Serialize};
 
-use crate::tables::Step;
+use crate::tables::ThreadEvent;
 
 /// An event, or the end of the prefix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -46,8 +46,8 @@ impl From<EventId> for Point {
     }
 }
 
-impl From<Step> for Point {
-    fn from(step: Step) -> Self {
+impl From<ThreadEvent> for Point {
+    fn from(step: ThreadEvent) -> Self {
         Self::Event(step.event)
     }
 }

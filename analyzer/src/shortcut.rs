@@ -8,7 +8,7 @@ use racewit_trace::Kind;
 
 use crate::budget::Budget;
 use crate::index::Index;
-use crate::scope::Scope;
+use crate::selection::Selection;
 use crate::tiers::Tiers;
 use crate::{Engine, Finding, Funnel, Options, kinds};
 
@@ -16,16 +16,21 @@ use crate::{Engine, Finding, Funnel, Options, kinds};
 const MAX_CANDIDATES: usize = 32;
 
 /// Whether races are all that is left to look for.
-pub fn applies(index: &Index, scope: &Scope, options: &Options) -> bool {
+pub fn applies(index: &Index, selection: &Selection, options: &Options) -> bool {
     options.engine == Engine::Auto
         && options.kinds.contains(&Kind::Race)
-        && kinds::checked(options).all(|kind| kind == Kind::Race || kinds::of(kind).is_ruled_out(index, scope))
+        && kinds::checked(options).all(|kind| kind == Kind::Race || kinds::of(kind).is_ruled_out(index, selection))
 }
 
 /// Every race, unless it takes the whole index to tell.
-pub fn races(index: &Index, scope: &Scope, options: &Options, budget: Budget) -> Option<(Vec<Finding>, Funnel)> {
+pub fn races(
+    index: &Index,
+    selection: &Selection,
+    options: &Options,
+    budget: Budget,
+) -> Option<(Vec<Finding>, Funnel)> {
     let start = Instant::now();
-    let survivors = kinds::of(Kind::Race).candidates(index, scope, budget);
+    let survivors = kinds::of(Kind::Race).candidates(index, selection, budget);
     if survivors.candidates.len() > MAX_CANDIDATES {
         return None;
     }

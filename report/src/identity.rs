@@ -12,20 +12,20 @@ use crate::{Event, Finding, Frame, Undecided};
 pub struct Key {
     kind: Kind,
     variable: Option<String>,
-    places: Vec<String>,
+    locations: Vec<String>,
 }
 
 impl Key {
-    fn new(kind: Kind, variable: Option<&str>, events: &[Event], place: impl Fn(&Event) -> String) -> Self {
-        let mut places: Vec<_> = defining(kind, events).iter().map(place).collect();
-        places.sort();
-        Self { kind, variable: variable.map(str::to_owned), places }
+    fn new(kind: Kind, variable: Option<&str>, events: &[Event], location: impl Fn(&Event) -> String) -> Self {
+        let mut locations: Vec<_> = defining(kind, events).iter().map(location).collect();
+        locations.sort();
+        Self { kind, variable: variable.map(str::to_owned), locations }
     }
 
     /// Twelve hexadecimal digits, the same on every machine and in every release.
     fn digest(&self) -> String {
         let mut hash = Sha256::new();
-        for part in [&self.kind.to_string()].into_iter().chain(&self.variable).chain(&self.places) {
+        for part in [&self.kind.to_string()].into_iter().chain(&self.variable).chain(&self.locations) {
             hash.update(part);
             hash.update([0]);
         }
@@ -36,7 +36,7 @@ impl Key {
 impl Finding {
     /// What tells this finding from the others in the same program.
     pub fn key(&self) -> Key {
-        Key::new(self.kind, self.variable.as_deref(), &self.events, exact_place)
+        Key::new(self.kind, self.variable.as_deref(), &self.events, exact_location)
     }
 
     /// Where its witness belongs, relative to the report's folder.
@@ -47,7 +47,7 @@ impl Finding {
     /// A digest of the kind, the variable and the methods: no lines, threads or numbers that a compiler gives out.
     pub fn fingerprint(&self) -> String {
         let variable = self.variable.as_deref().map(without_class_numbers);
-        Key::new(self.kind, variable.as_deref(), &self.events, lasting_place).digest()
+        Key::new(self.kind, variable.as_deref(), &self.events, lasting_location).digest()
     }
 
     /// The events whose locations make this finding what it is.
@@ -66,7 +66,7 @@ impl Finding {
 impl Undecided {
     /// The key that it would have as a finding.
     pub fn key(&self) -> Key {
-        Key::new(self.kind, self.variable.as_deref(), &self.events, exact_place)
+        Key::new(self.kind, self.variable.as_deref(), &self.events, exact_location)
     }
 }
 
@@ -102,11 +102,11 @@ fn defining(kind: Kind, events: &[Event]) -> &[Event] {
 }
 
 /// Two packages can each have a `Cache.java`.
-fn exact_place(event: &Event) -> String {
+fn exact_location(event: &Event) -> String {
     format!("{} {}", event.stack.first().map_or("", |frame| frame.package()), event.location)
 }
 
-fn lasting_place(event: &Event) -> String {
+fn lasting_location(event: &Event) -> String {
     match event.identifying_frame() {
         Some(frame) => frame.lasting_name(),
         None => line_order(&event.location).0.to_owned(),

@@ -36,9 +36,9 @@ impl Report {
     /// Code is the user's own if its source was found. With no sources at all, nothing tells the two apart. A failure
     /// is often thrown by a library of assertions, so its callers count too.
     pub(crate) fn is_in_own_code(&self, finding: &Finding) -> bool {
-        let sites = finding.events.iter().filter_map(|event| event.site());
+        let frames = finding.events.iter().filter_map(|event| event.source_frame());
         let callers = finding.events.iter().filter(|_| finding.kind == Kind::Failure).flat_map(|event| &event.stack);
-        self.sources.is_empty() || sites.chain(callers).any(|frame| self.own_source(frame).is_some())
+        self.sources.is_empty() || frames.chain(callers).any(|frame| self.own_source(frame).is_some())
     }
 
     pub(crate) fn rank(&self, finding: &Finding) -> Rank {

@@ -13,14 +13,14 @@ use crate::goal::Goal;
 use crate::index::Index;
 use crate::machine::{Machine, Obstacle, Resource};
 use crate::point::{Edge, Point};
-use crate::tables::Step;
+use crate::tables::ThreadEvent;
 use crate::witness::{Cut, OpenSections};
 
 /// How far a graph's events could be run.
 pub struct Attempt<'a> {
     pub machine: Machine<'a>,
     /// The events that must run and cannot, in recorded order. With none, everything before the end has run.
-    pub stuck: Vec<(Step, Obstacle)>,
+    pub stuck: Vec<(ThreadEvent, Obstacle)>,
 }
 
 /// Which events to run.
@@ -29,7 +29,7 @@ struct Plan<'a> {
     /// No edge disturbs the recorded order below it.
     floor: EventId,
     /// The added edges between events, as (later, earlier), sorted.
-    edges: Vec<(Step, Step)>,
+    edges: Vec<(ThreadEvent, ThreadEvent)>,
     cut: Cut,
     /// The bounds of the events that must run. The cut's others are there in the hope that they help.
     required: FxHashMap<ThreadId, EventId>,
@@ -87,9 +87,9 @@ impl<'a> Plan<'a> {
     }
 
     /// Adds what let the cut's events run in the recording, as far as it can run at all.
-    fn add_recorded_sources(&mut self, skipped: &[Step]) {
+    fn add_recorded_sources(&mut self, skipped: &[ThreadEvent]) {
         let index = self.index;
-        let offer = |cut: &mut Cut, step: Step| {
+        let offer = |cut: &mut Cut, step: ThreadEvent| {
             let usable = cut.contains(step) || {
                 let past = index.order.through(step);
                 !skipped.iter().any(|&skipped| past.contains(skipped))
@@ -110,8 +110,8 @@ impl<'a> Plan<'a> {
                     .sources(thread, range.clone())
                     .for_each(|source| _ = offer(&mut self.cut, index.step(source)));
                 for section in index.sections.within(thread, range.clone()) {
-                    if !open.knows(section.grip.lock) {
-                        let holders = index.sections.holders(section.grip.lock, self.floor);
+                    if !open.knows(section.hold.lock) {
+                        let holders = index.sections.holders(section.hold.lock, self.floor);
                         holders.for_each(|holder| open.add(holder, holder.acquire.event.0, self.floor));
                     }
                     open.add(section, section.acquire.event.0, range.end);
@@ -121,7 +121,8 @@ impl<'a> Plan<'a> {
             if overtaken.is_empty() {
                 break;
             }
-            let can_end = |release: Option<Step>, cut: &mut Cut| release.is_some_and(|release| offer(cut, release));
+            let can_end =
+                |release: Option<ThreadEvent>, cut: &mut Cut| release.is_some_and(|release| offer(cut, release));
             endless.extend(overtaken.into_iter().filter(|section| !can_end(section.release, &mut self.cut)));
         }
         self.postponed = endless.iter().map(|section| (section.acquire.event, open.last_rival(section))).collect();
@@ -131,22 +132,23 @@ impl<'a> Plan<'a> {
     fn run(self) -> Attempt<'a> {
         let index = self.index;
         let mut machine = Machine::new(index, self.floor);
-        let is_required = |step: Step| self.required.get(&step.thread).is_some_and(|&bound| step.event < bound);
-        let turn = |step: Step| {
+        let is_required = |step: ThreadEvent| self.required.get(&step.thread).is_some_and(|&bound| step.event < bound);
+        let turn = |step: ThreadEvent| {
             Reverse((self.postponed.get(&step.event).map_or((step.event.0, 0), |&after| (after, 1)), step))
         };
         let mut remaining: FxHashMap<_, _> = FxHashMap::default();
         let (mut ready, mut unfinished) = (BinaryHeap::new(), 0);
         for (thread, bound) in self.cut.bounds() {
             let events = index.threads.events_from(thread, self.floor).iter();
-            let mut steps = events.take_while(move |&&event| event < bound).map(move |&event| Step { thread, event });
+            let mut steps =
+                events.take_while(move |&&event| event < bound).map(move |&event| ThreadEvent { thread, event });
             if let Some(first) = steps.next() {
                 ready.push(turn(first));
                 unfinished += usize::from(is_required(first));
                 remaining.insert(thread, steps);
             }
         }
-        let mut parked = FxHashMap::<Resource, Vec<Step>>::default();
+        let mut parked = FxHashMap::<Resource, Vec<ThreadEvent>>::default();
         while unfinished > 0
             && let Some(Reverse((_, step))) = ready.pop()
         {
@@ -168,7 +170,7 @@ impl<'a> Plan<'a> {
         Attempt { machine, stuck }
     }
 
-    fn obstacle(&self, machine: &mut Machine, step: Step) -> Option<Obstacle> {
+    fn obstacle(&self, machine: &mut Machine, step: ThreadEvent) -> Option<Obstacle> {
         let mut earlier = predecessors(&self.edges, step.thread, step.event..step.bound())
             .chain(self.index.threads.fork(step.thread));
         let unmet = earlier.find(|&earlier| !machine.has_run(earlier));
@@ -177,7 +179,11 @@ impl<'a> Plan<'a> {
 }
 
 /// Where the edges to the thread's events in the range come from.
-fn predecessors(edges: &[(Step, Step)], thread: ThreadId, range: Range<EventId>) -> impl Iterator<Item = Step> {
-    let (start, end) = (Step { thread, event: range.start }, Step { thread, event: range.end });
+fn predecessors(
+    edges: &[(ThreadEvent, ThreadEvent)],
+    thread: ThreadId,
+    range: Range<EventId>,
+) -> impl Iterator<Item = ThreadEvent> {
+    let (start, end) = (ThreadEvent { thread, event: range.start }, ThreadEvent { thread, event: range.end });
     edges[edges.partition_point(|edge| edge.0 < start)..].iter().take_while(move |edge| edge.0 < end).map(|edge| edge.1)
 }

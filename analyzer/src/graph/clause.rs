@@ -9,18 +9,18 @@ use racewit_trace::{CounterId, ThreadId, Value, VariableId};
 use super::signals;
 use crate::machine::{Machine, Obstacle};
 use crate::point::{Edge, Point};
-use crate::tables::{Access, Counters, Grip, Lane, Section, Step, lanes};
+use crate::tables::{Access, Counters, Lane, LockHold, Section, ThreadEvent, lanes};
 
 /// Edges of which every witness has at least one.
 pub type Clause = Vec<Edge>;
 
 /// The clauses that a stuck event breaks. The event is required, so none offers to skip it.
-pub fn against(machine: &Machine, step: Step, obstacle: Obstacle) -> Vec<Clause> {
+pub fn against(machine: &Machine, step: ThreadEvent, obstacle: Obstacle) -> Vec<Clause> {
     let index = machine.index;
     let mut clauses = match obstacle {
         Obstacle::Value(variable, value) => for_value(machine, step.into(), variable, Wanted::Is(value)),
         Obstacle::Held(holder) => index.sections.started_by(step).map(|own| apart(own, holder)).into_iter().collect(),
-        Obstacle::Free(grip) => vec![to_be_held(machine, step.into(), step.thread, grip)],
+        Obstacle::Free(hold) => vec![to_be_held(machine, step.into(), step.thread, hold)],
         Obstacle::NoSignal(condition) => signals::for_wake(machine, step, condition).into_iter().collect(),
         Obstacle::TooLow(counter) => vec![to_move_count(machine, step.into(), counter, 1)],
         Obstacle::TooHigh(counter) => vec![to_move_count(machine, step.into(), counter, -1)],
@@ -38,15 +38,15 @@ pub fn for_other_value(machine: &Machine, variable: VariableId, value: Value) ->
 }
 
 /// The ways in which another thread can hold the lock against this one at a point where none does.
-pub fn to_be_held(machine: &Machine, at: Point, thread: ThreadId, grip: Grip) -> Clause {
+pub fn to_be_held(machine: &Machine, at: Point, thread: ThreadId, hold: LockHold) -> Clause {
     let sections = &machine.index.sections;
     let mut clause = Clause::new();
-    for lane in lanes(sections.acquires(grip.lock)).filter(|lane| lane.thread != thread) {
+    for lane in lanes(sections.acquires(hold.lock)).filter(|lane| lane.thread != thread) {
         let (past, future) = lane.split(machine.bound(lane.thread));
-        let rival = |section: &Section| section.grip.excludes(grip);
+        let rival = |section: &Section| section.hold.excludes(hold);
         // A thread's sections in one mode end in order, but not those of different modes.
-        for shared in [false, true].into_iter().filter(|&shared| !(shared && grip.shared)) {
-            let last = sections.of(past).rfind(|section| section.grip.shared == shared);
+        for shared in [false, true].into_iter().filter(|&shared| !(shared && hold.shared)) {
+            let last = sections.of(past).rfind(|section| section.hold.shared == shared);
             clause.extend(last.and_then(|section| section.release).map(|release| Edge::new(at, release)));
         }
         clause.extend(sections.of(future).find(rival).map(|section| Edge::new(section.acquire, at)));
@@ -56,7 +56,7 @@ pub fn to_be_held(machine: &Machine, at: Point, thread: ThreadId, grip: Grip) ->
 
 /// The ways in which the count at a point can be higher (`sign` is 1) or lower (-1).
 pub fn to_move_count(machine: &Machine, at: Point, counter: CounterId, sign: i64) -> Clause {
-    let helps = |step: &&Step| Counters::delta(machine.index.trace, **step).signum() == sign;
+    let helps = |step: &&ThreadEvent| Counters::delta(machine.index.trace, **step).signum() == sign;
     let mut clause = Clause::new();
     for lane in lanes(machine.index.counters.changes(counter)) {
         let (past, future) = lane.split(machine.bound(lane.thread));
@@ -85,9 +85,10 @@ enum Wanted {
 fn for_value(machine: &Machine, at: Point, variable: VariableId, wanted: Wanted) -> Vec<Clause> {
     let index = machine.index;
     let writes = index.variables.writes(variable);
-    let written =
-        |step: Step| Access::of(index.trace.event(step.event).op).filter(|access| access.variable == variable)?.writes;
-    let is_wanted = |step: &&Step| match wanted {
+    let written = |step: ThreadEvent| {
+        Access::of(index.trace.event(step.event).op).filter(|access| access.variable == variable)?.writes
+    };
+    let is_wanted = |step: &&ThreadEvent| match wanted {
         Wanted::Is(value) => written(**step) == Some(value),
         Wanted::Not(value) => written(**step) != Some(value),
     };
@@ -111,7 +112,7 @@ fn for_value(machine: &Machine, at: Point, variable: VariableId, wanted: Wanted)
     };
     let wanted_above = past.iter().any(|write| write.event >= machine.floor);
     let first = if wanted_above { first_above } else { first_below().or(first_above) };
-    let against = |culprit: Step| {
+    let against = |culprit: ThreadEvent| {
         let rewritten = past.iter().map(|&write| Edge::new(culprit, write));
         rewritten.chain(future.iter().copied()).chain([Edge::new(at, culprit)]).collect()
     };

@@ -5,7 +5,7 @@ use std::ops::BitOrAssign;
 use crate::index::Index;
 use crate::order::Past;
 use crate::point::{Edge, Point};
-use crate::tables::Step;
+use crate::tables::ThreadEvent;
 
 /// The decisions of a search that something follows from, by their depth. All depths from the last bit on share it,
 /// which only blames too much.
@@ -52,7 +52,7 @@ struct Arc<'a> {
 
 /// A point with its past at hand; the end has none.
 #[derive(Clone, Copy)]
-struct Node<'a>(Option<(Step, Past<'a>)>);
+struct Node<'a>(Option<(ThreadEvent, Past<'a>)>);
 
 impl<'a> Graph<'a> {
     pub fn new(index: &'a Index<'a>, runs_everything: bool) -> Self {
@@ -102,7 +102,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Events such that exactly those that must follow one of them cannot run.
-    pub fn skipped(&self) -> Vec<Step> {
+    pub fn skipped(&self) -> Vec<ThreadEvent> {
         self.reachable(Node(None)).filter_map(|(arc, _)| Some(arc.to.0?.0)).collect()
     }
 

@@ -14,7 +14,7 @@ use crate::goal::Goal;
 use crate::index::{Index, Stalls};
 use crate::machine::{Machine, Obstacle};
 use crate::point::{Edge, Point};
-use crate::tables::{Grip, Step};
+use crate::tables::{LockHold, ThreadEvent};
 
 /// How many restless threads are enough to choose a clause from.
 const MAX_RESTLESS: usize = 8;
@@ -35,7 +35,7 @@ enum Posture {
     /// It cannot go on without these threads.
     Blocked(Vec<ThreadId>),
     /// It is at rest if this wait gets no signal. Its lock's owners block it too.
-    Asleep(ConditionId, Step, Vec<ThreadId>),
+    Asleep(ConditionId, ThreadEvent, Vec<ThreadId>),
     Restless,
 }
 
@@ -59,7 +59,7 @@ impl<'a> Live<'a> {
         threads: &[ThreadId],
     ) -> Result<FxHashMap<EventId, ThreadId>, Vec<Clause>> {
         let mut restless = Vec::new();
-        let mut sleepers = FxHashMap::<ConditionId, Vec<Step>>::default();
+        let mut sleepers = FxHashMap::<ConditionId, Vec<ThreadEvent>>::default();
         let mut waits_for = DiGraphMap::<ThreadId, (), FxBuildHasher>::default();
         for &thread in threads {
             let blockers = match self.posture(machine, thread) {
@@ -117,8 +117,8 @@ impl<'a> Live<'a> {
             return Posture::Restless;
         }
         let op = index.trace.event(next.event).op;
-        if let Some(grip) = Grip::wanted_by(op) {
-            let owners = machine.rivals(thread, grip).map(|section| section.acquire.thread).collect_vec();
+        if let Some(hold) = LockHold::wanted_by(op) {
+            let owners = machine.rivals(thread, hold).map(|section| section.acquire.thread).collect_vec();
             let endless = index.conditions.wakeup(next.event).filter(|wakeup| wakeup.patience == Patience::Forever);
             return match (op, endless) {
                 (Op::Wake { condition, .. }, Some(wakeup)) if owners.is_empty() || thread == self.waiter => {
@@ -140,7 +140,7 @@ impl<'a> Live<'a> {
     fn to_rest_otherwise(&self, machine: &Machine, thread: ThreadId) -> Clause {
         let index = self.index;
         let mut clause = self.to_rest_elsewhere(machine, thread);
-        let at_stall = |next: &Step| index.stalls().of(thread).binary_search(&next.event).is_ok();
+        let at_stall = |next: &ThreadEvent| index.stalls().of(thread).binary_search(&next.event).is_ok();
         let Some(next) = next_step(machine, thread).filter(at_stall).filter(|_| thread != self.waiter) else {
             return clause;
         };
@@ -152,8 +152,8 @@ impl<'a> Live<'a> {
             Op::After { event, .. } => clause.push(Edge::skips(event)),
             Op::Count { counter, .. } => clause.extend(clause::to_move_count(machine, Point::End, counter, -1)),
             op => {
-                let stuck = Grip::wanted_by(op).filter(|grip| index.stalls().can_stay_held(grip.lock));
-                clause.extend(stuck.into_iter().flat_map(|grip| clause::to_be_held(machine, Point::End, thread, grip)));
+                let stuck = LockHold::wanted_by(op).filter(|hold| index.stalls().can_stay_held(hold.lock));
+                clause.extend(stuck.into_iter().flat_map(|hold| clause::to_be_held(machine, Point::End, thread, hold)));
             }
         }
         clause
@@ -167,24 +167,24 @@ impl<'a> Live<'a> {
         let earlier = stalls[..stalls.partition_point(|&stall| stall < here)].last().copied();
         let back = earlier.or(self.lets_start(thread).map(|start| start.event)).map(Edge::skips);
         let on = match stalls.get(stalls.partition_point(|&stall| stall <= here)) {
-            Some(&event) => index.threads.previous(Step { thread, event }),
+            Some(&event) => index.threads.previous(ThreadEvent { thread, event }),
             None => index.threads.last(thread).filter(|last| last.event >= here),
         };
         back.into_iter().chain(on.map(Edge::runs)).collect()
     }
 
     /// The event without which the thread is not live.
-    fn lets_start(&self, thread: ThreadId) -> Option<Step> {
+    fn lets_start(&self, thread: ThreadId) -> Option<ThreadEvent> {
         let threads = &self.index.threads;
         if self.index.trace.threads[thread.index()].initialiser { threads.first(thread) } else { threads.fork(thread) }
     }
 
-    fn unstarted_initialiser(&self, machine: &Machine, thread: ThreadId) -> Option<Step> {
+    fn unstarted_initialiser(&self, machine: &Machine, thread: ThreadId) -> Option<ThreadEvent> {
         let first = self.index.threads.first(thread).filter(|&first| !machine.has_run(first));
         first.filter(|_| self.index.trace.threads[thread.index()].initialiser)
     }
 }
 
-fn next_step(machine: &Machine, thread: ThreadId) -> Option<Step> {
-    machine.index.threads.events_from(thread, machine.bound(thread)).first().map(|&event| Step { thread, event })
+fn next_step(machine: &Machine, thread: ThreadId) -> Option<ThreadEvent> {
+    machine.index.threads.events_from(thread, machine.bound(thread)).first().map(|&event| ThreadEvent { thread, event })
 }

@@ -10,13 +10,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::clause::Clause;
 use crate::machine::Machine;
 use crate::point::Edge;
-use crate::tables::{Lane, Step, lanes};
+use crate::tables::{Lane, ThreadEvent, lanes};
 
 /// The most waits or notifies that one matching looks at.
 const MAX_MATCHED: usize = 256;
 
 /// The clause for a wake that has no signal left.
-pub fn for_wake(machine: &Machine, wake: Step, condition: ConditionId) -> Option<Clause> {
+pub fn for_wake(machine: &Machine, wake: ThreadEvent, condition: ConditionId) -> Option<Clause> {
     let conditions = &machine.index.conditions;
     let mut rivals = vec![wake];
     let mut clause = Clause::new();
@@ -55,7 +55,7 @@ pub struct Disturbance {
 pub fn divert(
     machine: &Machine,
     condition: ConditionId,
-    waits: &[Step],
+    waits: &[ThreadEvent],
 ) -> Option<Result<FxHashMap<EventId, ThreadId>, Disturbance>> {
     let index = machine.index;
     let first = waits.iter().copied().min_by_key(|wait| machine.time(wait.event))?;
@@ -65,14 +65,14 @@ pub fn divert(
     };
     let signals = lanes(index.conditions.signals(condition)).flat_map(since);
     let signals = signals.sorted_by_key(|signal| machine.time(signal.event)).collect_vec();
-    let avoid = |signal: Step| [Edge::skips(signal), Edge::new(signal, first)];
+    let avoid = |signal: ThreadEvent| [Edge::skips(signal), Edge::new(signal, first)];
     if let Some(&all) = signals.iter().find(|signal| matches!(index.trace.event(signal.event).op, Op::NotifyAll { .. }))
     {
         return Some(Err(Disturbance { clause: avoid(all).to_vec(), sleepers: vec![first.thread] }));
     }
     let mut matching = Matching { machine, condition, sleepers: waits, notifies: FxHashMap::default() };
     let signals_tried = &signals[..signals.len().min(MAX_MATCHED)];
-    let recorded_wait = |signal: &Step| Some(index.conditions.wakeup(machine.taker(signal.event)?.event)?.wait);
+    let recorded_wait = |signal: &ThreadEvent| Some(index.conditions.wakeup(machine.taker(signal.event)?.event)?.wait);
     matching.notifies.extend(signals_tried.iter().filter_map(|signal| Some((recorded_wait(signal)?, *signal))));
     for &notify in signals_tried.iter().filter(|signal| recorded_wait(signal).is_none()) {
         let mut crowded = FxHashSet::default();
@@ -93,18 +93,19 @@ struct Matching<'a> {
     machine: &'a Machine<'a>,
     condition: ConditionId,
     /// The waits that must get no notify.
-    sleepers: &'a [Step],
+    sleepers: &'a [ThreadEvent],
     /// By wait.
-    notifies: FxHashMap<Step, Step>,
+    notifies: FxHashMap<ThreadEvent, ThreadEvent>,
 }
 
 impl Matching<'_> {
     /// Gives the notify a wait, moving others on if need be. On failure, `tried` has the waits that are too few.
-    fn place(&mut self, notify: Step, tried: &mut FxHashSet<Step>) -> bool {
+    fn place(&mut self, notify: ThreadEvent, tried: &mut FxHashSet<ThreadEvent>) -> bool {
         let (machine, time) = (self.machine, self.machine.time(notify.event));
         let latest = lanes(machine.index.conditions.waits(self.condition))
             .filter_map(|lane| split_at_time(machine, lane.steps, time).0.last().copied());
-        let spans = |&wait: &Step| machine.index.threads.next(wait).is_none_or(|wake| machine.time(wake.event) > time);
+        let spans =
+            |&wait: &ThreadEvent| machine.index.threads.next(wait).is_none_or(|wake| machine.time(wake.event) > time);
         // A later wait is less likely to have been ended by a signal before those that are being matched.
         let waits = latest.filter(spans).filter(|wait| !self.sleepers.contains(wait));
         for wait in waits.sorted_by_key(|wait| std::cmp::Reverse(machine.time(wait.event))) {
@@ -117,7 +118,7 @@ impl Matching<'_> {
     }
 
     /// The ways in which the notify can fall within a wait that it now misses.
-    fn new_takers(&self, notify: Step) -> impl Iterator<Item = Edge> {
+    fn new_takers(&self, notify: ThreadEvent) -> impl Iterator<Item = Edge> {
         let (machine, time) = (self.machine, self.machine.time(notify.event));
         lanes(machine.index.conditions.waits(self.condition)).flat_map(move |lane| {
             let (earlier, later) = split_at_time(machine, lane.steps, time);
@@ -129,6 +130,6 @@ impl Matching<'_> {
 }
 
 /// One thread's steps that ran before this time, and its others.
-fn split_at_time<'a>(machine: &Machine, steps: &'a [Step], time: u32) -> (&'a [Step], &'a [Step]) {
+fn split_at_time<'a>(machine: &Machine, steps: &'a [ThreadEvent], time: u32) -> (&'a [ThreadEvent], &'a [ThreadEvent]) {
     steps.split_at(steps.partition_point(|step| machine.time(step.event) < time))
 }

@@ -26,7 +26,7 @@ pub fn graph<'a>(index: &'a Index<'a>, goal: &Goal) -> Option<Graph<'a>> {
     // A section that is open at a stop never ends, so every other one of its lock that must run comes before it.
     let pasts: Vec<_> = stops.iter().map(|&stop| index.order.before(stop)).collect();
     for open in stops.iter().flat_map(|stop| index.sections.open(stop.thread, stop.event)) {
-        let acquires = index.sections.acquires(open.grip.lock);
+        let acquires = index.sections.acquires(open.hold.lock);
         let mut users = lanes(acquires).take(MAX_USERS + 1).collect_vec();
         if users.len() > MAX_USERS {
             users = stops.iter().map(|stop| Lane::of(acquires, stop.thread)).collect();

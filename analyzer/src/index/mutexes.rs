@@ -6,7 +6,7 @@
 use racewit_trace::{CounterId, LockId, Op, VariableId};
 
 use super::Index;
-use crate::tables::{Access, Step, Transition, lanes};
+use crate::tables::{Access, ThreadEvent, Transition, lanes};
 
 /// What an event does to a token.
 enum Move {
@@ -30,7 +30,7 @@ pub fn find(index: &Index) -> Vec<Transition> {
     transitions
 }
 
-fn semaphore(index: &Index, counter: CounterId) -> Option<Vec<(Step, bool)>> {
+fn semaphore(index: &Index, counter: CounterId) -> Option<Vec<(ThreadEvent, bool)>> {
     let permits = index.trace.counters[counter.index()];
     let (moves, gifts) = alternation(index.counters.changes(counter), |step| match index.trace.event(step.event).op {
         Op::Count { at_least: 1.., delta: -1, .. } => Some(Move::Take),
@@ -40,10 +40,10 @@ fn semaphore(index: &Index, counter: CounterId) -> Option<Vec<(Step, bool)>> {
     (i64::from(permits) + gifts.len() as i64 <= 1).then_some(moves)
 }
 
-fn spin_lock(index: &Index, variable: VariableId) -> Option<Vec<(Step, bool)>> {
+fn spin_lock(index: &Index, variable: VariableId) -> Option<Vec<(ThreadEvent, bool)>> {
     let writes = index.variables.writes(variable);
-    let access = |step: Step| Access::of(index.trace.event(step.event).op);
-    let first_change = |steps: &[Step]| {
+    let access = |step: ThreadEvent| Access::of(index.trace.event(step.event).op);
+    let first_change = |steps: &[ThreadEvent]| {
         let mut updates = steps.iter().filter_map(|&step| Some((step.event, access(step)?)));
         updates.find_map(|(event, access)| Some((event, access.reads.filter(|_| access.reads != access.writes)?)))
     };
@@ -57,14 +57,17 @@ fn spin_lock(index: &Index, variable: VariableId) -> Option<Vec<(Step, bool)>> {
         })
     })?;
     // A constructor may set the flag free, as long as nobody can have taken it by then.
-    let precedes_all = |&gift: &Step| moves.iter().all(|&(step, _)| index.order.before(step).contains(gift));
+    let precedes_all = |&gift: &ThreadEvent| moves.iter().all(|&(step, _)| index.order.before(step).contains(gift));
     gifts.iter().all(precedes_all).then_some(moves)
 }
 
 /// The takes (`true`) and gives, if several threads take and each alternates; and apart from them, the gives by
 /// threads that had not taken.
 #[expect(clippy::type_complexity, reason = "the two lists have no use outside this file")]
-fn alternation(steps: &[Step], kind: impl Fn(Step) -> Option<Move>) -> Option<(Vec<(Step, bool)>, Vec<Step>)> {
+fn alternation(
+    steps: &[ThreadEvent],
+    kind: impl Fn(ThreadEvent) -> Option<Move>,
+) -> Option<(Vec<(ThreadEvent, bool)>, Vec<ThreadEvent>)> {
     let (mut moves, mut gifts) = (Vec::new(), Vec::new());
     for lane in lanes(steps) {
         let mut holds = false;

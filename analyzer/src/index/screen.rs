@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::Index;
 use crate::order;
-use crate::tables::{Access, LocksetId, Step};
+use crate::tables::{Access, LocksetId, ThreadEvent};
 
 /// A variable with more threads that are not ordered among themselves is left to the exact pruning.
 const MAX_USERS: usize = 16;
@@ -87,7 +87,7 @@ fn screen(index: &Index, is_screened: impl Fn(VariableId) -> bool) -> Vec<u32> {
                 (thread, guard) = (event.thread, Guard::of(index, cursor.lockset(event.thread, id)));
                 bound = cursor.next_change(thread).map_or(index.end(), |change| EventId(change.0 + 1));
             }
-            screen.visit(Step { thread, event: id }, access, guard);
+            screen.visit(ThreadEvent { thread, event: id }, access, guard);
         }
     }
     screen.firsts
@@ -95,7 +95,7 @@ fn screen(index: &Index, is_screened: impl Fn(VariableId) -> bool) -> Vec<u32> {
 
 impl Screen<'_> {
     #[inline(always)]
-    fn visit(&mut self, step: Step, access: Access, guard: Guard) {
+    fn visit(&mut self, step: ThreadEvent, access: Access, guard: Guard) {
         let (variable, needed) = (access.variable.index(), access.writes.map_or(Licence::Read, |_| Licence::Write));
         let recent = (variable + step.thread.index() * 0x9e3) % RECENT_USERS;
         let user = &self.users[self.recent[recent] as usize];
@@ -126,7 +126,7 @@ impl Screen<'_> {
     }
 
     /// Whether no other thread's access can race with what a user is now licensed for.
-    fn admits(&mut self, variable: usize, step: Step, user: User) -> bool {
+    fn admits(&mut self, variable: usize, step: ThreadEvent, user: User) -> bool {
         let (mut at, mut count, writes) = (self.firsts[variable], 0, user.licence == Licence::Write);
         let past = self.order.before(step);
         while at != END {
@@ -171,7 +171,7 @@ impl Guard {
 
     /// The innermost two.
     fn of(index: &Index, lockset: LocksetId) -> Self {
-        let mut locks = index.sections.locksets.grips(lockset).filter(|grip| !grip.shared).map(|grip| grip.lock);
+        let mut locks = index.sections.locksets.holds(lockset).filter(|hold| !hold.shared).map(|hold| hold.lock);
         Self(std::array::from_fn(|_| locks.next().unwrap_or(Self::NO_LOCK)))
     }
 

@@ -5,7 +5,7 @@ use racewit_trace::{ConditionId, CounterId, EventId, LockId, Op, Patience, Threa
 use rustc_hash::FxHashSet;
 
 use super::Index;
-use crate::tables::{Counters, Grip, Step, Table, lanes};
+use crate::tables::{Counters, LockHold, Table, ThreadEvent, lanes};
 
 /// The events at which a thread can stall. An acquire is one only if its lock is held at another stall or at a
 /// thread's end, which is true of few locks.
@@ -86,19 +86,19 @@ impl Stalls {
 }
 
 /// Waiting for a thread, a future or a latch is a stall only if a thread that it needs can be held up first.
-fn without_locks(index: &Index) -> Vec<Step> {
+fn without_locks(index: &Index) -> Vec<ThreadEvent> {
     let (trace, counters) = (index.trace, &index.counters);
     // By thread: the event from which it may be held up.
     let mut held_up: Vec<Option<EventId>> = vec![None; trace.threads.len()];
     // Nothing makes an initialiser start but a join of it.
-    let is_sure = |held_up: &[Option<EventId>], Step { thread, event }| {
+    let is_sure = |held_up: &[Option<EventId>], ThreadEvent { thread, event }| {
         !trace.threads[thread.index()].initialiser && held_up[thread.index()].is_none_or(|since| since > event)
     };
     let only_rises = |counter| counters.changes(counter).iter().all(|&change| Counters::delta(trace, change) > 0);
     let mut sure_counts = (0..trace.counters.len() as u32).map(CounterId).map(only_rises).collect_vec();
     let mut stalls = Vec::new();
     for (id, event) in trace.events() {
-        let step = Step { thread: event.thread, event: id };
+        let step = ThreadEvent { thread: event.thread, event: id };
         let is_stall = match event.op {
             Op::Wake { .. } => index.conditions.wakeup(id).is_some_and(|wakeup| wakeup.patience == Patience::Forever),
             Op::Join { child } => held_up[child.index()].is_some(),
@@ -121,16 +121,16 @@ fn without_locks(index: &Index) -> Vec<Step> {
     stalls
 }
 
-fn add_locks(index: &Index, stalls: &mut Vec<Step>) -> FxHashSet<LockId> {
+fn add_locks(index: &Index, stalls: &mut Vec<ThreadEvent>) -> FxHashSet<LockId> {
     let sections = &index.sections;
-    let ends = index.threads.all().map(|thread| Step { thread, event: index.end() });
+    let ends = index.threads.all().map(|thread| ThreadEvent { thread, event: index.end() });
     let mut pending: Vec<_> = stalls.iter().copied().chain(ends).collect();
     let mut stuck = FxHashSet::default();
     while let Some(stall) = pending.pop() {
-        let held = sections.locksets.grips(sections.lockset(stall.thread, stall.event));
-        for grip in held.filter(|grip| stuck.insert(grip.lock)) {
-            for &acquire in sections.acquires(grip.lock) {
-                if Grip::wanted_by(index.trace.event(acquire.event).op).is_some() {
+        let held = sections.locksets.holds(sections.lockset(stall.thread, stall.event));
+        for hold in held.filter(|hold| stuck.insert(hold.lock)) {
+            for &acquire in sections.acquires(hold.lock) {
+                if LockHold::wanted_by(index.trace.event(acquire.event).op).is_some() {
                     stalls.push(acquire);
                     pending.push(acquire);
                 }

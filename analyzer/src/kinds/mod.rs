@@ -16,7 +16,7 @@ use crate::candidate::Survivors;
 use crate::checker::{self, Ending, State};
 use crate::goal::Goal;
 use crate::index::Index;
-use crate::scope::Scope;
+use crate::selection::Selection;
 use crate::tables::Access;
 use crate::witness::Witness;
 use crate::{Engine, Finding, Options};
@@ -24,7 +24,7 @@ use crate::{Engine, Finding, Options};
 /// How one kind of finding is looked for.
 pub trait Detector {
     /// The pruning tier: the candidates that locks and must-happen-before leave.
-    fn candidates<'a>(&self, index: &'a Index, scope: &'a Scope, budget: Budget) -> Survivors<'a>;
+    fn candidates<'a>(&self, index: &'a Index, selection: &'a Selection, budget: Budget) -> Survivors<'a>;
 
     /// `None` unless the state after a witness is such a finding. It may use nothing that the tiers have found.
     fn ending(&self, state: &State, goal: &Goal) -> Option<Ending>;
@@ -33,7 +33,7 @@ pub trait Detector {
     fn is_on_variable(&self) -> bool;
 
     /// Whether an index that has only been begun shows that there are no candidates.
-    fn is_ruled_out(&self, _index: &Index, _scope: &Scope) -> bool {
+    fn is_ruled_out(&self, _index: &Index, _selection: &Selection) -> bool {
         false
     }
 

@@ -8,20 +8,20 @@ use crate::candidate::{Candidate, Survivors};
 use crate::checker::{Ending, State};
 use crate::goal::Goal;
 use crate::index::Index;
-use crate::scope::Scope;
-use crate::tables::Step;
+use crate::selection::Selection;
+use crate::tables::ThreadEvent;
 
 /// Accesses by their variable's name and their location.
 pub type Groups = FxHashMap<(NameId, LocationId), Vec<EventId>>;
 
 pub fn survivors<'a>(
     index: &Index,
-    scope: &Scope,
+    selection: &Selection,
     mut groups: Groups,
     goal: fn(EventId) -> Goal,
-    may_vary: impl Fn(&Index, Step, VariableId, Value) -> bool + Sync,
+    may_vary: impl Fn(&Index, ThreadEvent, VariableId, Value) -> bool + Sync,
 ) -> Survivors<'a> {
-    groups.retain(|&(_, place), _| scope.has_places(&[place]));
+    groups.retain(|&(_, location), _| selection.has_locations(&[location]));
     let survives = |&event: &EventId| {
         let forbidden = goal(event).forbidden_value(index.trace);
         forbidden.is_some_and(|(variable, value)| may_vary(index, index.step(event), variable, value))

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::clock::Clocks;
 use super::{Depth, History, Order, sources};
-use crate::tables::{Access, Cursor, Grip, Link, LocksetId, Step, Tables};
+use crate::tables::{Access, Cursor, Link, LockHold, LocksetId, Tables, ThreadEvent};
 
 pub fn build(tables: &Tables, depth: Depth) -> Order {
     let trace = tables.trace;
@@ -28,7 +28,7 @@ pub fn build(tables: &Tables, depth: Depth) -> Order {
     };
     for (id, event) in trace.events() {
         if depth == Depth::Values || Access::of(event.op).is_none() {
-            builder.visit(Step { thread: event.thread, event: id }, event.op);
+            builder.visit(ThreadEvent { thread: event.thread, event: id }, event.op);
         }
     }
     builder.order
@@ -39,9 +39,9 @@ struct Builder<'a> {
     order: Order,
     cursor: Cursor<'a>,
     /// By variable.
-    last_writes: Vec<Option<Step>>,
+    last_writes: Vec<Option<ThreadEvent>>,
     /// For variables that repeat values: each thread's last access, and the value that it left or saw.
-    last_accesses: FxHashMap<(VariableId, ThreadId), (Step, Value)>,
+    last_accesses: FxHashMap<(VariableId, ThreadId), (ThreadEvent, Value)>,
     /// By variable.
     doubts: Vec<Doubt>,
     /// By lock.
@@ -54,7 +54,7 @@ struct Builder<'a> {
 /// The outermost acquire of a lock's latest exclusive section, and that thread's last release.
 #[derive(Clone, Copy, Default)]
 struct LastSection {
-    acquire: Option<Step>,
+    acquire: Option<ThreadEvent>,
     depth: u32,
     release: EventId,
 }
@@ -82,7 +82,7 @@ impl Doubt {
 
 impl Builder<'_> {
     #[inline]
-    fn visit(&mut self, step: Step, op: Op) {
+    fn visit(&mut self, step: ThreadEvent, op: Op) {
         let tables = self.tables;
         if let Some(access) = Access::of(op) {
             if tables.variables.is_shared(access.variable) {
@@ -91,13 +91,13 @@ impl Builder<'_> {
             return;
         }
         match op {
-            Op::Fork { child } => self.link(Step { thread: child, event: step.event }, step),
+            Op::Fork { child } => self.link(ThreadEvent { thread: child, event: step.event }, step),
             Op::Join { child } => self.follow_all(step, tables.threads.last(child)),
             Op::After { .. } if self.ties.next_if_eq(&&step.event).is_some() => {}
             Op::After { event, .. } => self.follow(step, tables.step(event)),
-            Op::Acquire { lock, shared, .. } => self.acquire(step, Grip { lock, shared }),
+            Op::Acquire { lock, shared, .. } => self.acquire(step, LockHold { lock, shared }),
             Op::Wake { lock, condition } => {
-                self.acquire(step, Grip { lock, shared: false });
+                self.acquire(step, LockHold { lock, shared: false });
                 self.follow_all(step, sources::of_wake(tables, &self.order, step, condition));
             }
             Op::Release { lock, shared: false } | Op::Wait { lock, .. } => {
@@ -115,7 +115,7 @@ impl Builder<'_> {
     }
 
     #[inline]
-    fn access(&mut self, step: Step, Access { variable, reads, writes, .. }: Access) {
+    fn access(&mut self, step: ThreadEvent, Access { variable, reads, writes, .. }: Access) {
         let recorded = self.last_writes[variable.index()];
         if writes.is_some() {
             self.last_writes[variable.index()] = Some(step);
@@ -141,42 +141,42 @@ impl Builder<'_> {
 
     /// A thread that knows another to have entered a section gets the lock only after that section.
     #[inline]
-    fn acquire(&mut self, step: Step, grip: Grip) {
-        let last = &mut self.last_sections[grip.lock.index()];
+    fn acquire(&mut self, step: ThreadEvent, hold: LockHold) {
+        let last = &mut self.last_sections[hold.lock.index()];
         let LastSection { acquire, depth, release } = *last;
-        if !grip.shared {
+        if !hold.shared {
             last.acquire = if depth == 0 { Some(step) } else { acquire };
             last.depth += 1;
         }
         if let Some(acquire) = acquire.filter(|acquire| acquire.thread != step.thread)
             && self.order.before(step).contains(acquire)
         {
-            self.follow(step, Step { event: release, ..acquire }.max(acquire));
+            self.follow(step, ThreadEvent { event: release, ..acquire }.max(acquire));
         }
     }
 
-    fn follow_all(&mut self, step: Step, sources: impl IntoIterator<Item = Step>) {
+    fn follow_all(&mut self, step: ThreadEvent, sources: impl IntoIterator<Item = ThreadEvent>) {
         sources.into_iter().for_each(|source| self.follow(step, source));
     }
 
     /// Orders `source` before `step`, and with it the rest of each section around it whose lock `step` holds.
-    fn follow(&mut self, step: Step, mut source: Step) {
+    fn follow(&mut self, step: ThreadEvent, mut source: ThreadEvent) {
         if self.order.through(step).contains(source) {
             return;
         }
         let sections = &self.tables.sections;
         let held = self.cursor.lockset(step.thread, step.bound());
         if held != LocksetId::EMPTY {
-            let common = (sections.locksets.grips(self.cursor.lockset(source.thread, source.bound())))
-                .filter(|&theirs| sections.locksets.grips(held).any(|grip| grip.excludes(theirs)));
-            let releases = (common.filter_map(|grip| self.cursor.section(source.thread, source.bound(), grip)))
+            let common = (sections.locksets.holds(self.cursor.lockset(source.thread, source.bound())))
+                .filter(|&theirs| sections.locksets.holds(held).any(|hold| hold.excludes(theirs)));
+            let releases = (common.filter_map(|hold| self.cursor.section(source.thread, source.bound(), hold)))
                 .filter_map(|section| section.release.filter(|release| release.event < step.event));
-            source = releases.fold(source, Step::max);
+            source = releases.fold(source, ThreadEvent::max);
         }
         self.link(step, source);
     }
 
-    fn link(&mut self, step: Step, source: Step) {
+    fn link(&mut self, step: ThreadEvent, source: ThreadEvent) {
         let clock_of = |step| self.order.through(step).clock.copied().unwrap_or_default();
         let (own, other) = (clock_of(step), clock_of(source));
         let history = &mut self.order.histories[step.thread.index()];

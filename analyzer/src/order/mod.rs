@@ -12,7 +12,7 @@ use std::ops::Range;
 use clock::{Clock, Clocks};
 use racewit_trace::{EventId, ThreadId};
 
-use crate::tables::{Link, Step, Tables, seek};
+use crate::tables::{Link, Tables, ThreadEvent, seek};
 
 /// The must-happen-before order of a trace.
 #[derive(Default)]
@@ -62,13 +62,13 @@ impl Order {
 
     /// What must have run for this event to be next.
     #[inline]
-    pub fn before(&self, step: Step) -> Past<'_> {
+    pub fn before(&self, step: ThreadEvent) -> Past<'_> {
         self.below(step.thread, step.event)
     }
 
     /// What must have run once this event has, itself included.
     #[inline]
-    pub fn through(&self, step: Step) -> Past<'_> {
+    pub fn through(&self, step: ThreadEvent) -> Past<'_> {
         self.below(step.thread, step.bound())
     }
 
@@ -95,7 +95,7 @@ impl Order {
 impl<'a> Cursor<'a> {
     /// Like [`Order::before`].
     #[inline]
-    pub fn before(&mut self, Step { thread, event: bound }: Step) -> Past<'a> {
+    pub fn before(&mut self, ThreadEvent { thread, event: bound }: ThreadEvent) -> Past<'a> {
         let History { links, clocks } = &self.order.histories[thread.index()];
         let count = seek(links, &mut self.positions[thread.index()], |link| link.event < bound).len();
         Past { clocks: &self.order.clocks, clock: clocks[..count].last(), thread, bound }
@@ -114,7 +114,7 @@ impl Past<'_> {
     }
 
     #[inline]
-    pub fn contains(&self, step: Step) -> bool {
+    pub fn contains(&self, step: ThreadEvent) -> bool {
         step.event < self.bound(step.thread)
     }
 }

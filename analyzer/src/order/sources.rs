@@ -9,7 +9,7 @@ use itertools::Itertools;
 use racewit_trace::{ConditionId, CounterId, Patience, ThreadId, Value, VariableId};
 
 use super::Order;
-use crate::tables::{Step, Tables, lanes};
+use crate::tables::{Tables, ThreadEvent, lanes};
 
 /// With more threads to look at than this, the event is left unordered and the later tiers decide.
 const MAX_THREADS: usize = 16;
@@ -18,11 +18,11 @@ const MAX_THREADS: usize = 16;
 pub fn of_read(
     tables: &Tables,
     order: &Order,
-    read: Step,
+    read: ThreadEvent,
     variable: VariableId,
     value: Value,
-    own: Option<(Step, Value)>,
-) -> Option<Step> {
+    own: Option<(ThreadEvent, Value)>,
+) -> Option<ThreadEvent> {
     let starts_so = tables.trace.variables[variable.index()].initial == value;
     let writes = tables.variables.writes_of(variable, value);
     if let ([only], false) = (writes, starts_so) {
@@ -50,7 +50,7 @@ pub fn of_read(
 }
 
 /// The signal that this wake must follow.
-pub fn of_wake(tables: &Tables, order: &Order, wake: Step, condition: ConditionId) -> Option<Step> {
+pub fn of_wake(tables: &Tables, order: &Order, wake: ThreadEvent, condition: ConditionId) -> Option<ThreadEvent> {
     let wakeup = tables.conditions.wakeup(wake.event).filter(|wakeup| wakeup.patience != Patience::Timed)?;
     let signallers = lanes(tables.conditions.signals(condition));
     if signallers.clone().nth(MAX_THREADS).is_some() {
@@ -81,7 +81,7 @@ impl Givers {
 
     /// For each thread without which the others cannot bring the count this high: the event by which it has done
     /// its share.
-    pub fn needed_by(&self, tables: &Tables, step: Step, at_least: i32) -> Vec<Step> {
+    pub fn needed_by(&self, tables: &Tables, step: ThreadEvent, at_least: i32) -> Vec<ThreadEvent> {
         let (counters, counter) = (&tables.counters, self.counter);
         let own = counters.added(counter, step.thread, step.event) - counters.peak(counter, step.thread);
         let spare = self.highest + own - i64::from(at_least);

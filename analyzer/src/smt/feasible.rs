@@ -8,13 +8,13 @@ use super::formula::{Formula, all, any, at_least};
 use super::signals;
 use super::slice::Slice;
 use crate::point::{Edge, Point};
-use crate::tables::{Counters, Grip, Section, Step};
+use crate::tables::{Counters, LockHold, Section, ThreadEvent};
 
 /// Every constraint but program order.
 pub fn constraints(slice: &Slice) -> Vec<Formula> {
     let index = slice.index;
     let mut constraints = Vec::new();
-    let mut channels = FxHashMap::<_, Vec<(Step, bool)>>::default();
+    let mut channels = FxHashMap::<_, Vec<(ThreadEvent, bool)>>::default();
     for step in slice.steps().take_while(|_| !slice.is_overfull()) {
         let op = index.trace.event(step.event).op;
         // Forks, joins and the rest of must-happen-before hold on both sides of the end.
@@ -33,7 +33,7 @@ pub fn constraints(slice: &Slice) -> Vec<Formula> {
             Op::Wake { condition, .. } => {
                 all([apart_from_earlier(slice, step), signals::can_wake(slice, step, condition)])
             }
-            Op::Busy { lock, shared } => is_held(slice, step.into(), step.thread, Grip { lock, shared }),
+            Op::Busy { lock, shared } => is_held(slice, step.into(), step.thread, LockHold { lock, shared }),
             Op::Notify { condition } => {
                 constraints.push(signals::wakes_at_most_one(slice, step, condition));
                 continue;
@@ -62,7 +62,7 @@ pub fn preferences(slice: &Slice) -> Vec<Formula> {
     for step in slice.steps() {
         let sources = index.links.sources(step.thread, step.event..step.bound());
         preferences.extend(sources.map(|source| any([slice.before(source, step), slice.skips(step)])));
-        let earlier = index.sections.started_by(step).and_then(|section| last_acquires.insert(section.grip.lock, step));
+        let earlier = index.sections.started_by(step).and_then(|section| last_acquires.insert(section.hold.lock, step));
         preferences.extend(earlier.map(|earlier| any([slice.before(earlier, step), slice.skips(earlier)])));
     }
     preferences.retain(|preference| !matches!(preference, Formula::Known(_)));
@@ -72,7 +72,7 @@ pub fn preferences(slice: &Slice) -> Vec<Formula> {
 /// That the variable's value at the point is a wanted one.
 pub fn holds(slice: &Slice, at: Point, variable: VariableId, is_wanted: impl Fn(Value) -> bool) -> Formula {
     let index = slice.index;
-    let written = |write: Step| index.written(write);
+    let written = |write: ThreadEvent| index.written(write);
     let (wanted, unwanted): (Vec<_>, Vec<_>) = (slice.among(index.variables.writes(variable)))
         .filter(|&write| at != write.into())
         .partition(|&write| written(write).is_some_and(&is_wanted));
@@ -86,17 +86,17 @@ pub fn holds(slice: &Slice, at: Point, variable: VariableId, is_wanted: impl Fn(
     any(from_start.into_iter().chain(from_write))
 }
 
-/// The sections of other threads that can keep this one from the grip somewhere in the slice.
-pub fn rivals(slice: &Slice, thread: ThreadId, grip: Grip) -> Vec<Section> {
+/// The sections of other threads that can keep this one from the hold somewhere in the slice.
+pub fn rivals(slice: &Slice, thread: ThreadId, hold: LockHold) -> Vec<Section> {
     let sections = &slice.index.sections;
-    let inside = slice.among(sections.acquires(grip.lock)).filter_map(|acquire| sections.started_by(acquire));
-    let all = sections.holders(grip.lock, slice.range.start).chain(inside);
-    all.filter(|section| section.acquire.thread != thread && section.grip.excludes(grip)).collect()
+    let inside = slice.among(sections.acquires(hold.lock)).filter_map(|acquire| sections.started_by(acquire));
+    let all = sections.holders(hold.lock, slice.range.start).chain(inside);
+    all.filter(|section| section.acquire.thread != thread && section.hold.excludes(hold)).collect()
 }
 
 /// That another thread holds the lock against this one at the point.
-pub fn is_held(slice: &Slice, at: Point, thread: ThreadId, grip: Grip) -> Formula {
-    any(rivals(slice, thread, grip).into_iter().map(|section| {
+pub fn is_held(slice: &Slice, at: Point, thread: ThreadId, hold: LockHold) -> Formula {
+    any(rivals(slice, thread, hold).into_iter().map(|section| {
         let unreleased = section.release.map(|release| slice.before(at, release));
         all(unreleased.into_iter().chain([slice.before(section.acquire, at)]))
     }))
@@ -115,18 +115,18 @@ fn count_reaches(slice: &Slice, at: Point, counter: CounterId, sign: i64, target
     let changes = slice.among(index.counters.changes(counter)).filter(|&change| at != change.into());
     let changes = changes.map(|change| (change, sign * Counters::delta(index.trace, change))).collect_vec();
     let worst = sign * at_floor + changes.iter().map(|&(_, delta)| delta.min(0)).sum::<i64>();
-    let favourable = |(change, delta): (Step, i64)| {
+    let favourable = |(change, delta): (ThreadEvent, i64)| {
         (if delta > 0 { slice.before(change, at) } else { slice.before(at, change) }, delta.abs())
     };
     at_least(changes.into_iter().map(favourable), target - worst)
 }
 
 /// That the section which this event starts overlaps none that starts earlier in the recording.
-fn apart_from_earlier(slice: &Slice, acquire: Step) -> Formula {
+fn apart_from_earlier(slice: &Slice, acquire: ThreadEvent) -> Formula {
     let Some(own) = slice.index.sections.started_by(acquire) else { return Formula::Known(true) };
     let ends_first = |one: Section, other: Section| one.release.map(|release| slice.before(release, other.acquire));
     let earlier =
-        rivals(slice, acquire.thread, own.grip).into_iter().filter(|rival| rival.acquire.event < acquire.event);
+        rivals(slice, acquire.thread, own.hold).into_iter().filter(|rival| rival.acquire.event < acquire.event);
     all(earlier.map(|rival| {
         any([ends_first(rival, own), ends_first(own, rival), Some(slice.skips(rival.acquire))].into_iter().flatten())
     }))

@@ -9,7 +9,7 @@ use super::slice::Slice;
 use crate::goal::Goal;
 use crate::index::Stalls;
 use crate::point::Point;
-use crate::tables::{Grip, Step};
+use crate::tables::{LockHold, ThreadEvent};
 
 pub fn formula(slice: &Slice, goal: &Goal) -> Formula {
     let (index, trace) = (slice.index, slice.index.trace);
@@ -57,23 +57,24 @@ fn rests(slice: &Slice, thread: ThreadId, partners: &[ThreadId]) -> Formula {
     let stalls = index.stalls().of(thread);
     let stalls = &stalls[stalls.partition_point(|&stall| stall < slice.range.start)..];
     let reachable = stalls.iter().take(stalls.partition_point(|&stall| stall < slice.range.end) + 1);
-    let stalled =
-        reachable.map(|&event| Step { thread, event }).map(|stall| all([slice.is_next(stall), blocks(slice, stall)]));
+    let stalled = reachable
+        .map(|&event| ThreadEvent { thread, event })
+        .map(|stall| all([slice.is_next(stall), blocks(slice, stall)]));
     any(start.map(|start| slice.skips(start)).into_iter().chain(finished).chain(stalled))
 }
 
 /// That the event cannot run at the end, and whoever keeps it from running ranks below its thread.
-fn blocks(slice: &Slice, stall: Step) -> Formula {
+fn blocks(slice: &Slice, stall: ThreadEvent) -> Formula {
     let index = slice.index;
     let op = index.trace.event(stall.event).op;
-    let awaits = |event: Step| all([slice.skips(event), Formula::RanksBelow(event.thread, stall.thread)]);
-    if let Some(grip) = Grip::wanted_by(op) {
-        let owners_rank_below = rivals(slice, stall.thread, grip).into_iter().map(|rival| {
+    let awaits = |event: ThreadEvent| all([slice.skips(event), Formula::RanksBelow(event.thread, stall.thread)]);
+    if let Some(hold) = LockHold::wanted_by(op) {
+        let owners_rank_below = rivals(slice, stall.thread, hold).into_iter().map(|rival| {
             let released = rival.release.map(|release| slice.runs(release));
             let ranks_below = Formula::RanksBelow(rival.acquire.thread, stall.thread);
             any([slice.skips(rival.acquire), ranks_below].into_iter().chain(released))
         });
-        let cannot_run = any([is_held(slice, Point::End, stall.thread, grip), sleeps_before(slice, stall)]);
+        let cannot_run = any([is_held(slice, Point::End, stall.thread, hold), sleeps_before(slice, stall)]);
         return all(owners_rank_below.chain([cannot_run]));
     }
     match op {
@@ -89,7 +90,7 @@ fn blocks(slice: &Slice, stall: Step) -> Formula {
 }
 
 /// That the event is a wake which needs a signal for ever, and gets none.
-fn sleeps_before(slice: &Slice, wake: Step) -> Formula {
+fn sleeps_before(slice: &Slice, wake: ThreadEvent) -> Formula {
     match (slice.index.trace.event(wake.event).op, slice.index.conditions.wakeup(wake.event)) {
         (Op::Wake { condition, .. }, Some(wakeup)) if wakeup.patience == Patience::Forever => {
             signals::sleeps_through(slice, wakeup.wait, None, condition)

@@ -24,7 +24,7 @@ use crate::budget::Budget;
 use crate::goal::Goal;
 use crate::index::Index;
 use crate::machine::Machine;
-use crate::tables::Step;
+use crate::tables::ThreadEvent;
 use crate::tiers::Verdict;
 use crate::witness::{self, Witness};
 
@@ -45,7 +45,7 @@ struct Encoded {
     range: Range<EventId>,
     solver: Solver,
     /// The events that have a variable.
-    ordered: BTreeSet<Step>,
+    ordered: BTreeSet<ThreadEvent>,
 }
 
 impl<'a> Smt<'a> {
@@ -108,7 +108,10 @@ fn witness(index: &Index, floor: EventId, goal: &Goal, model: Model) -> Option<W
     let mut machine = Machine::new(index, floor);
     for last in model.run.into_iter().map(|event| index.step(event)) {
         let events = index.threads.events_from(last.thread, machine.bound(last.thread));
-        events.iter().take_while(|&&event| event <= last.event).for_each(|&event| machine.run(Step { event, ..last }));
+        events
+            .iter()
+            .take_while(|&&event| event <= last.event)
+            .for_each(|&event| machine.run(ThreadEvent { event, ..last }));
     }
     let mut witness = Witness::trim(&witness::tidy(&machine, goal)?, goal)?;
     if goal.unsignalled().is_some() {

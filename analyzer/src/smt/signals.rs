@@ -5,10 +5,10 @@ use racewit_trace::{ConditionId, Op, Patience};
 
 use super::formula::{Formula, all, any, at_least};
 use super::slice::Slice;
-use crate::tables::{Step, lanes};
+use crate::tables::{ThreadEvent, lanes};
 
 /// That the wait before this wake has ended.
-pub fn can_wake(slice: &Slice, wake: Step, condition: ConditionId) -> Formula {
+pub fn can_wake(slice: &Slice, wake: ThreadEvent, condition: ConditionId) -> Formula {
     match slice.index.conditions.wakeup(wake.event) {
         Some(wakeup) if wakeup.patience != Patience::Timed => is_woken_before(slice, wakeup.wait, wake, condition),
         _ => Formula::Known(true),
@@ -16,7 +16,7 @@ pub fn can_wake(slice: &Slice, wake: Step, condition: ConditionId) -> Formula {
 }
 
 /// That the notify ends at most one wait, and only by running within it.
-pub fn wakes_at_most_one(slice: &Slice, notify: Step, condition: ConditionId) -> Formula {
+pub fn wakes_at_most_one(slice: &Slice, notify: ThreadEvent, condition: ConditionId) -> Formula {
     let waits = waits(slice, condition);
     let within = waits.iter().map(|&wait| {
         let before_wake = slice.index.threads.next(wait).map(|wake| slice.before(notify, wake));
@@ -31,20 +31,20 @@ pub fn wakes_at_most_one(slice: &Slice, notify: Step, condition: ConditionId) ->
 
 /// That the notify wakes a thread if one waits, and only one that still does. This matters only where a wait must
 /// not end.
-pub fn wakes_if_it_can(slice: &Slice, notify: Step, condition: ConditionId) -> Formula {
+pub fn wakes_if_it_can(slice: &Slice, notify: ThreadEvent, condition: ConditionId) -> Formula {
     let waits = waits(slice, condition);
-    let absent = |&wait: &Step| {
+    let absent = |&wait: &ThreadEvent| {
         let left = slice.index.threads.next(wait).map(|wake| slice.before(wake, notify));
         any([slice.before(notify, wait), is_woken_before(slice, wait, notify, condition)].into_iter().chain(left))
     };
     let first_signal =
-        |&wait: &Step| any([wakes(notify, wait, false), sleeps_through(slice, wait, Some(notify), condition)]);
+        |&wait: &ThreadEvent| any([wakes(notify, wait, false), sleeps_through(slice, wait, Some(notify), condition)]);
     let wakes_one = any(waits.iter().map(|&wait| wakes(notify, wait, true)));
     all([any([slice.skips(notify), wakes_one, all(waits.iter().map(absent))]), all(waits.iter().map(first_signal))])
 }
 
 /// That no signal ends the wait before this notify or, with none, at all.
-pub fn sleeps_through(slice: &Slice, wait: Step, until: Option<Step>, condition: ConditionId) -> Formula {
+pub fn sleeps_through(slice: &Slice, wait: ThreadEvent, until: Option<ThreadEvent>, condition: ConditionId) -> Formula {
     if is_woken_below_floor(slice, wait, condition) {
         return Formula::Known(false);
     }
@@ -58,7 +58,7 @@ pub fn sleeps_through(slice: &Slice, wait: Step, until: Option<Step>, condition:
     }))
 }
 
-fn is_woken_before(slice: &Slice, wait: Step, moment: Step, condition: ConditionId) -> Formula {
+fn is_woken_before(slice: &Slice, wait: ThreadEvent, moment: ThreadEvent, condition: ConditionId) -> Formula {
     if is_woken_below_floor(slice, wait, condition) {
         return Formula::Known(true);
     }
@@ -69,7 +69,7 @@ fn is_woken_before(slice: &Slice, wait: Step, moment: Step, condition: Condition
 }
 
 /// Below the floor, signals wake whom they woke in the recording.
-fn is_woken_below_floor(slice: &Slice, wait: Step, condition: ConditionId) -> bool {
+fn is_woken_below_floor(slice: &Slice, wait: ThreadEvent, condition: ConditionId) -> bool {
     let conditions = &slice.index.conditions;
     let wake = slice.index.threads.next(wait);
     let mut signals = lanes(conditions.signals(condition)).flat_map(|lane| lane.within(wait.event..slice.range.start));
@@ -77,7 +77,7 @@ fn is_woken_below_floor(slice: &Slice, wait: Step, condition: ConditionId) -> bo
 }
 
 /// The waits that begin in the slice or last into it.
-fn waits(slice: &Slice, condition: ConditionId) -> Vec<Step> {
+fn waits(slice: &Slice, condition: ConditionId) -> Vec<ThreadEvent> {
     let (index, floor) = (slice.index, slice.range.start);
     let all = index.conditions.waits(condition);
     let lasting = lanes(all).filter_map(|lane| lane.last_below(floor));
@@ -85,10 +85,10 @@ fn waits(slice: &Slice, condition: ConditionId) -> Vec<Step> {
     lasting.chain(slice.among(all)).collect_vec()
 }
 
-fn wakes(notify: Step, wait: Step, holds: bool) -> Formula {
+fn wakes(notify: ThreadEvent, wait: ThreadEvent, holds: bool) -> Formula {
     Formula::Wakes { notify: notify.event, wait: wait.event, holds }
 }
 
-fn wakes_all(slice: &Slice, signal: Step) -> bool {
+fn wakes_all(slice: &Slice, signal: ThreadEvent) -> bool {
     matches!(slice.index.trace.event(signal.event).op, Op::NotifyAll { .. })
 }

@@ -10,7 +10,7 @@ use racewit_trace::EventId;
 use super::formula::Formula;
 use crate::index::Index;
 use crate::point::{Edge, Point};
-use crate::tables::{Step, lanes};
+use crate::tables::{ThreadEvent, lanes};
 
 /// A formula with more orderings than this is beyond Z3.
 const MAX_ORDERINGS: usize = 300_000;
@@ -32,12 +32,12 @@ impl<'a> Slice<'a> {
         self.orderings.get() > MAX_ORDERINGS
     }
 
-    pub fn steps(&self) -> impl Iterator<Item = Step> {
+    pub fn steps(&self) -> impl Iterator<Item = ThreadEvent> {
         (self.range.start.0..self.range.end.0).map(|event| self.index.step(EventId(event)))
     }
 
     /// Those of a sorted list of steps that are in the slice.
-    pub fn among(&self, steps: &'a [Step]) -> impl Iterator<Item = Step> {
+    pub fn among(&self, steps: &'a [ThreadEvent]) -> impl Iterator<Item = ThreadEvent> {
         lanes(steps).flat_map(|lane| lane.within(self.range.clone())).copied()
     }
 
@@ -74,14 +74,14 @@ impl<'a> Slice<'a> {
     }
 
     /// That the event is next in its thread.
-    pub fn is_next(&self, step: Step) -> Formula {
+    pub fn is_next(&self, step: ThreadEvent) -> Formula {
         let previous = self.index.threads.previous(step).map(|previous| self.runs(previous));
         super::formula::all(previous.into_iter().chain([self.skips(step)]))
     }
 
     /// Program order for the events of these formulas, among themselves and the `ordered` ones, which they join.
     /// Events that no formula mentions need no variable.
-    pub fn program_order(&self, formulas: &[Formula], ordered: &mut BTreeSet<Step>) -> Vec<Formula> {
+    pub fn program_order(&self, formulas: &[Formula], ordered: &mut BTreeSet<ThreadEvent>) -> Vec<Formula> {
         let mut new = BTreeSet::new();
         for formula in formulas {
             formula.for_each_edge(&mut |Edge(first, second)| {

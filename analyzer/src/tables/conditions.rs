@@ -5,25 +5,25 @@ use std::collections::BTreeMap;
 use racewit_trace::{ConditionId, EventId, Op, Patience, Trace};
 use rustc_hash::FxHashMap;
 
-use super::{Step, Table};
+use super::{Table, ThreadEvent};
 
 /// Each condition's waits and signals, and who took which signal in the recording.
 pub struct Conditions {
-    waits: Table<Step>,
-    signals: Table<Step>,
+    waits: Table<ThreadEvent>,
+    signals: Table<ThreadEvent>,
     /// By wake.
     wakes: FxHashMap<EventId, Wakeup>,
     /// By notify: the wake that used it up.
-    takers: FxHashMap<EventId, Step>,
+    takers: FxHashMap<EventId, ThreadEvent>,
 }
 
 /// How a wait ended in the recording.
 #[derive(Clone, Copy)]
 pub struct Wakeup {
-    pub wait: Step,
+    pub wait: ThreadEvent,
     pub patience: Patience,
     /// `None` if the wait needs none.
-    pub signal: Option<Step>,
+    pub signal: Option<ThreadEvent>,
 }
 
 impl Conditions {
@@ -33,7 +33,7 @@ impl Conditions {
         let mut logs = FxHashMap::<ConditionId, SignalLog>::default();
         let mut waiting = FxHashMap::default();
         for (id, event) in trace.events().take_while(|_| !trace.conditions.is_empty()) {
-            let step = Step { thread: event.thread, event: id };
+            let step = ThreadEvent { thread: event.thread, event: id };
             match event.op {
                 Op::Wait { condition, patience, .. } => {
                     waits.push((condition.index(), step));
@@ -60,12 +60,12 @@ impl Conditions {
     }
 
     /// The condition's waits, sorted.
-    pub fn waits(&self, condition: ConditionId) -> &[Step] {
+    pub fn waits(&self, condition: ConditionId) -> &[ThreadEvent] {
         self.waits.row(condition.index())
     }
 
     /// The condition's notifies of both kinds, sorted.
-    pub fn signals(&self, condition: ConditionId) -> &[Step] {
+    pub fn signals(&self, condition: ConditionId) -> &[ThreadEvent] {
         self.signals.row(condition.index())
     }
 
@@ -80,7 +80,7 @@ impl Conditions {
     }
 
     /// The wake that used up this notify in the recording.
-    pub fn taker(&self, notify: EventId) -> Option<Step> {
+    pub fn taker(&self, notify: EventId) -> Option<ThreadEvent> {
         self.takers.get(&notify).copied()
     }
 }
@@ -89,12 +89,12 @@ impl Conditions {
 /// the earliest then leaves the most for the others, so this fails only if every choice would.
 #[derive(Default)]
 pub struct SignalLog {
-    unused: BTreeMap<u32, Step>,
-    broadcasts: BTreeMap<u32, Step>,
+    unused: BTreeMap<u32, ThreadEvent>,
+    broadcasts: BTreeMap<u32, ThreadEvent>,
 }
 
 impl SignalLog {
-    pub fn add(&mut self, time: u32, signal: Step, wakes_all: bool) {
+    pub fn add(&mut self, time: u32, signal: ThreadEvent, wakes_all: bool) {
         if wakes_all { &mut self.broadcasts } else { &mut self.unused }.insert(time, signal);
     }
 
@@ -104,7 +104,7 @@ impl SignalLog {
     }
 
     /// The signal that ends a wait that began at this time, and whether that uses it up.
-    pub fn take(&mut self, since: u32) -> Option<(Step, bool)> {
+    pub fn take(&mut self, since: u32) -> Option<(ThreadEvent, bool)> {
         if let Some((_, &broadcast)) = self.broadcasts.range(since..).next() {
             return Some((broadcast, false));
         }

@@ -2,11 +2,11 @@
 
 use racewit_trace::{CounterId, EventId, Op, ThreadId, Trace};
 
-use super::{Lane, Step, Table, lanes};
+use super::{Lane, Table, ThreadEvent, lanes};
 
 /// The events that change each counter.
 pub struct Counters {
-    changes: Table<Step>,
+    changes: Table<ThreadEvent>,
     /// Parallel to `changes`.
     totals: Vec<Total>,
     /// By counter: a count that it never falls below.
@@ -29,7 +29,7 @@ impl Counters {
             if let Op::Count { counter, at_least, delta } = event.op
                 && delta != 0
             {
-                entries.push((counter.index(), Step { thread: event.thread, event: id }));
+                entries.push((counter.index(), ThreadEvent { thread: event.thread, event: id }));
                 if delta < 0 {
                     lowest[counter.index()] = lowest[counter.index()].min(i64::from(at_least) + i64::from(delta));
                 }
@@ -48,7 +48,7 @@ impl Counters {
     }
 
     /// What the event adds to its counter.
-    pub fn delta(trace: &Trace, step: Step) -> i64 {
+    pub fn delta(trace: &Trace, step: ThreadEvent) -> i64 {
         match trace.event(step.event).op {
             Op::Count { delta, .. } => delta.into(),
             _ => 0,
@@ -56,7 +56,7 @@ impl Counters {
     }
 
     /// The events that change the counter, sorted.
-    pub fn changes(&self, counter: CounterId) -> &[Step] {
+    pub fn changes(&self, counter: CounterId) -> &[ThreadEvent] {
         self.changes.row(counter.index())
     }
 
@@ -82,7 +82,7 @@ impl Counters {
     }
 
     /// The first event by which the thread has added this much.
-    pub fn first_reaching(&self, counter: CounterId, thread: ThreadId, amount: i64) -> Option<Step> {
+    pub fn first_reaching(&self, counter: CounterId, thread: ThreadId, amount: i64) -> Option<ThreadEvent> {
         let (lane, totals) = self.lane(counter, thread);
         lane.steps.get(totals.partition_point(|total| total.peak < amount)).copied()
     }

@@ -2,7 +2,7 @@
 
 use racewit_trace::{EventId, ThreadId};
 
-use super::{Grip, LocksetId, Section, Sections};
+use super::{LockHold, LocksetId, Section, Sections};
 
 /// A section with more sections than this in it is looked up by its lock.
 const MAX_INNER: usize = 8;
@@ -33,11 +33,11 @@ impl<'a> Cursor<'a> {
         self.sections.changes(thread).get(self.changes[thread.index()]).map(|change| change.0)
     }
 
-    /// The section in which it has this grip then.
-    pub fn section(&mut self, thread: ThreadId, bound: EventId, grip: Grip) -> Option<Section> {
+    /// The section in which it has this hold then.
+    pub fn section(&mut self, thread: ThreadId, bound: EventId, hold: LockHold) -> Option<Section> {
         let earlier = seek(self.sections.spans(thread), &mut self.spans[thread.index()], |span| span.acquire < bound);
-        let near = earlier.iter().rev().take(MAX_INNER).find(|span| span.grip == grip);
-        near.map(|span| span.section(thread)).or_else(|| self.sections.last_with(thread, bound, grip))
+        let near = earlier.iter().rev().take(MAX_INNER).find(|span| span.hold == hold);
+        near.map(|span| span.section(thread)).or_else(|| self.sections.last_with(thread, bound, hold))
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use racewit_trace::{EventId, Op, ThreadId};
 
-use super::{Grip, Step, Tables};
+use super::{LockHold, Tables, ThreadEvent};
 
 /// An event ran as it did because of an event of another thread.
 #[derive(Clone, Copy)]
@@ -45,11 +45,11 @@ impl Links {
     fn new(tables: &Tables, keeps_all: bool) -> Self {
         let trace = tables.trace;
         let [mut all, mut essential] = std::array::from_fn(|_| vec![Vec::new(); trace.threads.len()]);
-        let mut latest = vec![(ThreadId::default(), Step::default()); RECENT_PAIRS];
+        let mut latest = vec![(ThreadId::default(), ThreadEvent::default()); RECENT_PAIRS];
         let mut last_writes = vec![None; trace.variables.len()];
         let mut last_changes = vec![None; trace.counters.len()];
         for (id, event) in trace.events() {
-            let step = Step { thread: event.thread, event: id };
+            let step = ThreadEvent { thread: event.thread, event: id };
             let source = match event.op {
                 Op::Read { variable, .. } => last_writes[variable.index()],
                 Op::Update { variable, .. } => last_writes[variable.index()].replace(step),
@@ -63,7 +63,9 @@ impl Links {
                 Op::Join { child } => tables.threads.last(child),
                 Op::After { event, .. } => Some(tables.step(event)),
                 Op::Busy { lock, shared } => (tables.sections.holders(lock, id))
-                    .find(|holder| holder.acquire.thread != step.thread && holder.grip.excludes(Grip { lock, shared }))
+                    .find(|holder| {
+                        holder.acquire.thread != step.thread && holder.hold.excludes(LockHold { lock, shared })
+                    })
                     .map(|holder| holder.acquire),
                 _ => None,
             };

@@ -14,12 +14,12 @@ impl LocksetId {
 
 /// A lock, and the mode in which it is held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Grip {
+pub struct LockHold {
     pub lock: LockId,
     pub shared: bool,
 }
 
-impl Grip {
+impl LockHold {
     /// What the operation blocks for.
     pub fn wanted_by(op: Op) -> Option<Self> {
         match op {
@@ -39,38 +39,38 @@ impl Grip {
 /// A tree in which each lockset is its parent plus one lock.
 #[derive(Default)]
 pub struct Locksets {
-    nodes: Vec<(LocksetId, Grip)>,
-    ids: FxHashMap<(LocksetId, Grip), LocksetId>,
+    nodes: Vec<(LocksetId, LockHold)>,
+    ids: FxHashMap<(LocksetId, LockHold), LocksetId>,
 }
 
 impl Locksets {
-    pub fn with(&mut self, outer: LocksetId, grip: Grip) -> LocksetId {
-        *self.ids.entry((outer, grip)).or_insert_with(|| {
-            self.nodes.push((outer, grip));
+    pub fn with(&mut self, outer: LocksetId, hold: LockHold) -> LocksetId {
+        *self.ids.entry((outer, hold)).or_insert_with(|| {
+            self.nodes.push((outer, hold));
             LocksetId(self.nodes.len() as u32)
         })
     }
 
     /// The members, innermost first.
     #[inline]
-    pub fn grips(&self, mut lockset: LocksetId) -> impl Iterator<Item = Grip> + Clone {
+    pub fn holds(&self, mut lockset: LocksetId) -> impl Iterator<Item = LockHold> + Clone {
         std::iter::from_fn(move || {
-            let grip;
-            (lockset, grip) = self.nodes[lockset.0.checked_sub(1)? as usize];
-            Some(grip)
+            let hold;
+            (lockset, hold) = self.nodes[lockset.0.checked_sub(1)? as usize];
+            Some(hold)
         })
     }
 
     /// Each lock that is ever taken right inside another, after that one.
     pub fn nestings(&self) -> impl Iterator<Item = (LockId, LockId)> {
-        self.nodes.iter().filter_map(|&(outer, inner)| Some((self.grips(outer).next()?.lock, inner.lock)))
+        self.nodes.iter().filter_map(|&(outer, inner)| Some((self.holds(outer).next()?.lock, inner.lock)))
     }
 
     /// The lock that more than half of these have, if there is one.
     pub fn most_held(&self, locksets: impl ExactSizeIterator<Item = LocksetId>) -> Option<LockId> {
         let (mut counts, total) = (FxHashMap::<LockId, usize>::default(), locksets.len());
         for (count, lockset) in locksets.dedup_with_count() {
-            self.grips(lockset).for_each(|grip| *counts.entry(grip.lock).or_default() += count);
+            self.holds(lockset).for_each(|hold| *counts.entry(hold.lock).or_default() += count);
         }
         let (lock, count) = counts.into_iter().max_by_key(|&(lock, count)| (count, lock))?;
         (2 * count > total).then_some(lock)
@@ -79,6 +79,6 @@ impl Locksets {
     /// Whether two threads cannot hold these at once.
     #[inline]
     pub fn exclude(&self, one: LocksetId, other: LocksetId) -> bool {
-        self.grips(one).any(|grip| self.grips(other).any(|other| grip.excludes(other)))
+        self.holds(one).any(|hold| self.holds(other).any(|other| hold.excludes(other)))
     }
 }

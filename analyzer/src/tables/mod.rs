@@ -16,10 +16,10 @@ pub use conditions::{Conditions, SignalLog};
 pub use counters::Counters;
 pub use cursor::{Cursor, seek};
 pub use links::{Link, Links};
-pub use locksets::{Grip, LocksetId};
+pub use locksets::{LockHold, LocksetId};
 use racewit_trace::{EventId, Trace, Value};
 pub use sections::{Section, Sections, Transition};
-pub use table::{Lane, Step, Table, lanes};
+pub use table::{Lane, Table, ThreadEvent, lanes};
 pub use threads::Threads;
 pub use variables::{Access, Variables};
 
@@ -45,8 +45,8 @@ impl<'t> Tables<'t> {
 
     /// The event, with its thread.
     #[inline]
-    pub fn step(&self, event: EventId) -> Step {
-        Step { thread: self.trace.thread_of(event), event }
+    pub fn step(&self, event: EventId) -> ThreadEvent {
+        ThreadEvent { thread: self.trace.thread_of(event), event }
     }
 
     /// The bound below which all events lie.
@@ -56,7 +56,7 @@ impl<'t> Tables<'t> {
 
     /// The value that the event stores, if any.
     #[inline]
-    pub fn written(&self, step: Step) -> Option<Value> {
+    pub fn written(&self, step: ThreadEvent) -> Option<Value> {
         Access::of(self.trace.event(step.event).op)?.writes
     }
 }

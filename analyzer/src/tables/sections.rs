@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use racewit_trace::{EventId, LockId, Op, ThreadId, Trace};
 
 use super::locksets::Locksets;
-use super::{Cursor, Grip, Lane, LocksetId, Step, Table, lanes};
+use super::{Cursor, Lane, LockHold, LocksetId, Table, ThreadEvent, lanes};
 
 /// An event that takes or gives back the token of a lock that the program builds itself. That lock
 /// is numbered after the trace's own.
@@ -19,16 +19,16 @@ pub struct Transition {
 /// An outermost critical section. A wait ends one, and its wake starts another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Section {
-    pub grip: Grip,
-    pub acquire: Step,
+    pub hold: LockHold,
+    pub acquire: ThreadEvent,
     /// `None` if the lock is still held when the trace ends.
-    pub release: Option<Step>,
+    pub release: Option<ThreadEvent>,
 }
 
 impl Section {
     /// Whether the two cannot overlap because of their lock.
     pub fn excludes(&self, other: &Self) -> bool {
-        self.acquire.thread != other.acquire.thread && self.grip.excludes(other.grip)
+        self.acquire.thread != other.acquire.thread && self.hold.excludes(other.hold)
     }
 
     /// Whether the lock is held once its thread has run its events below the bound.
@@ -44,7 +44,7 @@ pub struct Sections {
     pub awaits_under_lock: bool,
     by_thread: Vec<Timeline>,
     locks: usize,
-    acquires: OnceLock<Table<Step>>,
+    acquires: OnceLock<Table<ThreadEvent>>,
 }
 
 #[derive(Default)]
@@ -60,7 +60,7 @@ struct Timeline {
 
 /// A section in half the space.
 pub(super) struct Span {
-    pub grip: Grip,
+    pub hold: LockHold,
     pub acquire: EventId,
     release: EventId,
 }
@@ -68,15 +68,15 @@ pub(super) struct Span {
 impl Span {
     #[inline]
     pub fn section(&self, thread: ThreadId) -> Section {
-        let release = (self.release != NEVER).then_some(Step { thread, event: self.release });
-        Section { grip: self.grip, acquire: Step { thread, event: self.acquire }, release }
+        let release = (self.release != NEVER).then_some(ThreadEvent { thread, event: self.release });
+        Section { hold: self.hold, acquire: ThreadEvent { thread, event: self.acquire }, release }
     }
 }
 
 const NEVER: EventId = EventId(u32::MAX);
 
 struct Frame {
-    grip: Grip,
+    hold: LockHold,
     depth: u32,
     span: usize,
     lockset: LocksetId,
@@ -89,12 +89,12 @@ impl Sections {
         let mut by_thread: Vec<_> = trace.threads.iter().map(|_| Timeline::default()).collect();
         let locks = mutexes.iter().map(|transition| transition.lock.index() + 1).fold(trace.locks.len(), usize::max);
         let mut mutexes = mutexes.iter().peekable();
-        let exclusive = |lock| Grip { lock, shared: false };
+        let exclusive = |lock| LockHold { lock, shared: false };
         for (id, event) in trace.events() {
             let timeline = &mut by_thread[event.thread.index()];
             match event.op {
-                Op::Acquire { lock, shared, .. } => timeline.enter(id, Grip { lock, shared }, 1, &mut locksets),
-                Op::Release { lock, shared } => timeline.leave(id, Grip { lock, shared }, 1, &mut locksets),
+                Op::Acquire { lock, shared, .. } => timeline.enter(id, LockHold { lock, shared }, 1, &mut locksets),
+                Op::Release { lock, shared } => timeline.leave(id, LockHold { lock, shared }, 1, &mut locksets),
                 Op::Wait { lock, .. } => timeline.leave(id, exclusive(lock), u32::MAX, &mut locksets),
                 Op::Wake { lock, .. } => timeline.enter(id, exclusive(lock), timeline.suspended, &mut locksets),
                 Op::Join { .. } | Op::After { blocking: true, .. } => awaits_under_lock |= !timeline.stack.is_empty(),
@@ -109,22 +109,25 @@ impl Sections {
     }
 
     /// The events that start the lock's sections, sorted.
-    pub fn acquires(&self, lock: LockId) -> &[Step] {
+    pub fn acquires(&self, lock: LockId) -> &[ThreadEvent] {
         let all = || {
             (0..).map(ThreadId).zip(&self.by_thread).flat_map(|(thread, timeline)| {
-                timeline.spans.iter().map(move |span| (span.grip.lock.index(), Step { thread, event: span.acquire }))
+                timeline
+                    .spans
+                    .iter()
+                    .map(move |span| (span.hold.lock.index(), ThreadEvent { thread, event: span.acquire }))
             })
         };
         self.acquires.get_or_init(|| Table::new(self.locks, all)).row(lock.index())
     }
 
     /// The section that this event starts. A re-entrant acquire starts none.
-    pub fn started_by(&self, step: Step) -> Option<Section> {
+    pub fn started_by(&self, step: ThreadEvent) -> Option<Section> {
         self.within(step.thread, step.event..step.bound()).next()
     }
 
     /// The sections that these events start.
-    pub fn of(&self, acquires: &[Step]) -> impl DoubleEndedIterator<Item = Section> {
+    pub fn of(&self, acquires: &[ThreadEvent]) -> impl DoubleEndedIterator<Item = Section> {
         acquires.iter().filter_map(|&acquire| self.started_by(acquire))
     }
 
@@ -152,19 +155,19 @@ impl Sections {
 
     /// The sections that the thread is in once it has run its events below the bound, innermost first.
     pub fn open(&self, thread: ThreadId, bound: EventId) -> impl Iterator<Item = Section> {
-        self.locksets.grips(self.lockset(thread, bound)).filter_map(move |grip| self.last_with(thread, bound, grip))
+        self.locksets.holds(self.lockset(thread, bound)).filter_map(move |hold| self.last_with(thread, bound, hold))
     }
 
-    /// The thread's last section with this grip that starts below the bound.
-    pub(super) fn last_with(&self, thread: ThreadId, bound: EventId, grip: Grip) -> Option<Section> {
-        let (earlier, _) = Lane::of(self.acquires(grip.lock), thread).split(bound);
-        self.of(earlier).rfind(|section| section.grip == grip)
+    /// The thread's last section with this hold that starts below the bound.
+    pub(super) fn last_with(&self, thread: ThreadId, bound: EventId, hold: LockHold) -> Option<Section> {
+        let (earlier, _) = Lane::of(self.acquires(hold.lock), thread).split(bound);
+        self.of(earlier).rfind(|section| section.hold == hold)
     }
 
     /// The lock's sections that are open at this point of the recorded order.
     pub fn holders(&self, lock: LockId, bound: EventId) -> impl Iterator<Item = Section> {
         let users = lanes(self.acquires(lock)).filter(move |lane| lane.steps[0].event < bound);
-        users.flat_map(move |lane| self.open(lane.thread, bound)).filter(move |section| section.grip.lock == lock)
+        users.flat_map(move |lane| self.open(lane.thread, bound)).filter(move |section| section.hold.lock == lock)
     }
 
     /// For many questions in about the recorded order.
@@ -174,19 +177,19 @@ impl Sections {
 }
 
 impl Timeline {
-    fn enter(&mut self, event: EventId, grip: Grip, depth: u32, locksets: &mut Locksets) {
-        if let Some(frame) = self.stack.iter_mut().rfind(|frame| frame.grip == grip) {
+    fn enter(&mut self, event: EventId, hold: LockHold, depth: u32, locksets: &mut Locksets) {
+        if let Some(frame) = self.stack.iter_mut().rfind(|frame| frame.hold == hold) {
             frame.depth += depth;
             return;
         }
-        let lockset = locksets.with(self.stack.last().map_or(LocksetId::EMPTY, |frame| frame.lockset), grip);
-        self.stack.push(Frame { grip, depth, span: self.spans.len(), lockset });
-        self.spans.push(Span { grip, acquire: event, release: NEVER });
+        let lockset = locksets.with(self.stack.last().map_or(LocksetId::EMPTY, |frame| frame.lockset), hold);
+        self.stack.push(Frame { hold, depth, span: self.spans.len(), lockset });
+        self.spans.push(Span { hold, acquire: event, release: NEVER });
         self.changes.push((event, lockset));
     }
 
-    fn leave(&mut self, event: EventId, grip: Grip, depth: u32, locksets: &mut Locksets) {
-        let Some(at) = self.stack.iter().rposition(|frame| frame.grip == grip) else { return };
+    fn leave(&mut self, event: EventId, hold: LockHold, depth: u32, locksets: &mut Locksets) {
+        let Some(at) = self.stack.iter().rposition(|frame| frame.hold == hold) else { return };
         if self.stack[at].depth > depth {
             self.stack[at].depth -= depth;
             return;
@@ -196,7 +199,7 @@ impl Timeline {
         self.spans[frame.span].release = event;
         let mut lockset = self.stack[..at].last().map_or(LocksetId::EMPTY, |frame| frame.lockset);
         for inner in &mut self.stack[at..] {
-            lockset = locksets.with(lockset, inner.grip);
+            lockset = locksets.with(lockset, inner.hold);
             inner.lockset = lockset;
         }
         self.changes.push((event, lockset));

@@ -78,14 +78,14 @@ fn sort_rows<T: Ord + Send>(starts: &[u32], items: &mut [T]) {
     }
 }
 
-/// An event with its thread. Steps sort by thread, then in program order.
+/// An event with its thread. They sort by thread, then in program order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Step {
+pub struct ThreadEvent {
     pub thread: ThreadId,
     pub event: EventId,
 }
 
-impl Step {
+impl ThreadEvent {
     /// The least bound that has this event below it.
     #[inline]
     pub fn bound(self) -> EventId {
@@ -97,11 +97,11 @@ impl Step {
 #[derive(Clone, Copy)]
 pub struct Lane<'a> {
     pub thread: ThreadId,
-    pub steps: &'a [Step],
+    pub steps: &'a [ThreadEvent],
 }
 
 /// Splits a sorted list of steps by thread.
-pub fn lanes(mut steps: &[Step]) -> impl Iterator<Item = Lane<'_>> + Clone {
+pub fn lanes(mut steps: &[ThreadEvent]) -> impl Iterator<Item = Lane<'_>> + Clone {
     std::iter::from_fn(move || {
         let thread = steps.first()?.thread;
         let lane;
@@ -112,25 +112,25 @@ pub fn lanes(mut steps: &[Step]) -> impl Iterator<Item = Lane<'_>> + Clone {
 
 impl<'a> Lane<'a> {
     /// The thread's part of a sorted list of steps, which may be empty.
-    pub fn of(steps: &'a [Step], thread: ThreadId) -> Self {
+    pub fn of(steps: &'a [ThreadEvent], thread: ThreadId) -> Self {
         let steps = &steps[steps.partition_point(|step| step.thread < thread)..];
         Self { thread, steps: &steps[..steps.partition_point(|step| step.thread == thread)] }
     }
 
     /// The steps below the bound, and the others.
-    pub fn split(self, bound: EventId) -> (&'a [Step], &'a [Step]) {
+    pub fn split(self, bound: EventId) -> (&'a [ThreadEvent], &'a [ThreadEvent]) {
         self.steps.split_at(self.steps.partition_point(|step| step.event < bound))
     }
 
-    pub fn last_below(self, bound: EventId) -> Option<Step> {
+    pub fn last_below(self, bound: EventId) -> Option<ThreadEvent> {
         self.split(bound).0.last().copied()
     }
 
-    pub fn first_from(self, bound: EventId) -> Option<Step> {
+    pub fn first_from(self, bound: EventId) -> Option<ThreadEvent> {
         self.split(bound).1.first().copied()
     }
 
-    pub fn within(self, range: Range<EventId>) -> &'a [Step] {
+    pub fn within(self, range: Range<EventId>) -> &'a [ThreadEvent] {
         Self { steps: self.split(range.end).0, ..self }.split(range.start).1
     }
 }

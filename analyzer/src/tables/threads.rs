@@ -2,7 +2,7 @@
 
 use racewit_trace::{EventId, ThreadId, Trace};
 
-use super::Step;
+use super::ThreadEvent;
 
 /// Each thread's events, and the fork that starts it.
 pub struct Threads<'t> {
@@ -30,26 +30,26 @@ impl<'t> Threads<'t> {
         &events[events.partition_point(|&event| event < bound)..]
     }
 
-    pub fn fork(&self, thread: ThreadId) -> Option<Step> {
-        self.trace.fork_of(thread).map(|event| Step { thread: self.trace.thread_of(event), event })
+    pub fn fork(&self, thread: ThreadId) -> Option<ThreadEvent> {
+        self.trace.fork_of(thread).map(|event| ThreadEvent { thread: self.trace.thread_of(event), event })
     }
 
-    pub fn first(&self, thread: ThreadId) -> Option<Step> {
-        self.events(thread).first().map(|&event| Step { thread, event })
+    pub fn first(&self, thread: ThreadId) -> Option<ThreadEvent> {
+        self.events(thread).first().map(|&event| ThreadEvent { thread, event })
     }
 
-    pub fn last(&self, thread: ThreadId) -> Option<Step> {
-        self.events(thread).last().map(|&event| Step { thread, event })
+    pub fn last(&self, thread: ThreadId) -> Option<ThreadEvent> {
+        self.events(thread).last().map(|&event| ThreadEvent { thread, event })
     }
 
-    pub fn next(&self, step: Step) -> Option<Step> {
-        self.events_from(step.thread, step.bound()).first().map(|&event| Step { event, ..step })
+    pub fn next(&self, step: ThreadEvent) -> Option<ThreadEvent> {
+        self.events_from(step.thread, step.bound()).first().map(|&event| ThreadEvent { event, ..step })
     }
 
     /// The event after which this one is next: the one before it in its thread, or else the thread's fork.
-    pub fn previous(&self, step: Step) -> Option<Step> {
+    pub fn previous(&self, step: ThreadEvent) -> Option<ThreadEvent> {
         let events = self.events(step.thread);
         let before = &events[..events.partition_point(|&event| event < step.event)];
-        before.last().map(|&event| Step { event, ..step }).or(self.fork(step.thread))
+        before.last().map(|&event| ThreadEvent { event, ..step }).or(self.fork(step.thread))
     }
 }

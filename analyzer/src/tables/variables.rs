@@ -2,7 +2,7 @@
 
 use racewit_trace::{EventId, Mode, Op, ThreadId, Trace, Value, VariableId};
 
-use super::{Step, Table, lanes};
+use super::{Table, ThreadEvent, lanes};
 
 /// A read, a write or an update, seen alike.
 #[derive(Clone, Copy)]
@@ -32,10 +32,10 @@ pub struct Variables {
     traits: Vec<Traits>,
     /// By variable: how long its row is to be.
     lengths: Vec<u32>,
-    writes: Table<Step>,
+    writes: Table<ThreadEvent>,
     /// Parallel to `writes`: each row again, sorted by value first.
     values: Vec<Value>,
-    writes_by_value: Vec<Step>,
+    writes_by_value: Vec<ThreadEvent>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -57,7 +57,7 @@ impl Variables {
         let Self { mut traits, lengths, .. } = self;
         let shared_writes = trace.events().filter_map(|(id, event)| {
             let access = Access::of(event.op).filter(|access| traits[access.variable.index()].shared)?;
-            Some((access.variable.index(), (access.writes?, Step { thread: event.thread, event: id })))
+            Some((access.variable.index(), (access.writes?, ThreadEvent { thread: event.thread, event: id })))
         });
         let by_value = Table::with_lengths(lengths, shared_writes).sorted();
         for (row, (traits, variable)) in traits.iter_mut().zip(&trace.variables).enumerate() {
@@ -105,12 +105,12 @@ impl Variables {
     }
 
     /// The variable's writes, sorted.
-    pub fn writes(&self, variable: VariableId) -> &[Step] {
+    pub fn writes(&self, variable: VariableId) -> &[ThreadEvent] {
         self.writes.row(variable.index())
     }
 
     /// The variable's writes of one value, sorted.
-    pub fn writes_of(&self, variable: VariableId, value: Value) -> &[Step] {
+    pub fn writes_of(&self, variable: VariableId, value: Value) -> &[ThreadEvent] {
         let span = self.writes.span(variable.index());
         let values = &self.values[span.clone()];
         let range = values.partition_point(|&other| other < value)..values.partition_point(|&other| other <= value);
@@ -118,7 +118,7 @@ impl Variables {
     }
 
     /// The variable's last write below the bound, in the recorded order.
-    pub fn last_write(&self, variable: VariableId, bound: EventId) -> Option<Step> {
+    pub fn last_write(&self, variable: VariableId, bound: EventId) -> Option<ThreadEvent> {
         lanes(self.writes(variable)).filter_map(|lane| lane.last_below(bound)).max_by_key(|write| write.event)
     }
 }

@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 
 use super::Cut;
 use crate::machine::Machine;
-use crate::tables::{Section, Step};
+use crate::tables::{Section, ThreadEvent};
 
 /// Closes the events before the stops under what each took from other threads in the machine's order, and under the
 /// releases that later acquires need. Events below the floor are not looked at. Fails on a forbidden event.
-pub fn close(machine: &Machine, floor: EventId, stops: &[Step], forbidden: &[Step]) -> Option<Cut> {
+pub fn close(machine: &Machine, floor: EventId, stops: &[ThreadEvent], forbidden: &[ThreadEvent]) -> Option<Cut> {
     let index = machine.index;
     let mut cut = Cut::new(floor);
     let mut open = OpenSections::default();
@@ -60,9 +60,9 @@ impl OpenSections {
     /// Notes a section that starts in the cut, where its thread has this bound.
     #[inline]
     pub fn add(&mut self, section: Section, time: u32, bound: EventId) {
-        let (any, exclusive) = self.latest.entry(section.grip.lock).or_default();
+        let (any, exclusive) = self.latest.entry(section.hold.lock).or_default();
         any.add(time, section.acquire.thread);
-        if !section.grip.shared {
+        if !section.hold.shared {
             exclusive.add(time, section.acquire.thread);
         }
         if section.is_open_at(bound) {
@@ -77,8 +77,8 @@ impl OpenSections {
 
     /// The time of the last acquire that this section stands in the way of.
     pub fn last_rival(&self, section: &Section) -> u32 {
-        let (any, exclusive) = &self.latest[&section.grip.lock];
-        let latest = if section.grip.shared { exclusive } else { any };
+        let (any, exclusive) = &self.latest[&section.hold.lock];
+        let latest = if section.hold.shared { exclusive } else { any };
         if latest.thread == section.acquire.thread { latest.by_another } else { latest.time }
     }
 

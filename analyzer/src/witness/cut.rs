@@ -7,7 +7,7 @@ use racewit_trace::{EventId, ThreadId};
 use rustc_hash::FxHashMap;
 
 use crate::index::Index;
-use crate::tables::Step;
+use crate::tables::ThreadEvent;
 
 /// A bound for each thread, and which of the events below it are yet to be visited. A thread comes with its fork.
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Cut {
         self.unvisited.get(&thread).map_or(self.floor, |range| range.end)
     }
 
-    pub fn contains(&self, step: Step) -> bool {
+    pub fn contains(&self, step: ThreadEvent) -> bool {
         step.event < self.bound(step.thread)
     }
 
@@ -39,15 +39,15 @@ impl Cut {
 
     /// Adds an event, and those before it in its thread.
     #[inline]
-    pub fn include(&mut self, index: &Index, step: Step) {
-        self.reach(index, Step { event: step.bound(), ..step });
+    pub fn include(&mut self, index: &Index, step: ThreadEvent) {
+        self.reach(index, ThreadEvent { event: step.bound(), ..step });
     }
 
     /// Adds what precedes an event in its thread.
     #[inline]
-    pub fn reach(&mut self, index: &Index, stop: Step) {
+    pub fn reach(&mut self, index: &Index, stop: ThreadEvent) {
         let mut next = Some(stop);
-        while let Some(Step { thread, event: bound }) = next.take().filter(|stop| stop.event > self.floor) {
+        while let Some(ThreadEvent { thread, event: bound }) = next.take().filter(|stop| stop.event > self.floor) {
             match self.unvisited.entry(thread) {
                 Entry::Occupied(entry) if entry.get().end >= bound => {}
                 Entry::Occupied(mut entry) => {
@@ -59,7 +59,7 @@ impl Cut {
                 Entry::Vacant(entry) => {
                     entry.insert(self.floor..bound);
                     self.pending.push(thread);
-                    next = index.threads.fork(thread).map(|fork| Step { event: fork.bound(), ..fork });
+                    next = index.threads.fork(thread).map(|fork| ThreadEvent { event: fork.bound(), ..fork });
                 }
             }
         }

@@ -15,7 +15,7 @@ pub use tidy::tidy;
 use crate::goal::{Demand, Goal};
 use crate::index::{Index, Stalls};
 use crate::machine::Machine;
-use crate::tables::Step;
+use crate::tables::ThreadEvent;
 
 /// A prefix that is claimed to reach a goal.
 pub struct Witness {
@@ -47,7 +47,7 @@ impl Witness {
 /// The events that the goal needs, of those that the machine has run.
 fn needed(machine: &Machine, goal: &Goal) -> Option<Cut> {
     let index = machine.index;
-    let where_it_is = |thread| Step { thread, event: machine.bound(thread) };
+    let where_it_is = |thread| ThreadEvent { thread, event: machine.bound(thread) };
     let mut stops: Vec<_> = goal.stops().iter().map(|&stop| index.step(stop)).collect();
     match goal.demand {
         Demand::OtherFinalValue => stops.extend(index.threads.all().map(where_it_is)),
@@ -59,6 +59,6 @@ fn needed(machine: &Machine, goal: &Goal) -> Option<Cut> {
         _ => {}
     }
     let other_write = goal.forbidden_value(index.trace).and_then(|(variable, _)| machine.last_write(variable));
-    stops.extend(other_write.map(|write| Step { event: write.bound(), ..write }));
+    stops.extend(other_write.map(|write| ThreadEvent { event: write.bound(), ..write }));
     closure::close(machine, EventId(0), &stops, &[])
 }

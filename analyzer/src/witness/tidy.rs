@@ -9,14 +9,14 @@ use rustc_hash::FxHashMap;
 use super::needed;
 use crate::goal::Goal;
 use crate::machine::{Machine, Resource};
-use crate::tables::Step;
+use crate::tables::ThreadEvent;
 
 /// Runs again what the goal needs of the machine's events, each as early in the recorded order as it can be without
 /// passing one that it conflicts with.
 pub fn tidy<'a>(machine: &Machine<'a>, goal: &Goal) -> Option<Machine<'a>> {
     let cut = needed(machine, goal)?;
     let steps: Vec<_> = machine.sequence().iter().copied().filter(|&step| cut.contains(step)).collect();
-    let mut followers = FxHashMap::<EventId, Vec<Step>>::default();
+    let mut followers = FxHashMap::<EventId, Vec<ThreadEvent>>::default();
     let mut unmet: FxHashMap<_, _> = steps.iter().map(|step| (step.event, 0)).collect();
     for (earlier, later) in conflicts(machine, &steps) {
         if unmet.contains_key(&earlier) {
@@ -41,7 +41,7 @@ pub fn tidy<'a>(machine: &Machine<'a>, goal: &Goal) -> Option<Machine<'a>> {
 }
 
 /// The pairs that must keep their order.
-fn conflicts(machine: &Machine, steps: &[Step]) -> Vec<(EventId, Step)> {
+fn conflicts(machine: &Machine, steps: &[ThreadEvent]) -> Vec<(EventId, ThreadEvent)> {
     let index = machine.index;
     let mut pairs = Vec::new();
     // By resource: the last event that changed it, and those that have looked at it since.

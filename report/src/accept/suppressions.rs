@@ -108,11 +108,11 @@ impl Entry {
     /// Only the frames of the events themselves count. A finding stands for instances with any callers, so a pattern
     /// on a caller would hide races that it does not describe.
     fn matches(&self, finding: &Finding) -> bool {
-        let mut sites = finding.defining_events().iter().filter_map(|event| event.identifying_frame());
+        let mut frames = finding.defining_events().iter().filter_map(|event| event.identifying_frame());
         let mut names = finding.variable.iter().chain(&finding.holder);
         self.kind.is_none_or(|wanted| wanted.includes(finding.kind))
             && self.field.as_ref().is_none_or(|field| names.any(|name| field.matches(name)))
-            && (self.class.is_none() && self.method.is_none() || sites.any(|frame| self.matches_frame(frame)))
+            && (self.class.is_none() && self.method.is_none() || frames.any(|frame| self.matches_frame(frame)))
     }
 
     fn matches_frame(&self, frame: &Frame) -> bool {

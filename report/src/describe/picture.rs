@@ -5,16 +5,16 @@ use racewit_trace::{Event, EventId, Kind, Op, Trace, Value, VariableId};
 
 use super::Narrator;
 use super::excerpt::{Excerpt, Turn};
-use crate::{Bar, Order, Picture, Step, Switch};
+use crate::{Bar, Order, Picture, PictureStep, Switch};
 
 impl Narrator<'_> {
     pub(super) fn picture(&self, finding: &Finding, excerpt: &Excerpt) -> Picture {
         let threads = self.threads();
         let step = |&id: &EventId| {
             let event = self.step(id);
-            Step {
+            PictureStep {
                 lane: threads.iter().take_while(|&&thread| thread != self.trace.thread_of(id)).count(),
-                frame: event.site().cloned(),
+                frame: event.source_frame().cloned(),
                 op: event.op,
                 target: event.target,
                 value: event.value,

@@ -87,7 +87,7 @@ impl Survey {
     }
 
     /// How many places take `inner` while they hold `outer`, for two locks of a deadlock.
-    pub fn places_nesting(&self, outer: LockId, inner: LockId) -> usize {
+    pub fn locations_nesting(&self, outer: LockId, inner: LockId) -> usize {
         self.nestings.get(&(outer, inner)).map_or(0, FxHashSet::len)
     }
 

@@ -101,13 +101,13 @@ pub struct Start {
 
 impl Event {
     /// The frame in which the programmer wrote this event: the innermost one that is no synthetic accessor.
-    pub fn site(&self) -> Option<&Frame> {
+    pub fn source_frame(&self) -> Option<&Frame> {
         self.stack.iter().find(|frame| !frame.is_accessor()).or(self.stack.first())
     }
 
-    /// Like [`Self::site`], but the same whether or not the callers are known.
+    /// Like [`Self::source_frame`], but the same whether or not the callers are known.
     pub fn identifying_frame(&self) -> Option<&Frame> {
-        self.filed_under.as_ref().or(self.site())
+        self.filed_under.as_ref().or(self.source_frame())
     }
 
     /// The event keeps its own frame, so that it stays at its location.
@@ -119,7 +119,7 @@ impl Event {
         let callers = &stack[innermost.position(is_own).map_or(0, |own| own + 1)..];
         let identifying = self.identifying_frame().cloned();
         self.stack.extend_from_slice(callers);
-        self.filed_under = identifying.filter(|frame| self.site() != Some(frame));
+        self.filed_under = identifying.filter(|frame| self.source_frame() != Some(frame));
         self.callers_unknown = false;
     }
 }

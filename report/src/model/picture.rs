@@ -27,7 +27,7 @@ pub struct Picture {
     /// The threads' names.
     pub lanes: Vec<String>,
     /// The steps, which rows refer to by index.
-    pub steps: Vec<Step>,
+    pub steps: Vec<PictureStep>,
     /// The order that was recorded.
     pub recorded: Order,
     /// The order that leads to the finding. Its critical steps are about to run.
@@ -36,7 +36,7 @@ pub struct Picture {
 
 /// One event in a picture.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Step {
+pub struct PictureStep {
     /// The index of its thread's lane.
     pub lane: usize,
     /// What it does.

@@ -67,7 +67,7 @@ fn cases(report: &Report, folder: &Path) -> io::Result<Vec<Case>> {
 }
 
 fn class(finding: &Finding) -> String {
-    finding.events[0].site().map_or_else(|| format!("racewit.{}", finding.kind), |frame| frame.class.clone())
+    finding.events[0].source_frame().map_or_else(|| format!("racewit.{}", finding.kind), |frame| frame.class.clone())
 }
 
 fn write_case(xml: &mut Writer<&mut dyn Write>, case: &Case) -> io::Result<()> {

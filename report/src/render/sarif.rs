@@ -70,9 +70,10 @@ fn result(report: &Report, folder: &Path, finding: &Finding) -> Value {
     text.extend(finding.hints.iter().map(|hint| format!("Hint: {hint}")));
     let mut events: Vec<_> = finding.events.iter().map(|event| (event, own_frame(report, event))).collect();
     // The alert is at the first location, which is of most use in the repository, and best at an event itself.
-    events.sort_by_key(|&(event, own)| (own.is_none(), own != event.site()));
+    events.sort_by_key(|&(event, own)| (own.is_none(), own != event.source_frame()));
     let locations = events.into_iter().enumerate().map(|(id, (event, own))| {
-        let mut location = location(report, own.or(event.site()), &event.location, Some(&finding.heading(event)));
+        let mut location =
+            location(report, own.or(event.source_frame()), &event.location, Some(&finding.heading(event)));
         location["id"] = id.into();
         location
     });
@@ -131,7 +132,7 @@ fn own_frame<'a>(report: &Report, event: &'a Event) -> Option<&'a Frame> {
 /// likeliest file and its first line stand in.
 fn location(report: &Report, frame: Option<&Frame>, name: &str, text: Option<&str>) -> Value {
     let logical = frame.map_or(name.to_owned(), |frame| format!("{}.{}", frame.class, frame.method));
-    let (path, line) = frame.map_or_else(|| place_of_name(report, name), |frame| place_of_frame(report, frame));
+    let (path, line) = frame.map_or_else(|| line_of_name(report, name), |frame| line_of_frame(report, frame));
     let path = if path.is_empty() { "unknown" } else { &path };
     let scheme = if path.starts_with('/') { "file://" } else { "" };
     let mut location = json!({
@@ -147,7 +148,7 @@ fn location(report: &Report, frame: Option<&Frame>, name: &str, text: Option<&st
     location
 }
 
-fn place_of_frame(report: &Report, frame: &Frame) -> (String, Option<u32>) {
+fn line_of_frame(report: &Report, frame: &Frame) -> (String, Option<u32>) {
     match report.own_source(frame) {
         Some(source) => (source.path_in_repository().into(), frame.line.filter(|_| source.withheld.is_none())),
         None => {
@@ -158,9 +159,9 @@ fn place_of_frame(report: &Report, frame: &Frame) -> (String, Option<u32>) {
 }
 
 /// A text trace's location may be any word. Unless it is a file and a line, the trace is the file.
-fn place_of_name(report: &Report, name: &str) -> (String, Option<u32>) {
-    let place = name.rsplit_once(':').and_then(|(file, line)| Some((file.to_owned(), Some(line.parse().ok()?))));
-    place.unwrap_or_else(|| (report.traces.first().map(|trace| trace.name.clone()).unwrap_or_default(), None))
+fn line_of_name(report: &Report, name: &str) -> (String, Option<u32>) {
+    let line = name.rsplit_once(':').and_then(|(file, line)| Some((file.to_owned(), Some(line.parse().ok()?))));
+    line.unwrap_or_else(|| (report.traces.first().map(|trace| trace.name.clone()).unwrap_or_default(), None))
 }
 
 /// In SARIF's plain text, brackets make links and braces make placeholders.

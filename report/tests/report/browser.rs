@@ -3,7 +3,7 @@
 use std::fs;
 
 use racewit_java_tests::Browser;
-use racewit_report::{Event, Finding, Format, Frame, Order, Picture, Report, Source, Status, Step};
+use racewit_report::{Event, Finding, Format, Frame, Order, Picture, PictureStep, Report, Source, Status};
 use racewit_trace::Kind;
 use serde_json::json;
 
@@ -37,7 +37,12 @@ fn frame(place: &str) -> Frame {
 /// As in a service: a race in the user's code, deep in a framework and late in a long picture, and one in a library.
 /// Only the recorded order has the picture's first step.
 fn service() -> Report {
-    let step = |lane, place: &str, critical| Step { lane, frame: Some(frame(place)), critical, ..Step::default() };
+    let step = |lane, place: &str, critical| PictureStep {
+        lane,
+        frame: Some(frame(place)),
+        critical,
+        ..PictureStep::default()
+    };
     let before = (0..60).map(|n| match n % 3 {
         2 => step(2, "org.web.Pool.poll:5", false),
         lane => step(lane, "shop.Cart.check:7", false),
@@ -228,7 +233,8 @@ fn a_step_with_no_source_says_why() {
     report
         .sources
         .insert("shop/Stock.java".into(), Source { withheld: Some("it has changed".into()), ..Source::default() });
-    let steps = cases.iter().map(|(frame, _)| Step { frame: frame.clone(), critical: true, ..Step::default() });
+    let steps =
+        cases.iter().map(|(frame, _)| PictureStep { frame: frame.clone(), critical: true, ..PictureStep::default() });
     let order = Order { rows: (0..cases.len()).map(|step| (step, 0)).collect(), ..Order::default() };
     report.findings[0].picture =
         Some(Picture { lanes: vec!["main".into()], steps: steps.collect(), recorded: order.clone(), witness: order });

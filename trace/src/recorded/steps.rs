@@ -8,7 +8,7 @@ use super::Recording;
 use crate::EventId;
 use crate::witness::Origin;
 
-/// Stands for a strand's so-manieth visit to a place, in every run that has it.
+/// Stands for a strand's nth visit to a place, in every run that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StepName {
     /// Stands for the strand and the place.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 /// What the agent forces: for each strand, the checkpoints at which it waits for others.
 ///
-/// A strand is a thread, a class initialiser or a test. A step is the so-manieth visit of a strand to a place.
+/// A strand is a thread, a class initialiser or a test. A step is the nth visit of a strand to a place.
 /// Neither name depends on the schedule, on addresses or on what the recorder chose to log.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Plan {
@@ -50,7 +50,7 @@ pub struct Strand {
 pub enum Origin {
     /// A thread that no recorded thread started, such as `main`, by its name.
     Thread(String),
-    /// The so-manieth thread that another strand started.
+    /// The nth thread that another strand started.
     Child {
         /// The strand that started it.
         parent: u32,

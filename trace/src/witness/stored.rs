@@ -37,12 +37,12 @@ pub struct StoredWitness {
 #[serde(deny_unknown_fields)]
 struct Thread {
     name: String,
-    steps: Vec<Step>,
+    steps: Vec<StoredCheckpoint>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Step {
+struct StoredCheckpoint {
     #[serde(rename = "do")]
     action: Action,
     side: Phase,
@@ -67,7 +67,7 @@ impl StoredWitness {
                 Origin::Child { parent, ordinal } => format!("{}{STARTED}{ordinal}", names[*parent as usize]),
             });
         }
-        let step = |Checkpoint(place, visit, side, action, waits): &Checkpoint| Step {
+        let step = |Checkpoint(place, visit, side, action, waits): &Checkpoint| StoredCheckpoint {
             action: *action,
             side: *side,
             visit: *visit,
@@ -136,7 +136,7 @@ impl StoredWitness {
         format!("{{\n{}\n}}\n", fields.join(",\n"))
     }
 
-    fn checkpoint(&self, step: &Step, places: &mut Vec<PlannedPlace>) -> Result<Checkpoint, WitnessError> {
+    fn checkpoint(&self, step: &StoredCheckpoint, places: &mut Vec<PlannedPlace>) -> Result<Checkpoint, WitnessError> {
         let key = u64::from_str_radix(&step.key, 16).map_err(|_| WitnessError::Damaged("a key is not hexadecimal"))?;
         places.push(PlannedPlace { key: key as i64, at: step.at.clone() });
         let waits = step.awaits.iter().map(|(name, &passed)| self.index_of(name).map(|strand| (strand, passed)));

@@ -1,4 +1,4 @@
-//! The cycles among a knot's requests, shortest first.
+//! The cycles among a group's requests, shortest first.
 
 use std::sync::Arc;
 
@@ -8,16 +8,16 @@ use super::Cycle;
 use super::requests::{Asset, Request};
 use crate::budget::Budget;
 use crate::index::Index;
-use crate::tables::Step;
+use crate::tables::ThreadEvent;
 
-/// A knot can have exponentially many cycles. The search stops after so many tries, and says so.
+/// A group can have exponentially many cycles. The search stops after so many tries, and says so.
 const MAX_TRIES: u64 = 20_000_000;
 const TRIES_PER_CLOCK_READING: u64 = 1 << 12;
 
 /// Reports each cycle of requests that can be made at once. Returns the path that it was on if it gave up.
-pub fn search(index: &Index, knot: &[Arc<Request>], budget: Budget, mut report: impl FnMut(Cycle)) -> Option<Cycle> {
+pub fn search(index: &Index, group: &[Arc<Request>], budget: Budget, mut report: impl FnMut(Cycle)) -> Option<Cycle> {
     let mut owners = FxHashMap::<Asset, Vec<usize>>::default();
-    for (number, request) in knot.iter().enumerate() {
+    for (number, request) in group.iter().enumerate() {
         request.stance.assets(index).for_each(|asset| owners.entry(asset).or_default().push(number));
     }
     // A cycle is found from its first request only.
@@ -29,10 +29,10 @@ pub fn search(index: &Index, knot: &[Arc<Request>], budget: Budget, mut report: 
     let mut lengths = 2..=2;
     loop {
         let mut goes_deeper = false;
-        for (start, first) in knot.iter().enumerate() {
+        for (start, first) in group.iter().enumerate() {
             let mut path = vec![(first, successors(first, start))];
             while let Some((last, untried)) = path.last_mut() {
-                let (last, Some(next)) = (*last, untried.next().map(|&next| &knot[next])) else {
+                let (last, Some(next)) = (*last, untried.next().map(|&next| &group[next])) else {
                     path.pop();
                     continue;
                 };
@@ -72,8 +72,8 @@ pub fn search(index: &Index, knot: &[Arc<Request>], budget: Budget, mut report: 
 /// Whether neither their locks nor must-happen-before keep two requests from being made at once.
 fn can_coincide(index: &Index, one: &Request, other: &Request) -> bool {
     let wholly_precedes = |one: &Request, other: &Request| {
-        let last = Step { thread: one.stance.thread, event: one.events[one.events.len() - 1] };
-        index.order.before(Step { thread: other.stance.thread, event: other.events[0] }).contains(last)
+        let last = ThreadEvent { thread: one.stance.thread, event: one.events[one.events.len() - 1] };
+        index.order.before(ThreadEvent { thread: other.stance.thread, event: other.events[0] }).contains(last)
     };
     one.stance.thread != other.stance.thread
         && !index.sections.locksets.exclude(one.stance.lockset, other.stance.lockset)

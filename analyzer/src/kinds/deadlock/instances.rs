@@ -8,13 +8,13 @@ use racewit_trace::Op;
 use super::{Cycle, goal};
 use crate::goal::Goal;
 use crate::index::Index;
-use crate::tables::Step;
+use crate::tables::ThreadEvent;
 
 /// A depth-first search, earliest events first.
 pub struct Instances<'a> {
     index: &'a Index<'a>,
     cycle: Cycle,
-    chosen: Vec<Step>,
+    chosen: Vec<ThreadEvent>,
     /// For each request up to the one to choose from next: its events that are still to try.
     untried: Vec<Range<usize>>,
 }
@@ -33,14 +33,14 @@ impl<'a> Instances<'a> {
         self.chosen.iter().fold(0..events.len(), |range, &chosen| {
             let known = order.before(chosen).bound(thread);
             let start = events.partition_point(|&event| event < known);
-            let end = events.partition_point(|&event| !order.before(Step { thread, event }).contains(chosen));
+            let end = events.partition_point(|&event| !order.before(ThreadEvent { thread, event }).contains(chosen));
             range.start.max(start)..range.end.min(end)
         })
     }
 
     /// Whether each thread that waits for an event of the next one has it still to come.
     fn all_block(&self) -> bool {
-        self.chosen.iter().circular_tuple_windows().all(|(step, next): (&Step, &Step)| {
+        self.chosen.iter().circular_tuple_windows().all(|(step, next): (&ThreadEvent, &ThreadEvent)| {
             match self.index.trace.event(step.event).op {
                 Op::After { event, .. } => event >= next.event,
                 _ => true,
@@ -60,7 +60,7 @@ impl Iterator for Instances<'_> {
         };
         let request = &self.cycle[depth];
         self.chosen.truncate(depth);
-        self.chosen.push(Step { thread: request.stance.thread, event: request.events[choice] });
+        self.chosen.push(ThreadEvent { thread: request.stance.thread, event: request.events[choice] });
         if self.chosen.len() < self.cycle.len() {
             self.untried.push(self.options());
             return Some(None);

@@ -19,14 +19,14 @@ use crate::candidate::{Candidate, Survivors};
 use crate::checker::{Ending, State};
 use crate::goal::{Demand, Goal};
 use crate::index::Index;
-use crate::scope::Scope;
+use crate::selection::Selection;
 
 /// How many cycles of requests one candidate keeps.
 const MAX_CYCLES: usize = 1 << 14;
 
 type Cycle = Vec<Arc<Request>>;
 
-/// The ways to deadlock at one set of places.
+/// The ways to deadlock at one set of locations.
 #[derive(Default)]
 struct Ways {
     standoffs: Vec<usize>,
@@ -39,8 +39,8 @@ struct Ways {
 pub struct Deadlock;
 
 impl Detector for Deadlock {
-    fn candidates<'a>(&self, index: &'a Index, scope: &'a Scope, budget: Budget) -> Survivors<'a> {
-        find(index, scope, budget)
+    fn candidates<'a>(&self, index: &'a Index, selection: &'a Selection, budget: Budget) -> Survivors<'a> {
+        find(index, selection, budget)
     }
 
     fn ending(&self, state: &State, goal: &Goal) -> Option<Ending> {
@@ -55,10 +55,10 @@ impl Detector for Deadlock {
         false
     }
 
-    fn is_ruled_out(&self, index: &Index, scope: &Scope) -> bool {
+    fn is_ruled_out(&self, index: &Index, selection: &Selection) -> bool {
         index.trace.standoffs.is_empty()
             && requests::disorderly_locks(index).next().is_none()
-            && requests::knots(index, scope).is_empty()
+            && requests::cyclic_groups(index, selection).is_empty()
     }
 
     fn suits_a_sketch(&self) -> bool {
@@ -66,18 +66,19 @@ impl Detector for Deadlock {
     }
 }
 
-fn find<'a>(index: &'a Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
-    if !scope.has_variable(None) {
+fn find<'a>(index: &'a Index, selection: &Selection, budget: Budget) -> Survivors<'a> {
+    if !selection.has_variable(None) {
         return Survivors::default();
     }
-    let places = |events: &[EventId]| events.iter().map(|&event| scope.place(event)).sorted_unstable().collect_vec();
+    let locations =
+        |events: &[EventId]| events.iter().map(|&event| selection.location(event)).sorted_unstable().collect_vec();
     let mut ways = FxHashMap::<Vec<LocationId>, Ways>::default();
     for (number, standoff) in index.trace.standoffs.iter().enumerate() {
-        ways.entry(places(&standoff.events)).or_default().standoffs.push(number);
+        ways.entry(locations(&standoff.events)).or_default().standoffs.push(number);
     }
-    for knot in requests::knots(index, scope) {
-        let abandoned = cycles::search(index, &knot, budget, |cycle| {
-            let ways = ways.entry(places(&first_events(&cycle))).or_default();
+    for group in requests::cyclic_groups(index, selection) {
+        let abandoned = cycles::search(index, &group, budget, |cycle| {
+            let ways = ways.entry(locations(&first_events(&cycle))).or_default();
             if ways.cycles.len() < MAX_CYCLES {
                 ways.cycles.push(cycle);
             } else {
@@ -85,11 +86,11 @@ fn find<'a>(index: &'a Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
             }
         });
         if let Some(events) = abandoned.as_ref().map(first_events) {
-            let ways = ways.entry(places(&events)).or_default();
+            let ways = ways.entry(locations(&events)).or_default();
             ways.unlisted = Some(goal(events));
         }
     }
-    ways.retain(|places, _| scope.has_places(places));
+    ways.retain(|locations, _| selection.has_locations(locations));
     Survivors::new(ways.len(), ways.into_values().filter_map(|ways| candidate(index, ways)))
 }
 

@@ -9,10 +9,10 @@ use racewit_trace::{EventId, LockId, Op, ThreadId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::index::Index;
-use crate::scope::Scope;
-use crate::tables::{Grip, LocksetId};
+use crate::selection::Selection;
+use crate::tables::{LockHold, LocksetId};
 
-/// The events at one place at which one thread wants the same thing and holds the same locks.
+/// The events at one location at which one thread wants the same thing and holds the same locks.
 pub struct Request {
     pub stance: Stance,
     /// In program order.
@@ -37,7 +37,7 @@ pub enum Asset {
 
 impl Stance {
     pub fn assets(self, index: &Index) -> impl Iterator<Item = Asset> {
-        let locks = index.sections.locksets.grips(self.lockset).map(|grip| Asset::Lock(grip.lock));
+        let locks = index.sections.locksets.holds(self.lockset).map(|hold| Asset::Lock(hold.lock));
         locks.chain([Asset::Thread(self.thread)])
     }
 
@@ -45,8 +45,8 @@ impl Stance {
         match self.wants {
             Asset::Thread(thread) => thread == other.thread,
             Asset::Lock(lock) => {
-                let wanted = Grip { lock, shared: self.shared };
-                index.sections.locksets.grips(other.lockset).any(|grip| grip.excludes(wanted))
+                let wanted = LockHold { lock, shared: self.shared };
+                index.sections.locksets.holds(other.lockset).any(|hold| hold.excludes(wanted))
             }
         }
     }
@@ -54,7 +54,7 @@ impl Stance {
 
 /// The requests within each strongly connected part of the graph that leads from what is had to what is wanted.
 /// A program that takes its locks in a fixed order has none.
-pub fn knots(index: &Index, scope: &Scope) -> Vec<Vec<Arc<Request>>> {
+pub fn cyclic_groups(index: &Index, selection: &Selection) -> Vec<Vec<Arc<Request>>> {
     let Some(leading_on) = locks_leading_on(index) else { return Vec::new() };
     let stances = || stances(index, |lock| leading_on[lock.index()]);
     let distinct: FxHashSet<_> = stances().map(|(_, stance)| stance).collect();
@@ -69,12 +69,12 @@ pub fn knots(index: &Index, scope: &Scope) -> Vec<Vec<Arc<Request>>> {
     }
     let mut requests = FxHashMap::<_, Vec<_>>::default();
     for (event, stance) in stances().filter(|(_, stance)| suspects.contains(stance)) {
-        requests.entry((stance, scope.place(event))).or_default().push(event);
+        requests.entry((stance, selection.location(event))).or_default().push(event);
     }
     let requests = requests.into_iter().map(|((stance, _), events)| Arc::new(Request { stance, events }));
-    let knots =
+    let groups =
         requests.sorted_by_key(|request| request.events[0]).into_group_map_by(|request| part_of[&request.stance.wants]);
-    knots.into_values().filter(|knot| can_tighten(index, knot)).sorted_by_key(|knot| knot[0].events[0]).collect()
+    groups.into_values().filter(|group| can_deadlock(index, group)).sorted_by_key(|group| group[0].events[0]).collect()
 }
 
 /// By lock: whether a thread that wants it may be on a cycle. `None` if no thread may.
@@ -83,8 +83,8 @@ fn locks_leading_on(index: &Index) -> Option<Vec<bool>> {
     // The locks that a program builds itself are numbered after the others, and nobody blocks on them.
     let mut mark = |lock: LockId| leading_on.get_mut(lock.index()).into_iter().for_each(|leads_on| *leads_on = true);
     if index.sections.awaits_under_lock {
-        let grips = stances(index, |_| true).flat_map(|(_, stance)| index.sections.locksets.grips(stance.lockset));
-        grips.for_each(|grip| mark(grip.lock));
+        let holds = stances(index, |_| true).flat_map(|(_, stance)| index.sections.locksets.holds(stance.lockset));
+        holds.for_each(|hold| mark(hold.lock));
     } else {
         disorderly_locks(index).for_each(mark);
     }
@@ -99,33 +99,33 @@ pub fn disorderly_locks(index: &Index) -> impl Iterator<Item = LockId> {
 }
 
 /// A cycle needs a lock, since the recorded order runs along all other waits; and no lock may gate all of it.
-fn can_tighten(index: &Index, knot: &[Arc<Request>]) -> bool {
-    let grips = |request: &Request| index.sections.locksets.grips(request.stance.lockset);
-    let is_gate = |gate: Grip| !gate.shared && knot.iter().all(|request| grips(request).contains(&gate));
-    knot.iter().any(|request| matches!(request.stance.wants, Asset::Lock(_)))
-        && !knot.iter().map(|request| request.stance.thread).all_equal()
-        && !grips(&knot[0]).any(is_gate)
+fn can_deadlock(index: &Index, group: &[Arc<Request>]) -> bool {
+    let holds = |request: &Request| index.sections.locksets.holds(request.stance.lockset);
+    let is_gate = |gate: LockHold| !gate.shared && group.iter().all(|request| holds(request).contains(&gate));
+    group.iter().any(|request| matches!(request.stance.wants, Asset::Lock(_)))
+        && !group.iter().map(|request| request.stance.thread).all_equal()
+        && !holds(&group[0]).any(is_gate)
 }
 
 /// Every event that can block on another thread, or on one of some locks.
 fn stances(index: &Index, is_asked: impl Fn(LockId) -> bool) -> impl Iterator<Item = (EventId, Stance)> {
     let mut cursor = index.sections.cursor();
     index.trace.events().filter_map(move |(id, event)| {
-        let (thread, grip) = (event.thread, Grip::wanted_by(event.op));
+        let (thread, hold) = (event.thread, LockHold::wanted_by(event.op));
         let wants = match event.op {
             Op::Join { child } => Asset::Thread(child),
             Op::After { event, blocking: true } => Asset::Thread(index.trace.thread_of(event)),
-            _ => Asset::Lock(grip.filter(|grip| is_asked(grip.lock))?.lock),
+            _ => Asset::Lock(hold.filter(|hold| is_asked(hold.lock))?.lock),
         };
         let lockset = cursor.lockset(thread, id);
-        let has_it = |wanted: Grip| {
+        let has_it = |wanted: LockHold| {
             index
                 .sections
                 .locksets
-                .grips(lockset)
+                .holds(lockset)
                 .any(|held| held.lock == wanted.lock && (wanted.shared || !held.shared))
         };
-        let stance = Stance { thread, lockset, wants, shared: grip.is_some_and(|grip| grip.shared) };
-        (!grip.is_some_and(has_it) && wants != Asset::Thread(thread)).then_some((id, stance))
+        let stance = Stance { thread, lockset, wants, shared: hold.is_some_and(|hold| hold.shared) };
+        (!hold.is_some_and(has_it) && wants != Asset::Thread(thread)).then_some((id, stance))
     })
 }

@@ -21,14 +21,14 @@ use crate::candidate::{Candidate, Survivors};
 use crate::checker::{Ending, State};
 use crate::goal::{Demand, Goal};
 use crate::index::Index;
-use crate::scope::Scope;
+use crate::selection::Selection;
 
 /// Every live thread is blocked, and one waits for a signal.
 pub struct LostWakeup;
 
 impl Detector for LostWakeup {
-    fn candidates<'a>(&self, index: &'a Index, scope: &'a Scope, budget: Budget) -> Survivors<'a> {
-        find(index, scope, budget)
+    fn candidates<'a>(&self, index: &'a Index, selection: &'a Selection, budget: Budget) -> Survivors<'a> {
+        find(index, selection, budget)
     }
 
     fn ending(&self, state: &State, goal: &Goal) -> Option<Ending> {
@@ -39,8 +39,8 @@ impl Detector for LostWakeup {
         false
     }
 
-    fn is_ruled_out(&self, index: &Index, scope: &Scope) -> bool {
-        endless(index, scope).next().is_none()
+    fn is_ruled_out(&self, index: &Index, selection: &Selection) -> bool {
+        endless(index, selection).next().is_none()
     }
 
     fn suits_a_sketch(&self) -> bool {
@@ -48,9 +48,9 @@ impl Detector for LostWakeup {
     }
 }
 
-fn find<'a>(index: &Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
-    let wakes = endless(index, scope).collect_vec();
-    let count = wakes.iter().map(|&wake| scope.place(wake)).unique().count();
+fn find<'a>(index: &Index, selection: &Selection, budget: Budget) -> Survivors<'a> {
+    let wakes = endless(index, selection).collect_vec();
+    let count = wakes.iter().map(|&wake| selection.location(wake)).unique().count();
     let by_lock = wakes.into_iter().filter_map(|wake| match index.trace.event(wake).op {
         Op::Wake { lock, .. } => Some((lock, wake)),
         _ => None,
@@ -60,18 +60,18 @@ fn find<'a>(index: &Index, scope: &Scope, budget: Budget) -> Survivors<'a> {
         .into_par_iter()
         .flat_map_iter(|(lock, wakes)| prune(index, lock, wakes, budget))
         .collect();
-    let by_place = left.into_iter().sorted_unstable().into_group_map_by(|&wake| scope.place(wake));
+    let by_location = left.into_iter().sorted_unstable().into_group_map_by(|&wake| selection.location(wake));
     let goal = |wake| Goal::new(Kind::LostWakeup, [wake], Demand::NoSignal);
-    let candidates = by_place.into_values().filter_map(|wakes| Candidate::of(wakes.into_iter().map(goal)));
+    let candidates = by_location.into_values().filter_map(|wakes| Candidate::of(wakes.into_iter().map(goal)));
     Survivors::new(count, candidates)
 }
 
 /// The wakes of the waits that could last for ever.
-fn endless(index: &Index, scope: &Scope) -> impl Iterator<Item = EventId> {
+fn endless(index: &Index, selection: &Selection) -> impl Iterator<Item = EventId> {
     let endless = index.conditions.wakeups().filter(|(_, wakeup)| {
         wakeup.patience == Patience::Forever && !index.trace.threads[wakeup.wait.thread.index()].background
     });
-    let asked = |&wake: &EventId| scope.has_variable(None) && scope.has_places(&[scope.place(wake)]);
+    let asked = |&wake: &EventId| selection.has_variable(None) && selection.has_locations(&[selection.location(wake)]);
     endless.map(|(wake, _)| wake).filter(asked)
 }
 

@@ -9,7 +9,7 @@ use racewit_trace::{ConditionId, EventId, LockId, Op, Patience, ThreadId, Value,
 use rustc_hash::FxHashMap;
 
 use crate::index::Index;
-use crate::tables::{Access, Section, Step, lanes};
+use crate::tables::{Access, Section, ThreadEvent, lanes};
 
 /// How many of its busiest variables are followed.
 const MAX_VARIABLES: usize = 16;
@@ -23,9 +23,9 @@ pub struct Monitor {
 
 pub struct Visit {
     /// The acquire or the wake.
-    pub first: Step,
+    pub first: ThreadEvent,
     /// The release or the wait.
-    pub last: Step,
+    pub last: ThreadEvent,
     pub actions: Vec<Action>,
     pub wait: Option<(ConditionId, Patience)>,
 }
@@ -48,7 +48,7 @@ impl Monitor {
         }
         let sections = index.sections.of(acquires).collect_vec();
         let all_ops = || sections.iter().flat_map(|section| ops(index, section));
-        if sections.iter().any(|section| section.grip.shared) || !has_whole_conditions(index, all_ops()) {
+        if sections.iter().any(|section| section.hold.shared) || !has_whole_conditions(index, all_ops()) {
             return None;
         }
         let repeating = all_ops().filter_map(Access::of).map(|access| access.variable);
@@ -65,7 +65,7 @@ impl Monitor {
     /// thread has `run` its events below some bound.
     pub fn may_rest_outside(&self, index: &Index, user: usize, done: usize, run: impl Fn(ThreadId) -> EventId) -> bool {
         let Some(next) = self.users[user].get(done) else { return true };
-        let stalls_before = |step: Step, since: EventId| {
+        let stalls_before = |step: ThreadEvent, since: EventId| {
             let stalls = index.stalls().of(step.thread);
             let earlier = &stalls[..stalls.partition_point(|&stall| stall < step.event)];
             earlier.last().is_some_and(|&stall| stall >= since.max(run(step.thread)))
@@ -118,10 +118,10 @@ fn has_whole_conditions(index: &Index, ops: impl Iterator<Item = Op>) -> bool {
 /// every section, as a constructor's do.
 fn initial_value(index: &Index, lock: LockId, variable: VariableId) -> Option<Value> {
     let sections = &index.sections;
-    let is_outside = |write: &&Step| {
-        sections.locksets.grips(sections.lockset(write.thread, write.event)).all(|grip| grip.lock != lock)
+    let is_outside = |write: &&ThreadEvent| {
+        sections.locksets.holds(sections.lockset(write.thread, write.event)).all(|hold| hold.lock != lock)
     };
-    let mut last: Option<Step> = None;
+    let mut last: Option<ThreadEvent> = None;
     for &write in index.variables.writes(variable).iter().filter(is_outside) {
         let precedes_all = lanes(sections.acquires(lock)).all(|lane| index.order.before(lane.steps[0]).contains(write));
         if !precedes_all || last.replace(write).is_some_and(|previous| previous.thread != write.thread) {
@@ -132,7 +132,7 @@ fn initial_value(index: &Index, lock: LockId, variable: VariableId) -> Option<Va
 }
 
 fn ops(index: &Index, section: &Section) -> impl Iterator<Item = Op> {
-    let end = section.release.map_or(index.end(), Step::bound);
+    let end = section.release.map_or(index.end(), ThreadEvent::bound);
     let events = index.threads.events_from(section.acquire.thread, section.acquire.event).iter();
     events.take_while(move |&&event| event < end).map(|&event| index.trace.event(event).op)
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::monitor::{Action, Monitor, Visit};
 use crate::budget::Budget;
 use crate::index::Index;
-use crate::tables::Step;
+use crate::tables::ThreadEvent;
 
 /// The search gives up beyond so many states, and so many more for each visit.
 const MAX_STATES: usize = 200_000;
@@ -97,7 +97,7 @@ impl Search<'_> {
         let sleeps =
             move |&user: &usize| self.wait(state, user).is_some_and(|(_, patience)| patience == Patience::Forever);
         let wakes = self.users().filter(sleeps).filter_map(|user| Some(self.next(state, user)?.first));
-        let all_rest = move |&wake: &Step| {
+        let all_rest = move |&wake: &ThreadEvent| {
             let past = self.index.order.before(wake);
             let is_outside = |user: usize| {
                 self.monitor.may_rest_outside(self.index, user, state.done[user] as usize, |thread| past.bound(thread))

@@ -15,8 +15,8 @@ use crate::candidate::Survivors;
 use crate::checker::{Ending, State};
 use crate::goal::{Demand, Goal};
 use crate::index::Index;
-use crate::scope::Scope;
-use crate::tables::{Access, Step, lanes};
+use crate::selection::Selection;
+use crate::tables::{Access, ThreadEvent, lanes};
 
 /// With more writers than this, or more writes of the same value in a row, a read is not pruned.
 const MAX_LOOKED_AT: usize = 32;
@@ -25,19 +25,19 @@ const MAX_LOOKED_AT: usize = 32;
 pub struct Nondeterminism;
 
 impl Detector for Nondeterminism {
-    fn candidates<'a>(&self, index: &'a Index, scope: &'a Scope, _: Budget) -> Survivors<'a> {
+    fn candidates<'a>(&self, index: &'a Index, selection: &'a Selection, _: Budget) -> Survivors<'a> {
         let (mut groups, mut guards) = (Groups::default(), FxHashMap::<_, OnceLock<_>>::default());
         for (id, event) in index.trace.events() {
             if let Some(Access { variable, reads: Some(_), mode: Mode::Plain | Mode::Volatile, .. }) =
                 index.variables.shared_access(event.op)
-                && scope.has_variable(Some(variable))
+                && selection.has_variable(Some(variable))
             {
-                groups.entry((scope.name(variable), scope.place(id))).or_default().push(id);
+                groups.entry((selection.name(variable), selection.location(id))).or_default().push(id);
                 guards.entry(variable).or_default();
             }
         }
         let goal = |read| Goal::new(Kind::Nondeterminism, [read], Demand::OtherValue);
-        survivors(index, scope, groups, goal, |index, read, variable, value| {
+        survivors(index, selection, groups, goal, |index, read, variable, value| {
             let guard = || guards[&variable].get_or_init(|| Guard::of(index, variable)).as_ref();
             may_see_another(index, read, variable, value)
                 && !guard().is_some_and(|it| it.shields(index, variable, read))
@@ -54,12 +54,12 @@ impl Detector for Nondeterminism {
 }
 
 /// Whether must-happen-before leaves room for the variable to hold another value when the read is next.
-fn may_see_another(index: &Index, read: Step, variable: VariableId, value: Value) -> bool {
+fn may_see_another(index: &Index, read: ThreadEvent, variable: VariableId, value: Value) -> bool {
     let writers = lanes(index.variables.writes(variable));
     if writers.clone().nth(MAX_LOOKED_AT).is_some() {
         return true;
     }
-    let differs = |write: &Step| index.written(*write) != Some(value);
+    let differs = |write: &ThreadEvent| index.written(*write) != Some(value);
     let known = index.order.before(read);
     let mut latest = Vec::new();
     for lane in writers {
@@ -70,7 +70,7 @@ fn may_see_another(index: &Index, read: Step, variable: VariableId, value: Value
             return true;
         }
     }
-    let is_overwritten = |write: &Step| latest.iter().any(|&other| index.order.before(other).contains(*write));
+    let is_overwritten = |write: &ThreadEvent| latest.iter().any(|&other| index.order.before(other).contains(*write));
     match latest.is_empty() {
         true => index.trace.variables[variable.index()].initial != value,
         false => latest.iter().any(|write| differs(write) && !is_overwritten(write)),

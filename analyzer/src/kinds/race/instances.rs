@@ -8,15 +8,15 @@ use rustc_hash::FxHashMap;
 use super::{Lead, goal};
 use crate::goal::Goal;
 use crate::index::Index;
-use crate::scope::Scope;
+use crate::selection::Selection;
 use crate::tables::LocksetId;
 
 /// Goes through the later accesses in recorded order, and for each through the earlier ones, nearest first.
 pub struct Instances<'a> {
     index: &'a Index<'a>,
-    scope: &'a Scope<'a>,
+    selection: &'a Selection<'a>,
     lead: Lead,
-    places: [LocationId; 2],
+    locations: [LocationId; 2],
     ahead: std::slice::Iter<'a, (EventId, LocksetId)>,
     /// The accesses so far.
     seen: Vec<(Kin, Vec<EventId>)>,
@@ -30,18 +30,18 @@ pub struct Instances<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Kin {
     thread: ThreadId,
-    place: LocationId,
+    location: LocationId,
     writes: bool,
     lockset: LocksetId,
 }
 
 impl<'a> Instances<'a> {
-    pub fn new(index: &'a Index, scope: &'a Scope, lead: Lead) -> Self {
+    pub fn new(index: &'a Index, selection: &'a Selection, lead: Lead) -> Self {
         Self {
             index,
-            scope,
+            selection,
             lead,
-            places: lead.pair.map(|access| scope.place(access)),
+            locations: lead.pair.map(|access| selection.location(access)),
             ahead: index.plain_accesses().row(lead.variable.index()).iter(),
             seen: Vec::new(),
             numbers: FxHashMap::default(),
@@ -54,11 +54,11 @@ impl<'a> Instances<'a> {
     fn advance(&mut self) -> Option<()> {
         loop {
             let &(event, lockset) = self.ahead.next()?;
-            let (step, place) = (self.index.step(event), self.scope.place(event));
-            if !self.places.contains(&place) {
+            let (step, location) = (self.index.step(event), self.selection.location(event));
+            if !self.locations.contains(&location) {
                 continue;
             }
-            let kin = Kin { thread: step.thread, place, writes: self.index.written(step).is_some(), lockset };
+            let kin = Kin { thread: step.thread, location, writes: self.index.written(step).is_some(), lockset };
             let number = *self.numbers.entry(kin).or_insert(self.seen.len());
             self.seen.extend((number == self.seen.len()).then(|| (kin, Vec::new())));
             self.seen[number].1.push(event);
@@ -81,7 +81,7 @@ impl<'a> Instances<'a> {
     fn can_race(&self, one: Kin, other: Kin) -> bool {
         one.thread != other.thread
             && usize::from(one.writes) + usize::from(other.writes) == 1 + usize::from(self.lead.both_write)
-            && ([one.place, other.place] == self.places || [other.place, one.place] == self.places)
+            && ([one.location, other.location] == self.locations || [other.location, one.location] == self.locations)
             && !self.index.sections.locksets.exclude(one.lockset, other.lockset)
     }
 }

@@ -1,14 +1,14 @@
 //! A race. Its candidates are pairs of locations with accesses that neither a lock nor must-happen-before separates.
 
+mod groups;
 mod instances;
-mod sites;
 
+use groups::Survey;
 use instances::Instances;
 use itertools::Itertools;
 use racewit_trace::{EventId, Kind, LocationId, LockId, Mode, NameId, Op, VariableId};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use sites::Survey;
 
 use super::Detector;
 use crate::Finding;
@@ -17,12 +17,12 @@ use crate::candidate::{Candidate, Survivors};
 use crate::checker::{Ending, State};
 use crate::goal::{Demand, Goal};
 use crate::index::Index;
-use crate::scope::Scope;
+use crate::selection::Selection;
 
 /// How many instances of a read against a write come before the first ones of two writes, and then the reverse.
 const HEAD_START: usize = 64;
 
-/// What is known of each variable name and pair of places.
+/// What is known of each variable name and pair of locations.
 type Tally = FxHashMap<(NameId, [LocationId; 2]), Suspicion>;
 
 #[derive(Default)]
@@ -45,8 +45,8 @@ struct Lead {
 pub struct Race;
 
 impl Detector for Race {
-    fn candidates<'a>(&self, index: &'a Index, scope: &'a Scope, _: Budget) -> Survivors<'a> {
-        find(index, scope)
+    fn candidates<'a>(&self, index: &'a Index, selection: &'a Selection, _: Budget) -> Survivors<'a> {
+        find(index, selection)
     }
 
     fn ending(&self, state: &State, goal: &Goal) -> Option<Ending> {
@@ -77,18 +77,18 @@ impl Detector for Race {
     }
 }
 
-fn find<'a>(index: &'a Index, scope: &'a Scope) -> Survivors<'a> {
-    let variables = index.suspect_variables().filter(|&variable| scope.has_variable(Some(variable))).collect_vec();
+fn find<'a>(index: &'a Index, selection: &'a Selection) -> Survivors<'a> {
+    let variables = index.suspect_variables().filter(|&variable| selection.has_variable(Some(variable))).collect_vec();
     index.plain_accesses();
     let mut tally = (variables.into_par_iter())
-        .fold(|| Survey::new(index, scope), Survey::add)
+        .fold(|| Survey::new(index, selection), Survey::add)
         .map(|survey| survey.tally)
         .reduce(Tally::default, merge);
-    tally.retain(|(_, places), _| scope.has_places(places));
+    tally.retain(|(_, locations), _| selection.has_locations(locations));
     Survivors {
         before_pruning: tally.len() as u64,
         after_locks: tally.values().filter(|suspicion| suspicion.survives_locks).count() as u64,
-        candidates: tally.into_values().filter_map(|suspicion| candidate(index, scope, suspicion.leads)).collect(),
+        candidates: tally.into_values().filter_map(|suspicion| candidate(index, selection, suspicion.leads)).collect(),
     }
 }
 
@@ -114,13 +114,13 @@ fn merge(one: Tally, other: Tally) -> Tally {
 }
 
 /// A read against a write comes first, as it shows a race's harm best; and early instances have short witnesses.
-fn candidate<'a>(index: &'a Index, scope: &'a Scope, mut leads: Vec<Lead>) -> Option<Candidate<'a>> {
+fn candidate<'a>(index: &'a Index, selection: &'a Selection, mut leads: Vec<Lead>) -> Option<Candidate<'a>> {
     leads.sort_unstable_by_key(|lead| (lead.pair[1], lead.pair[0]));
     let example = goal(leads.first()?.pair);
     let (writes, mixed): (Vec<_>, Vec<_>) =
         leads.into_iter().unique_by(|lead| (lead.variable, lead.both_write)).partition(|lead| lead.both_write);
     let [mut mixed, mut writes] =
-        [mixed, writes].map(|leads| leads.into_iter().flat_map(move |lead| Instances::new(index, scope, lead)));
+        [mixed, writes].map(|leads| leads.into_iter().flat_map(move |lead| Instances::new(index, selection, lead)));
     let instances = (0..).map_while(move |turn| match turn / HEAD_START {
         1 => writes.next().or_else(|| mixed.next()),
         _ => mixed.next().or_else(|| writes.next()),

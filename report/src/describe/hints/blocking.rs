@@ -56,7 +56,7 @@ impl Narrator<'_> {
         let [a, b] = wanted[..] else {
             return (wanted.len() > 2).then(|| "Take these locks in one order everywhere.".into());
         };
-        let (b_first, a_first) = (self.survey.places_nesting(b, a), self.survey.places_nesting(a, b));
+        let (b_first, a_first) = (self.survey.locations_nesting(b, a), self.survey.locations_nesting(a, b));
         let (outer, inner, places, odd) = if b_first > a_first { (b, a, b_first, 1) } else { (a, b, a_first, 0) };
         let (outer, inner) = (self.lock_name(outer), self.lock_name(inner));
         Some(if a_first == b_first {

@@ -1,4 +1,4 @@
-//! What a trace shows against taking a lock at one more place.
+//! What a trace shows against taking a lock at one more location.
 
 use racewit_analyzer::Finding;
 use racewit_trace::{Event, EventId, Kind, LocationId, LockId, Op, Trace, Value, VariableId};
@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(in crate::describe) struct LockUse {
     /// For each of those locks, whether a holder was seen to spin, join or wait.
     waits: FxHashMap<LockId, bool>,
-    /// For each place of those races, the locks that are held at any visit.
+    /// For each location of those races, the locks that are held at any visit.
     held_at: FxHashMap<LocationId, FxHashSet<LockId>>,
     /// For any lock, those that are taken under it.
     inner: FxHashMap<LockId, FxHashSet<LockId>>,
@@ -20,7 +20,7 @@ pub(in crate::describe) struct LockUse {
 struct Holder {
     /// Each lock, and the event since which it has been held.
     held: Vec<(LockId, EventId)>,
-    /// Under a lock that could cure a race: the latest read at each place, of the variables not written since.
+    /// Under a lock that could cure a race: the latest read at each location, of the variables not written since.
     reads: FxHashMap<VariableId, FxHashMap<LocationId, (EventId, Value)>>,
 }
 
@@ -110,10 +110,17 @@ impl LockUse {
         }
     }
 
-    /// A thread spins if it reads a variable at one place until another thread has changed it.
-    fn note_read(&mut self, holder: &mut Holder, variable: VariableId, value: Value, id: EventId, place: LocationId) {
+    /// A thread spins if it reads a variable at one location until another thread has changed it.
+    fn note_read(
+        &mut self,
+        holder: &mut Holder,
+        variable: VariableId,
+        value: Value,
+        id: EventId,
+        location: LocationId,
+    ) {
         if holder.held.iter().any(|(lock, _)| self.waits.get(lock) == Some(&false))
-            && let Some((earlier, seen)) = holder.reads.entry(variable).or_default().insert(place, (id, value))
+            && let Some((earlier, seen)) = holder.reads.entry(variable).or_default().insert(location, (id, value))
             && seen != value
         {
             self.note_wait(holder, earlier);

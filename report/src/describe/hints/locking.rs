@@ -61,7 +61,7 @@ impl Narrator<'_> {
         let taken = last(|op| if let Op::Acquire { lock, .. } = op { Some(lock) } else { None })?;
         let Event { thread, location, .. } = access;
         let (from, at, to) = (file_and_line(taken)?, file_and_line(location)?, file_and_line(released)?);
-        (access.site()?.is_lambda() && from.0 == to.0 && (from..=to).contains(&at)).then(|| {
+        (access.source_frame()?.is_lambda() && from.0 == to.0 && (from..=to).contains(&at)).then(|| {
             format!(
                 "Thread \"{thread}\" took it at {taken}, but let it go at {released} before the lambda at {location} \
                  ran, as happens with a stream or a callback that outlives its method. Finish that work, or copy the \

@@ -75,7 +75,7 @@ fn finding(report: &Report, folder: &Path, finding: &Finding) -> Value {
         "section": section,
         "own": report.is_in_own_code(finding),
         "variable": finding.variable,
-        "classes": finding.events.iter().filter_map(|event| Some(&event.site()?.class)).collect::<Vec<_>>(),
+        "classes": finding.events.iter().filter_map(|event| Some(&event.source_frame()?.class)).collect::<Vec<_>>(),
         "locations": finding.locations(),
         "status": finding.status,
         "confirmation": finding.confirmation,

@@ -216,8 +216,8 @@ impl Section {
                 RecordKind::Release if is_plain_lock => depth -= 1,
                 _ => return None,
             }
-            let site = u64::from(place) << 16 | u64::from(flags) << 8 | kind as u64;
-            signature = mix(signature, mix(mix(site, object), slot as u64));
+            let head = u64::from(place) << 16 | u64::from(flags) << 8 | kind as u64;
+            signature = mix(signature, mix(mix(head, object), slot as u64));
             if depth == 0 {
                 return Some(Self { start, length, signature });
             }

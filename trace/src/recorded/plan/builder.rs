@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::gates::{Gate, Gates};
-use super::{Scope, Stride, last_where};
+use super::{ForcedSteps, Stride, last_where};
 use crate::model::Step;
 use crate::recorded::Recording;
 use crate::witness::{Action, Checkpoint, Input, Origin, Phase, Plan, PlannedPlace, Strand};
@@ -28,7 +28,7 @@ impl<'a> Builder<'a> {
         Self { recording, plan, strands: FxHashMap::default(), places: FxHashMap::default(), done: Vec::new() }
     }
 
-    pub fn build(mut self, gates: Gates, goal: &[u32], horizons: &[u32], scope: &Scope<'_>) -> Plan {
+    pub fn build(mut self, gates: Gates, goal: &[u32], horizons: &[u32], forced: &ForcedSteps<'_>) -> Plan {
         let Gates { all: mut gates, ends: mut awaited, .. } = gates;
         for gate in &mut gates {
             gate.waits.sort_unstable_by_key(|other| Reverse((other.strand, other.time())));
@@ -49,7 +49,7 @@ impl<'a> Builder<'a> {
         }
         awaited.for_each(|stride| self.add_end(stride));
         self.plan.goal = goal.iter().map(|&strand| self.strand(strand)).collect();
-        self.add_inputs(horizons, scope);
+        self.add_inputs(horizons, forced);
         self.plan
     }
 
@@ -78,7 +78,7 @@ impl<'a> Builder<'a> {
         (strand, checkpoints.len() as u32)
     }
 
-    fn add_inputs(&mut self, horizons: &[u32], scope: &Scope<'_>) {
+    fn add_inputs(&mut self, horizons: &[u32], forced: &ForcedSteps<'_>) {
         let Recording { sources, trace, .. } = self.recording;
         let planned: Vec<bool> = {
             let mut planned = vec![false; trace.threads.len()];
@@ -87,7 +87,7 @@ impl<'a> Builder<'a> {
         };
         for (index, strand) in sources.strands.iter().enumerate().filter(|(_, strand)| planned[strand.thread.index()]) {
             let taken = strand.inputs.iter().take_while(|(before, _)| *before <= horizons[strand.thread.index()]);
-            for (_, record) in taken.filter(|(_, record)| scope.feeds(index as u32, record.place)) {
+            for (_, record) in taken.filter(|(_, record)| forced.feeds(index as u32, record.place)) {
                 let (strand, place) = (self.strand(index as u32), self.place(record.place));
                 self.plan.strands[strand as usize].inputs.push(Input(place, record.visit, record.value));
             }

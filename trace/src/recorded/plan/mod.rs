@@ -3,14 +3,14 @@
 mod as_recorded;
 mod builder;
 mod conflicts;
+mod forced;
 mod gates;
 mod prefix;
-mod scope;
 
 use builder::Builder;
+use forced::ForcedSteps;
+pub use forced::{Grain, is_jdk};
 use prefix::Prefix;
-use scope::Scope;
-pub use scope::{Grain, is_jdk};
 
 use super::Recording;
 use crate::witness::Plan;
@@ -50,8 +50,8 @@ impl Recording {
 
     /// Likewise, with only so much of a test's steps forced.
     pub fn plan_of_grain(&self, grain: Grain, kind: Kind, events: &[EventId], schedule: &Schedule) -> Plan {
-        let scope = &Scope::new(self, events, grain);
-        let mut prefix = Prefix::new(self, scope);
+        let forced = &ForcedSteps::new(self, events, grain);
+        let mut prefix = Prefix::new(self, forced);
         schedule.iter().for_each(|&(thread, count)| prefix.run(thread, count as usize));
         let mut events = events.to_vec();
         if let Some(standoff) =
@@ -67,7 +67,7 @@ impl Recording {
         events.truncate(goal_events);
         let goal = prefix.end(&events.iter().map(|&event| self.trace.event(event).thread).collect::<Vec<_>>());
         let horizons = prefix.horizons();
-        Builder::new(self).build(prefix.gates, &goal, &horizons, scope)
+        Builder::new(self).build(prefix.gates, &goal, &horizons, forced)
     }
 }
 

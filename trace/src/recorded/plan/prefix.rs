@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::conflicts::Conflicts;
 use super::gates::{Gate, Gates};
-use super::{Scope, Stride, last_where};
+use super::{ForcedSteps, Stride, last_where};
 use crate::model::Step;
 use crate::recorded::Recording;
 use crate::recorded::lower::UNORDERED;
@@ -18,7 +18,7 @@ const MAX_ANCESTORS: usize = 8;
 pub(super) struct Prefix<'a> {
     pub gates: Gates,
     recording: &'a Recording,
-    scope: &'a Scope<'a>,
+    forced: &'a ForcedSteps<'a>,
     /// By thread.
     walks: Vec<Walk>,
     /// How many strides have begun.
@@ -53,16 +53,16 @@ struct Stretch {
 }
 
 impl<'a> Prefix<'a> {
-    pub fn new(recording: &'a Recording, scope: &'a Scope<'a>) -> Self {
+    pub fn new(recording: &'a Recording, forced: &'a ForcedSteps<'a>) -> Self {
         let (walks, conflicts) =
             (vec![Walk::default(); recording.trace.threads.len()], Conflicts::new(&recording.trace));
-        Self { gates: Gates::default(), recording, scope, walks, time: 0, conflicts }
+        Self { gates: Gates::default(), recording, forced, walks, time: 0, conflicts }
     }
 
     /// Runs a thread's next events.
     pub fn run(&mut self, thread: ThreadId, count: usize) {
         for &event in self.ahead(thread).iter().take(count) {
-            let (step, is_forced) = (self.step(event), self.scope.forces(event));
+            let (step, is_forced) = (self.step(event), self.forced.forces(event));
             let has_step = step.visit != 0;
             let last = if has_step && is_forced {
                 Some(self.enter(thread, event, step))
@@ -81,7 +81,7 @@ impl<'a> Prefix<'a> {
         let mut goal_strands = vec![None; goal.len()];
         for thread in (0..self.walks.len() as u32).map(ThreadId) {
             let (rank, last) = (goal.iter().position(|&t| t == thread), self.walks[thread.index()].last);
-            let mut steps = self.ahead(thread).iter().filter(|&&event| self.scope.forces(event));
+            let mut steps = self.ahead(thread).iter().filter(|&&event| self.forced.forces(event));
             // A step that has begun runs to its end, unless it is the finding's.
             let has_begun = |step: Step| last.is_some_and(|last| self.step(last.event()).is_same(step));
             let is_next = |step: Step| step.visit != 0 && (rank.is_some() || !has_begun(step));

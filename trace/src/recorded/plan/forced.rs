@@ -22,7 +22,7 @@ pub enum Grain {
     Fine,
 }
 
-pub(super) struct Scope<'a> {
+pub(super) struct ForcedSteps<'a> {
     recording: &'a Recording,
     events: &'a [EventId],
     grain: Grain,
@@ -33,15 +33,15 @@ pub(super) struct Scope<'a> {
     first: EventId,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> ForcedSteps<'a> {
     pub fn new(recording: &'a Recording, events: &'a [EventId], grain: Grain) -> Self {
         let tests: Vec<Test> = events.iter().filter_map(|&event| recording.owner_of(event)).collect();
         let is_free = |frame: &Frame| is_framework(&frame.class) || grain != Grain::Fine && is_jdk(&frame.class);
         let frames = recording.file.frames().filter(|(_, frame)| !tests.is_empty() && is_free(frame));
         let free_places = frames.map(|(place, _)| place).collect();
-        let mut scope = Self { recording, events, grain, tests, free_places, first: EventId(0) };
-        scope.first = scope.first_fork().unwrap_or_default();
-        scope
+        let mut forced = Self { recording, events, grain, tests, free_places, first: EventId(0) };
+        forced.first = forced.first_fork().unwrap_or_default();
+        forced
     }
 
     #[inline]

@@ -6,30 +6,30 @@ use rustc_hash::FxHashMap;
 use crate::Only;
 
 /// The locations of a trace as reports tell them apart, and the user's choice among them.
-pub struct Scope<'a> {
+pub struct Selection<'a> {
     trace: &'a Trace,
     only: &'a Only,
     /// By location: the first one with the same text.
-    places: Vec<LocationId>,
+    firsts: Vec<LocationId>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Selection<'a> {
     pub fn new(trace: &'a Trace, only: &'a Only) -> Self {
         let mut first = FxHashMap::default();
         let locations = (0..trace.locations.len() as u32).map(LocationId);
-        let places = locations.map(|location| *first.entry(trace.location_name(location)).or_insert(location));
-        Self { trace, only, places: places.collect() }
+        let firsts = locations.map(|location| *first.entry(trace.location_name(location)).or_insert(location));
+        Self { trace, only, firsts: firsts.collect() }
     }
 
     /// The event's location, the same for all that read the same.
     #[inline]
-    pub fn place(&self, event: EventId) -> LocationId {
-        self.place_of(self.trace.event(event).location)
+    pub fn location(&self, event: EventId) -> LocationId {
+        self.canonical(self.trace.event(event).location)
     }
 
     #[inline]
-    pub fn place_of(&self, location: LocationId) -> LocationId {
-        self.places[location.index()]
+    pub fn canonical(&self, location: LocationId) -> LocationId {
+        self.firsts[location.index()]
     }
 
     pub fn name(&self, variable: VariableId) -> NameId {
@@ -45,13 +45,14 @@ impl<'a> Scope<'a> {
         self.only.variables.is_empty() || self.only.variables.iter().any(is_named)
     }
 
-    /// Whether a candidate at these places was asked for.
-    pub fn has_places(&self, places: &[LocationId]) -> bool {
-        let is_listed = |&place| self.only.locations.iter().any(|wanted| wanted == self.trace.location_name(place));
+    /// Whether a candidate at these locations was asked for.
+    pub fn has_locations(&self, locations: &[LocationId]) -> bool {
+        let is_listed =
+            |&location| self.only.locations.iter().any(|wanted| wanted == self.trace.location_name(location));
         match self.only.locations.len() {
             0 => true,
-            1 => places.iter().any(is_listed),
-            _ => places.iter().all(is_listed),
+            1 => locations.iter().any(is_listed),
+            _ => locations.iter().all(is_listed),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! One pass over a variable's accesses, which finds the pairs of sites that have any unordered instance.
+//! One pass over a variable's accesses, which finds the pairs of groups that have any unordered instance.
 
 use racewit_trace::{LocationId, LockId, NameId, Op, ThreadId, VariableId};
 use rustc_hash::FxHashMap;
@@ -7,21 +7,21 @@ use smallvec::SmallVec;
 use super::{Lead, Tally};
 use crate::index::Index;
 use crate::order::Past;
-use crate::scope::Scope;
-use crate::tables::{Grip, LocksetId, Step};
+use crate::selection::Selection;
+use crate::tables::{LockHold, LocksetId, ThreadEvent};
 
 /// With more accesses than this, those under the variable's usual lock are not told apart by their other locks.
 const FEW_ACCESSES: usize = 64;
 
-/// Beyond this many sites, new ones are not told apart by their locks at all. Instances still are.
-const MAX_SITES: usize = 1024;
+/// Beyond this many groups, new ones are not told apart by their locks at all. Instances still are.
+const MAX_GROUPS: usize = 1024;
 
 const BATCH: usize = 64;
 
 /// The accesses that are alike but for their thread and time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Site {
-    place: LocationId,
+struct AccessGroup {
+    location: LocationId,
     writes: bool,
     cover: Cover,
 }
@@ -33,17 +33,17 @@ enum Cover {
 }
 
 struct History {
-    site: Site,
+    group: AccessGroup,
     /// `None` once there are several.
     only_thread: Option<ThreadId>,
-    /// The sites that it could race with and has no lead with yet.
+    /// The groups that it could race with and has no lead with yet.
     rivals: SmallVec<[usize; 4]>,
     /// Every access so far is one of these or must precede one.
-    frontier: SmallVec<[Step; 2]>,
+    frontier: SmallVec<[ThreadEvent; 2]>,
     /// The length at which the frontier is thinned out.
     thin_at: usize,
     /// An access that so many of the frontier's first must precede, so that they need no second look.
-    checked: Option<(Step, usize)>,
+    checked: Option<(ThreadEvent, usize)>,
     /// A bit for each of the first threads that is known to be past every access so far.
     followers: u64,
 }
@@ -51,20 +51,20 @@ struct History {
 /// What one core has found, and its room for the variable in hand.
 pub struct Survey<'a> {
     index: &'a Index<'a>,
-    scope: &'a Scope<'a>,
+    selection: &'a Selection<'a>,
     pub tally: Tally,
-    numbers: FxHashMap<Site, usize>,
+    numbers: FxHashMap<AccessGroup, usize>,
     histories: Vec<History>,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(index: &'a Index, scope: &'a Scope) -> Self {
-        Self { index, scope, tally: Tally::default(), numbers: FxHashMap::default(), histories: Vec::new() }
+    pub fn new(index: &'a Index, selection: &'a Selection) -> Self {
+        Self { index, selection, tally: Tally::default(), numbers: FxHashMap::default(), histories: Vec::new() }
     }
 
-    /// Adds the variable's pairs of sites to the tally.
+    /// Adds the variable's pairs of groups to the tally.
     pub fn add(mut self, variable: VariableId) -> Self {
-        let (index, scope) = (self.index, self.scope);
+        let (index, selection) = (self.index, self.selection);
         let accesses = index.plain_accesses().row(variable.index());
         // Any lock will do here, so a few accesses are enough to choose it.
         let spread = accesses.iter().step_by(accesses.len() / FEW_ACCESSES + 1).map(|&(_, lockset)| lockset);
@@ -75,9 +75,9 @@ impl<'a> Survey<'a> {
             threads.iter_mut().zip(batch).for_each(|(thread, &(id, _))| *thread = index.trace.thread_of(id));
             for (&(id, lockset), thread) in batch.iter().zip(threads) {
                 let event = index.trace.event(id);
-                let (place, writes) = (scope.place_of(event.location), !matches!(event.op, Op::Read { .. }));
-                let site = Site { place, writes, cover: self.cover(lockset, usual) };
-                self.visit(variable, site, Step { thread, event: id });
+                let (location, writes) = (selection.canonical(event.location), !matches!(event.op, Op::Read { .. }));
+                let group = AccessGroup { location, writes, cover: self.cover(lockset, usual) };
+                self.visit(variable, group, ThreadEvent { thread, event: id });
             }
         }
         self.count_pairs(variable);
@@ -87,15 +87,16 @@ impl<'a> Survey<'a> {
     }
 
     fn cover(&self, lockset: LocksetId, usual: Option<LockId>) -> Cover {
-        let holds =
-            |&lock: &LockId| self.index.sections.locksets.grips(lockset).any(|it| it == Grip { lock, shared: false });
-        let locks = Cover::Locks(if self.histories.len() < MAX_SITES { lockset } else { LocksetId::EMPTY });
+        let holds = |&lock: &LockId| {
+            self.index.sections.locksets.holds(lockset).any(|it| it == LockHold { lock, shared: false })
+        };
+        let locks = Cover::Locks(if self.histories.len() < MAX_GROUPS { lockset } else { LocksetId::EMPTY });
         usual.filter(holds).map_or(locks, Cover::Usual)
     }
 
-    fn visit(&mut self, variable: VariableId, site: Site, step: Step) {
-        let Self { index, scope, tally, numbers, histories } = self;
-        let own = *numbers.entry(site).or_insert_with(|| add(index, histories, site, step.thread));
+    fn visit(&mut self, variable: VariableId, group: AccessGroup, step: ThreadEvent) {
+        let Self { index, selection, tally, numbers, histories } = self;
+        let own = *numbers.entry(group).or_insert_with(|| add(index, histories, group, step.thread));
         let (mut past, mut next) = (None, 0);
         while let Some(&rival) = histories[own].rivals.get(next) {
             let history = &mut histories[rival];
@@ -104,9 +105,9 @@ impl<'a> Survey<'a> {
                 next += 1;
                 continue;
             };
-            let both_write = site.writes && history.site.writes;
+            let both_write = group.writes && history.group.writes;
             let lead = Lead { variable, pair: [earlier.event, step.event], both_write };
-            tally.entry(key(scope, variable, site, history.site)).or_default().leads.push(lead);
+            tally.entry(key(selection, variable, group, history.group)).or_default().leads.push(lead);
             histories[own].rivals.swap_remove(next);
         }
         histories[own].push(index, step);
@@ -115,25 +116,26 @@ impl<'a> Survey<'a> {
     fn count_pairs(&mut self, variable: VariableId) {
         for (number, one) in self.histories.iter().enumerate() {
             for other in &self.histories[..=number] {
-                if (one.site.writes || other.site.writes)
+                if (one.group.writes || other.group.writes)
                     && (one.only_thread.is_none() || one.only_thread != other.only_thread)
                 {
-                    let suspicion = self.tally.entry(key(self.scope, variable, one.site, other.site)).or_default();
-                    suspicion.survives_locks = suspicion.survives_locks || one.site.can_meet(other.site, self.index);
+                    let suspicion =
+                        self.tally.entry(key(self.selection, variable, one.group, other.group)).or_default();
+                    suspicion.survives_locks = suspicion.survives_locks || one.group.can_meet(other.group, self.index);
                 }
             }
         }
     }
 }
 
-fn key(scope: &Scope, variable: VariableId, one: Site, other: Site) -> (NameId, [LocationId; 2]) {
-    (scope.name(variable), [one.place.min(other.place), one.place.max(other.place)])
+fn key(selection: &Selection, variable: VariableId, one: AccessGroup, other: AccessGroup) -> (NameId, [LocationId; 2]) {
+    (selection.name(variable), [one.location.min(other.location), one.location.max(other.location)])
 }
 
-fn add(index: &Index, histories: &mut Vec<History>, site: Site, thread: ThreadId) -> usize {
+fn add(index: &Index, histories: &mut Vec<History>, group: AccessGroup, thread: ThreadId) -> usize {
     let own = histories.len();
     histories.push(History {
-        site,
+        group,
         only_thread: Some(thread),
         rivals: SmallVec::new(),
         frontier: SmallVec::new(),
@@ -142,7 +144,7 @@ fn add(index: &Index, histories: &mut Vec<History>, site: Site, thread: ThreadId
         followers: 0,
     });
     for other in 0..=own {
-        if (site.writes || histories[other].site.writes) && site.can_meet(histories[other].site, index) {
+        if (group.writes || histories[other].group.writes) && group.can_meet(histories[other].group, index) {
             histories[own].rivals.push(other);
             histories[other].rivals.extend((other != own).then_some(own));
         }
@@ -150,14 +152,14 @@ fn add(index: &Index, histories: &mut Vec<History>, site: Site, thread: ThreadId
     own
 }
 
-impl Site {
+impl AccessGroup {
     fn can_meet(self, other: Self, index: &Index) -> bool {
         let locksets = &index.sections.locksets;
         match (self.cover, other.cover) {
             (Cover::Usual(_), Cover::Usual(_)) => false,
             (Cover::Locks(one), Cover::Locks(other)) => !locksets.exclude(one, other),
             (Cover::Usual(lock), Cover::Locks(locks)) | (Cover::Locks(locks), Cover::Usual(lock)) => {
-                locksets.grips(locks).all(|grip| grip.lock != lock)
+                locksets.holds(locks).all(|hold| hold.lock != lock)
             }
         }
     }
@@ -166,7 +168,7 @@ impl Site {
 impl History {
     /// An access here that need not precede this one.
     #[inline]
-    fn unordered<'a>(&mut self, step: Step, past: impl FnOnce() -> Past<'a>) -> Option<Step> {
+    fn unordered<'a>(&mut self, step: ThreadEvent, past: impl FnOnce() -> Past<'a>) -> Option<ThreadEvent> {
         let follower = 1u64.checked_shl(step.thread.0).unwrap_or(0);
         if self.only_thread == Some(step.thread) || self.followers & follower != 0 {
             return None;
@@ -183,7 +185,7 @@ impl History {
         unordered
     }
 
-    fn push(&mut self, index: &Index, step: Step) {
+    fn push(&mut self, index: &Index, step: ThreadEvent) {
         self.followers = 0;
         self.only_thread = self.only_thread.filter(|&thread| thread == step.thread);
         if self.frontier.last().is_some_and(|last| last.thread == step.thread) {
