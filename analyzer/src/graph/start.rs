@@ -15,7 +15,7 @@ const MAX_USERS: usize = 16;
 pub fn graph<'a>(index: &'a Index<'a>, goal: &Goal) -> Option<Graph<'a>> {
     let mut graph = Graph::new(index, goal.runs_everything());
     let mut add = |edge| graph.add(edge, Reasons::NONE).ok();
-    let stops: Vec<_> = goal.stops(index.trace).iter().map(|&stop| index.step(stop)).collect();
+    let stops: Vec<_> = goal.stops().iter().map(|&stop| index.step(stop)).collect();
     for &stop in &stops {
         add(Edge::skips(stop))?;
         index.threads.previous(stop).map_or(Some(()), |previous| add(Edge::runs(previous)))?;
@@ -26,7 +26,7 @@ pub fn graph<'a>(index: &'a Index<'a>, goal: &Goal) -> Option<Graph<'a>> {
     // A section that is open at a stop never ends, so every other one of its lock that must run comes before it.
     let pasts: Vec<_> = stops.iter().map(|&stop| index.order.before(stop)).collect();
     for open in stops.iter().flat_map(|stop| index.sections.open(stop.thread, stop.event)) {
-        let acquires = index.sections.acquires(open.grip.lock);
+        let acquires = index.sections.acquires(open.hold.lock);
         let mut users = lanes(acquires).take(MAX_USERS + 1).collect_vec();
         if users.len() > MAX_USERS {
             users = stops.iter().map(|stop| Lane::of(acquires, stop.thread)).collect();
