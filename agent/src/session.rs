@@ -102,6 +102,9 @@ impl Session {
         if class.is_checked {
             self.recorder.count_class();
         }
+        if class.is_immutable {
+            self.recorder.send(Chunk::immutable_class(&class.name.replace('/', ".")));
+        }
         for (target, name) in &class.annotations {
             self.recorder.send(Chunk::Annotation { target: target.clone(), name: name.clone() });
         }

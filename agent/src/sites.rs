@@ -35,6 +35,8 @@ pub struct Site {
     pub key: i64,
     pub line: u16,
     pub traits: u8,
+    /// The field that holds the array or the JDK object that it works on, such as `shop.Cart.lines`.
+    pub holder: Option<Box<str>>,
 }
 
 impl Site {

@@ -13,6 +13,8 @@ pub struct Instrumented {
     pub is_checked: bool,
     pub has_initialiser: bool,
     pub has_shadow: bool,
+    /// Whether it has objects of its own, and all their fields are final.
+    pub is_immutable: bool,
     /// What is annotated, and with which of the annotations that accept races.
     pub annotations: Vec<(String, String)>,
     /// What could not be instrumented, a sentence each.

@@ -1,5 +1,6 @@
 //! A class and a method as they are being rewritten.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use racewit_classfile::{ClassFile, Code, Error, Member, Snippet, Splice, access, opcode};
@@ -50,6 +51,8 @@ pub(super) struct MethodEditor<'e, 'a> {
     index: usize,
     method: Arc<Method>,
     sites: Vec<Site>,
+    /// By instruction, once a site has needed them.
+    holders: OnceCell<Vec<Option<u16>>>,
     /// How many sites of each role and target there have been.
     ordinals: FxHashMap<(&'static str, Arc<Target>), u32>,
 }
@@ -76,7 +79,7 @@ impl<'a> ClassEditor<'a> {
             file: Arc::clone(&self.file),
             name: self.host.as_ref().map_or(&member.name, |host| &host.method).clone(),
         });
-        let (splice, on_exit, sites, ordinals) = Default::default();
+        let (splice, on_exit, sites, ordinals, holders) = Default::default();
         let mut editor = MethodEditor {
             class: self,
             member,
@@ -89,6 +92,7 @@ impl<'a> ClassEditor<'a> {
             method,
             sites,
             ordinals,
+            holders,
         };
         edit(&mut editor)?;
         editor.commit()
@@ -111,10 +115,18 @@ impl<'a> ClassEditor<'a> {
             is_checked: self.treatment == Treatment::Checked,
             has_initialiser: program && self.class.methods().iter().any(|method| method.name == "<clinit>"),
             has_shadow: self.class.fields().iter().any(|field| field.name == SHADOW_FIELD),
+            is_immutable: program && self.is_immutable(),
             annotations: if program { self.accepting_annotations() } else { Vec::new() },
             sites: self.sites,
             omissions: self.omissions,
         })
+    }
+
+    fn is_immutable(&self) -> bool {
+        let mut fields = self.class.fields().iter().filter(|field| field.name != SHADOW_FIELD);
+        self.class.access() & (access::ABSTRACT | access::INTERFACE) == 0
+            && matches!(self.class.super_name(), Some("java/lang/Object" | "java/lang/Record"))
+            && fields.all(|field| field.access & (access::FINAL | access::STATIC) != 0)
     }
 
     fn accepting_annotations(&self) -> Vec<(String, String)> {
@@ -162,8 +174,21 @@ impl MethodEditor<'_, '_> {
         // The references of one method to one target are told apart only by their lines.
         let ordinal = if self.class.host.is_some() { line.into() } else { *ordinal };
         let (key, method) = (stable_key(&parts, ordinal), Arc::clone(&self.method));
-        self.sites.push(Site { key, method, target, line, traits: own_traits | inherited });
+        let holder = self.holder(instruction, role, &target);
+        self.sites.push(Site { key, method, target, line, traits: own_traits | inherited, holder });
         Snippet::new().int((self.method.id + self.sites.len() as u32 - 1) as i32)
+    }
+
+    /// A handle's own field says nothing of the variable that it reaches.
+    fn holder(&self, instruction: usize, role: &str, target: &Target) -> Option<Box<str>> {
+        let is_handle =
+            ["/VarHandle", "/Unsafe", "reflect/Field", "FieldUpdater"].iter().any(|it| target.owner.ends_with(it));
+        let is_wanted =
+            self.class.treatment == Treatment::Checked && ["load", "store", "call"].contains(&role) && !is_handle;
+        let find = || self.class.class.holders(self.code).unwrap_or_default();
+        let field = (*is_wanted.then(|| self.holders.get_or_init(find))?.get(instruction)?)?;
+        let field = self.class.class.member_ref(field).ok()?;
+        Some(format!("{}.{}", field.owner.replace('/', "."), field.name).into())
     }
 
     /// A site that stands for the method itself.

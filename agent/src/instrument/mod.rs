@@ -20,7 +20,7 @@ pub use class::{Host, Instrumented};
 use editor::ClassEditor;
 use racewit_classfile::{ClassFile, Error, access, rename_classes};
 use racewit_protocol::name::SHADOW_FIELD;
-use scope::is_jdk;
+use scope::may_be_jdk;
 pub use scope::{Scope, Treatment};
 
 /// The class file version of Java 25.
@@ -33,6 +33,12 @@ pub fn concerns(class: &str, treatment: Treatment) -> bool {
         Treatment::Patched => patches::concern(class),
         _ => true,
     }
+}
+
+/// Whether `java.lang.reflect.Proxy` has made a class. Its name varies by run, and it only passes calls on.
+pub fn is_proxy(class: &str, bytes: &[u8]) -> bool {
+    class.contains("$Proxy")
+        && ClassFile::parse(bytes).is_ok_and(|it| it.super_name() == Some("java/lang/reflect/Proxy"))
 }
 
 /// Rewrites a class, numbering its sites from `first_site`.
@@ -51,7 +57,7 @@ pub fn instrument(bytes: &[u8], treatment: Treatment, first_site: u32) -> Result
         editor.omissions.push(format!("class {name} has version {version}, which is too new: it was not checked"));
     }
     let class = &editor.class;
-    let extends_jdk = class.super_name().is_some_and(|parent| is_jdk(parent) && parent != "java/lang/Record");
+    let extends_jdk = class.super_name().is_some_and(|parent| may_be_jdk(parent) && parent != "java/lang/Record");
     let has_shadow = class.fields().iter().any(|field| field.name == SHADOW_FIELD);
     if is_known && extends_jdk && !has_shadow && class.access() & access::INTERFACE == 0 {
         editor.add_shadow_field()?;
@@ -73,7 +79,7 @@ pub fn instrument_lambda(
 ) -> Result<Instrumented, Error> {
     let mut editor = ClassEditor::new(ClassFile::parse(bytes)?, treatment, first_site, Some(host));
     methods::instrument_all(&mut editor)?;
-    Ok(Instrumented { is_checked: false, ..editor.finish()? })
+    Ok(Instrumented { is_checked: false, is_immutable: false, ..editor.finish()? })
 }
 
 /// What the copies of a lambda's class have in common. JDK 17 gives each a number of its own in its name.

@@ -2,7 +2,7 @@
 
 use racewit_classfile::MemberRef;
 
-use super::scope::is_jdk;
+use super::scope::{is_jdk, may_be_jdk};
 use crate::runtime::{Hook, wait_hooks};
 
 /// What a call gets.
@@ -193,7 +193,10 @@ pub(super) fn of_instance(call: &MemberRef, in_jdk: bool) -> Option<CallKind> {
         ("java/util/function/Supplier", "get", _) if in_jdk => CallKind::Task,
         (_, "<init>", _) | ("java/lang/String", ..) => return None,
         (OBJECT, ..) if name != "hashCode" && name != "clone" => return None,
-        _ if is_jdk(owner) && !INERT.iter().any(|inert| owner.starts_with(inert)) && !owner.ends_with("Exception") => {
+        _ if may_be_jdk(owner)
+            && !INERT.iter().any(|inert| owner.starts_with(inert))
+            && !owner.ends_with("Exception") =>
+        {
             CallKind::Receiver
         }
         _ if !is_jdk(owner) && may_be_inherited(name) => CallKind::Receiver,

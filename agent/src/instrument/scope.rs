@@ -35,9 +35,9 @@ const TRACED: &[&str] = &[
     "java/awt/event/InvocationEvent",
 ];
 
-/// Code that is no part of the program: reflection's accessors, coverage, and proxies, whose names vary by run.
-const IGNORED: &[&str] = &["jdk/internal/reflect/", "jdk/proxy", "com/sun/proxy/", "org/jacoco/", "dev/racewit/"];
-const IGNORED_INFIXES: &[&str] = &["$Proxy", "$MockitoMock$", "$ByteBuddy$", "$auxiliary$"];
+/// Code that is no part of the program: reflection's accessors, coverage, and mocks, whose names vary by run.
+const IGNORED: &[&str] = &["jdk/internal/reflect/", "org/jacoco/", "dev/racewit/"];
+const IGNORED_INFIXES: &[&str] = &["$MockitoMock$", "$ByteBuddy$", "$auxiliary$"];
 
 /// How much of a class is instrumented.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +106,12 @@ impl Scope {
 
 /// Whether only the JDK can define a class of this name.
 pub(super) fn is_jdk(class: &str) -> bool {
-    ["java/", "javax/", "jdk/", "sun/", "["].iter().any(|prefix| class.starts_with(prefix))
+    ["java/", "jdk/", "sun/", "["].iter().any(|prefix| class.starts_with(prefix))
+}
+
+/// Libraries define classes in `javax` too. The hooks tell the two apart by their loaders.
+pub(super) fn may_be_jdk(class: &str) -> bool {
+    is_jdk(class) || class.starts_with("javax/")
 }
 
 /// A pattern names a package or a class, with all that is inside it; or, ending in `*`, the start of a name.

@@ -30,6 +30,9 @@ pub fn transform(env: Option<Env>, loader: Object, name: Option<&str>, bytes: &[
             parsed.name()
         }
     };
+    if instrument::is_proxy(name, bytes) {
+        return None;
+    }
     let treatment = session()?.scope.treatment(name, is_jdk_loader(env, loader));
     session()?.note_scope(name, treatment);
     if !instrument::concerns(name, treatment) {

@@ -34,7 +34,7 @@ natives! {
     }
     SITE => |env, session, id: u32, texts: Object| -> Object {
         let site = SITES.lock().get(id)?.0.clone();
-        let place = session.recorder.place(site.key, || site.frame());
+        let place = session.recorder.place(&site);
         env.fill(texts, &[&site.target.owner.replace('/', "."), &site.target.name, &site.target.descriptor]);
         Some(env.longs(&[place.into(), site.key, site.traits.into(), site.method.id.into()]))
     }

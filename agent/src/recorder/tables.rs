@@ -44,11 +44,13 @@ impl Recorder {
     }
 
     /// The place of an instrumented instruction.
-    pub fn place(&self, key: i64, frame: impl FnOnce() -> Frame) -> u32 {
+    pub fn place(&self, site: &crate::sites::Site) -> u32 {
+        let key = site.key;
         let places = &mut self.tables.lock().places;
         let id = places.len() as u32 + 1;
         *places.entry(key).or_insert_with(|| {
-            self.send(Chunk::Place { id, key, frame: frame() });
+            self.send(Chunk::Place { id, key, frame: site.frame() });
+            site.holder.iter().for_each(|field| self.send(Chunk::holder(id, field.to_string())));
             id
         })
     }

@@ -111,7 +111,7 @@ pub(super) fn event(trouble: &Trouble) -> Event {
             _ => Action::Step,
         },
         location: stack.first().map_or("an unknown place".into(), recorded::Frame::location),
-        stack: stack.iter().map(frame).collect(),
+        stack: stack.iter().cloned().map(Frame::from).collect(),
         trouble: Some(what_it_does(trouble)),
         ..Event::default()
     }
@@ -128,14 +128,7 @@ fn what_it_does(trouble: &Trouble) -> String {
 }
 
 fn is_own(it: &recorded::Frame) -> bool {
-    !frame(it).is_jdk() && !is_framework(&it.class) && !ASSERTIONS.iter().any(|name| it.class.starts_with(name))
-}
-
-pub(super) fn frame(frame: &recorded::Frame) -> Frame {
-    Frame {
-        class: frame.class.clone(),
-        method: frame.method.clone(),
-        file: (!frame.file.is_empty()).then(|| frame.file.clone()),
-        line: (frame.line != 0).then_some(frame.line),
-    }
+    !Frame::from(it.clone()).is_jdk()
+        && !is_framework(&it.class)
+        && !ASSERTIONS.iter().any(|name| it.class.starts_with(name))
 }

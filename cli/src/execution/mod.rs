@@ -113,7 +113,7 @@ impl Execution {
     /// Where each of the finding's threads stood, if it was reached.
     pub fn stacks(&self) -> Vec<Vec<racewit_report::Frame>> {
         let stacks = self.replay.iter().flat_map(|outcome| &outcome.stacks);
-        stacks.map(|stack| stack.iter().map(failure::frame).collect()).collect()
+        stacks.map(|stack| stack.iter().cloned().map(Into::into).collect()).collect()
     }
 
     /// Whether a thread of it failed or got stuck at a location. A failure that has none is only a status.

@@ -3,6 +3,7 @@
 //! The reads that were changed to get to a run are *pinned*: what is predicted from that run keeps them. So a run
 //! in which three reads see other writes is three steps from the first.
 
+mod checks;
 mod predict;
 mod question;
 mod sightings;
@@ -159,7 +160,8 @@ impl<'a> ScheduleSearch<'a> {
         let (held, reads): (Vec<Sighting>, Vec<EventId>) =
             pins.iter().filter_map(|pin| Some((*pin, sightings.read_of(pin)?))).unzip();
         let steering = |variation: predict::Variation| {
-            let pins = [&held[..], &[sightings.sighting(variation.read, variation.write)?]].concat();
+            let check = variation.check.and_then(|check| sightings.of_read(check)).filter(|it| !held.contains(it));
+            let pins = [&held[..], check.as_slice(), &[sightings.sighting(variation.read, variation.write)?]].concat();
             self.history.novelty(path, &pins)?;
             let witness = witness(recording, Kind::Nondeterminism, &[variation.read], &variation.schedule);
             Some(Steering { witness, order: Order::default(), pins })

@@ -1,5 +1,6 @@
 //! Asks the analyzer what else a run's reads can see.
 
+use super::checks::{Checks, checks};
 use std::time::{Duration, Instant};
 
 use racewit_analyzer::{Control, Finding, Only, Options};
@@ -25,6 +26,8 @@ pub struct Variation {
     pub read: EventId,
     pub write: Option<EventId>,
     pub schedule: Schedule,
+    /// The other thread's read that the prefix was made to keep.
+    pub check: Option<EventId>,
 }
 
 impl Predictor<'_> {
@@ -41,7 +44,7 @@ impl Predictor<'_> {
         gaps: &mut Gaps,
     ) -> Vec<Variation> {
         let (mut found, mut seen) = (Vec::new(), Vec::<Seen>::new());
-        let mut question = Some(Question::any_other_value(trace, pins, ignored));
+        let mut question = Some(Question::any_other_value(trace, pins, ignored, &Checks::default()));
         for _ in 0..MAX_VALUES {
             let Some(asked) = question else { break };
             let earlier = std::mem::take(&mut seen);
@@ -53,12 +56,31 @@ impl Predictor<'_> {
                 if !known.values.contains(&value) {
                     known.values.push(value);
                     seen.push(known);
-                    found.push(Variation { read, write, schedule: runs(trace, &schedule) });
+                    found.push(Variation { read, write, schedule: runs(trace, &schedule), check: None });
                 }
             }
             question = Question::unseen_value(trace, pins, &seen);
         }
+        let mut checks = checks(trace);
+        checks.retain(|read, _| found.iter().any(|variation| variation.read == *read));
+        if !checks.is_empty() {
+            found.extend(self.after_checks(
+                trace,
+                &Question::any_other_value(trace, pins, ignored, &checks),
+                &checks,
+                gaps,
+            ));
+        }
         found
+    }
+
+    fn after_checks(&self, trace: &Trace, asked: &Question, checks: &Checks, gaps: &mut Gaps) -> Vec<Variation> {
+        let variation = |finding: Finding| {
+            let (read, schedule) = asked.answer(&finding);
+            let (write, _) = last_write(trace, &schedule, &Seen::recorded(trace, read)?);
+            Some(Variation { read, write, schedule: runs(trace, &schedule), check: checks.get(&read).copied() })
+        };
+        self.analyse(&asked.trace, Kind::Nondeterminism, gaps).into_iter().filter_map(variation).collect()
     }
 
     fn analyse(&self, trace: &Trace, kind: Kind, gaps: &mut Gaps) -> Vec<Finding> {

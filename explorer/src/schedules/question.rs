@@ -2,10 +2,12 @@
 //! them by rewriting the trace.
 //!
 //! - To keep the pinned reads, every thread waits for them before its first event after the last one.
+//! - To have a read miss only the *act* of another thread's check-then-act, the read waits for that check.
 //! - To hear of each read apart, and not of one for each line, reads get locations of their own.
 //! - To hear of a value that is not among several known ones, a *probe* stands before the read. It reads a new
 //!   variable, which every write of the real one sets to whether its value is unknown.
 
+use super::checks::Checks;
 use racewit_analyzer::Finding;
 use racewit_trace::{Event, EventId, LocationId, Mode, Op, ThreadId, Trace, Value, Variable, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -60,14 +62,18 @@ impl Seen {
 }
 
 impl Question {
-    /// Which reads after the pins can see another value than they did?
-    pub fn any_other_value(recorded: &Trace, pins: &[EventId], ignored: &FxHashSet<EventId>) -> Self {
+    /// Which reads after the pins can see another value than they did? Each of the `checks` must come before its read.
+    pub fn any_other_value(recorded: &Trace, pins: &[EventId], ignored: &FxHashSet<EventId>, checks: &Checks) -> Self {
         let mut this = Self::new(recorded, pins);
         let mut visits = FxHashMap::<(ThreadId, LocationId), u32>::default();
         let mut apart = FxHashMap::<(ThreadId, LocationId, u32), LocationId>::default();
         for (id, mut event) in recorded.events() {
             this.await_pins(recorded, id, event);
-            if pins.iter().any(|&pin| id <= pin) || ignored.contains(&id) {
+            if let Some(check) = checks.get(&id) {
+                this.add(id, Event { op: Op::After { event: this.moved[check.index()], blocking: false }, ..event });
+            }
+            let is_unasked = ignored.contains(&id) || !checks.is_empty() && !checks.contains_key(&id);
+            if pins.iter().any(|&pin| id <= pin) || is_unasked {
                 event.op = silenced(event.op);
             } else if silenced(event.op) != event.op && apart.len() < MAX_LOCATIONS {
                 let visit = visits.entry((event.thread, event.location)).or_default();

@@ -24,6 +24,7 @@ impl Sighting {
 pub struct Sightings {
     steps: Vec<Option<StepName>>,
     reads: FxHashMap<Sighting, EventId>,
+    by_read: FxHashMap<EventId, Sighting>,
     /// The late rounds of loops that only read. Their number varies, so each run would have new ones to change.
     pub spins: FxHashSet<EventId>,
 }
@@ -53,7 +54,8 @@ impl Sightings {
     pub fn of(recording: &Recording) -> Self {
         let trace = &recording.trace;
         let steps = recording.step_names();
-        let mut this = Self { spins: spins(trace, &steps), steps, reads: FxHashMap::default() };
+        let mut this =
+            Self { spins: spins(trace, &steps), steps, reads: FxHashMap::default(), by_read: FxHashMap::default() };
         let mut last_writes = vec![None; trace.variables.len()];
         for (id, event) in trace.events() {
             if let Op::Read { variable, mode, .. } | Op::Update { variable, mode, .. } = event.op
@@ -61,6 +63,7 @@ impl Sightings {
                 && let Some(sighting) = this.sighting(id, last_writes[variable.index()])
             {
                 this.reads.entry(sighting).or_insert(id);
+                this.by_read.insert(id, sighting);
             }
             if let Op::Write { variable, .. } | Op::Update { variable, .. } = event.op {
                 last_writes[variable.index()] = Some(id);
@@ -72,6 +75,11 @@ impl Sightings {
     /// What it would be for a read of this trace to see this write. There is none if replay cannot hold the read.
     pub fn sighting(&self, read: EventId, write: Option<EventId>) -> Option<Sighting> {
         Some(Sighting(self.steps[read.index()]?, write.and_then(|write| self.steps[write.index()])))
+    }
+
+    /// What a read of this trace saw.
+    pub fn of_read(&self, read: EventId) -> Option<Sighting> {
+        self.by_read.get(&read).copied()
     }
 
     /// The read, if this trace has the sighting.

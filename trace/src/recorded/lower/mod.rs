@@ -48,6 +48,8 @@ const MAX_HOISTS: u32 = 16;
 pub(super) struct Sources {
     /// The strands of the threads that were started, and took no step before the trace ended.
     pub stepless: Vec<u32>,
+    /// The strand, the place and the visit of each step that a thread was still blocked in at the end.
+    pub unfinished: Vec<(u32, u32, u32)>,
     pub strands: Vec<Strand>,
     /// By variable: its object and slot.
     pub slots: Vec<(u64, i64)>,
@@ -210,6 +212,7 @@ impl<'a> Lowering<'a> {
         if record.kind == Trouble {
             // It is no step, so a thread that waits goes on waiting.
             self.sources.troubles.insert(record.object, (self.trace.len(), at.strand));
+            self.sources.unfinished.extend((record.visit != 0).then_some((at.strand, record.place, record.visit)));
             return Ok(());
         }
         if record.kind != Wake && record.kind != Stack && self.is_waiting(log) {

@@ -50,9 +50,27 @@ impl<'a> Builder<'a> {
         }
         awaited.for_each(|stride| self.add_end(stride));
         self.plan.goal = goal.iter().map(|&strand| self.strand(strand)).collect();
+        self.stop_the_blocked();
         self.stop_the_stepless();
         self.add_inputs(horizons, forced);
         self.plan
+    }
+
+    /// A step that never ended is no event. Unless it is held back, it may take a lock before its recorded holder does.
+    fn stop_the_blocked(&mut self) {
+        for &(strand, place, visit) in &self.recording.sources.unfinished {
+            let parent = match self.recording.sources.strands[strand as usize].origin {
+                Origin::Child { parent, .. } => parent,
+                _ => strand,
+            };
+            if self.strands.contains_key(&parent) {
+                let (strand, place) = (self.strand(strand) as usize, self.place(place));
+                let checkpoints = &mut self.plan.strands[strand].checkpoints;
+                if !matches!(checkpoints.last(), Some(Checkpoint(.., Action::Stop | Action::Goal, _))) {
+                    checkpoints.push(Checkpoint(place, visit, Phase::Before, Action::Stop, SmallVec::new()));
+                }
+            }
+        }
     }
 
     /// A thread that took no step in the recording takes none in the prefix.

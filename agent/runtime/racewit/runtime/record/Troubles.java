@@ -46,18 +46,18 @@ public final class Troubles {
     public static void exit(LoggedThread thread, int status) {
         thread.hide();
         try {
-            note(thread.log, thread, TroubleKinds.EXIT, status, "", new Throwable().getStackTrace());
+            note(thread.log, thread, 0, TroubleKinds.EXIT, status, "", new Throwable().getStackTrace());
         } finally {
             thread.show();
         }
     }
 
-    /** Notes a thread's trouble in a log, which may be another thread's. */
-    public static void note(Log log, ThreadState thread, int kind, int detail, String description,
+    /** Notes a thread's trouble in a log, which may be another thread's. The step is one that it is stuck in. */
+    public static void note(Log log, ThreadState thread, long step, int kind, int detail, String description,
             StackTraceElement[] stack) {
         thread.troubles++;
         if (Agent.recording) {
-            log.note(Records.TROUBLE, 0, thread.position(), Native.text(thread.name()), Native.text(description),
+            log.note(Records.TROUBLE, step, thread.position(), Native.text(thread.name()), Native.text(description),
                     (long) detail << NoteFields.DETAIL_SHIFT | kind, Native.frames(lines(stack)),
                     Log.afterAllAccesses(thread));
         }
@@ -72,7 +72,7 @@ public final class Troubles {
             }
         }
         thread.log.endRepeats();
-        note(thread.log, thread, kind, detail, describe(failure), failure.getStackTrace());
+        note(thread.log, thread, 0, kind, detail, describe(failure), failure.getStackTrace());
     }
 
     public static String describe(Throwable failure) {

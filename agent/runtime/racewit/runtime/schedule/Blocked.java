@@ -28,11 +28,21 @@ public final class Blocked {
 
     /** Null if the thread is not blocked in such a way. */
     static Blocked of(ThreadState thread) {
+        Blocked blocked = explain(thread);
+        return blocked.blocker == null || blocked.blocker == thread ? null : blocked;
+    }
+
+    /** The step in which a thread is blocked, whoever it waits for; 0 if that is not known. */
+    static long stepOf(ThreadState thread) {
+        return explain(thread).step;
+    }
+
+    private static Blocked explain(ThreadState thread) {
         Blocked blocked = new Blocked(thread);
         if (thread instanceof Blockable blockable) {
             blockable.explain(blocked);
         }
-        return blocked.blocker == null || blocked.blocker == thread ? null : blocked;
+        return blocked;
     }
 
     boolean isSame(Blocked later) {

@@ -73,7 +73,8 @@ public final class StuckRunDetector {
             String wait = one.describeWait();
             stacks.append("\n  \"").append(one.thread.name()).append("\" ").append(wait)
                     .append(one.thread.describeStack(FRAMES));
-            Troubles.note(log, one.thread, one.awaitsSignal() ? TroubleKinds.WAITING : TroubleKinds.BLOCKED,
+            Troubles.note(log, one.thread, Blocked.stepOf(one.thread),
+                    one.awaitsSignal() ? TroubleKinds.WAITING : TroubleKinds.BLOCKED,
                     one.javaThread.isDaemon() ? 1 : 0, wait, one.stack);
         }
         if (Native.reportStuck(isCycle, stuck != null, stacks.toString())) {

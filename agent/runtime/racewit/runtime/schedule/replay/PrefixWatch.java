@@ -93,6 +93,7 @@ final class PrefixWatch {
     }
 
     private static String whereabouts(ThreadPlan plan) {
-        return plan == null || plan.thread == null ? "" : "; it is" + plan.thread.describeStack(4);
+        String stack = plan == null || plan.thread == null ? "" : plan.thread.describeStack(4);
+        return stack.isEmpty() ? "" : "; it is" + stack;
     }
 }
