@@ -4,7 +4,7 @@ use racewit_protocol::Ending;
 use racewit_protocol::plan::*;
 use racewit_trace::Kind;
 use racewit_trace::launch::Order;
-use racewit_trace::witness::{Action, Checkpoint, Failing, Input, Origin, Phase, Plan, Strand, Witness};
+use racewit_trace::witness::{Action, Checkpoint, Failing, Input, LogicalThread, Origin, Phase, Plan, Witness};
 
 /// What `StartHooks.replay` takes.
 pub struct FlatPlan {
@@ -45,21 +45,21 @@ impl FlatPlan {
     fn add_plan(&mut self, plan: &Plan) {
         self.add_counted(plan.places.iter().map(|place| place.key));
         self.texts.extend(plan.places.iter().map(|place| place.at.clone()));
-        self.words.push(plan.strands.len() as i64);
-        plan.strands.iter().for_each(|strand| self.add_strand(strand));
-        self.add_counted(plan.goal.iter().map(|&strand| strand.into()));
+        self.words.push(plan.logical_threads.len() as i64);
+        plan.logical_threads.iter().for_each(|logical| self.add_logical_thread(logical));
+        self.add_counted(plan.goal.iter().map(|&logical| logical.into()));
     }
 
-    fn add_strand(&mut self, strand: &Strand) {
-        let (origin, name) = match &strand.origin {
+    fn add_logical_thread(&mut self, logical: &LogicalThread) {
+        let (origin, name) = match &logical.origin {
             Origin::Thread(name) => (THREAD, name.clone()),
             Origin::Child { parent, ordinal } => (CHILD, format!("{parent}/{ordinal}")),
             Origin::Initialiser(class) => (INITIALISER, class.clone()),
             Origin::Test(id) => (TEST, id.clone()),
         };
-        self.texts.extend([strand.name.clone(), name]);
-        self.words.extend([origin.into(), strand.checkpoints.len() as i64]);
-        for Checkpoint(place, visit, phase, action, waits) in &strand.checkpoints {
+        self.texts.extend([logical.name.clone(), name]);
+        self.words.extend([origin.into(), logical.checkpoints.len() as i64]);
+        for Checkpoint(place, visit, phase, action, waits) in &logical.checkpoints {
             let action = match *action {
                 Action::Go => GO,
                 Action::Stop => STOP,
@@ -71,11 +71,11 @@ impl FlatPlan {
             (words[IS_AFTER], words[ACTION], words[WAITS]) =
                 ((*phase == Phase::After).into(), action, waits.len() as i64);
             self.words.extend(words);
-            self.words.extend(waits.iter().flat_map(|&(strand, passed)| [i64::from(strand), passed.into()]));
+            self.words.extend(waits.iter().flat_map(|&(logical, passed)| [i64::from(logical), passed.into()]));
         }
-        self.words.push(strand.inputs.len() as i64);
+        self.words.push(logical.inputs.len() as i64);
         self.words
-            .extend(strand.inputs.iter().flat_map(|&Input(place, visit, value)| [place.into(), visit.into(), value]));
+            .extend(logical.inputs.iter().flat_map(|&Input(place, visit, value)| [place.into(), visit.into(), value]));
     }
 
     fn add_counted(&mut self, words: impl ExactSizeIterator<Item = i64>) {

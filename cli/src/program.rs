@@ -76,8 +76,8 @@ impl Program {
         Ok(exit::of_program(status.with_context(|| self.cannot_run())?))
     }
 
-    /// Runs it with the input that was kept, and its output in a file. There is no status if it had to be ended, because it outlasted
-    /// the limit or racewit was interrupted.
+    /// Runs it with the input that was kept, and its output in a file. There is no status if it had to be ended,
+    /// because it outlasted the limit or racewit was interrupted.
     pub fn run_unattended(&self, options: &AgentOptions, output: &Path, limit: Duration) -> Result<Option<u8>> {
         let output = File::create(output).with_context(|| format!("cannot write {}", output.display()))?;
         let mut command = self.command(options)?;

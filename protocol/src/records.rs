@@ -58,7 +58,7 @@ kinds! {
     Notify = 12: [],
     /// Signalled all.
     NotifyAll = 13: [],
-    /// Started the thread `value`, as the strand's `slot`th.
+    /// Started the thread `value`, as the logical thread's `slot`th.
     Fork = 14: [],
     /// Saw that the thread `value` has ended.
     Join = 15: [],
@@ -92,11 +92,11 @@ kinds! {
     KeyUpdate = 29: [ROUTINE, ON_KEY],
     /// Is about to use the class `object` for the first time, on the way to using the class `value`.
     Use = 30: [],
-    /// Began the initialiser of the class `object`, which is a strand of its own.
+    /// Began the initialiser of the class `object`, which is a logical thread of its own.
     Initialise = 31: [],
-    /// Began the test `name`, which is a strand of its own. `value` is 1 unless it has other tests inside.
+    /// Began the test `name`, which is a logical thread of its own. `value` is 1 unless it has other tests inside.
     Test = 32: [],
-    /// Ended the innermost such strand.
+    /// Ended the innermost such logical thread.
     Finish = 33: [],
     /// Got `value` from a clock, a random generator or an identity hash.
     Input = 34: [],
@@ -111,7 +111,7 @@ kinds! {
     /// Is in code whose accesses are not instrumented.
     Unseen = 39: [],
     /// Note: a second thread has touched `object`. If `value` is 1, the part with `slot` has been written since; if 2,
-    /// it is an array that a loop has swept since.
+    /// it is an array that a loop has looped since.
     Shared = 40: [NOTE],
     /// Note: the map `object` is asked for keys' presence (`value` is 1), or looked at as a whole (2).
     Asked = 41: [NOTE],
@@ -124,7 +124,7 @@ kinds! {
     /// with no lock, that thread's end or, if blocking, a result of it. The low half of `old` is its stack.
     Stuck = 44: [NOTE, POSITIONED],
     /// Begins a block of `slot` trips of a loop, each with `value` accesses. Readers see only those accesses.
-    Sweep = 45: [],
+    ArrayLoop = 45: [],
     /// Note: at such a position, the thread named `object` had the trouble `name`, with the stack
     /// `value`. `slot` is its kind, and above the low byte its detail.
     Trouble = 46: [NOTE, POSITIONED],
@@ -153,7 +153,7 @@ constants! {
 }
 
 impl RecordKind {
-    /// Whether it is common, and leaves its thread in the same strand and waiting for nothing.
+    /// Whether it is common, and leaves its thread in the same logical thread and waiting for nothing.
     #[inline]
     pub const fn is_routine(self) -> bool {
         self.has(ROUTINE)

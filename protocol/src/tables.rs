@@ -125,9 +125,9 @@ constants! {
 constants! {
     /// The words of a plan, as replay gets it.
     plan as PlanCodes {
-        /// A strand's origin: a thread that no recorded thread started.
+        /// A logical thread's origin: a thread that no recorded thread started.
         THREAD: i32 = 0;
-        /// A thread that another strand started.
+        /// A thread that another logical thread started.
         CHILD: i32 = 1;
         /// A class initialiser.
         INITIALISER: i32 = 2;
@@ -149,7 +149,7 @@ constants! {
         IS_AFTER: usize = 2;
         /// The action.
         ACTION: usize = 3;
-        /// How many pairs of a strand and a count follow, each a wait.
+        /// How many pairs of a logical thread and a count follow, each a wait.
         WAITS: usize = 4;
         /// How many there are before those.
         WORDS: usize = 5;

@@ -70,13 +70,13 @@ pub(super) fn hook_field(
     Ok(())
 }
 
-/// `probes` is the local that holds the method's coverage probes, if it has any. In a sweep, the hook gets its token
-/// too. Gives the code that pushes the site's number, if there is a hook.
+/// `probes` is the local that holds the method's coverage probes, if it has any. In an array loop, the hook gets its
+/// token too. Gives the code that pushes the site's number, if there is a hook.
 pub(super) fn hook_element(
     method: &mut MethodEditor<'_, '_>,
     index: usize,
     probes: Option<i32>,
-    in_sweep: bool,
+    in_loop: bool,
 ) -> Option<Snippet> {
     let instructions = method.code.instructions();
     let stored = match instructions[index].opcode {
@@ -92,7 +92,7 @@ pub(super) fn hook_element(
         return None;
     }
     let value = method.scratch() + 1;
-    let (role, own_traits, hook, hook_in_sweep) = match stored {
+    let (role, own_traits, hook, hook_in_loop) = match stored {
         None => ("load", 0, method.pick(hooks::GET_ELEMENT, small_hooks::GET_ELEMENT), small_hooks::GET_IN_LOOP),
         Some(_) => (
             "store",
@@ -105,8 +105,8 @@ pub(super) fn hook_element(
     let save = stored.map(|kind| Snippet::new().store(kind, value)).unwrap_or_default();
     let restore = stored.map(|kind| take(kind, value)).unwrap_or_default();
     let arguments = save.op(opcode::DUP2).append(site.clone());
-    let before = match in_sweep {
-        true => hook_in_sweep.call(arguments.load(Type::Reference, method.sweep_token())),
+    let before = match in_loop {
+        true => hook_in_loop.call(arguments.load(Type::Reference, method.loop_token())),
         false => hook.call(arguments),
     };
     bracket(method, index, before, restore);

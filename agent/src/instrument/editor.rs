@@ -46,8 +46,8 @@ pub(super) struct MethodEditor<'e, 'a> {
     on_exit: Snippet,
     /// Whether the method makes modelled calls, whose ends by exception the hooks must hear of.
     pub makes_calls: bool,
-    /// Whether the first local past its own is kept for a sweep's token.
-    pub sweeps: bool,
+    /// Whether the first local past its own is kept for an array loop's token.
+    pub loops: bool,
     index: usize,
     method: Arc<Method>,
     sites: Vec<Site>,
@@ -87,7 +87,7 @@ impl<'a> ClassEditor<'a> {
             splice,
             on_exit,
             makes_calls: false,
-            sweeps: false,
+            loops: false,
             index,
             method,
             sites,
@@ -203,14 +203,14 @@ impl MethodEditor<'_, '_> {
         self.on_exit = exit.append(std::mem::take(&mut self.on_exit));
     }
 
-    /// The local for a sweep's token, if the method has sweeps.
-    pub fn sweep_token(&self) -> u16 {
+    /// The local for an array loop's token, if the method has array loops.
+    pub fn loop_token(&self) -> u16 {
         self.code.max_locals()
     }
 
     /// The first local that a hook may use around one instruction.
     pub fn scratch(&self) -> u16 {
-        self.code.max_locals().saturating_add(self.sweeps.into())
+        self.code.max_locals().saturating_add(self.loops.into())
     }
 
     pub fn is(&self, flag: u16) -> bool {

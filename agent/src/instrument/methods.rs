@@ -3,8 +3,8 @@
 use racewit_classfile::{Error, Snippet, access, opcode};
 
 use super::editor::{ClassEditor, Detail, MethodEditor};
+use super::loops::ArrayLoops;
 use super::scope::Treatment;
-use super::sweeps::Sweeps;
 use super::uses::use_class;
 use super::{accesses, calls, indirect, junit};
 use crate::runtime::hooks;
@@ -15,10 +15,10 @@ pub(super) fn instrument_all(class: &mut ClassEditor<'_>) -> Result<(), Error> {
         let name = class.class.methods()[index].name.clone();
         let Some(code) = class.class.code(index)?.filter(|_| !name.starts_with("$jacoco")) else { continue };
         let mut fitted = None;
-        let sweeps = Some(Sweeps::find(&class.class, &code)).filter(|sweeps| !sweeps.is_empty());
-        let plain = [Detail::Everything, Detail::Fields, Detail::Synchronisation].map(|it| (it, Sweeps::default()));
-        for (detail, sweeps) in sweeps.map(|sweeps| (Detail::Everything, sweeps)).into_iter().chain(plain) {
-            match class.edit(index, &code, |method| instrument(method, detail, sweeps)) {
+        let loops = Some(ArrayLoops::find(&class.class, &code)).filter(|loops| !loops.is_empty());
+        let plain = [Detail::Everything, Detail::Fields, Detail::Synchronisation].map(|it| (it, ArrayLoops::default()));
+        for (detail, loops) in loops.map(|loops| (Detail::Everything, loops)).into_iter().chain(plain) {
+            match class.edit(index, &code, |method| instrument(method, detail, loops)) {
                 Err(Error::MethodTooLarge | Error::BranchTooFar) => continue,
                 other => other?,
             }
@@ -35,8 +35,8 @@ pub(super) fn instrument_all(class: &mut ClassEditor<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail, mut sweeps: Sweeps) -> Result<(), Error> {
-    sweeps.prepare(method);
+fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail, mut loops: ArrayLoops) -> Result<(), Error> {
+    loops.prepare(method);
     let traced = method.class.treatment == Treatment::Traced;
     let (name, descriptor) = (method.member.name.as_str(), method.member.descriptor.as_str());
     let loads_classes = (name, descriptor) == ("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
@@ -78,13 +78,13 @@ fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail, mut sweeps: Swe
                 use_class(method, index, &owner);
             }
             opcode::IALOAD..=opcode::SALOAD | opcode::IASTORE..=opcode::SASTORE => {
-                let site = accesses::hook_element(method, index, probes, sweeps.has(index));
-                sweeps.set_site(index, site);
+                let site = accesses::hook_element(method, index, probes, loops.has(index));
+                loops.set_site(index, site);
             }
             _ => {}
         }
     }
-    sweeps.announce(method);
+    loops.announce(method);
     Ok(())
 }
 

@@ -7,11 +7,11 @@ mod class;
 mod editor;
 mod indirect;
 mod junit;
+mod loops;
 mod methods;
 mod modelled;
 mod patches;
 mod scope;
-mod sweeps;
 #[cfg(test)]
 mod tests;
 mod uses;

@@ -1,5 +1,5 @@
-//! Has the run checked for being stuck when threads fall quiet. It is a Java thread only for the moment that this takes, so that
-//! the program does not find a stranger among its threads.
+//! Has the run checked for being stuck when threads fall quiet. It is a Java thread only for the moment that this
+//! takes, so that the program does not find a stranger among its threads.
 
 use std::ptr::null_mut;
 use std::sync::atomic::AtomicPtr;

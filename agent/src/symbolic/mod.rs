@@ -1,9 +1,9 @@
 //! Follows inputs through a run that `racewit explore` makes.
 //!
-//! A class is rewritten a second time, after the recorder's hooks are in, so it records as it would under `run`.
-//! Beside each local and stack slot that may depend on an input, a method gets a *shadow*: a local that holds the
-//! value's term, or null. `meaning` says what each instruction does with terms, `flow` finds the slots that need
-//! shadows, and `weave` adds the code. The hooks are in the runtime's `hooks/symbolic`, and what they tell goes to `notes`.
+//! A class is rewritten a second time, after the recorder's hooks are in, so it records as it would under `run`. Beside
+//! each local and stack slot that may depend on an input, a method gets a *shadow*: a local that holds the value's
+//! term, or null. `meaning` says what each instruction does with terms, `flow` finds the slots that need shadows, and
+//! `weave` adds the code. The hooks are in the runtime's `hooks/symbolic`, and what they tell goes to `notes`.
 
 mod flow;
 mod known;

@@ -39,7 +39,7 @@ fn objects_handed_to_a_pool_and_back() {
 }
 
 #[test]
-fn rows_swept_between_barriers() {
+fn rows_looped_between_barriers() {
     let mut run = Run::new();
     let (threads, arrivals) = ([run.fork(), run.fork()], run.variable("arrivals"));
     let rows = [(); 2].map(|()| [(); 16].map(|()| run.variable("int[]")));

@@ -49,7 +49,7 @@ fn the_screen_and_the_shortcut_change_no_finding() {
 }
 
 #[test]
-fn counting_clears_no_buffer_that_can_strand_a_thread() {
+fn counting_clears_no_buffer_that_can_logical_thread_a_thread() {
     let compare = |seed| compare_with_search(seed, &buffers::generate(seed, 3 + seed as usize % 2, 3), Engine::Auto);
     let stranded = seeds(1500).flat_map(compare).count();
     assert!(stranded > 100, "the buffers are too tame: {stranded} lost wake-ups");

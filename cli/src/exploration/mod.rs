@@ -1,4 +1,5 @@
-//! `racewit explore`, and the search of `--confirm`: runs the program as the explorer says, and gathers what each run shows.
+//! `racewit explore`, and the search of `--confirm`: runs the program as the explorer says, and gathers what each run
+//! shows.
 
 mod budget;
 mod findings;

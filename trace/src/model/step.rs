@@ -1,21 +1,21 @@
 //! Where in a recorded run an event comes from.
 
-/// A strand's nth visit to a place. Visit 0 is no step: replay cannot tell when such an event happens.
+/// A logical thread's nth visit to a place. Visit 0 is no step: replay cannot tell when such an event happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Step {
-    /// From the top: 32 bits of strand, 31 of place, and whether it is late. Two fields stay in registers.
+    /// From the top: 32 bits of logical thread, 31 of place, and whether it is late. Two fields stay in registers.
     packed: u64,
     pub visit: u32,
 }
 
 impl Step {
     #[inline]
-    pub fn new(strand: u32, place: u32, is_late: bool, visit: u32) -> Self {
-        Self { packed: u64::from(strand) << 32 | u64::from(place << 1 | u32::from(is_late)), visit }
+    pub fn new(logical: u32, place: u32, is_late: bool, visit: u32) -> Self {
+        Self { packed: u64::from(logical) << 32 | u64::from(place << 1 | u32::from(is_late)), visit }
     }
 
     #[inline]
-    pub fn strand(self) -> u32 {
+    pub fn logical(self) -> u32 {
         (self.packed >> 32) as u32
     }
 
@@ -39,10 +39,10 @@ impl Step {
         Self { visit, ..self }
     }
 
-    /// The same for a strand's visits to a place, but for visit 0.
+    /// The same for a logical thread's visits to a place, but for visit 0.
     #[inline]
     pub(super) fn hash(self) -> usize {
-        let hash = self.strand().wrapping_mul(0x9e37_79b9) ^ self.packed as u32;
+        let hash = self.logical().wrapping_mul(0x9e37_79b9) ^ self.packed as u32;
         (if self.visit == 0 { !hash } else { hash }) as usize
     }
 }

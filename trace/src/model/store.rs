@@ -1,7 +1,7 @@
 //! Where a trace keeps its events: in blocks, at sixteen bytes each.
 //!
-//! An event's location and step take four of them. Both follow from a *run* of visits by one strand to one place, of
-//! which each block has a table, and from how far into that run the event is.
+//! An event's location and step take four of them. Both follow from a *run* of visits by one logical thread to one
+//! place, of which each block has a table, and from how far into that run the event is.
 
 use std::{fmt, slice};
 
@@ -225,9 +225,9 @@ mod tests {
     fn event(n: u32) -> (Event, Step) {
         let op = Op::Read { variable: VariableId(n), value: Value(!n), mode: Mode::Volatile };
         // The second block has a run for each event, and the others have few.
-        let (strand, place) = if n >> 16 == 1 { (n, n % 7) } else { (n % 3, n % 5) };
+        let (logical, place) = if n >> 16 == 1 { (n, n % 7) } else { (n % 3, n % 5) };
         let visit = if n.is_multiple_of(11) { 0 } else { n.wrapping_mul(9).wrapping_sub(100_000) };
-        (Event { thread: ThreadId(n % 3), op, location: LocationId(place) }, Step::new(strand, place, false, visit))
+        (Event { thread: ThreadId(n % 3), op, location: LocationId(place) }, Step::new(logical, place, false, visit))
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::Recording;
 use crate::witness::Origin;
 use crate::{EventId, LockId, Op, VariableId};
 
-/// A test's strand. A class of tests is one too, for what it does around them.
+/// A test's logical thread. A class of tests is one too, for what it does around them.
 pub(super) type Test = u32;
 
 /// A task's class and identity hash. A lambda that captures nothing is one task to all who submit it.
@@ -21,7 +21,7 @@ pub(super) struct Milestones(Vec<(u32, u32, Milestone)>);
 
 #[derive(Clone, Copy)]
 pub(super) enum Milestone {
-    /// The strand is a test that has no others inside, if `is_leaf`.
+    /// The logical thread is a test that has no others inside, if `is_leaf`.
     Begin {
         is_leaf: bool,
         stamp: u64,
@@ -31,22 +31,22 @@ pub(super) enum Milestone {
     Submit(Task),
     /// It begins one.
     Task(Task),
-    /// It starts this strand.
+    /// It starts this logical thread.
     Start(u32),
 }
 
 impl Milestones {
-    /// Notes what a strand does after so many events. A program without tests needs none of it.
-    pub fn add(&mut self, events: usize, strand: u32, milestone: Milestone) {
+    /// Notes what a logical thread does after so many events. A program without tests needs none of it.
+    pub fn add(&mut self, events: usize, logical: u32, milestone: Milestone) {
         if !self.0.is_empty() || matches!(milestone, Milestone::Begin { .. }) {
-            self.0.push((events as u32, strand, milestone));
+            self.0.push((events as u32, logical, milestone));
         }
     }
 
     /// Each test, with whether it is a leaf and the stamp at which it began.
     pub fn tests(&self) -> impl DoubleEndedIterator<Item = (Test, bool, u64)> {
-        self.0.iter().filter_map(|&(_, strand, milestone)| match milestone {
-            Milestone::Begin { is_leaf, stamp } => Some((strand, is_leaf, stamp)),
+        self.0.iter().filter_map(|&(_, logical, milestone)| match milestone {
+            Milestone::Begin { is_leaf, stamp } => Some((logical, is_leaf, stamp)),
             _ => None,
         })
     }
@@ -63,7 +63,7 @@ impl Recording {
     }
 
     pub(super) fn id_of(&self, test: Test) -> Option<&str> {
-        match &self.sources.strands[test as usize].origin {
+        match &self.sources.logical_threads[test as usize].origin {
             Origin::Test(id) => Some(id),
             _ => None,
         }
@@ -86,10 +86,10 @@ fn attribute(recording: &Recording) -> Vec<Option<Test>> {
     }
     let mut walk = Walk::new(recording);
     for (id, event) in trace.events() {
-        while let Some(&(_, strand, milestone)) = milestones.next_if(|(before, ..)| *before <= id.0) {
-            walk.pass(strand as usize, milestone);
+        while let Some(&(_, logical, milestone)) = milestones.next_if(|(before, ..)| *before <= id.0) {
+            walk.pass(logical as usize, milestone);
         }
-        walk.run(trace.step(id).strand() as usize, event.op);
+        walk.run(trace.step(id).logical() as usize, event.op);
     }
     walk.owners
 }
@@ -97,7 +97,7 @@ fn attribute(recording: &Recording) -> Vec<Option<Test>> {
 struct Walk<'a> {
     recording: &'a Recording,
     owners: Vec<Option<Test>>,
-    /// By strand: the test that it works for now.
+    /// By logical thread: the test that it works for now.
     employers: Vec<Option<Test>>,
     running_leaves: FxHashSet<Test>,
     last_users: FxHashMap<Medium, Test>,
@@ -110,18 +110,18 @@ impl<'a> Walk<'a> {
         Self {
             recording,
             owners: Vec::with_capacity(recording.trace.len()),
-            employers: recording.sources.strands.iter().map(|strand| strand.test).collect(),
+            employers: recording.sources.logical_threads.iter().map(|logical| logical.test).collect(),
             running_leaves: FxHashSet::default(),
             last_users: FxHashMap::default(),
             submitters: FxHashMap::default(),
         }
     }
 
-    fn pass(&mut self, strand: usize, milestone: Milestone) {
-        let employer = self.employers[strand];
+    fn pass(&mut self, logical: usize, milestone: Milestone) {
+        let employer = self.employers[logical];
         match milestone {
-            Milestone::Begin { is_leaf, .. } => self.running_leaves.extend(is_leaf.then_some(strand as Test)),
-            Milestone::Finish => drop(self.running_leaves.remove(&(strand as Test))),
+            Milestone::Begin { is_leaf, .. } => self.running_leaves.extend(is_leaf.then_some(logical as Test)),
+            Milestone::Finish => drop(self.running_leaves.remove(&(logical as Test))),
             Milestone::Start(child) => self.employers[child as usize] = employer,
             Milestone::Submit(task) => {
                 let submitters = self.submitters.entry(task).or_default();
@@ -130,15 +130,15 @@ impl<'a> Walk<'a> {
             }
             Milestone::Task(task) => {
                 let submitters = self.submitters.get(&task).map_or(&[][..], Vec::as_slice);
-                let stays = self.is_busy(strand) && employer.is_some_and(|test| submitters.contains(&test));
-                if !stays && !self.is_test(strand) {
-                    self.employers[strand] = submitters.last().copied().or(employer);
+                let stays = self.is_busy(logical) && employer.is_some_and(|test| submitters.contains(&test));
+                if !stays && !self.is_test(logical) {
+                    self.employers[logical] = submitters.last().copied().or(employer);
                 }
             }
         }
     }
 
-    fn run(&mut self, strand: usize, op: Op) {
+    fn run(&mut self, logical: usize, op: Op) {
         let (takes, gives) = match op {
             Op::Read { variable, .. } => (Some(Medium::Variable(variable)), None),
             Op::Write { variable, .. } => (None, Some(Medium::Variable(variable))),
@@ -147,24 +147,25 @@ impl<'a> Walk<'a> {
             Op::Release { lock, .. } | Op::Wait { lock, .. } => (None, Some(Medium::Lock(lock))),
             _ => (None, None),
         };
-        if !self.is_busy(strand) && !self.is_test(strand) {
+        if !self.is_busy(logical) && !self.is_test(logical) {
             let giver = match op {
                 Op::After { event, .. } => self.owners.get(event.index()).copied().flatten(),
                 _ => takes.and_then(|medium| self.last_users.get(&medium).copied()),
             };
-            self.employers[strand] = giver.filter(|test| self.running_leaves.contains(test)).or(self.employers[strand]);
+            self.employers[logical] =
+                giver.filter(|test| self.running_leaves.contains(test)).or(self.employers[logical]);
         }
-        let employer = self.employers[strand];
+        let employer = self.employers[logical];
         self.last_users.extend(gives.zip(employer));
         self.owners.push(employer);
     }
 
-    /// Whether the test that a strand works for is still running.
-    fn is_busy(&self, strand: usize) -> bool {
-        self.employers[strand].is_some_and(|test| self.running_leaves.contains(&test))
+    /// Whether the test that a logical thread works for is still running.
+    fn is_busy(&self, logical: usize) -> bool {
+        self.employers[logical].is_some_and(|test| self.running_leaves.contains(&test))
     }
 
-    fn is_test(&self, strand: usize) -> bool {
-        self.recording.id_of(strand as Test).is_some()
+    fn is_test(&self, logical: usize) -> bool {
+        self.recording.id_of(logical as Test).is_some()
     }
 }

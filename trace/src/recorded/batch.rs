@@ -12,7 +12,7 @@ const LOCKS_TAKEN: [Option<i8>; 256] = {
     let (mut taken, mut index) = ([None; _], 0);
     while index < RecordKind::ALL.len() {
         let kind = RecordKind::ALL[index];
-        if !kind.is_note() && !matches!(kind, RecordKind::Sweep) {
+        if !kind.is_note() && !matches!(kind, RecordKind::ArrayLoop) {
             taken[kind as usize] = Some(kind.locks_taken());
         }
         index += 1;
@@ -20,7 +20,8 @@ const LOCKS_TAKEN: [Option<i8>; 256] = {
     taken
 };
 
-/// Records that are [packed](super::codec), which their thread does while they are in its cache, and not yet compressed.
+/// Records that are [packed](super::codec), which their thread does while they are in its cache, and not yet
+/// compressed.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
     /// How many more locks they take than they give back.
@@ -29,7 +30,7 @@ pub struct Batch {
     pub(super) first_stamp: u64,
     pub(super) notes: Vec<u8>,
     ordered: Vec<u8>,
-    has_sweeps: bool,
+    has_loops: bool,
 }
 
 impl FromIterator<Record> for Batch {
@@ -39,7 +40,7 @@ impl FromIterator<Record> for Batch {
 }
 
 impl Batch {
-    /// Packs a thread's buffer. A row is a record; but after each access of a sweep, its values fill whole rows.
+    /// Packs a thread's buffer. A row is a record; but after each access of an array loop, its values fill whole rows.
     pub fn from_rows(mut rows: &[Row]) -> Self {
         let first = rows.iter().map(|row| Record::from_words(words(row))).find(|record| !record.kind.is_note());
         let mut batch = Self { first_stamp: first.map_or(0, |record| record.stamp), ..Self::default() };
@@ -51,13 +52,13 @@ impl Batch {
                 notes.get_or_insert_with(|| Encoder::new(0)).encode(row);
             } else {
                 ordered.encode(row);
-                batch.add_sweep(&record, &mut rows, &mut ordered);
+                batch.add_loop(&record, &mut rows, &mut ordered);
             }
         }
         Self { notes: notes.map(Encoder::finish).unwrap_or_default(), ordered: ordered.finish(), ..batch }
     }
 
-    /// Adds the rows up to the first note or sweep, and gives the rest.
+    /// Adds the rows up to the first note or array loop, and gives the rest.
     #[inline(never)]
     fn add_plain<'a>(&mut self, rows: &'a [Row], encoder: &mut Encoder) -> &'a [Row] {
         let (mut rest, mut locks_taken) = (rows, 0);
@@ -73,12 +74,12 @@ impl Batch {
         rest
     }
 
-    /// Takes a sweep's accesses from the rows that follow its record.
+    /// Takes an array loop's accesses from the rows that follow its record.
     #[cold]
-    fn add_sweep(&mut self, sweep: &Record, rows: &mut &[Row], encoder: &mut Encoder) {
-        let (trips, mut values) = (usize::from(sweep.slot as u16), Vec::new());
-        self.has_sweeps = true;
-        for _ in 0..sweep.value {
+    fn add_loop(&mut self, array_loop: &Record, rows: &mut &[Row], encoder: &mut Encoder) {
+        let (trips, mut values) = (usize::from(array_loop.slot as u16), Vec::new());
+        self.has_loops = true;
+        for _ in 0..array_loop.value {
             let Some([first, own @ ..]) = rows.split_off(..1 + trips.div_ceil(WORDS)) else { break };
             values.clear();
             own.iter().for_each(|row| values.extend(words(row).map(u64::cast_signed)));
@@ -94,10 +95,10 @@ impl Batch {
     }
 
     /// The ordered records as an LZ4 block with its size in front. Where that would save little, it is also slow,
-    /// and the block is one run of literals. What sweeps have in common lies too far apart for a sample to show.
+    /// and the block is one run of literals. What array loops have in common lies too far apart for a sample to show.
     pub(super) fn compressed(&self) -> Vec<u8> {
         let bytes = &self.ordered;
-        let sample = bytes.last_chunk::<SAMPLE_BYTES>().filter(|_| !self.has_sweeps);
+        let sample = bytes.last_chunk::<SAMPLE_BYTES>().filter(|_| !self.has_loops);
         if sample.is_none_or(|sample| lz4_flex::compress(sample).len() < SAMPLE_BYTES / 2) {
             return lz4_flex::compress_prepend_size(bytes);
         }
@@ -113,13 +114,13 @@ mod tests {
     use crate::recorded::codec::decode;
 
     #[test]
-    fn a_sweep_unpacks_as_its_accesses_trip_by_trip() {
+    fn a_loop_unpacks_as_its_accesses_trip_by_trip() {
         for most in [0, 1, -1, 127, 128, -128, -129, 1 << 31, i64::MIN, i64::MAX] {
             let read = Record { kind: RecordKind::Read, place: 1, visit: 5, object: 7, slot: 20, ..Record::default() };
             let write = Record { kind: RecordKind::Write, place: 2, visit: 9, object: 8, old: -3, ..read };
             let mark = Record { stamp: 4, ..Record::default() };
             let values = [most, 0, most / 3, 0, 0, 0, 0, most / 2];
-            let mut rows = vec![Record { kind: RecordKind::Sweep, slot: 8, value: 2, ..read }.to_row()];
+            let mut rows = vec![Record { kind: RecordKind::ArrayLoop, slot: 8, value: 2, ..read }.to_row()];
             for (first, stride) in [(read, -2), (write, 1)] {
                 rows.push(Record { value: stride, ..first }.to_row());
                 let padded = |i: usize| values.get(i).map_or(99, |&value| value as u64).into();

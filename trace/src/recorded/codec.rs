@@ -3,8 +3,9 @@
 //! First come the index of the record's source, if another was expected, and the source itself, if it is new
 //! there. Then there is a number for each word that was guessed wrong, which says by how much.
 //!
-//! A sweep's record is followed by one for each of its accesses in its first trip, with the stride as the value. After
-//! each come the values of all trips, at one width and with no differences, so that LZ4 finds arrays that it has seen.
+//! An array loop's record is followed by one for each of its accesses in its first trip, with the stride as the value.
+//! After each come the values of all trips, at one width and with no differences, so that LZ4 finds arrays that it has
+//! seen.
 
 use super::predictor::{Predictor, Source};
 use super::row::{HEAD, Row, STEP, WORDS, word};
@@ -14,7 +15,7 @@ use super::{Record, RecordKind};
 const HAS_INDEX: u8 = 1 << HEAD;
 const HAS_SOURCE: u8 = 1 << WORDS;
 const MAX_NUMBER_BYTES: u8 = 9;
-/// A record has at most two bytes and ten numbers, and a sweep of one access takes two records and a value.
+/// A record has at most two bytes and ten numbers, and an array loop of one access takes two records and a value.
 pub(super) const MAX_RECORD_BYTES: usize = 2 * (2 + 10 * MAX_NUMBER_BYTES as usize) + 1 + 8;
 /// Any offset that fits in a byte leaves room for a word, so that it needs no bounds check.
 const WINDOW: usize = 256 + 8;
@@ -73,7 +74,7 @@ impl Encoder {
         self.encode(row);
     }
 
-    /// Adds the values of a sweep's access.
+    /// Adds the values of an array loop's access.
     pub fn encode_values(&mut self, values: &[i64]) {
         let bits = values.iter().fold(0, |bits, &value| bits | value ^ value >> 63);
         let width = (65 - bits.leading_zeros() as usize).div_ceil(8);
@@ -99,7 +100,9 @@ pub(super) fn decode(mut bytes: Vec<u8>, out: &mut Vec<Record>) -> Option<()> {
     let mut decoder = Decoder { predictor: Predictor::default(), rest: &bytes };
     while decoder.rest.len() > WINDOW {
         match decoder.record()? {
-            Record { kind: RecordKind::Sweep, slot: trips, value: spans, .. } => decoder.sweep(trips, spans, out)?,
+            Record { kind: RecordKind::ArrayLoop, slot: trips, value: spans, .. } => {
+                decoder.array_loop(trips, spans, out)?
+            }
             record => out.push(record),
         }
     }
@@ -133,9 +136,9 @@ impl Decoder<'_> {
         Some(Record::from_words(words))
     }
 
-    /// Adds a sweep's accesses, trip by trip.
+    /// Adds an array loop's accesses, trip by trip.
     #[inline(never)]
-    fn sweep(&mut self, trips: i64, spans: i64, out: &mut Vec<Record>) -> Option<()> {
+    fn array_loop(&mut self, trips: i64, spans: i64, out: &mut Vec<Record>) -> Option<()> {
         let trips = usize::from(u16::try_from(trips).ok()?);
         let span = |_| {
             let first = self.record()?;

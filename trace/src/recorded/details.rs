@@ -43,11 +43,11 @@ impl Recording {
         let mut wanted: FxHashMap<usize, Wanted> = FxHashMap::default();
         for (index, &event) in events.iter().enumerate() {
             let step = self.trace.step(event);
-            let strand = &self.sources.strands[step.strand() as usize];
+            let logical = &self.sources.logical_threads[step.logical() as usize];
             wanted
-                .entry(strand.log)
+                .entry(logical.log)
                 .or_default()
-                .entry((strand.ordinal, step.place(), step.visit))
+                .entry((logical.ordinal, step.place(), step.visit))
                 .or_default()
                 .push(index);
         }
@@ -169,7 +169,7 @@ impl Recording {
     }
 }
 
-/// By the strand's ordinal on its thread, the place and the visit: the indices of the events asked for.
+/// By the logical thread's ordinal on its thread, the place and the visit: the indices of the events asked for.
 type Wanted = FxHashMap<(u32, u32, u32), Vec<usize>>;
 
 /// Passwords and keys are kept in these, and details go into reports.

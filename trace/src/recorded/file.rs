@@ -32,8 +32,8 @@ pub(super) struct TraceFile {
     pub shared: Objects,
     /// The parts of objects that were written after a second thread had touched them.
     rewritten: Objects,
-    /// The shared arrays that sweeps were logged on.
-    pub swept: Vec<u64>,
+    /// The shared arrays that array loops were logged on.
+    pub looped: Vec<u64>,
     /// The notes that say something else.
     pub notes: Vec<Record>,
     places: FxHashMap<u32, (i64, Frame)>,
@@ -69,7 +69,7 @@ impl TraceFile {
             threads: BTreeMap::new(),
             shared: Objects::default(),
             rewritten: Objects::default(),
-            swept: Vec::new(),
+            looped: Vec::new(),
             notes: Vec::new(),
             places: FxHashMap::default(),
             names: FxHashMap::default(),
@@ -121,7 +121,7 @@ impl TraceFile {
             shared.for_each(|note| match note.value {
                 TOUCHED => self.shared.insert(note.object),
                 REWRITTEN => self.rewritten.insert(part((note.object, note.slot))),
-                _ => self.swept.push(note.object),
+                _ => self.looped.push(note.object),
             });
             if count > 0 {
                 self.records += u64::from(count);

@@ -11,7 +11,7 @@ pub struct Record {
     pub flags: u8,
     /// The instruction.
     pub place: u32,
-    /// How often the strand has been at that place, counting from 1.
+    /// How often the logical thread has been at that place, counting from 1.
     pub visit: u32,
     /// Orders records of different threads. A record that depends on no other thread reuses its thread's last.
     pub stamp: u64,

@@ -8,7 +8,7 @@ use crate::{EventId, Op};
 /// The numbers of stacks, by what they were taken for.
 #[derive(Default)]
 pub(super) struct Stacks {
-    /// By strand, place and visit.
+    /// By logical thread, place and visit.
     of_steps: FxHashMap<(u32, u32, u32), u32>,
     /// By place: the first that was taken there.
     firsts: FxHashMap<u32, u32>,
@@ -17,13 +17,13 @@ pub(super) struct Stacks {
 }
 
 impl Stacks {
-    pub fn add(&mut self, strand: u32, stack: &Record) {
-        self.of_steps.insert((strand, stack.place, stack.visit), stack.value as u32);
+    pub fn add(&mut self, logical: u32, stack: &Record) {
+        self.of_steps.insert((logical, stack.place, stack.visit), stack.value as u32);
         self.firsts.entry(stack.place).or_insert(stack.value as u32);
     }
 
-    pub fn add_submission(&mut self, strand: u32, submit: &Record) {
-        let submission = (submit.place, self.of_steps.get(&(strand, submit.place, submit.visit)).copied());
+    pub fn add_submission(&mut self, logical: u32, submit: &Record) {
+        let submission = (submit.place, self.of_steps.get(&(logical, submit.place, submit.visit)).copied());
         let known = self.submissions.entry(submit.value).or_default();
         if !known.contains(&submission) {
             known.push(submission);
@@ -40,8 +40,8 @@ impl Recording {
     /// The stack that was taken in the very call that made the event.
     pub(super) fn own_stack(&self, event: EventId) -> Option<u32> {
         let (step, start) = (self.trace.step(event), self.trace.step(self.start_of_call(event)?));
-        let key = (step.strand(), step.place(), start.visit);
-        let is_one_call = (start.strand(), start.place()) == (step.strand(), step.place());
+        let key = (step.logical(), step.place(), start.visit);
+        let is_one_call = (start.logical(), start.place()) == (step.logical(), step.place());
         self.sources.stacks.of_steps.get(&key).copied().filter(|_| is_one_call)
     }
 

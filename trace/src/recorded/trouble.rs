@@ -54,11 +54,11 @@ impl TraceFile {
 impl Recording {
     /// The last step that a thread took before its trouble, in the program's own code if it has one there.
     pub fn last_step_before(&self, trouble: &Trouble) -> Option<EventId> {
-        let &(events, strand) = self.sources.troubles.get(&trouble.note)?;
-        let timeline = self.trace.timeline(self.sources.strands[strand as usize].thread).iter().copied();
+        let &(events, logical) = self.sources.troubles.get(&trouble.note)?;
+        let timeline = self.trace.timeline(self.sources.logical_threads[logical as usize].thread).iter().copied();
         let is_step = |event: &EventId| {
             let step = self.trace.step(*event);
-            event.index() < events && step.strand() == strand && step.visit != 0
+            event.index() < events && step.logical() == logical && step.visit != 0
         };
         let mut steps = timeline.rev().filter(is_step);
         // Outside tests, a plan forces the steps in the JDK too.

@@ -22,11 +22,11 @@ impl Recording {
     /// The instructions that the latest test with this id ran, each once for each thread.
     pub fn visits(&self, id: &str) -> Result<Vec<Visit>, RecordingError> {
         let Some((test, began)) = self.latest_test(id) else { return Ok(Vec::new()) };
-        let strands = &self.sources.strands;
+        let logical_threads = &self.sources.logical_threads;
         let employed = self.trace.events().filter(|&(event, _)| self.owner_of(event) == Some(test));
-        let employed = employed.map(|(event, _)| &strands[self.trace.step(event).strand() as usize]);
-        let started = strands.iter().filter(|strand| strand.test == Some(test));
-        let own_logs: FxHashSet<usize> = employed.chain(started).map(|strand| strand.log).collect();
+        let employed = employed.map(|(event, _)| &logical_threads[self.trace.step(event).logical() as usize]);
+        let started = logical_threads.iter().filter(|logical| logical.test == Some(test));
+        let own_logs: FxHashSet<usize> = employed.chain(started).map(|logical| logical.log).collect();
 
         let (mut logged, mut own) = (FxHashSet::default(), FxHashMap::default());
         for (index, mut log) in Log::all(&self.file).into_iter().enumerate() {

@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-pub use plan::{Action, Checkpoint, Input, Origin, Phase, Plan, PlannedPlace, Strand};
+pub use plan::{Action, Checkpoint, Input, LogicalThread, Origin, Phase, Plan, PlannedPlace};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use stored::StoredWitness;

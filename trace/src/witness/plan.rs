@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-/// What the agent forces: for each strand, the checkpoints at which it waits for others.
+/// What the agent forces: for each logical thread, the checkpoints at which it waits for others.
 ///
-/// A strand is a thread, a class initialiser or a test. A step is the nth visit of a strand to a place.
+/// A logical thread is a thread, a class initialiser or a test. A step is the nth visit of a logical thread to a place.
 /// Neither name depends on the schedule, on addresses or on what the recorder chose to log.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Plan {
@@ -16,8 +16,9 @@ pub struct Plan {
     /// The places that checkpoints and inputs refer to.
     pub places: Vec<PlannedPlace>,
     /// Parents come before their children.
-    pub strands: Vec<Strand>,
-    /// The strands that meet in the finding, in the order of its events.
+    #[serde(rename = "strands")]
+    pub logical_threads: Vec<LogicalThread>,
+    /// The logical threads that meet in the finding, in the order of its events.
     pub goal: Vec<u32>,
 }
 
@@ -30,9 +31,9 @@ pub struct PlannedPlace {
     pub at: String,
 }
 
-/// One strand's part in a plan.
+/// One logical thread's part in a plan.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Strand {
+pub struct LogicalThread {
     /// For people: the name that its thread had.
     pub name: String,
     /// How to recognise it.
@@ -44,15 +45,15 @@ pub struct Strand {
     pub inputs: Vec<Input>,
 }
 
-/// Where a strand comes from.
+/// Where a logical thread comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Origin {
     /// A thread that no recorded thread started, such as `main`, by its name.
     Thread(String),
-    /// The nth thread that another strand started.
+    /// The nth thread that another logical thread started.
     Child {
-        /// The strand that started it.
+        /// The logical thread that started it.
         parent: u32,
         /// Counts from 0.
         ordinal: u32,
@@ -64,7 +65,7 @@ pub enum Origin {
 }
 
 /// A step's place and visit, which side of it, what happens there, and the checkpoints to wait for first: each a
-/// strand and how many of its checkpoints it must have passed.
+/// logical thread and how many of its checkpoints it must have passed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkpoint(pub u32, pub u32, pub Phase, pub Action, pub SmallVec<[(u32, u32); 2]>);
 
@@ -78,7 +79,7 @@ pub enum Phase {
     After,
 }
 
-/// What a strand does at a checkpoint.
+/// What a logical thread does at a checkpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
@@ -101,16 +102,18 @@ impl Plan {
     pub(super) fn validate(&self) -> Result<(), &'static str> {
         let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
         let is_place = |place: u32| (place as usize) < self.places.len();
-        let reaches = |&(strand, passed): &(u32, u32)| {
-            self.strands.get(strand as usize).is_some_and(|strand| passed as usize <= strand.checkpoints.len())
+        let reaches = |&(logical, passed): &(u32, u32)| {
+            self.logical_threads
+                .get(logical as usize)
+                .is_some_and(|logical| passed as usize <= logical.checkpoints.len())
         };
-        require(self.goal.iter().all(|&strand| reaches(&(strand, 0))), "its finding is on a thread that it lacks")?;
-        for (index, strand) in self.strands.iter().enumerate() {
-            if let Origin::Child { parent, .. } = strand.origin {
+        require(self.goal.iter().all(|&logical| reaches(&(logical, 0))), "its finding is on a thread that it lacks")?;
+        for (index, logical) in self.logical_threads.iter().enumerate() {
+            if let Origin::Child { parent, .. } = logical.origin {
                 require((parent as usize) < index, "a thread comes before the one that starts it")?;
             }
-            require(strand.inputs.iter().all(|input| is_place(input.0)), "an input is at a place that it lacks")?;
-            for Checkpoint(place, _, _, _, waits) in &strand.checkpoints {
+            require(logical.inputs.iter().all(|input| is_place(input.0)), "an input is at a place that it lacks")?;
+            for Checkpoint(place, _, _, _, waits) in &logical.checkpoints {
                 require(is_place(*place), "a step is at a place that it lacks")?;
                 require(waits.iter().all(reaches), "a step waits for one that it lacks")?;
             }

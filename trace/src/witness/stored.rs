@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Checkpoint, Origin, Phase, Plan, PlannedPlace, Strand, Witness, WitnessError};
+use super::{Action, Checkpoint, LogicalThread, Origin, Phase, Plan, PlannedPlace, Witness, WitnessError};
 use crate::Kind;
 
 /// The version that this release writes, and the newest that it reads.
 const FORMAT: u32 = 1;
-/// The strand of whichever test replays the file.
+/// The logical thread of whichever test replays the file.
 const OWN_TEST: &str = "test";
-/// Between a strand's name and the number of a thread that it started.
+/// Between a logical thread's name and the number of a thread that it started.
 const STARTED: &str = " > ";
 
 /// What `@Replay` forces, and the code that it guards.
@@ -58,8 +58,8 @@ impl StoredWitness {
     /// Stores a plan that was made for the test with this id. Its goal is in the order in which the threads go on.
     pub fn new(kind: Kind, variable: Option<String>, methods: Vec<String>, plan: &Plan, test: &str) -> Self {
         let mut names: Vec<String> = Vec::new();
-        for strand in &plan.strands {
-            names.push(match &strand.origin {
+        for logical in &plan.logical_threads {
+            names.push(match &logical.origin {
                 Origin::Test(id) if id == test => OWN_TEST.to_owned(),
                 Origin::Test(id) => format!("test {id}"),
                 Origin::Thread(name) => format!("thread {name}"),
@@ -72,15 +72,15 @@ impl StoredWitness {
             side: *side,
             visit: *visit,
             at: plan.places[*place as usize].at.clone(),
-            awaits: waits.iter().map(|&(strand, passed)| (names[strand as usize].clone(), passed)).collect(),
+            awaits: waits.iter().map(|&(logical, passed)| (names[logical as usize].clone(), passed)).collect(),
             key: format!("{:016x}", plan.places[*place as usize].key),
         };
-        let thread = |(strand, name): (&Strand, &String)| Thread {
+        let thread = |(logical, name): (&LogicalThread, &String)| Thread {
             name: name.clone(),
-            steps: strand.checkpoints.iter().map(step).collect(),
+            steps: logical.checkpoints.iter().map(step).collect(),
         };
-        let meeting = plan.goal.iter().map(|&strand| names[strand as usize].clone()).collect();
-        let threads = plan.strands.iter().zip(&names).map(thread).collect();
+        let meeting = plan.goal.iter().map(|&logical| names[logical as usize].clone()).collect();
+        let threads = plan.logical_threads.iter().zip(&names).map(thread).collect();
         Self { format: FORMAT, kind, variable, methods, java: plan.java.clone(), meeting, threads }
     }
 
@@ -106,7 +106,12 @@ impl StoredWitness {
             let checkpoints = thread.steps.iter().map(|step| self.checkpoint(step, &mut plan.places));
             let checkpoints = checkpoints.collect::<Result<_, _>>()?;
             let origin = self.origin(&thread.name, test)?;
-            plan.strands.push(Strand { name: thread.name.clone(), origin, checkpoints, inputs: Vec::new() });
+            plan.logical_threads.push(LogicalThread {
+                name: thread.name.clone(),
+                origin,
+                checkpoints,
+                inputs: Vec::new(),
+            });
         }
         plan.goal = self.meeting.iter().map(|name| self.index_of(name)).collect::<Result<_, _>>()?;
         plan.validate().map_err(WitnessError::Damaged)?;
@@ -139,7 +144,7 @@ impl StoredWitness {
     fn checkpoint(&self, step: &StoredCheckpoint, places: &mut Vec<PlannedPlace>) -> Result<Checkpoint, WitnessError> {
         let key = u64::from_str_radix(&step.key, 16).map_err(|_| WitnessError::Damaged("a key is not hexadecimal"))?;
         places.push(PlannedPlace { key: key as i64, at: step.at.clone() });
-        let waits = step.awaits.iter().map(|(name, &passed)| self.index_of(name).map(|strand| (strand, passed)));
+        let waits = step.awaits.iter().map(|(name, &passed)| self.index_of(name).map(|logical| (logical, passed)));
         Ok(Checkpoint(places.len() as u32 - 1, step.visit, step.side, step.action, waits.collect::<Result<_, _>>()?))
     }
 

@@ -3,7 +3,7 @@
 //! Take a variable that each visit moves by a known amount, such as a buffer's size. If every visit that moves it up
 //! signals enough, then it is no higher while a thread sleeps than when the thread began to wait; likewise downwards.
 //! Its value at rest is also the sum of what each user has done by the point where that user rests. A wait for which
-//! the two cannot agree is never stranded.
+//! the two cannot agree is never logical threaded.
 
 use std::ops::RangeInclusive;
 
@@ -38,7 +38,7 @@ struct Rest {
     wake: Option<EventId>,
 }
 
-/// The wakes before which no thread can be stranded, going by one of the monitor's variables.
+/// The wakes before which no thread can be logical threaded, going by one of the monitor's variables.
 pub fn safe_wakes(index: &Index, monitor: &Monitor, variable: usize) -> FxHashSet<EventId> {
     let Some(count) = Count::new(index, monitor, variable) else { return FxHashSet::default() };
     let rests = count.rests();

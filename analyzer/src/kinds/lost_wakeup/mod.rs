@@ -1,9 +1,9 @@
 //! A lost wake-up. Its candidates are the waits that only a signal can end, unless their monitor alone shows that one
 //! always comes.
 //!
-//! That a bounded buffer with several producers never strands a consumer is a matter of counting, at which order
-//! graphs and Z3 are both poor. So the monitor's numbers are counted; and where that is not enough, the values that
-//! its sections read often leave so few orders for them that all can be visited.
+//! That a bounded buffer with several producers never logical threads a consumer is a matter of counting, at which
+//! order graphs and Z3 are both poor. So the monitor's numbers are counted; and where that is not enough, the values
+//! that its sections read often leave so few orders for them that all can be visited.
 
 mod counting;
 mod ending;

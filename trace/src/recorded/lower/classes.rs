@@ -15,9 +15,9 @@ const USES_PAIRED: usize = 4;
 #[derive(Default)]
 pub(super) struct Classes {
     by_object: FxHashMap<u64, Class>,
-    /// By strand: the class that it initialises.
+    /// By logical thread: the class that it initialises.
     initialising: FxHashMap<u32, u64>,
-    /// By strand: the uses that it has announced and not yet got past.
+    /// By logical thread: the uses that it has announced and not yet got past.
     pending: FxHashMap<u32, Vec<At>>,
     /// Pairs of classes: the first one's initialiser uses the second, which needs the first.
     cycles: FxHashSet<(u64, u64)>,
@@ -44,7 +44,7 @@ impl Lowering<'_> {
     pub(super) fn use_class(&mut self, at: &At) {
         let (object, target) = (at.record.object, at.record.value as u64);
         self.classes.by_object.entry(object).or_default().name = at.record.name;
-        let enclosing = |strand: &u32| self.classes.initialising.get(strand).copied();
+        let enclosing = |logical: &u32| self.classes.initialising.get(logical).copied();
         let running: Vec<u64> = self.threads.scopes(at.log).iter().filter_map(enclosing).collect();
         if running.contains(&object) {
             let first_use = !self.classes.by_object.get(&target).is_some_and(|class| class.used_before);
@@ -55,12 +55,12 @@ impl Lowering<'_> {
         if self.classes.by_object.get(&object).is_some_and(|class| class.host.is_some())
             || self.shared.contains(&object)
         {
-            self.classes.pending.entry(at.strand).or_default().push(at.stepless());
+            self.classes.pending.entry(at.logical).or_default().push(at.stepless());
         }
         if self.shared.contains(&object) {
             let wanted = self.wanted(at);
             let first_of_step =
-                self.classes.pending[&at.strand].iter().filter(|used| used.record.value as u64 == target).count() == 1;
+                self.classes.pending[&at.logical].iter().filter(|used| used.record.value as u64 == target).count() == 1;
             self.write(at, wanted, 1, Mode::Silent);
             let event = EventId(self.trace.len() as u32 - 1);
             let class = self.classes.by_object.entry(object).or_default();
@@ -73,17 +73,17 @@ impl Lowering<'_> {
         self.classes.by_object.entry(target).or_default().used_before |= running.is_empty();
     }
 
-    /// Orders a strand after the initialisers of the classes that it has just used for the first time.
+    /// Orders a logical thread after the initialisers of the classes that it has just used for the first time.
     #[inline]
     pub(super) fn await_initialisers(&mut self, at: &At) {
-        if !self.classes.pending.is_empty() && self.classes.pending.contains_key(&at.strand) {
+        if !self.classes.pending.is_empty() && self.classes.pending.contains_key(&at.logical) {
             self.await_pending(at);
         }
     }
 
     #[cold]
     fn await_pending(&mut self, at: &At) {
-        for used in self.classes.pending.remove(&at.strand).unwrap_or_default() {
+        for used in self.classes.pending.remove(&at.logical).unwrap_or_default() {
             match self.classes.by_object.get(&used.record.object) {
                 Some(&Class { thread: Some(child), finished: Some(_), .. }) => {
                     self.emit(&used, Op::Join { child });
@@ -101,28 +101,28 @@ impl Lowering<'_> {
             let announced = self
                 .classes
                 .pending
-                .get(&at.strand)
+                .get(&at.logical)
                 .is_some_and(|uses| uses.iter().any(|used| used.record.object == object));
             let wanted = self.wanted(at);
             if !announced {
                 self.await_initialisers(at);
                 self.write(&at.stepless(), wanted, 1, Mode::Silent);
                 self.classes.by_object.entry(object).or_default().trigger = Some(EventId(self.trace.len() as u32 - 1));
-                self.classes.pending.entry(at.strand).or_default().push(at.stepless());
+                self.classes.pending.entry(at.logical).or_default().push(at.stepless());
             }
             (self.add_initialiser(at.record.name), wanted)
         });
         let thread = own_thread.map_or(at.thread, |(thread, _)| thread);
-        let test = self.sources.strands[at.strand as usize].test;
-        let strand = self.begin_scope(at.log, Origin::Initialiser(name.to_owned()), thread, test);
-        self.classes.initialising.insert(strand, object);
+        let test = self.sources.logical_threads[at.logical as usize].test;
+        let logical = self.begin_scope(at.log, Origin::Initialiser(name.to_owned()), thread, test);
+        self.classes.initialising.insert(logical, object);
         let class = self.classes.by_object.entry(object).or_default();
         (class.host, class.thread) = (Some(at.log), own_thread.map(|(thread, _)| thread));
         if let Some((thread, wanted)) = own_thread {
-            let inside = At { thread, strand, ..at.stepless() };
+            let inside = At { thread, logical, ..at.stepless() };
             self.read(&inside, wanted, 1, Mode::Silent);
             // The superclasses of this use were initialised first.
-            for used in self.classes.pending.get(&at.strand).cloned().unwrap_or_default() {
+            for used in self.classes.pending.get(&at.logical).cloned().unwrap_or_default() {
                 if let Some(last) = self.classes.by_object.get(&used.record.object).and_then(|class| class.finished) {
                     self.emit_after(&inside, last);
                 }
@@ -131,7 +131,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn finish_initialiser(&mut self, at: &At) {
-        let Some(object) = self.classes.initialising.remove(&at.strand) else { return };
+        let Some(object) = self.classes.initialising.remove(&at.logical) else { return };
         let last = self.emit(at, Op::Mark);
         let class = self.classes.by_object.entry(object).or_default();
         class.finished = Some(last);
@@ -142,7 +142,7 @@ impl Lowering<'_> {
 
     /// The initialiser relies on a lock that its host holds, so it can run only where it did.
     pub(super) fn tie_initialiser_to_host(&mut self, at: &At) {
-        let classes = self.threads.scopes(at.log).iter().filter_map(|strand| self.classes.initialising.get(strand));
+        let classes = self.threads.scopes(at.log).iter().filter_map(|logical| self.classes.initialising.get(logical));
         let triggers: Vec<EventId> = classes.filter_map(|object| self.classes.by_object[object].trigger).collect();
         for trigger in triggers {
             self.emit_after(at, trigger);
@@ -151,8 +151,8 @@ impl Lowering<'_> {
 
     pub(super) fn add_standoffs(&mut self) {
         // Initialisers that were still waiting for each other when the trace stopped.
-        let waiting = self.classes.pending.iter().filter_map(|(strand, uses)| {
-            let outer = *self.classes.initialising.get(strand)?;
+        let waiting = self.classes.pending.iter().filter_map(|(logical, uses)| {
+            let outer = *self.classes.initialising.get(logical)?;
             Some(uses.iter().map(move |used| (outer, used.record.object)))
         });
         let waiting: FxHashSet<(u64, u64)> = waiting.flatten().collect();

@@ -31,7 +31,7 @@ pub(super) struct Locks {
 struct Hold {
     log: usize,
     thread: ThreadId,
-    strand: u32,
+    logical: u32,
     shared: bool,
     /// An initialiser re-enters its host's lock, though the trace has them as two threads. That is left out.
     borrowed: bool,
@@ -75,7 +75,7 @@ impl Lowering<'_> {
         }
         let holds = &mut self.locks.holds[lock.index()];
         let borrowed = holds.iter().any(|hold| hold.log == at.log && hold.thread != at.thread);
-        holds.push(Hold { log: at.log, thread: at.thread, strand: at.strand, shared, borrowed });
+        holds.push(Hold { log: at.log, thread: at.thread, logical: at.logical, shared, borrowed });
         self.sketch.count_holds(at.log, 1);
         if borrowed {
             self.tie_initialiser_to_host(at);
@@ -140,7 +140,7 @@ impl Lowering<'_> {
             // A StampedLock can be unlocked by another thread. Its holder lets go once that thread is here.
             let (hold, here) = (holds[other], self.emit(at, Op::Mark));
             self.give_up_sketch();
-            let holder = At { log: hold.log, thread: hold.thread, strand: hold.strand, ..at.stepless() };
+            let holder = At { log: hold.log, thread: hold.thread, logical: hold.logical, ..at.stepless() };
             if self.can_act(&hold) {
                 self.emit_after(&holder, here);
             }
@@ -149,13 +149,13 @@ impl Lowering<'_> {
     }
 
     fn release_hold(&mut self, at: &At, lock: LockId, index: usize) {
-        let hold @ Hold { log, thread, strand, shared, borrowed } = self.locks.holds[lock.index()].remove(index);
+        let hold @ Hold { log, thread, logical, shared, borrowed } = self.locks.holds[lock.index()].remove(index);
         self.sketch.count_holds(log, -1);
         if borrowed {
             return;
         }
         if self.can_act(&hold) {
-            let holder = if at.thread == thread { *at } else { At { log, thread, strand, ..at.stepless() } };
+            let holder = if at.thread == thread { *at } else { At { log, thread, logical, ..at.stepless() } };
             let release = self.emit(&holder, Op::Release { lock, shared });
             let latest = &mut self.locks.last_releases[lock.index()];
             match latest.iter().position(|(other, _)| *other == thread) {

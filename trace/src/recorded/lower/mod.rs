@@ -9,6 +9,7 @@ mod counters;
 mod handovers;
 mod locations;
 mod locks;
+mod looped;
 mod maps;
 mod memory;
 mod queues;
@@ -16,7 +17,6 @@ mod repeats;
 mod sketch;
 mod slots;
 mod stuck;
-mod swept;
 mod threads;
 mod ties;
 
@@ -46,29 +46,29 @@ const MAX_HOISTS: u32 = 16;
 /// The way back from a trace's events to the steps of the run.
 #[derive(Default)]
 pub(super) struct Sources {
-    /// The strands of the threads that were started, and took no step before the trace ended.
+    /// The logical threads of the threads that were started, and took no step before the trace ended.
     pub stepless: Vec<u32>,
-    /// The strand, the place and the visit of each step that a thread was still blocked in at the end.
+    /// The logical thread, the place and the visit of each step that a thread was still blocked in at the end.
     pub unfinished: Vec<(u32, u32, u32)>,
-    pub strands: Vec<Strand>,
+    pub logical_threads: Vec<LogicalThread>,
     /// By variable: its object and slot.
     pub slots: Vec<(u64, i64)>,
     pub stacks: Stacks,
     pub milestones: Milestones,
-    /// By the note of a trouble: how many events come before it, and its strand.
+    /// By the note of a trouble: how many events come before it, and its logical thread.
     pub troubles: FxHashMap<u64, (usize, u32)>,
 }
 
 /// A thread, or a class initialiser or test on one.
-pub(super) struct Strand {
-    /// A parent is an index into [`Sources::strands`].
+pub(super) struct LogicalThread {
+    /// A parent is an index into [`Sources::logical_threads`].
     pub origin: Origin,
     /// The thread of the trace that has its events.
     pub thread: ThreadId,
-    /// The log that has its records, and how many strands began there before it.
+    /// The log that has its records, and how many logical threads began there before it.
     pub log: usize,
     pub ordinal: u32,
-    /// The test's strand, if it is part of one.
+    /// The test's logical thread, if it is part of one.
     pub test: Option<u32>,
     /// That of its last step so far, if that is an event.
     last_place: Option<u32>,
@@ -81,7 +81,7 @@ pub(super) struct Strand {
 struct At {
     log: usize,
     thread: ThreadId,
-    strand: u32,
+    logical: u32,
     record: Record,
 }
 
@@ -112,11 +112,11 @@ struct Lowering<'a> {
     queues: queues::Queues,
     maps: maps::Maps,
     classes: classes::Classes,
-    /// How many inputs the strands have in all.
+    /// How many inputs the logical threads have in all.
     inputs: usize,
     has_dropped_inputs: bool,
     stuck: stuck::Stuck,
-    swept: swept::Swept,
+    looped: looped::Looped,
     sketch: sketch::Sketch,
     ties: ties::Ties,
 }
@@ -127,13 +127,13 @@ pub(super) fn lower(
     memory: u64,
     mut sketch_after: Option<u32>,
 ) -> Result<(Trace, Sources, Summary), RecordingError> {
-    let mut swept = file.swept.as_slice();
+    let mut looped = file.looped.as_slice();
     // What is left out rests on guesses about the rest of the run. A wrong one is not made again.
     let mut lowering = loop {
-        let mut lowering = Lowering::new(file, swept::Swept::new(swept, memory), sketch_after);
+        let mut lowering = Lowering::new(file, looped::Looped::new(looped, memory), sketch_after);
         lowering.lower_all(memory)?;
-        match (lowering.swept.is_refuted, lowering.sketch.is_refuted) {
-            (true, _) => swept = &[],
+        match (lowering.looped.is_refuted, lowering.sketch.is_refuted) {
+            (true, _) => looped = &[],
             (_, true) => sketch_after = None,
             _ => break lowering,
         }
@@ -144,7 +144,7 @@ pub(super) fn lower(
 }
 
 impl<'a> Lowering<'a> {
-    fn new(file: &'a TraceFile, swept: swept::Swept, sketch_after: Option<u32>) -> Self {
+    fn new(file: &'a TraceFile, looped: looped::Looped, sketch_after: Option<u32>) -> Self {
         let merge = Merge::new(file);
         Self {
             file,
@@ -167,7 +167,7 @@ impl<'a> Lowering<'a> {
             inputs: 0,
             has_dropped_inputs: false,
             stuck: stuck::Stuck::default(),
-            swept,
+            looped,
             sketch: sketch::Sketch::new(sketch_after, merge.logs.len()),
             ties: ties::Ties::default(),
             merge,
@@ -175,7 +175,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn lower_all(&mut self, memory: u64) -> Result<(), RecordingError> {
-        while !self.swept.is_refuted
+        while !self.looped.is_refuted
             && !self.sketch.is_refuted
             && let Some((log, record)) = self.merge.next()?
         {
@@ -193,7 +193,7 @@ impl<'a> Lowering<'a> {
     fn footprint(&self) -> u64 {
         let Trace { variables, locks, threads, .. } = &self.trace;
         let tables = 256 * (variables.len() + locks.len()) + 2048 * threads.len() + 80 * self.inputs;
-        (128 * self.trace.len() + tables + self.swept.bytes()) as u64
+        (128 * self.trace.len() + tables + self.looped.bytes()) as u64
     }
 
     fn why_cut_short(&self, memory: u64) -> String {
@@ -211,8 +211,8 @@ impl<'a> Lowering<'a> {
         let Some(mut at) = self.locate(log, record) else { return Ok(()) };
         if record.kind == Trouble {
             // It is no step, so a thread that waits goes on waiting.
-            self.sources.troubles.insert(record.object, (self.trace.len(), at.strand));
-            self.sources.unfinished.extend((record.visit != 0).then_some((at.strand, record.place, record.visit)));
+            self.sources.troubles.insert(record.object, (self.trace.len(), at.logical));
+            self.sources.unfinished.extend((record.visit != 0).then_some((at.logical, record.place, record.visit)));
             return Ok(());
         }
         if record.kind != Wake && record.kind != Stack && self.is_waiting(log) {
@@ -239,7 +239,7 @@ impl<'a> Lowering<'a> {
         let record = &at.record;
         self.sketch.meet(at.log, record.kind);
         match record.kind {
-            Start | Unchanged | Shared | Asked | Sweep | Uncaught | Trouble => {}
+            Start | Unchanged | Shared | Asked | ArrayLoop | Uncaught | Trouble => {}
             Task => self.pass(at, Milestone::Task((record.value, record.slot))),
             Mark => _ = self.emit(at, Op::Mark),
             Acquire => self.acquire(at)?,
@@ -259,10 +259,10 @@ impl<'a> Lowering<'a> {
             Initialise => self.begin_initialiser(at),
             Finish => self.finish_scope(at),
             Input => self.input(at),
-            Stack => self.sources.stacks.add(at.strand, record),
+            Stack => self.sources.stacks.add(at.logical, record),
             Submit => {
                 self.pass(at, Milestone::Submit((record.value, record.slot)));
-                self.sources.stacks.add_submission(at.strand, record);
+                self.sources.stacks.add_submission(at.logical, record);
             }
             Read | Write | Update => self.access(at),
             _ if !self.shared.contains(&record.object) => {}
@@ -302,8 +302,8 @@ impl<'a> Lowering<'a> {
             self.tie(at, op);
         }
         let event = self.push(at, op);
-        if !self.swept.is_empty() {
-            self.swept.handovers.add(&self.trace, event, at.thread, op);
+        if !self.looped.is_empty() {
+            self.looped.handovers.add(&self.trace, event, at.thread, op);
         }
         event
     }
@@ -312,13 +312,13 @@ impl<'a> Lowering<'a> {
     fn push(&mut self, at: &At, op: Op) -> EventId {
         let Record { place, visit, .. } = at.record;
         let location = self.location(place);
-        let step = Step::new(at.strand, place, at.record.has(flag::LATE), visit);
-        self.sources.strands[at.strand as usize].last_place = Some(place);
+        let step = Step::new(at.logical, place, at.record.has(flag::LATE), visit);
+        self.sources.logical_threads[at.logical as usize].last_place = Some(place);
         self.trace.push_step(Event { thread: at.thread, op, location }, step)
     }
 
     fn pass(&mut self, at: &At, milestone: Milestone) {
-        self.sources.milestones.add(self.trace.len(), at.strand, milestone);
+        self.sources.milestones.add(self.trace.len(), at.logical, milestone);
     }
 
     /// Orders what follows after an event, unless program order does.

@@ -4,10 +4,10 @@ use super::{At, Lowering};
 use crate::recorded::Record;
 use crate::{EventId, Op};
 
-/// A witness with more inputs of one strand would be too large to use.
+/// A witness with more inputs of one logical thread would be too large to use.
 const MAX_INPUTS: usize = 1_000_000;
 
-/// What a strand got from a clock, a random generator or an identity hash.
+/// What a logical thread got from a clock, a random generator or an identity hash.
 #[derive(Clone, Copy)]
 pub(in crate::recorded) struct Reading {
     pub place: u32,
@@ -20,7 +20,7 @@ impl Lowering<'_> {
     /// a row and the variable has not been written since, it takes the place of the last. Gives whether it did.
     #[inline(always)]
     pub(super) fn repeats_read(&mut self, at: &At, op: Op, unwritten_from: EventId) -> bool {
-        self.sources.strands[at.strand as usize].last_place == Some(at.record.place)
+        self.sources.logical_threads[at.logical as usize].last_place == Some(at.record.place)
             && self.extend_row(at, op, unwritten_from)
     }
 
@@ -29,20 +29,20 @@ impl Lowering<'_> {
         let Some(&[first, last]) = row else { return false };
         let is_alike = |event: EventId| {
             let step = self.trace.step(event);
-            (step.strand(), step.place()) == (at.strand, at.record.place) && self.trace.event(event).op == op
+            (step.logical(), step.place()) == (at.logical, at.record.place) && self.trace.event(event).op == op
         };
         if !(is_alike(last) && is_alike(first)) || at.record.visit == 0 || at.record.kind.is_note() {
             return false;
         }
         self.trace.set_visit(last, at.record.visit);
-        let inputs = self.sources.strands[at.strand as usize].inputs.iter_mut().rev();
+        let inputs = self.sources.logical_threads[at.logical as usize].inputs.iter_mut().rev();
         inputs.take_while(|(before, _)| *before > last.0).for_each(|(before, _)| *before = last.0);
         true
     }
 
     pub(super) fn input(&mut self, at: &At) {
         let (inputs, Record { place, visit, value, .. }) =
-            (&mut self.sources.strands[at.strand as usize].inputs, at.record);
+            (&mut self.sources.logical_threads[at.logical as usize].inputs, at.record);
         if inputs.len() < MAX_INPUTS {
             inputs.push((self.trace.len() as u32, Reading { place, visit, value }));
             self.inputs += 1;

@@ -182,7 +182,7 @@ impl Lowering<'_> {
         }
         self.sketch.uses = uses;
         self.ties.end_left_out(At { record: last, ..*at });
-        self.sources.strands[at.strand as usize].last_place = None;
+        self.sources.logical_threads[at.logical as usize].last_place = None;
         self.trace.is_sketch = true;
     }
 

@@ -1,9 +1,9 @@
-//! Threads, and the strands that run on them.
+//! Threads, and the logical threads that run on them.
 
 use racewit_protocol::note::EVERY_THREAD;
 use rustc_hash::FxHashMap;
 
-use super::{At, Lowering, Strand};
+use super::{At, LogicalThread, Lowering};
 use crate::recorded::attribution::Milestone;
 use crate::recorded::merge::Merge;
 use crate::recorded::{Record, RecordKind};
@@ -19,7 +19,7 @@ pub(super) struct Threads {
 
 #[derive(Default)]
 struct State {
-    /// The strands that have begun and not finished, innermost last.
+    /// The logical threads that have begun and not finished, innermost last.
     scopes: Vec<u32>,
     scopes_begun: u32,
     ended: bool,
@@ -54,14 +54,14 @@ impl Lowering<'_> {
             self.adopt(log, record.name);
         }
         let state = &self.threads.states[log];
-        let strand = *state.scopes.last().filter(|_| !state.ended)?;
-        let thread = self.sources.strands[strand as usize].thread;
+        let logical = *state.scopes.last().filter(|_| !state.ended)?;
+        let thread = self.sources.logical_threads[logical as usize].thread;
         if record.kind == RecordKind::Start {
             let name = self.trace.names.add(self.file.name(record.name));
             let known = &mut self.trace.threads[thread.index()];
             (known.name, known.background) = (name, record.value == 1);
         }
-        Some(At { log, thread, strand, record })
+        Some(At { log, thread, logical, record })
     }
 
     /// Begins a thread that no recorded thread started.
@@ -86,8 +86,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn begin_scope(&mut self, log: usize, origin: Origin, thread: ThreadId, test: Option<u32>) -> u32 {
-        let (strand, state) = (self.sources.strands.len() as u32, &mut self.threads.states[log]);
-        self.sources.strands.push(Strand {
+        let (logical, state) = (self.sources.logical_threads.len() as u32, &mut self.threads.states[log]);
+        self.sources.logical_threads.push(LogicalThread {
             origin,
             thread,
             log,
@@ -96,29 +96,29 @@ impl Lowering<'_> {
             last_place: None,
             inputs: Vec::new(),
         });
-        state.scopes.push(strand);
+        state.scopes.push(logical);
         state.scopes_begun += 1;
-        strand
+        logical
     }
 
     /// A thread that has no log may be why a test timed out, so a plan must know of it.
     fn add_stepless(&mut self, parents_log: usize, origin: Origin, thread: ThreadId, test: Option<u32>) -> u32 {
-        let strand = self.sources.strands.len() as u32;
+        let logical = self.sources.logical_threads.len() as u32;
         self.trace.threads[thread.index()].background = true;
         let (log, ordinal, last_place, inputs) = (parents_log, u32::MAX, None, Vec::new());
-        self.sources.strands.push(Strand { origin, thread, log, ordinal, test, last_place, inputs });
-        self.sources.stepless.push(strand);
-        strand
+        self.sources.logical_threads.push(LogicalThread { origin, thread, log, ordinal, test, last_place, inputs });
+        self.sources.stepless.push(logical);
+        logical
     }
 
     pub(super) fn begin_test(&mut self, at: &At) {
         // A test's plan forces only some steps, and a tie at another may stand for them.
         self.give_up_sketch();
-        let (id, strand) = (self.file.name(at.record.name).to_owned(), self.sources.strands.len() as u32);
+        let (id, logical) = (self.file.name(at.record.name).to_owned(), self.sources.logical_threads.len() as u32);
         let is_leaf = at.record.value == 1;
         self.summary.tests.extend(is_leaf.then(|| id.clone()));
-        self.begin_scope(at.log, Origin::Test(id), at.thread, Some(strand));
-        self.pass(&At { strand, ..*at }, Milestone::Begin { is_leaf, stamp: at.record.stamp });
+        self.begin_scope(at.log, Origin::Test(id), at.thread, Some(logical));
+        self.pass(&At { logical, ..*at }, Milestone::Begin { is_leaf, stamp: at.record.stamp });
     }
 
     pub(super) fn finish_scope(&mut self, at: &At) {
@@ -136,13 +136,13 @@ impl Lowering<'_> {
             return;
         }
         let child = self.add_thread(if log.is_some() { "" } else { "a thread that took no step" }, false);
-        let origin = Origin::Child { parent: at.strand, ordinal: at.record.slot as u32 };
-        let test = self.sources.strands[at.strand as usize].test;
-        let strand = match log {
+        let origin = Origin::Child { parent: at.logical, ordinal: at.record.slot as u32 };
+        let test = self.sources.logical_threads[at.logical as usize].test;
+        let logical = match log {
             Some(log) => self.begin_scope(log, origin, child, test),
             None => self.add_stepless(at.log, origin, child, test),
         };
-        self.pass(at, Milestone::Start(strand));
+        self.pass(at, Milestone::Start(logical));
         self.emit(at, Op::Fork { child });
     }
 
@@ -157,15 +157,17 @@ impl Lowering<'_> {
         }
         let Some(log) = self.log_of_target(at).filter(|&log| log != at.log) else { return };
         let state = &self.threads.states[log];
-        if let Some(&strand) = state.scopes.first().filter(|_| state.ended) {
-            self.emit(at, Op::Join { child: self.sources.strands[strand as usize].thread });
+        if let Some(&logical) = state.scopes.first().filter(|_| state.ended) {
+            self.emit(at, Op::Join { child: self.sources.logical_threads[logical as usize].thread });
         }
     }
 
     pub(super) fn alive(&mut self, at: &At) {
         let Some(log) = self.log_of_target(at).filter(|&log| !self.threads.states[log].ended) else { return };
-        let started =
-            self.threads.states[log].scopes.first().map(|&strand| self.sources.strands[strand as usize].thread);
+        let started = self.threads.states[log]
+            .scopes
+            .first()
+            .map(|&logical| self.sources.logical_threads[logical as usize].thread);
         if let Some(fork) = started.and_then(|thread| self.trace.fork_of(thread)) {
             self.emit_after(at, fork);
         }

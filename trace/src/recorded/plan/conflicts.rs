@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Stride;
 use crate::{Op, Trace};
 
-/// A reader replaces its strand's earlier one, if that is among so many of the latest.
+/// A reader replaces its logical thread's earlier one, if that is among so many of the latest.
 const READERS_SEARCHED: usize = 8;
 
 /// The last step that changed a resource, and those that have looked at it since.
@@ -36,7 +36,7 @@ impl Conflicts {
         Self { found: Vec::new(), positions, users: Vec::new(), locks, counters, channels }
     }
 
-    /// Notes that `stride` does `op`, and finds the strides of other strands that it conflicts with.
+    /// Notes that `stride` does `op`, and finds the strides of other logical threads that it conflicts with.
     #[inline(always)]
     pub fn add(&mut self, op: Op, stride: Stride) {
         let Some((resource, writes)) = self.usage(op) else { return };
@@ -45,7 +45,7 @@ impl Conflicts {
             self.positions[resource] = self.users.len() as u32;
         }
         let Users { writer, readers } = &mut self.users[self.positions[resource] as usize - 1];
-        let is_foreign = |other: &Stride| other.strand != stride.strand;
+        let is_foreign = |other: &Stride| other.logical != stride.logical;
         if let Some(other) = writer.filter(is_foreign) {
             self.found.push(other);
         }

@@ -55,40 +55,40 @@ impl<'a> ForcedSteps<'a> {
             && event >= self.first
             && self.recording.owner_of(event).is_some_and(|test| self.tests.contains(&test))
             && !self.free_places.contains(&step.place())
-            && self.has_part(step.strand())
+            && self.has_part(step.logical())
     }
 
-    /// Whether a strand gets its recorded inputs at this place.
-    pub fn feeds(&self, strand: u32, place: u32) -> bool {
-        let is_own = || self.is_of_test(strand) && self.has_part(strand);
+    /// Whether a logical thread gets its recorded inputs at this place.
+    pub fn feeds(&self, logical: u32, place: u32) -> bool {
+        let is_own = || self.is_of_test(logical) && self.has_part(logical);
         self.tests.is_empty() || self.grain == Grain::Fine && !self.free_places.contains(&place) && is_own()
     }
 
-    /// Whether a strand is one of the finding's, or else can be found again under another runner.
-    fn has_part(&self, strand: u32) -> bool {
-        let source = &self.recording.sources.strands[strand as usize];
-        self.goal_strands().any(|goal| goal == strand)
+    /// Whether a logical thread is one of the finding's, or else can be found again under another runner.
+    fn has_part(&self, logical: u32) -> bool {
+        let source = &self.recording.sources.logical_threads[logical as usize];
+        self.goal_logical_threads().any(|goal| goal == logical)
             || source.test.is_some() && !matches!(source.origin, Origin::Initialiser(_))
     }
 
-    fn is_of_test(&self, strand: u32) -> bool {
-        self.recording.sources.strands[strand as usize].test.is_some_and(|test| self.tests.contains(&test))
+    fn is_of_test(&self, logical: u32) -> bool {
+        self.recording.sources.logical_threads[logical as usize].test.is_some_and(|test| self.tests.contains(&test))
     }
 
-    fn goal_strands(&self) -> impl Iterator<Item = u32> {
-        self.events.iter().map(|&event| self.recording.trace.step(event).strand())
+    fn goal_logical_threads(&self) -> impl Iterator<Item = u32> {
+        self.events.iter().map(|&event| self.recording.trace.step(event).logical())
     }
 
     /// Where one test starts its first thread, if all of the finding's threads come from it.
     fn first_fork(&self) -> Option<EventId> {
         let Recording { trace, sources, .. } = self.recording;
         let test = *self.tests.first()?;
-        let from_test = |strand: u32| sources.strands[strand as usize].test == Some(test);
-        let mut own = trace.timeline(sources.strands[test as usize].thread).iter().copied();
+        let from_test = |logical: u32| sources.logical_threads[logical as usize].test == Some(test);
+        let mut own = trace.timeline(sources.logical_threads[test as usize].thread).iter().copied();
         let is_fork = |event: &EventId| {
-            from_test(trace.step(*event).strand()) && matches!(trace.event(*event).op, Op::Fork { .. })
+            from_test(trace.step(*event).logical()) && matches!(trace.event(*event).op, Op::Fork { .. })
         };
-        self.goal_strands().all(from_test).then(|| own.find(is_fork))?
+        self.goal_logical_threads().all(from_test).then(|| own.find(is_fork))?
     }
 }
 
@@ -108,11 +108,11 @@ impl Recording {
 
     /// The test that started an event's thread. One that an initialiser starts is there for any test.
     fn starter_of(&self, event: EventId) -> Option<Test> {
-        let mut strand = self.trace.step(event).strand();
-        while let Origin::Child { parent, .. } = self.sources.strands[strand as usize].origin {
-            strand = parent;
+        let mut logical = self.trace.step(event).logical();
+        while let Origin::Child { parent, .. } = self.sources.logical_threads[logical as usize].origin {
+            logical = parent;
         }
-        self.id_of(strand).map(|_| strand)
+        self.id_of(logical).map(|_| logical)
     }
 }
 

@@ -30,17 +30,17 @@ pub(super) struct Gates {
     pub all: Vec<Gate>,
     /// Each thread's last stride in the prefix.
     pub ends: Vec<Stride>,
-    /// By pair of strands: the time of the second's latest stride that the first has waited for.
+    /// By pair of logical threads: the time of the second's latest stride that the first has waited for.
     known: FxHashMap<(u32, u32), u32>,
     /// The last of those that was looked up, which most questions in a row are about.
     recent: ((u32, u32), u32),
 }
 
 impl Gates {
-    /// Notes that a strand is past another's stride. Gives false if its earlier waits imply that.
+    /// Notes that a logical thread is past another's stride. Gives false if its earlier waits imply that.
     #[inline]
-    pub fn learn(&mut self, strand: u32, other: Stride) -> bool {
-        let pair = (strand, other.strand);
+    pub fn learn(&mut self, logical: u32, other: Stride) -> bool {
+        let pair = (logical, other.logical);
         if self.recent.0 == pair && self.recent.1 > other.time() {
             return false;
         }

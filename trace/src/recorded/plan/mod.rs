@@ -21,13 +21,13 @@ use crate::{EventId, Kind, Schedule};
 struct Stride {
     /// Its time above its first event. Two fields stay in registers.
     start: u64,
-    strand: u32,
+    logical: u32,
 }
 
 impl Stride {
     #[inline]
-    fn new(time: u32, strand: u32, event: EventId) -> Self {
-        Self { start: u64::from(time) << 32 | u64::from(event.0), strand }
+    fn new(time: u32, logical: u32, event: EventId) -> Self {
+        Self { start: u64::from(time) << 32 | u64::from(event.0), logical }
     }
 
     /// How many strides of the witness began before it.

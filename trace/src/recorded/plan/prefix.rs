@@ -76,9 +76,9 @@ impl<'a> Prefix<'a> {
         }
     }
 
-    /// Stops each thread at its first step past the prefix. Gives the strands of the `goal` threads.
+    /// Stops each thread at its first step past the prefix. Gives the logical threads of the `goal` threads.
     pub fn end(&mut self, goal: &[ThreadId]) -> Vec<u32> {
-        let mut goal_strands = vec![None; goal.len()];
+        let mut goal_logical_threads = vec![None; goal.len()];
         for thread in (0..self.walks.len() as u32).map(ThreadId) {
             let (rank, last) = (goal.iter().position(|&t| t == thread), self.walks[thread.index()].last);
             let mut steps = self.ahead(thread).iter().filter(|&&event| self.forced.forces(event));
@@ -93,11 +93,11 @@ impl<'a> Prefix<'a> {
             }
             if let Some(rank) = rank {
                 let event = next.or(self.recording.trace.timeline(thread).last().copied());
-                goal_strands[rank] = event.map(|event| self.step(event).strand());
+                goal_logical_threads[rank] = event.map(|event| self.step(event).logical());
             }
         }
         self.gates.bypass_goals();
-        goal_strands.into_iter().flatten().collect()
+        goal_logical_threads.into_iter().flatten().collect()
     }
 
     /// By thread: its first event past the prefix, up to which its inputs are fed back.
@@ -113,7 +113,7 @@ impl<'a> Prefix<'a> {
         if let Some(same) = walk.last.filter(|_| walk.last_step.is_some_and(|last| last.is_same(step))) {
             return same;
         }
-        let stride = Stride::new(self.time, step.strand(), event);
+        let stride = Stride::new(self.time, step.logical(), event);
         match walk.stretches.last_mut() {
             Some(last) if (last.position + last.count, last.time + last.count) == (walk.done, self.time) => {
                 last.count += 1;
@@ -149,7 +149,7 @@ impl<'a> Prefix<'a> {
         while let Some(other) = self.conflicts.found.pop() {
             if !has_step {
                 self.walks[thread.index()].carried.push(other);
-            } else if other.strand != stride.strand && other.time() < stride.time() {
+            } else if other.logical != stride.logical && other.time() < stride.time() {
                 // Events of two steps can interleave in a witness. Then only the earlier step can be waited for.
                 self.wait(thread, stride, other);
             }
@@ -158,7 +158,7 @@ impl<'a> Prefix<'a> {
 
     #[inline]
     fn wait(&mut self, thread: ThreadId, stride: Stride, other: Stride) {
-        if self.gates.learn(stride.strand, other) && !self.is_behind(thread, other) {
+        if self.gates.learn(stride.logical, other) && !self.is_behind(thread, other) {
             self.gate(thread, stride).waits.push(other);
         }
     }
@@ -166,7 +166,7 @@ impl<'a> Prefix<'a> {
     /// What a thread did itself, and what its ancestors did before they started it, needs no checkpoint, and so may
     /// vary in a replay.
     fn is_behind(&self, thread: ThreadId, other: Stride) -> bool {
-        let thread_of = |stride: Stride| self.recording.sources.strands[stride.strand as usize].thread;
+        let thread_of = |stride: Stride| self.recording.sources.logical_threads[stride.logical as usize].thread;
         let fork_of = |thread: ThreadId| self.walks[thread.index()].fork;
         let mut forks = std::iter::successors(fork_of(thread), |&fork| fork_of(thread_of(fork))).take(MAX_ANCESTORS);
         thread_of(other) == thread
@@ -199,7 +199,7 @@ impl<'a> Prefix<'a> {
         let stretch = walk.stretches[last_where(&walk.stretches, |stretch| stretch.position <= position)?];
         let along = (position - stretch.position).min(stretch.count - 1);
         let first = events[(stretch.position + along) as usize];
-        let stride = Stride::new(stretch.time + along, self.step(first).strand(), first);
+        let stride = Stride::new(stretch.time + along, self.step(first).logical(), first);
         (events[position as usize] == event).then_some(stride)
     }
 

@@ -16,7 +16,7 @@ import racewit.runtime.vm.IdentityList;
 
 /**
  * A counted loop over arrays, whose accesses are accounted for all at once. Nothing can stop it: every index has been
- * checked, and the agent's {@code sweeps} rule out the rest.
+ * checked, and the agent's {@code loops} rule out the rest.
  *
  * <p>If the thread owns all the arrays, the accesses are counted and remembered before the loop begins. If not, the
  * arrays stay locked while it runs, and the accesses are logged afterwards, with the values that the arrays then hold.

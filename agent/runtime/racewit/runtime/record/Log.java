@@ -209,7 +209,7 @@ public final class Log {
         prepare();
         repeats.forget();
         makeRoom(RECORD_BYTES + accesses * (RECORD_BYTES + valueBytes(trips)));
-        write(Records.SWEEP, 0, 0, stamp, 0, trips, 0);
+        write(Records.ARRAY_LOOP, 0, 0, stamp, 0, trips, 0);
         advance(accesses);
         thread.progress = (long) (thread.position() + accesses * trips) << 32;
     }

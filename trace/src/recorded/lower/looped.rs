@@ -1,4 +1,4 @@
-//! Arrays that loops sweep, while they are handed from thread to thread.
+//! Arrays that loops run over, while they are handed from thread to thread.
 //!
 //! If forks, joins and hand-overs order all conflicting accesses to an array, each read sees the same write in every
 //! schedule. The accesses can then be part of no finding and hold nothing up, so they need no events. Lowering takes
@@ -14,7 +14,7 @@ use crate::recorded::{Record, RecordKind};
 const MAX_ELEMENTS: u64 = 1 << 26;
 
 #[derive(Default)]
-pub(super) struct Swept {
+pub(super) struct Looped {
     /// By object: where it is among the arrays, once it has been accessed.
     positions: FxHashMap<u64, Option<usize>>,
     arrays: Vec<Array>,
@@ -42,7 +42,7 @@ struct Element {
     read: Moment,
 }
 
-impl Swept {
+impl Looped {
     /// Its tables take at most half of `memory`.
     pub fn new(objects: &[u64], memory: u64) -> Self {
         let positions = objects.iter().map(|&object| (object, None)).collect();
@@ -65,10 +65,10 @@ impl Lowering<'_> {
     /// Checks an access, if it is to such an array, and those like it that come next. Gives whether it is.
     #[inline(always)]
     pub(super) fn passes_over(&mut self, at: &At) -> bool {
-        let Some(&known) = self.swept.positions.get(&at.record.object) else { return false };
+        let Some(&known) = self.looped.positions.get(&at.record.object) else { return false };
         let position = known.unwrap_or_else(|| self.add_array(at));
         self.location(at.record.place);
-        self.swept.is_refuted |= self.check_run(at, position).is_none();
+        self.looped.is_refuted |= self.check_run(at, position).is_none();
         true
     }
 
@@ -76,15 +76,15 @@ impl Lowering<'_> {
     #[cold]
     fn add_array(&mut self, at: &At) -> usize {
         self.add_variable(at, (at.record.object, at.record.slot), 0);
-        let position = self.swept.arrays.len();
-        self.swept.arrays.push(Array::default());
-        self.swept.positions.insert(at.record.object, Some(position));
+        let position = self.looped.arrays.len();
+        self.looped.arrays.push(Array::default());
+        self.looped.positions.insert(at.record.object, Some(position));
         position
     }
 
     fn check_run(&mut self, at: &At, mut position: usize) -> Option<()> {
         let goes_on = at.record.kind.is_routine() && self.hoists == 0 && !self.has_evicted();
-        let Swept { positions, arrays, room, handovers, .. } = &mut self.swept;
+        let Looped { positions, arrays, room, handovers, .. } = &mut self.looped;
         let (past, mut record) = (handovers.past_of(at.thread, self.trace.len())?, &at.record);
         loop {
             arrays[position].access(record, past, room)?;

@@ -1,4 +1,4 @@
-//! Arrays that are swept get no events, unless another schedule could reorder their accesses.
+//! Arrays that are looped get no events, unless another schedule could reorder their accesses.
 
 mod support;
 
@@ -92,7 +92,7 @@ fn so_do_too_many_threads_and_too_long_an_array() {
 }
 
 /// The accesses among the events, where the actions happen in this order.
-fn accesses(actions: &[Action], is_swept: bool) -> Vec<Op> {
+fn accesses(actions: &[Action], is_looped: bool) -> Vec<Op> {
     let mut logs = vec![Vec::<Record>::new(); 17];
     for (stamp, &(thread, kind, slot, value)) in (1..).zip(actions) {
         let record =
@@ -106,7 +106,7 @@ fn accesses(actions: &[Action], is_swept: bool) -> Vec<Op> {
         });
     }
     let note = |object, value| Record { kind: Shared, object, value, ..Record::default() };
-    logs[0].extend([note(ARRAY, 0), note(CHANNEL, 0)].into_iter().chain(is_swept.then(|| note(ARRAY, 2))));
+    logs[0].extend([note(ARRAY, 0), note(CHANNEL, 0)].into_iter().chain(is_looped.then(|| note(ARRAY, 2))));
     let trace = support::open(logs, u64::MAX).trace;
     let ops = trace.events().map(|(_, event)| event.op);
     ops.filter(|op| matches!(op, Op::Read { .. } | Op::Write { .. } | Op::Update { .. })).collect()

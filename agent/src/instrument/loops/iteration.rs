@@ -88,7 +88,7 @@ impl Frame<'_> {
         let mut operands = self.pop(pops)?.into_iter();
         let (array, index) = (operands.next()??.invariant()?, operands.next()??);
         self.stack.extend(std::iter::repeat_n(None, pushes));
-        // No sweep stores a reference, so a row stays the same.
+        // No array loop stores a reference, so a row stays the same.
         if let Some(index) = index.clone().invariant().filter(|_| access.opcode == AALOAD) {
             let row = hooks::ROW.call(array.clone().append(index));
             *self.stack.last_mut()? = Linear::fixed(row).if_short();
@@ -97,7 +97,7 @@ impl Frame<'_> {
         Some(array.append(index.both()))
     }
 
-    /// Gives `None` for an instruction that a sweep cannot have.
+    /// Gives `None` for an instruction that an array loop cannot have.
     fn run(&mut self, instruction: Instruction) -> Option<()> {
         let Instruction { opcode, operand, .. } = instruction;
         let (pops, pushes) = self.class.stack_effect(self.code, instruction).ok()?;
