@@ -23,9 +23,7 @@ pub(super) fn hook(method: &mut MethodEditor<'_, '_>, index: usize, detail: Deta
     let declares =
         is_own && class.methods().iter().any(|own| own.name == call.name && own.descriptor == call.descriptor);
     let kind = match is_static {
-        true => {
-            modelled::of_static(&call, is_own && !declares && class.super_name() == Some("java/lang/Thread"), in_jdk)
-        }
+        true => modelled::of_static(&call, in_jdk).filter(|_| !declares || in_jdk),
         false => modelled::of_instance(&call, in_jdk).filter(|&kind| !declares || kind == CallKind::Task),
     };
     if detail != Detail::Everything {

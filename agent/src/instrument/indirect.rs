@@ -1,6 +1,7 @@
 //! Calls to synchronisers that no call site shows: by reflection, by a method handle, or from a dynamic language.
 //!
-//! The call announces its receiver. The synchroniser's own method then models itself, if it is on that receiver.
+//! The call announces its receiver. The synchroniser's own method then models itself, if it is on that receiver. So it
+//! does on an object of the program's own subclass, whose call may name any class in between.
 
 use racewit_classfile::{Error, Snippet, Type, access, descriptor, opcode};
 
@@ -31,7 +32,7 @@ pub(super) fn announce(method: &mut MethodEditor<'_, '_>, index: usize) -> Resul
 }
 
 pub(super) fn model(method: &mut MethodEditor<'_, '_>) -> Result<(), Error> {
-    if !method.is(access::PUBLIC) || method.is(access::STATIC) || method.member.name == "<init>" {
+    if !method.is(access::PUBLIC | access::PROTECTED) || method.is(access::STATIC) || method.member.name == "<init>" {
         return Ok(());
     }
     let site = method.own_site(0, "indirect", traits::SUPER);

@@ -141,9 +141,8 @@ const INHERITED_ACCESSORS: &[&str] = &[
 const OBJECT: &str = "java/lang/Object";
 const CONDITION: &str = "java/util/concurrent/locks/Condition";
 
-/// `extends_thread` says that the owner is known to be a subclass of `Thread`.
-pub(super) fn of_static(call: &MemberRef, extends_thread: bool, in_jdk: bool) -> Option<CallKind> {
-    let owner = if extends_thread { "java/lang/Thread" } else { call.owner.as_str() };
+pub(super) fn of_static(call: &MemberRef, in_jdk: bool) -> Option<CallKind> {
+    let owner = call.owner.as_str();
     Some(match (owner, call.name.as_str()) {
         ("java/lang/System", "nanoTime" | "currentTimeMillis")
         | ("java/lang/Math" | "java/lang/StrictMath", "random") => CallKind::Input,
@@ -161,6 +160,8 @@ pub(super) fn of_static(call: &MemberRef, extends_thread: bool, in_jdk: bool) ->
         | ("java/lang/Thread", "sleep" | "interrupted")
         | ("java/nio/file/Files", _)
         | ("java/util/concurrent/CompletableFuture", "runAsync" | "supplyAsync") => CallKind::Static,
+        // It may be inherited from `Thread`, which the hooks find out.
+        (_, "sleep" | "interrupted") if !is_jdk(owner) => CallKind::Static,
         _ => return None,
     })
 }

@@ -43,6 +43,8 @@ enum Patch {
     InputResult,
     /// Its call to this method runs a task.
     TaskAt(&'static str),
+    /// It returns a class that it may have initialised, or what its receiver's initialiser has made.
+    Initialises,
     /// It filters fields for reflection.
     FilterFields,
     /// It starts a process, with the environment that is its second parameter.
@@ -67,6 +69,9 @@ const PATCHES: &[(&str, &str, Patch)] = &[
     ("java/lang/invoke/MethodHandleNatives", "findMethodHandleType*", Hide),
     ("sun/instrument/InstrumentationImpl", "transform*", Hide),
     ("jdk/internal/reflect/Reflection", "filterFields*", FilterFields),
+    ("java/lang/Class", "forName(*", Initialises),
+    ("java/lang/Class", "getEnumConstantsShared*", Initialises),
+    ("java/lang/Class", "enumConstantDirectory*", Initialises),
     ("java/lang/ApplicationShutdownHooks", "runHooks*", Step(jdk_hooks::BEFORE_SHUTDOWN_HOOKS)),
     ("java/lang/NullPointerException", "<init>()V", TellAtReturn(jdk_hooks::NULL_POINTER)),
     ("java/lang/Runtime", "exit(I)V", Tell(jdk_hooks::EXITS, Type::Int)),
@@ -239,6 +244,11 @@ impl Patch {
         let copy = Snippet::new().op(opcode::DUP);
         match (self, instruction.opcode) {
             (PointAtReturn(family), opcode::ARETURN) => method.splice.before(index, point(copy, family)),
+            (Initialises, opcode::ARETURN) => {
+                let class = if method.is(access::STATIC) { copy } else { method.this_or_null() };
+                let site = method.own_site(index, "use", 0);
+                method.splice.before(index, jdk_hooks::INITIALISED.call(class.append(site)));
+            }
             (TellAtReturn(hook), opcode::RETURN) => {
                 method.splice.before(index, hook.call(method.this_or_null()));
             }

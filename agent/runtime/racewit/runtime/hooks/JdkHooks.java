@@ -6,6 +6,7 @@ import racewit.runtime.jdk.Call;
 import racewit.runtime.jdk.ChildProcesses;
 import racewit.runtime.jdk.ContainerOperation;
 import racewit.runtime.jdk.MapOperation;
+import racewit.runtime.jdk.NestedThreads;
 import racewit.runtime.jdk.ObjectOperation;
 import racewit.runtime.jdk.Operation;
 import racewit.runtime.jdk.ProgramThread;
@@ -113,7 +114,7 @@ public final class JdkHooks {
 
     public static void beginIndirect(Object receiver, Object first, Object second, long number, int id) {
         ProgramThread thread = ProgramThread.current();
-        if (thread != null && thread.indirectReceiver != 0) {
+        if (thread != null && (thread.indirectReceiver != 0 || Call.isOfSubclass(receiver))) {
             Call.beginIndirect(receiver, first, second, number, id);
         }
     }
@@ -144,6 +145,14 @@ public final class JdkHooks {
         ProgramThread thread = ProgramThread.visible();
         if (thread != null && thread.call != null && thread.call.binding.operation instanceof MapOperation) {
             MapOperation.hashed(thread.call, hash);
+        }
+    }
+
+    /** A method that returns what a class's initialiser has made is about to. */
+    public static void initialised(Object type, int id) {
+        ProgramThread thread = ProgramThread.visible();
+        if (thread != null && type != null && !Memory.UNSAFE.shouldBeInitialized((Class<?>) type)) {
+            NestedThreads.useByReflection(thread, Sites.get(id), (Class<?>) type);
         }
     }
 

@@ -41,6 +41,8 @@ public final class StartHooks {
             Models.class, Offsets.class, Threads.class, Inputs.class, IdentityList.class, ThreadTable.class,
             Owned.Bare.class, SmallHooks.class, Visits.class, StackBudget.class, Values.class, Scheduling.class,
             Scheduler.Waited.class,
+            // A virtual thread's first sleep would load it at a moment when JDK 21 tells no agent.
+            java.util.concurrent.FutureTask.class,
         };
         for (Class<?> type : eager) {
             Memory.UNSAFE.ensureClassInitialized(type);

@@ -69,12 +69,18 @@ public final class Call {
         }
     }
 
-    /** A method has begun, after the program announced an indirect call. */
+    /** Whether the program's own class extends the JDK's. Any name can then lead to the JDK's method. */
+    public static boolean isOfSubclass(Object receiver) {
+        ClassInfo info = ClassInfo.peek(receiver.getClass());
+        return info != null && !info.isJdk;
+    }
+
+    /** A method has begun, on such an object or after the program announced an indirect call. */
     @DontInline
     public static void beginIndirect(Object receiver, Object first, Object second, long number, int id) {
         ProgramThread thread = ProgramThread.visible();
         boolean isFromProgram = thread != null && (thread.call == null || thread.call.calledBack);
-        if (isFromProgram && Shadows.of(receiver).id == thread.indirectReceiver) {
+        if (isFromProgram && (isOfSubclass(receiver) || Shadows.of(receiver).id == thread.indirectReceiver)) {
             thread.indirectReceiver = 0;
             begin(receiver, first, second, number, id);
         }

@@ -11,6 +11,7 @@ enum CounterOperation implements Operation {
     COUNT_DOWN,
     AWAIT,
     RELEASE,
+    REDUCE,
     ACQUIRE,
     /** An acquire that does not block. */
     TRY,
@@ -25,6 +26,8 @@ enum CounterOperation implements Operation {
                 return AWAIT;
             case "release":
                 return RELEASE;
+            case "reducePermits":
+                return REDUCE;
             case "acquire":
             case "acquireUninterruptibly":
                 return ACQUIRE;
@@ -49,7 +52,7 @@ enum CounterOperation implements Operation {
 
     @Override
     public boolean opens() {
-        return this == COUNT_DOWN || this == RELEASE;
+        return this == COUNT_DOWN || this == RELEASE || this == REDUCE;
     }
 
     @Override
@@ -62,7 +65,7 @@ enum CounterOperation implements Operation {
             call.log(Records.COUNTER, 0, isLatch(call) ? -state : state, 0);
         }
         if (opens() && permits(call) >= 0) {
-            call.log(Records.COUNT, 0, permits(call), Integer.MIN_VALUE);
+            call.log(Records.COUNT, 0, this == REDUCE ? -permits(call) : permits(call), Integer.MIN_VALUE);
         } else if (this == AWAIT || this == ACQUIRE) {
             call.unlock();
         }

@@ -184,7 +184,9 @@ public final class Models {
             case "java.lang.System":
                 return site.name.equals("exit") ? ChannelOperation.EXIT : ObjectOperation.IDENTITY_HASH;
             default:
-                return ThreadOperation.ofStatic(site);
+                ClassInfo owner = site.owner.startsWith("java.") ? null : site.loadOwner(ThreadState.current());
+                boolean isOwn = owner != null && !Thread.class.isAssignableFrom(owner.type());
+                return isOwn ? null : ThreadOperation.ofStatic(site);
         }
     }
 

@@ -65,6 +65,30 @@ public final class NestedThreads {
         Scheduling.get().afterUse(thread, site, visit);
     }
 
+    /** The JDK hands the thread something of a class that is initialised, where no instruction names that class. */
+    public static void useByReflection(ProgramThread thread, Site site, Class<?> type) {
+        ClassInfo target = ClassInfo.of(type);
+        for (ClassInfo info = target; info != null && !info.isJdk; info = info.parent) {
+            if (!thread.logical.hasUsed(info.useIndex()) && Native.hasInitialiser(info.name)) {
+                thread.logical.use(info.useIndex());
+                info.statics().touch(thread, info.type());
+                thread.log.now().add(Records.USE, site, 0, info.statics(), info.nameId(), 0, target.statics().id);
+                thread.log.now();
+            }
+        }
+    }
+
+    /** A thread that an initialiser starts has yet to wait for that initialiser. */
+    static LogicalThread childOf(ProgramThread parent) {
+        LogicalThread child = parent.logical.child();
+        for (Suspended running = parent.suspended; running != null; running = running.outer) {
+            if (running.initialised != null) {
+                child.forgetUse(running.initialised.useIndex());
+            }
+        }
+        return child;
+    }
+
     private static boolean resolve(ProgramThread thread, Site site) {
         boolean namesField = !site.descriptor.isEmpty() && site.descriptor.charAt(0) != '(';
         Field field = namesField ? site.resolveField(thread) : null;

@@ -10,6 +10,8 @@ import racewit.runtime.vm.Traits;
 enum ThreadOperation implements Operation {
     JOIN,
     IS_ALIVE,
+    /** It orders something only if it shows that the thread has ended. */
+    STATE,
     INTERRUPT,
     IS_INTERRUPTED,
     /** Reads the current thread's flag and clears it. */
@@ -23,6 +25,8 @@ enum ThreadOperation implements Operation {
                 return JOIN;
             case "isAlive":
                 return IS_ALIVE;
+            case "getState":
+                return site.is(Traits.LIBRARY) ? null : STATE;
             case "interrupt":
                 return INTERRUPT;
             case "isInterrupted":
@@ -57,7 +61,10 @@ enum ThreadOperation implements Operation {
 
     @Override
     public void before(Call call) {
-        if (this == JOIN || this == IS_ALIVE || this == SLEEP) {
+        if (this == STATE && Inputs.feed(call.thread, call.site, call.visit, 0) != 0) {
+            Scheduling.get().awaitEnd(call.thread, (Thread) call.base);
+        }
+        if (this == JOIN || this == IS_ALIVE || this == STATE || this == SLEEP) {
             return;
         }
         call.lock();
@@ -77,12 +84,15 @@ enum ThreadOperation implements Operation {
             Threads.flag(call.thread, kind, call.site, call.closingVisit(), call.shadow, answer && !clears);
         } else if (this == JOIN || this == IS_ALIVE) {
             joined(call, (Thread) call.base);
+        } else if (this == STATE && result == Thread.State.TERMINATED) {
+            joined(call, (Thread) call.base);
+            Inputs.log(call.thread, call.site, call.visit, 1);
         }
         call.unblocked();
     }
 
     private void joined(Call call, Thread javaThread) {
-        boolean alive = this == IS_ALIVE ? call.result != 0 : javaThread.isAlive();
+        boolean alive = this == IS_ALIVE ? call.result != 0 : this == JOIN && javaThread.isAlive();
         if (this == IS_ALIVE) {
             // A thread lives on for a moment after its last step, so its order with that step is not enough.
             boolean recorded = Inputs.feed(call.thread, call.site, call.visit, alive ? 1 : 0) != 0;

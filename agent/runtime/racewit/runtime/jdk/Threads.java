@@ -41,7 +41,7 @@ public final class Threads {
         }
         int visit = parent.step(site);
         Scheduling.before(parent, site, visit, null, 0);
-        ProgramThread child = new ProgramThread(javaThread, parent.logical.child(), parent.silence != 0);
+        ProgramThread child = new ProgramThread(javaThread, NestedThreads.childOf(parent), parent.silence != 0);
         child.servesTestRunner = !Tests.haveBegun() && parent.logical.forks < STACKS_PER_THREAD && Native.isInRunner();
         enlargeStack(javaThread);
         ThreadTable.add(child);

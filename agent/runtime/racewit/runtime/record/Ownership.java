@@ -202,6 +202,9 @@ public final class Ownership {
             head |= (int) ~slot;
             name = info == null ? 0 : shadow.containerName(info);
         }
+        // The value is that of now. A write that was logged may have come since the access.
+        Memory.UNSAFE.loadFence();
+        value = shadow.writes > 0 ? Log.UNKNOWN : value;
         thread.log.note(head, Log.step(site, (int) step), position, shadow.id, name, slot, value, origin);
     }
 }

@@ -26,6 +26,12 @@ public final class LogicalThread {
         return classIndex >>> 6 < used.length && (used[classIndex >>> 6] & 1L << classIndex) != 0;
     }
 
+    public void forgetUse(int classIndex) {
+        if (hasUsed(classIndex)) {
+            usedClasses[classIndex >>> 6] &= ~(1L << classIndex);
+        }
+    }
+
     public void use(int classIndex) {
         if (classIndex >>> 6 >= usedClasses.length) {
             usedClasses = Arrays.copyOf(usedClasses, (classIndex >>> 6) + 1);
