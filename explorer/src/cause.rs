@@ -10,7 +10,14 @@ use crate::schedules::Sightings;
 pub fn cause(trial: &Trial, recording: &Recording) -> Vec<String> {
     let Some(steering) = &trial.steering else { return Vec::new() };
     let sightings = Sightings::of(recording);
-    steering.pins.iter().filter_map(|pin| describe(recording, sightings.read_of(pin)?)).collect()
+    let reads = steering.pins.iter().filter_map(|pin| describe(recording, sightings.read_of(pin)?));
+    reads.chain(steering.missed.clone()).collect()
+}
+
+pub(crate) fn of_handover(recording: &Recording, taker: EventId, giver: EventId) -> String {
+    let trace = &recording.trace;
+    let step = |event| format!("\"{}\" is at {}", trace.thread_name(trace.thread_of(event)), recording.frame(event));
+    format!("It fails where {} and goes on, while {} and has yet to take that step.", step(taker), step(giver))
 }
 
 fn describe(recording: &Recording, read: EventId) -> Option<String> {

@@ -1,7 +1,7 @@
 //! What a schedule could change in a run, though every prediction keeps it as it was.
 //!
-//! The search changes what reads see. It does not change the outcome of a `tryLock` or of a timed wait, nor the order
-//! of the steps that only the JDK's models and the JDK's own variables tell of.
+//! The search changes what reads see. It does not change the outcome of a `tryLock` or of a timed wait. Of the steps
+//! that only the JDK's models and the JDK's own variables tell of, it only has some come sooner.
 
 use std::collections::BTreeSet;
 

@@ -40,7 +40,7 @@ impl Gaps {
                 Gap::Unsolved(at) => format!("the solver gave up on the branch at {at}"),
                 Gap::SchedulesLeftAlone => "the schedule was left alone; `--vary schedules` changes it".into(),
                 Gap::FixedOrder(at) => {
-                    format!("what the call at {at} finds depends on the schedule, and was not varied")
+                    format!("what the call at {at} finds depends on the schedule, and was not varied in every way")
                 }
                 Gap::Pruned => "a path was pruned; `--no-prune` runs it".into(),
                 Gap::LeftPath => "a run did not take the path that its inputs were solved for".into(),

@@ -40,4 +40,6 @@ pub struct Steering {
     pub order: Order,
     /// The reads that this witness and those before it have changed, the last one last.
     pub(crate) pins: Vec<Sighting>,
+    /// If the last of those is a hand-over that is missed, that in words.
+    pub(crate) missed: Option<String>,
 }

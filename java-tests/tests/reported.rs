@@ -68,3 +68,16 @@ fn the_replay_command_runs_as_the_page_prints_and_copies_it() {
     let replay = scratch.command(&["sh", "-c", printed.as_str().unwrap()]).env("PATH", path).output().unwrap();
     assert_eq!(replay.status.code(), Some(FOUND), "{printed}: {}", String::from_utf8_lossy(&replay.stderr));
 }
+
+#[test]
+fn a_lazily_made_object_with_final_fields_is_harmless() {
+    assert!(!harmless(&run("Prices", &[], &["lazy"])).contains(&false));
+}
+
+#[test]
+fn a_map_is_named_by_its_field_and_a_replay_gives_the_true_callers() {
+    let scratch = run("Prices", &["--confirm", "--format", "text"], &["map"]);
+    let text = std::fs::read_to_string(scratch.path("racewit-out/report.txt")).unwrap();
+    assert!(text.contains("Data race on Prices.cache") && !text.contains("warmUp"), "{text}");
+    assert_eq!(text.matches("at Prices.sell(").count(), 2, "{text}");
+}

@@ -151,6 +151,7 @@ const WITH_SHADOW: &[&str] = &[
     THREAD,
     FUTURE,
     "java/lang/AbstractStringBuilder",
+    "java/nio/Buffer",
     "java/util/AbstractCollection",
     "java/util/AbstractMap",
     "java/util/SplittableRandom",

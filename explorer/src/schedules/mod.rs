@@ -4,10 +4,12 @@
 //! in which three reads see other writes is three steps from the first.
 
 mod checks;
+mod handovers;
 mod predict;
 mod question;
 mod sightings;
 
+use handovers::Handover;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -22,7 +24,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sightings::{History, Novelty};
 pub use sightings::{Sighting, Sightings};
 
-use crate::{Gap, Gaps, Options, Run, Steering, Trial};
+use crate::{Gap, Gaps, Options, Run, Steering, Trial, cause};
 
 /// Each waiting schedule holds a plan in memory.
 const MAX_WAITING: usize = 4096;
@@ -51,7 +53,12 @@ impl<'a> ScheduleSearch<'a> {
         let pins = trial.steering.as_ref().map_or(&[][..], |steering| &steering.pins);
         let all: Vec<Sightings> = run.recordings.iter().map(Sightings::of).collect();
         let is_seen = |pin| all.iter().any(|sightings| sightings.read_of(pin).is_some());
-        gaps.add(Gap::LeftSchedule, (trial.steering.is_some() && !(run.reached && pins.iter().all(is_seen))).into());
+        // A hand-over that is missed leaves no trace of that.
+        let visible = pins.len() - usize::from(trial.steering.as_ref().is_some_and(|it| it.missed.is_some()));
+        gaps.add(
+            Gap::LeftSchedule,
+            (trial.steering.is_some() && !(run.reached && pins[..visible].iter().all(is_seen))).into(),
+        );
         let ran_new_code = self.history.add(trial.path, pins, &all);
         if run.failed {
             return;
@@ -62,6 +69,7 @@ impl<'a> ScheduleSearch<'a> {
                 found.extend(self.new_races(recording, gaps));
             }
             found.extend(self.other_writes(trial.path, pins, recording, sightings, gaps));
+            found.extend(self.missed_handovers(trial.path, pins, recording, sightings, gaps));
         }
         let room = MAX_WAITING.saturating_sub(self.waiting.iter().map(VecDeque::len).sum());
         gaps.add(Gap::DroppedSchedule, found.len().saturating_sub(room) as u64);
@@ -142,11 +150,35 @@ impl<'a> ScheduleSearch<'a> {
             let variable = race.variable.map_or("", |variable| trace.variable_name(variable));
             if self.races.insert((variable.to_owned(), locations)) {
                 let witness = witness(recording, Kind::Race, &race.events, &race.schedule);
-                let steering = |order| Steering { witness: Rc::clone(&witness), order, pins: Vec::new() };
+                let steering = |order| Steering { witness: Rc::clone(&witness), order, pins: Vec::new(), missed: None };
                 found.extend([Order::Swapped, Order::Recorded].map(steering));
             }
         }
         found
+    }
+
+    fn missed_handovers(
+        &self,
+        path: u64,
+        pins: &[Sighting],
+        recording: &Recording,
+        sightings: &Sightings,
+        gaps: &mut Gaps,
+    ) -> Vec<Steering> {
+        let (held, reads) = sightings.among(pins);
+        let handovers = handovers::handovers(recording, reads.iter().max().copied());
+        let steering = |(Handover { taker, giver, .. }, schedule)| {
+            let pins = [&held[..], &[sightings.sighting(taker, Some(giver))?.missed()]].concat();
+            self.history.novelty(path, &pins)?;
+            let witness = witness(recording, Kind::Nondeterminism, &[taker], &schedule);
+            Some(Steering {
+                witness,
+                order: Order::default(),
+                pins,
+                missed: Some(cause::of_handover(recording, taker, giver)),
+            })
+        };
+        self.predictor.missed(&recording.trace, &reads, &handovers, gaps).into_iter().filter_map(steering).collect()
     }
 
     fn other_writes(
@@ -157,14 +189,13 @@ impl<'a> ScheduleSearch<'a> {
         sightings: &Sightings,
         gaps: &mut Gaps,
     ) -> Vec<Steering> {
-        let (held, reads): (Vec<Sighting>, Vec<EventId>) =
-            pins.iter().filter_map(|pin| Some((*pin, sightings.read_of(pin)?))).unzip();
+        let (held, reads) = sightings.among(pins);
         let steering = |variation: predict::Variation| {
             let check = variation.check.and_then(|check| sightings.of_read(check)).filter(|it| !held.contains(it));
             let pins = [&held[..], check.as_slice(), &[sightings.sighting(variation.read, variation.write)?]].concat();
             self.history.novelty(path, &pins)?;
             let witness = witness(recording, Kind::Nondeterminism, &[variation.read], &variation.schedule);
-            Some(Steering { witness, order: Order::default(), pins })
+            Some(Steering { witness, order: Order::default(), pins, missed: None })
         };
         self.predictor
             .variations(&recording.trace, &reads, &sightings.spins, gaps)

@@ -1,6 +1,7 @@
 //! Asks the analyzer what else a run's reads can see.
 
 use super::checks::{Checks, checks};
+use super::handovers::Handover;
 use std::time::{Duration, Instant};
 
 use racewit_analyzer::{Control, Finding, Only, Options};
@@ -72,6 +73,25 @@ impl Predictor<'_> {
             ));
         }
         found
+    }
+
+    /// For each of these that can be missed, the prefix after which its taker misses it.
+    pub fn missed(
+        &self,
+        trace: &Trace,
+        pins: &[EventId],
+        handovers: &[Handover],
+        gaps: &mut Gaps,
+    ) -> Vec<(Handover, Schedule)> {
+        if handovers.is_empty() {
+            return Vec::new();
+        }
+        let asked = Question::missed_handover(trace, pins, handovers);
+        let missed = |finding: Finding| {
+            let (taker, schedule) = asked.answer(&finding);
+            Some((*handovers.iter().find(|it| it.taker == taker)?, runs(trace, &schedule)))
+        };
+        self.analyse(&asked.trace, Kind::Nondeterminism, gaps).into_iter().filter_map(missed).collect()
     }
 
     fn after_checks(&self, trace: &Trace, asked: &Question, checks: &Checks, gaps: &mut Gaps) -> Vec<Variation> {

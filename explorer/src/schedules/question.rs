@@ -8,6 +8,7 @@
 //!   variable, which every write of the real one sets to whether its value is unknown.
 
 use super::checks::Checks;
+use super::handovers::Handover;
 use racewit_analyzer::Finding;
 use racewit_trace::{Event, EventId, LocationId, Mode, Op, ThreadId, Trace, Value, Variable, VariableId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -115,6 +116,28 @@ impl Question {
             marks.for_each(|any| this.add(id, mark(any)));
         }
         Some(this)
+    }
+
+    /// Which of these takers can come while its giver is ready, and has yet to give? Each gets a probe for that.
+    pub fn missed_handover(recorded: &Trace, pins: &[EventId], handovers: &[Handover]) -> Self {
+        let mut this = Self::new(recorded, pins);
+        let (first, name) = (this.trace.variables.len(), this.trace.names.add("hand-over"));
+        this.trace.variables.extend(handovers.iter().map(|_| Variable { name, initial: KNOWN }));
+        let probes = || handovers.iter().zip((first as u32..).map(VariableId));
+        for (id, event) in recorded.events() {
+            this.await_pins(recorded, id, event);
+            for (_, variable) in probes().filter(|(it, _)| it.giver == id) {
+                this.add(id, Event { op: Op::Write { variable, value: UNKNOWN, mode: Mode::Silent }, ..event });
+            }
+            for (handover, variable) in probes().filter(|(it, _)| it.taker == id).take(1) {
+                let ready = this.moved[handover.ready.index()];
+                this.add(id, Event { op: Op::After { event: ready, blocking: false }, ..event });
+                let (op, location) = (Op::Read { variable, value: UNKNOWN, mode: Mode::Volatile }, this.location());
+                this.add(id, Event { op, location, ..event });
+            }
+            this.copy(id, Event { op: silenced(event.op), ..event });
+        }
+        this
     }
 
     /// A finding's read and its witness, as events of the recording.

@@ -14,6 +14,11 @@ const SPIN: u32 = 4;
 pub struct Sighting(StepName, Option<StepName>);
 
 impl Sighting {
+    /// Stands for the opposite: the step comes before the one that it followed.
+    pub fn missed(self) -> Self {
+        Self(self.0, self.1.map(|step| StepName { place: !step.place, ..step }))
+    }
+
     /// Stands for the reading thread and its instruction.
     pub fn place(&self) -> u64 {
         self.0.place
@@ -75,6 +80,11 @@ impl Sightings {
     /// What it would be for a read of this trace to see this write. There is none if replay cannot hold the read.
     pub fn sighting(&self, read: EventId, write: Option<EventId>) -> Option<Sighting> {
         Some(Sighting(self.steps[read.index()]?, write.and_then(|write| self.steps[write.index()])))
+    }
+
+    /// Those of the sightings that this trace has, and their reads.
+    pub fn among(&self, pins: &[Sighting]) -> (Vec<Sighting>, Vec<EventId>) {
+        pins.iter().filter_map(|pin| Some((*pin, self.read_of(pin)?))).unzip()
     }
 
     /// What a read of this trace saw.

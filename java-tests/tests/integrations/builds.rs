@@ -75,7 +75,8 @@ fn story(build: &Build) {
     build.run(GRADLE_CART, MAVEN_CART).has_status(1).prints(LOST_ITEM).prints("1 failure; 1 shown to fail");
 
     edit(&build.scratch, CART, "public void add", "public synchronized void add");
-    build.run("test", "test").has_status(0).prints("No new findings");
+    let brief = build.run("test -Pracewit.maxTime=1ms", "test -Dracewit.maxTime=1ms");
+    brief.has_status(0).prints("No new findings").prints("its time ran out");
     assert_eq!(acceptors(build), ["annotation", "baseline", "suppression"]);
     build.run(GRADLE_CART, MAVEN_CART).has_status(0).prints("No data races or deadlocks");
     let explored = build.run(

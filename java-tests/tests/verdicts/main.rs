@@ -4,6 +4,7 @@ mod exploring;
 mod failures;
 mod harm;
 mod results;
+mod searching;
 mod unchecked;
 
 use racewit_java_tests::{Jdk, Program, Scratch, programs};

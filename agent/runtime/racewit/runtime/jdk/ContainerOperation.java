@@ -54,11 +54,30 @@ public final class ContainerOperation implements Operation {
             return new ContainerOperation(model, site, !looks);
         }
         Class<?> type = info.type();
+        if (java.nio.Buffer.class.isAssignableFrom(type)) {
+            return ofBuffer(site);
+        }
         boolean holdsElements = Iterable.class.isAssignableFrom(type) || java.util.Map.class.isAssignableFrom(type)
                 || Models.tableOf(info).behind != 0 || CharSequence.class.isAssignableFrom(type)
                 || java.util.BitSet.class.isAssignableFrom(type);
         boolean changes = changes(site.name) || !holdsElements && Models.startsWithAny(site.name, HIDDEN_MUTATORS);
         return new ContainerOperation(model, site, changes);
+    }
+
+    /** A buffer's variable is its position, limit and mark. Threads may use it at once by absolute indices. */
+    private static Operation ofBuffer(Site site) {
+        String name = site.name;
+        boolean takesInt = site.descriptor.startsWith("(I");
+        if (name.startsWith("get") || name.startsWith("put")) {
+            boolean isAbsolute = takesInt && (name.startsWith("get") || !site.descriptor.startsWith("(I)"));
+            return isAbsolute ? null : new ContainerOperation(Model.CONTAINER, site, true);
+        }
+        if (Models.startsWithAny(name, "capacity", "is", "array", "hasArray", "order", "address", "load", "force")) {
+            return null;
+        }
+        boolean moves = takesInt && (name.equals("position") || name.equals("limit"))
+                || Models.startsWithAny(name, "clear", "flip", "rewind", "mark", "reset", "compact", "append", "read");
+        return takesInt && !moves ? null : new ContainerOperation(Model.CONTAINER, site, moves);
     }
 
     static boolean changes(String method) {

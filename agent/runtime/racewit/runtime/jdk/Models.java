@@ -61,7 +61,7 @@ public final class Models {
                 "Arrays$ArrayList", "Calendar", "Date", "Formatter", "StringJoiner", "Scanner", "SplittableRandom",
                 "regex.Matcher", "Collections$UnmodifiableCollection", "Collections$UnmodifiableMap",
                 "Collections$SetFromMap");
-        add(Model.CONTAINER, "java.", "lang.StringBuilder", "text.Format", "security.MessageDigest");
+        add(Model.CONTAINER, "java.", "lang.StringBuilder", "nio.Buffer", "text.Format", "security.MessageDigest");
         add(Model.UNKNOWN, "java.", "text.ChoiceFormat", "text.ListFormat",
                 "time.format.DateTimeFormatter$ClassicFormat");
         add(Model.SYNCHRONIZED_CONTAINER, "java.", "util.Vector", "util.Hashtable", "lang.StringBuffer",

@@ -105,12 +105,24 @@ final class FindingStager implements Runnable {
         }
         for (ThreadPlan plan : order) {
             plan.released = true;
+            plan.thread.isLetGo = kind == Endings.STEP;
             plan.wake();
             for (long began = System.nanoTime(); !plan.completed && System.nanoTime() - began < STALL; ) {
                 Native.pause(TICK_MICROS / 10);
             }
+            if (kind == Endings.STEP) {
+                letRunAlone(plan.thread);
+            }
         }
         replay.release();
+    }
+
+    /** A thread acts on what it has read before the others go on, as if it had not been preempted. */
+    private static void letRunAlone(ThreadState thread) {
+        long began = System.nanoTime();
+        while (thread.javaThread.getState() == Thread.State.RUNNABLE && System.nanoTime() - began < STANDSTILL) {
+            Native.pause(TICK_MICROS / 10);
+        }
     }
 
     /** The others stay where they are until it has failed, which may take a time-out, unless it waits for them. */

@@ -351,10 +351,11 @@ final class ThreadPlan implements Steering {
 
     /** It has taken the finding's step, and stays until the other racing access has been made too. */
     private void complete() {
-        if (completed) {
+        boolean goesOn = completed || thread.isLetGo;
+        completed = true;
+        if (goesOn) {
             return;
         }
-        completed = true;
         thread.hide();
         thread.isHeld = true;
         while (!replay.isOver() && !thread.isLetGo) {
