@@ -78,8 +78,8 @@ unsafe extern "C" fn launch(
 ) -> c_int {
     // SAFETY: the launcher passes so many C strings.
     let mut words = unsafe { std::slice::from_raw_parts(words, count as usize) }.to_vec();
-    // SAFETY: as above.
     let is_agent = |word: &Text| {
+        // SAFETY: each word of the launcher's is a C string that outlives this call.
         unsafe { CStr::from_ptr(*word) }
             .to_string_lossy()
             .split('=')

@@ -1,5 +1,6 @@
 // jvm: -Xmx256m
-import java.util.*;
+import java.util.ArrayList;
+import java.util.List;
 
 public class DroppedBufferKeptAlive {
     public static void main(String[] args) {

@@ -1,4 +1,5 @@
-import java.util.*;
+import java.util.Map;
+import java.util.WeakHashMap;
 
 public class WeakKeyKeptAlive {
     public static void main(String[] args) throws Exception {

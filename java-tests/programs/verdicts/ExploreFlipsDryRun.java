@@ -1,4 +1,5 @@
-import java.nio.file.*;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 public class ExploreFlipsDryRun {
     public static void main(String[] args) throws Exception {

@@ -6,7 +6,6 @@ import java.util.Objects;
 import org.apache.maven.execution.AbstractExecutionListener;
 import org.apache.maven.execution.ExecutionListener;
 import org.apache.maven.execution.MavenExecutionRequest;
-import java.util.List;
 
 /** {@code racewit:prepare-agent}: attaches the agent to the JVMs that run this module's tests. */
 public final class PrepareAgentMojo extends RacewitMojo {
