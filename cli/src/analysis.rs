@@ -153,7 +153,8 @@ impl Analyst<'_> {
     fn add_failures(&self, path: &Path, recording: &Recording, status: Option<u8>, report: &mut Report) -> Result<()> {
         let summary = &recording.summary;
         let is_shown = summary.has_deadlocked && report.findings.iter().any(|it| it.kind == Kind::Deadlock);
-        let has_failed = status.map_or(!summary.is_child, |status| status != exit::CLEAN);
+        // A JVM that finds no main class has threads too.
+        let has_failed = summary.classes > 0 && status.map_or(!summary.is_child, |status| status != exit::CLEAN);
         let of_jvm =
             Failure::hang_in(recording).filter(|_| !is_shown).or(Failure::of_jvm(recording).filter(|_| has_failed));
         for failure in of_jvm.into_iter().chain(Failure::of_tests(recording)) {

@@ -1,7 +1,8 @@
 //! Calls to synchronisers that no call site shows: by reflection, by a method handle, or from a dynamic language.
 //!
 //! The call announces its receiver. The synchroniser's own method then models itself, if it is on that receiver. So it
-//! does on an object of the program's own subclass, whose call may name any class in between.
+//! does on an object of the program's own subclass, whose call may name any class in between, and on a queue that
+//! the JDK's own code fills.
 
 use racewit_classfile::{Error, Snippet, Type, access, descriptor, opcode};
 

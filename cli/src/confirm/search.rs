@@ -37,7 +37,7 @@ impl Confirmer<'_> {
             prunes: true,
         };
         let mut report = search.resume(recorded, report)?;
-        if report.exploration.as_ref().is_some_and(|it| it.schedules == 0 && it.untried == 0) {
+        if report.exploration.as_ref().is_some_and(|it| it.stopped == Stop::Finished && it.schedules == 0) {
             (report.runs, report.exploration) = (None, None);
         }
         self.judge.judge(&mut report);

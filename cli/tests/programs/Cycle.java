@@ -11,7 +11,7 @@ public class Cycle {
     public static void main(String[] args) throws InterruptedException {
         Thread other = new Thread(() -> System.out.println(Left.value), "other");
         other.start();
-        while (other.getState() != Thread.State.TERMINATED) {
+        while (other.getThreadGroup() != null) {
             Thread.sleep(10);
         }
         System.out.println(Right.value);

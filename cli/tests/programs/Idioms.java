@@ -36,7 +36,7 @@ public class Idioms {
     public static void main(String[] args) throws InterruptedException {
         Thread other = new Thread(Idioms::work);
         other.start();
-        while (other.getState() != Thread.State.TERMINATED) {
+        while (other.getThreadGroup() != null) {
             Thread.sleep(10);
         }
         work();

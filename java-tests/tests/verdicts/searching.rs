@@ -56,5 +56,8 @@ fn a_generous_time_out_that_could_expire_is_no_bug() {
 fn what_there_was_no_time_for_is_said() {
     let (scratch, java) = prepare(17, "search/HarmlessReadBlamed", &[], &[]);
     let run = scratch.racewit(&["run", "--confirm", "--max-time", "1ms"], &java);
-    run.has_status(FOUND).says("The time ran out with").says("its time ran out");
+    run.has_status(FOUND).says("The time ran out with");
+
+    let (scratch, java) = prepare(17, "search/GiveBackWhileClosing", &[], &[]);
+    scratch.racewit(&["run", "--confirm", "--max-time", "0"], &java).says("its time ran out");
 }

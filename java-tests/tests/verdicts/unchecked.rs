@@ -72,3 +72,16 @@ fn undecided_candidates_fail_a_run_on_request() {
     scratch.racewit(&["run", "--time-limit", "0"], &java).has_status(0).says("undecided");
     scratch.racewit(&["run", "--time-limit", "0", "--fail-on", "undecided"], &java).has_status(FOUND);
 }
+
+#[test]
+fn a_library_in_javax_is_watched_like_any_other() {
+    let (scratch, mut java) = prepare(17, "verdicts/Lazy", &[], &[]);
+    *java.last_mut().unwrap() = "javax.demo.Lazy".into();
+    scratch.racewit(&["run"], &java).has_status(0).says("No data races");
+}
+
+#[test]
+fn a_main_class_that_is_missing_is_no_finding() {
+    let (scratch, java) = prepare(21, "verdicts/Lazy", &[], &[]);
+    assert!(!scratch.racewit(&["run"], &java).has_status(1).stderr.contains("Failure"));
+}

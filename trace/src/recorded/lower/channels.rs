@@ -74,6 +74,10 @@ impl Lowering<'_> {
         }
     }
 
+    pub(super) fn last_publication(&mut self, key: Key) -> Option<EventId> {
+        self.channels.by_key.get_mut(&key)?.published.last().copied()
+    }
+
     pub(super) fn add_channel(&mut self) -> ChannelId {
         self.trace.channels += 1;
         ChannelId(self.trace.channels - 1)

@@ -35,6 +35,12 @@ impl Lowering<'_> {
             }
         }
         let put = self.publish(at, (queue, ADDITIONS));
+        // A bulk change may have removed the earlier puts of this element, so a take must follow this one.
+        if let Some(bulk) = self.last_publication((queue, BULK))
+            && self.queues.waiting.get(&(queue, element)).is_some_and(|puts| puts.first < bulk)
+        {
+            self.queues.waiting.remove(&(queue, element));
+        }
         let puts = self.queues.waiting.entry((queue, element)).and_modify(|puts| puts.later.push_back(put));
         puts.or_insert(Puts { first: put, later: VecDeque::new() });
     }

@@ -114,7 +114,7 @@ public final class JdkHooks {
 
     public static void beginIndirect(Object receiver, Object first, Object second, long number, int id) {
         ProgramThread thread = ProgramThread.current();
-        if (thread != null && (thread.indirectReceiver != 0 || Call.isOfSubclass(receiver))) {
+        if (thread != null && (thread.indirectReceiver != 0 || Call.isModelledInside(receiver))) {
             Call.beginIndirect(receiver, first, second, number, id);
         }
     }

@@ -69,10 +69,15 @@ public final class Call {
         }
     }
 
-    /** Whether the program's own class extends the JDK's. Any name can then lead to the JDK's method. */
-    public static boolean isOfSubclass(Object receiver) {
+    /**
+     * Whether its methods are modelled whoever calls them. Any name can lead to a method that the program's class
+     * inherits, and the JDK has no use of its own for a queue, a latch or a semaphore but to hand something over.
+     */
+    public static boolean isModelledInside(Object receiver) {
         ClassInfo info = ClassInfo.peek(receiver.getClass());
-        return info != null && !info.isJdk;
+        return info != null && !info.isJdk || receiver instanceof java.util.AbstractQueue
+                || receiver instanceof java.util.concurrent.CountDownLatch
+                || receiver instanceof java.util.concurrent.Semaphore;
     }
 
     /** A method has begun, on such an object or after the program announced an indirect call. */
@@ -80,7 +85,7 @@ public final class Call {
     public static void beginIndirect(Object receiver, Object first, Object second, long number, int id) {
         ProgramThread thread = ProgramThread.visible();
         boolean isFromProgram = thread != null && (thread.call == null || thread.call.calledBack);
-        if (isFromProgram && (isOfSubclass(receiver) || Shadows.of(receiver).id == thread.indirectReceiver)) {
+        if (isFromProgram && (isModelledInside(receiver) || Shadows.of(receiver).id == thread.indirectReceiver)) {
             thread.indirectReceiver = 0;
             begin(receiver, first, second, number, id);
         }
@@ -97,6 +102,9 @@ public final class Call {
         if (binding == null || binding.operation == null || binding.operation instanceof ContainerOperation container
                 && container.skips(thread, site, binding.receiver, receiver, first)) {
             return null;
+        }
+        if (binding.operation instanceof ContainerOperation container) {
+            binding = container.through(binding, site, receiver);
         }
         return new Call(thread, site, binding, receiver, first, second, number).open();
     }

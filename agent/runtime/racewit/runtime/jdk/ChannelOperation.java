@@ -101,7 +101,7 @@ enum ChannelOperation implements Operation {
             call.unblocked();
         } else if (this == POLL || this == SUM) {
             call.log(Records.OBSERVE | (this == SUM ? Flags.SHARED : 0), Channels.ADDITIONS);
-        } else if (this == LOOK_AT_WHOLE || this == CHANGE_WHOLE && call.calledBack) {
+        } else if (this == LOOK_AT_WHOLE || this == CHANGE_WHOLE) {
             observeWhole(call);
         }
     }

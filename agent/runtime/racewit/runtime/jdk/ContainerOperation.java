@@ -127,6 +127,14 @@ public final class ContainerOperation implements Operation {
         return true;
     }
 
+    /** A plain wrapper or view around a synchronised wrapper takes that one's monitor. */
+    Binding through(Binding binding, Site site, Object receiver) {
+        if (model != Model.CONTAINER || !Models.passesMonitor(receiver)) {
+            return binding;
+        }
+        return new Binding(binding.receiver, new ContainerOperation(Model.SYNCHRONIZED_CONTAINER, site, changes), site);
+    }
+
     private boolean isReordered(Object target) {
         return reorders && target instanceof LinkedHashMap && Memory.UNSAFE.getBoolean(target, Offsets.ACCESS_ORDER);
     }
@@ -234,6 +242,8 @@ public final class ContainerOperation implements Operation {
         boolean writes = mutates || isReordered(call.base);
         int flags = call.thread.flagsAt(call.site)
                 | (call.state == Model.CONTAINER ? 0 : call.state == Model.UNKNOWN ? Flags.SILENT : Flags.VOLATILE);
+        // It is the argument of another call, which may have taken its monitor unseen.
+        flags |= model == Model.SYNCHRONIZED_CONTAINER && call.monitor == null && call.calledBack ? Flags.SILENT : 0;
         int visit = call.closingVisit();
         if (!Agent.recording || Ownership.skip(call.thread, call.site, visit, call.shadow, ~flags, writes)) {
             return false;

@@ -8,13 +8,14 @@ import racewit.runtime.state.Site;
 import racewit.runtime.vm.Channels;
 import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.Records;
+import racewit.runtime.vm.Traits;
 
 /** The locks of {@code java.util.concurrent}. */
 final class LockOperation implements Operation {
     /** Tells the lock from the monitor of the same object. */
     static final long SLOT = 1;
 
-    private enum Kind { LOCK, TRY, TRY_TIMED, UNLOCK, UNLOCK_BY_STAMP, CONVERT, OPTIMISTIC }
+    private enum Kind { LOCK, TRY, TRY_TIMED, UNLOCK, UNLOCK_BY_STAMP, CONVERT, OPTIMISTIC, PEEK }
 
     /** {@link Flags#SHARED} or 0. */
     final int mode;
@@ -31,6 +32,8 @@ final class LockOperation implements Operation {
         boolean shared = model == Model.READ_LOCK || name.contains("Read") || name.startsWith("read");
         if (name.equals("tryOptimisticRead") || name.equals("validate")) {
             return new LockOperation(Kind.OPTIMISTIC, true);
+        } else if (name.equals("isLocked") && !site.is(Traits.LIBRARY)) {
+            return new LockOperation(Kind.PEEK, false);
         } else if (name.startsWith("tryConvert")) {
             return new LockOperation(Kind.CONVERT, shared);
         } else if (name.equals("unlock") && model == Model.STAMPED_LOCK) {
@@ -93,6 +96,15 @@ final class LockOperation implements Operation {
                 if (StampedLock.isLockStamp(call.result)) {
                     acquire(call, modeOf(call.result) | Flags.TRY);
                 }
+                break;
+            case PEEK:
+                if (!succeeded) {
+                    call.log(Records.ACQUIRE | Flags.TRY, SLOT);
+                    call.log(Records.RELEASE, SLOT);
+                } else if (call.shadow.locker != call.thread.number) {
+                    call.log(Records.BUSY, SLOT);
+                }
+                call.shadow.extras().wasBusy = true;
                 break;
             case OPTIMISTIC:
                 // Its answer depends on every write section that has ended.

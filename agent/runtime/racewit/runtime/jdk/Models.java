@@ -169,6 +169,19 @@ public final class Models {
         return target;
     }
 
+    /** Whether a synchronised wrapper stands between an object and the one behind it. */
+    static boolean passesMonitor(Object object) {
+        Object target = object;
+        for (int i = 0; i < MAX_LINKS && target != null; i++) {
+            Binding.Table table = tableOf(ClassInfo.of(target.getClass()));
+            if (table.behind == 0 || table.model == Model.SYNCHRONIZED_CONTAINER) {
+                return table.behind != 0;
+            }
+            target = Memory.UNSAFE.getReference(target, table.behind);
+        }
+        return false;
+    }
+
     static Model modelOf(Object object) {
         return tableOf(ClassInfo.of(object.getClass())).model;
     }

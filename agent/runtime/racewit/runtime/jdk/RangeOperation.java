@@ -39,6 +39,9 @@ public final class RangeOperation implements Operation {
         Site site = Sites.get(id);
         RangeOperation operation;
         if (site.name.equals("arraycopy")) {
+            if (!fits(first, i, k) || !fits(second, j, k)) {
+                return null;
+            }
             operation = new RangeOperation(new Range(first, i, i + k), null, new Range(second, j, j + k));
         } else {
             boolean bounded = site.descriptor.contains("II") && !site.descriptor.startsWith("([II)");
@@ -50,6 +53,11 @@ public final class RangeOperation implements Operation {
             operation = new RangeOperation(reads ? range : null, other, writes ? range : null);
         }
         return new Call(thread, site, new Binding(null, operation, site), null, null, null, 0).open();
+    }
+
+    /** A copy that fails this check touches no element. */
+    private static boolean fits(Object array, int from, int length) {
+        return array != null && array.getClass().isArray() && from >= 0 && length <= Array.getLength(array) - from;
     }
 
     /** Logs that all of an array is read, as by its clone(). */

@@ -67,7 +67,8 @@ final class SerialThread {
         if (isAtGate || isLoose) {
             return true;
         }
-        return task == 0 ? !thread.javaThread.isAlive() : ExploreNative.isAsleep(task);
+        return task == 0 ? state() == Thread.State.NEW || state() == Thread.State.TERMINATED
+                : ExploreNative.isAsleep(task);
     }
 
     Thread.State state() {
