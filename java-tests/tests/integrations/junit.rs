@@ -111,11 +111,9 @@ fn a_test_that_fails_once_can_be_made_to_fail_again() {
 #[test]
 fn confirming_searches_the_tests_that_have_threads() {
     let suite = Suite::new(JUNIT_5);
-    let run = suite.racewit("run --confirm", &["VoucherTest"]);
-    run.has_status(FOUND)
-        .says("Searching the schedules of shop.VoucherTest.paysOnce")
-        .says("expected: <1> but was: <2>");
-    assert!(!run.stderr.contains("schedules of shop.VoucherTest.paysWithNoThreads"), "{}", run.stderr);
+    let run = suite.racewit("run --confirm", &["GiftTest"]);
+    run.has_status(FOUND).says("Searching the schedules of shop.GiftTest.paysOnce").says("expected: <1> but was: <2>");
+    assert!(!run.stderr.contains("schedules of shop.GiftTest.paysWithNoThreads"), "{}", run.stderr);
     let id = suite.scratch.findings()[0]["id"].as_str().unwrap().to_owned();
     suite.racewit(&format!("replay {id}"), &[]).has_status(1).says("expected: <1> but was: <2>");
 }
