@@ -83,7 +83,7 @@ impl TestConfirmer<'_> {
         let merit = |trial: &Trial| (is_enough(trial), trial.passed);
         let mut best = self.record(suite, tests, 2 * suite.duration() + GRACE)?;
         for _ in 1..TRIES {
-            if merit(&best) != (true, true) {
+            if merit(&best) != (true, true) && self.limits.allow_more() {
                 let trial = self.record(suite, tests, hang_limit(self.limits.hang_after, best.run.time));
                 best = trial.into_iter().chain([best]).max_by_key(merit).expect("there is a try");
             }
@@ -128,12 +128,12 @@ impl TestConfirmer<'_> {
         let (suite, test) = (Suite::open(&journal)?, tests.last().context("it names no test")?);
         console::note(&format!("Confirming with {} alone: {}", test_name(test), finding.title()));
         let mut trial = self.record_until(&suite, std::slice::from_ref(test), |trial| trial.has(finding))?;
-        if !trial.has(finding) && tests.len() > 1 {
+        if !trial.has(finding) && tests.len() > 1 && self.limits.allow_more() {
             trial = self.record_until(&suite, &tests, |trial| trial.has(finding))?;
         }
         if !trial.has(finding) {
             let shows = |tests: &[String], limit| self.record(&suite, tests, limit).ok().filter(|it| it.has(finding));
-            match earlier::search(&suite.journal.tests, test, shows) {
+            match earlier::search(&suite.journal.tests, test, self.limits.deadline, shows) {
                 Ok(found) => trial = found,
                 Err(why) => finding.hints.push(format!("It did not show again with its test alone, {why}.")),
             }

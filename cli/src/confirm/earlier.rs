@@ -11,10 +11,11 @@ const BUDGET: Duration = Duration::from_secs(120);
 pub fn search<Run>(
     suite: &[String],
     test: &String,
+    deadline: Option<Instant>,
     shows: impl Fn(&[String], Duration) -> Option<Run>,
 ) -> Result<Run, &'static str> {
     let earlier = &suite[..suite.iter().position(|other| other == test).unwrap_or(0)];
-    let deadline = Instant::now() + BUDGET;
+    let deadline = deadline.into_iter().fold(Instant::now() + BUDGET, Instant::min);
     let time_left = || deadline.checked_duration_since(Instant::now());
     let after = |others: &[String]| shows(&[others, std::slice::from_ref(test)].concat(), time_left()?);
 
@@ -45,7 +46,7 @@ mod tests {
     fn needing(wanted: &[usize]) -> Result<Vec<String>, &'static str> {
         let suite: Vec<_> = (0..100).map(|number| number.to_string()).collect();
         let has_all = |tests: &[String]| wanted.iter().all(|number| tests.contains(&number.to_string()));
-        search(&suite, &suite[90], |tests, _| has_all(tests).then(|| tests.to_vec()))
+        search(&suite, &suite[90], None, |tests, _| has_all(tests).then(|| tests.to_vec()))
     }
 
     #[test]

@@ -124,7 +124,7 @@ impl<'a> Findings<'a> {
 
     /// Whether a failure has been found that nothing accepts.
     pub fn has_failure(&self) -> bool {
-        self.report.findings.iter().any(|finding| finding.kind == Kind::Failure)
+        self.report.findings.iter().any(Finding::has_happened)
     }
 
     pub fn gaps(&self) -> Vec<String> {
@@ -173,7 +173,8 @@ impl<'a> Findings<'a> {
         recordings: &[Option<Recording>],
     ) -> Suspect {
         let recording = recordings.get(failure.jvm).and_then(Option::as_ref);
-        let mut finding = failure.finding(Kind::Failure, recording);
+        // Under `--confirm`, a hang has the kind that it would have in the recorded run.
+        let mut finding = failure.finding(if self.knows_first { failure.kind() } else { Kind::Failure }, recording);
         self.label(&mut finding, trial);
         finding.hints.extend(recording.into_iter().flat_map(|recording| cause(trial, recording)));
         let unplanned = Witness { inputs: inputs_seen(trial, notes), ..witness_of(&finding) };
@@ -209,7 +210,10 @@ impl<'a> Findings<'a> {
         self.runner.workspace.save_witness(finding, &witness.to_json())?;
         self.runs += 1;
         let run = self.search.execute(self.runner, &witness.inputs, Some((witness, Order::default())))?;
-        Ok(Verdict::of_failure(&run, finding))
+        Ok(match finding.kind {
+            Kind::Failure => Verdict::of_failure(&run, finding),
+            hang => Verdict::of(&run, hang, Order::default(), &Usual::default()),
+        })
     }
 
     fn label(&self, finding: &mut Finding, trial: &Trial) {

@@ -19,6 +19,7 @@ fn each_bug_is_shown_to_fail_and_its_witness_fails_every_time() {
         let findings = scratch.findings();
         let failing: Vec<_> = findings.iter().filter(|finding| finding["status"] == "fails").collect();
         assert!(!failing.is_empty(), "{}: {}", program.name(), run.stderr);
+        assert!(!program.has("expect deadlock") || failing[0]["kind"] != "failure", "{}", run.stderr);
         let harmless = program.labels("harmless");
         assert!(failing.iter().all(|it| !harmless.iter().any(|name| it["variable"] == *name)), "{}", run.stderr);
         let order = failing[0]["confirmation"]["order"].as_str().unwrap_or("swapped");

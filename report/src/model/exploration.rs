@@ -49,10 +49,8 @@ impl Exploration {
     /// Such as `Explored 3 runs: 2 of 2 branches on 1 input, 1 schedule. The search is complete.`
     pub(crate) fn summary(&self, runs: u64) -> String {
         let covered = digits(self.branches.saturating_sub(self.uncovered.len() as u64));
-        let mut parts = vec![match self.branches {
-            0 => "no branch on an input".to_owned(),
-            all => format!("{covered} of {} on {}", count(all, "branch"), count(self.inputs, "input")),
-        }];
+        let branches = format!("{covered} of {} on {}", count(self.branches, "branch"), count(self.inputs, "input"));
+        let mut parts = Vec::from_iter((self.branches > 0).then_some(branches));
         parts.push(count(self.schedules, "schedule"));
         parts.extend((self.pruned > 0).then(|| format!("{} pruned", count(self.pruned, "path"))));
         format!("Explored {}: {}. The search is {}.", count(runs, "run"), parts.join(", "), self.verdict())
