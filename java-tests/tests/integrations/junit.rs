@@ -46,7 +46,7 @@ fn a_witness_from_a_suite_replays_with_its_test_alone_and_in_another_suite() {
     suite.racewit("keep ../it", &[]).has_status(2).says("a name has only letters");
 
     let confirm = |fail_on| suite.racewit(&format!("analyze racewit-out --confirm --fail-on {fail_on}"), &[]);
-    confirm("harmful").has_status(FOUND).prints("1 shown to fail");
+    confirm("harmful").has_status(FOUND).prints("1 data race, 1 failure; 2 shown to fail");
     suite.racewit("analyze racewit-out --fail-on none", &[]).has_status(0).prints(CART_RACE);
 }
 
