@@ -13,6 +13,9 @@ use racewit_protocol::name;
 
 const INTERNAL_PACKAGES: [&str; 3] = ["jdk.internal.misc", "jdk.internal.loader", "jdk.internal.vm.annotation"];
 const ROOT: &str = "racewit/runtime";
+
+/// The JUnit extension's native methods, which are in this library too.
+const EXTENSION: &str = "../integrations/junit/src/main/java/dev/racewit/junit/Agent.java";
 /// Only a JVM that `racewit explore` starts, or that replays its inputs, gets these.
 const FOR_EXPLORING: [&str; 3] = ["hooks/symbolic", "schedule/serial", "vm/exploring"];
 /// Each stands for a class of the JDK with the field that the agent adds to it.
@@ -20,12 +23,16 @@ const STUBS: [(&str, &str); 2] = [("ThreadFields", "java/lang/Thread"), ("ClassF
 
 fn main() {
     println!("cargo::rerun-if-changed=runtime");
+    println!("cargo::rerun-if-changed={EXTENSION}");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let [generated, compiled, moved] = ["generated", "classes", "moved"].map(|name| fresh_folder(out.join(name)));
     for class in CLASSES {
         write(&generated.join(format!("{}.java", class.name)), class.source("racewit.runtime.vm"));
     }
-    compile(&[files_under(Path::new("runtime")), files_under(&generated)].concat(), &compiled);
+    compile(&[files_under(Path::new("runtime")), files_under(&generated), vec![EXTENSION.into()]].concat(), &compiled);
+    for file in files_under(&compiled.join("dev")) {
+        name_exports(&ClassFile::parse(&fs::read(file).expect("javac wrote it")).expect("it is a class"));
+    }
 
     let files = files_under(&compiled.join(ROOT));
     let renames = renames(&files, &compiled);
@@ -44,6 +51,7 @@ fn main() {
         assert!(!target.exists(), "two classes of the runtime are named {}", class.name());
         write(&target, &bytes);
         constants += &module_for(&class);
+        name_exports(&class);
         let is_for_exploring = FOR_EXPLORING.iter().any(|folder| file.starts_with(compiled.join(ROOT).join(folder)));
         let supertypes = class.interfaces().into_iter().chain(class.super_name()).map(str::to_owned).collect();
         let entry = format!("    ({:?}, include_bytes!({target:?})),\n", class.name());
@@ -54,6 +62,7 @@ fn main() {
         let bytes = load(&compiled.join(format!("racewit/stubs/{stub}.class")));
         let class = ClassFile::parse(&bytes).expect("it is a class");
         let (constant, field) = (constant_name(stub), &class.fields()[0]);
+        assert_eq!(field.name, name::STATE_FIELD);
         let _ = writeln!(
             constants,
             "pub const {constant}: [&str; 3] = {:?};",
@@ -115,6 +124,16 @@ fn module_for(class: &ClassFile) -> String {
     match methods.iter().filter(|(name, _)| **name != "link").map(constant).collect::<String>() {
         constants if constants.is_empty() => constants,
         constants => format!("pub mod {} {{\n{constants}}}\n", constant_name(simple_name).to_lowercase()),
+    }
+}
+
+/// Sets a variable `JNI_CLASS_METHOD` to the symbol under which the JVM looks for each native method.
+fn name_exports(class: &ClassFile) {
+    let simple_name = constant_name(class.name().rsplit(['/', '$']).next().unwrap_or_default());
+    let escaped = class.name().replace('/', "_").replace('$', "_00024");
+    for method in class.methods().iter().filter(|method| method.access & access::NATIVE != 0) {
+        let name = &method.name;
+        println!("cargo::rustc-env=JNI_{simple_name}_{}=Java_{escaped}_{name}", constant_name(name));
     }
 }
 

@@ -37,7 +37,7 @@ impl Children {
     }
 
     /// The names and values to set for a command that would get these entries `NAME=value`.
-    pub fn variables(&self, command: &[&str], environment: &[&str]) -> Option<[[String; 2]; 2]> {
+    pub fn variables(&self, command: &[String], environment: &[String]) -> Option<[[String; 2]; 2]> {
         command.iter().any(|word| may_start_java(word)).then_some(())?;
         let value = |name: &str| environment.iter().find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='));
         let before = |name: &str, own: String| {

@@ -1,7 +1,7 @@
 //! A witness's plan, flattened for `Replay.java`, which walks the words without making objects of them.
 
-use racewit_protocol::Ending;
 use racewit_protocol::plan::*;
+use racewit_protocol::{Ending, header, part};
 use racewit_trace::Kind;
 use racewit_trace::launch::Order;
 use racewit_trace::witness::{Action, Checkpoint, Failing, Input, LogicalThread, Origin, Phase, Plan, Witness};
@@ -31,57 +31,78 @@ impl FlatPlan {
         if !goals.contains(&plan.goal.len()) {
             return Err("it is damaged: its finding has the wrong number of threads");
         }
-        let mut flat = Self {
-            words: vec![kind as i64, i64::from(order == Order::Swapped), i64::from(hold), plan.millis as i64],
-            texts: vec![
-                describe(witness) + failing.map_or("", |_| ", and went on to where the program fails"),
-                plan.java.clone(),
-            ],
-        };
+        let mut flat = Self { words: vec![0; header::WORDS], texts: Vec::new() };
+        let finding = describe(witness) + failing.map_or("", |_| ", and went on to where the program fails");
+        flat.words[header::ENDING] = kind as i64;
+        flat.words[header::IS_SWAPPED] = (order == Order::Swapped).into();
+        flat.words[header::HOLDS] = hold.into();
+        flat.words[header::FINDING] = flat.add_text(&finding);
         flat.add_plan(plan);
         Ok(flat)
     }
 
     fn add_plan(&mut self, plan: &Plan) {
-        self.add_counted(plan.places.iter().map(|place| place.key));
-        self.texts.extend(plan.places.iter().map(|place| place.at.clone()));
-        self.words.push(plan.logical_threads.len() as i64);
-        plan.logical_threads.iter().for_each(|logical| self.add_logical_thread(logical));
-        self.add_counted(plan.goal.iter().map(|&logical| logical.into()));
+        self.words[header::MILLIS] = plan.millis as i64;
+        self.words[header::JAVA_VERSION] = self.add_text(&plan.java);
+        self.words[header::KEYS] = self.add_list(plan.places.iter().map(|place| [place.key]));
+        let labels: Vec<_> = plan.places.iter().map(|place| [self.add_text(&place.at)]).collect();
+        self.words[header::LABELS] = self.add_list(labels.into_iter());
+        let parts: Vec<_> = plan.logical_threads.iter().map(|logical| [self.add_logical_thread(logical)]).collect();
+        self.words[header::THREADS] = self.add_list(parts.into_iter());
+        self.words[header::GOAL] = self.add_list(plan.goal.iter().map(|&logical| [logical.into()]));
     }
 
-    fn add_logical_thread(&mut self, logical: &LogicalThread) {
-        let (origin, name) = match &logical.origin {
-            Origin::Thread(name) => (THREAD, name.clone()),
-            Origin::Child { parent, ordinal } => (CHILD, format!("{parent}/{ordinal}")),
-            Origin::Initialiser(class) => (INITIALISER, class.clone()),
-            Origin::Test(id) => (TEST, id.clone()),
+    fn add_logical_thread(&mut self, logical: &LogicalThread) -> i64 {
+        let (origin, source, ordinal) = match &logical.origin {
+            Origin::Thread(name) => (THREAD, self.add_text(name), 0),
+            &Origin::Child { parent, ordinal } => (CHILD, parent.into(), ordinal),
+            Origin::Initialiser(class) => (INITIALISER, self.add_text(class), 0),
+            Origin::Test(id) => (TEST, self.add_text(id), 0),
         };
-        self.texts.extend([logical.name.clone(), name]);
-        self.words.extend([origin.into(), logical.checkpoints.len() as i64]);
-        for Checkpoint(place, visit, phase, action, waits) in &logical.checkpoints {
-            let action = match *action {
-                Action::Go => GO,
-                Action::Stop => STOP,
-                Action::Goal => GOAL,
-                Action::Wake(rank) => rank.into(),
-            };
-            let mut words = [0; WORDS];
-            (words[PLACE], words[VISIT]) = ((*place).into(), (*visit).into());
-            (words[IS_AFTER], words[ACTION], words[WAITS]) =
-                ((*phase == Phase::After).into(), action, waits.len() as i64);
-            self.words.extend(words);
-            self.words.extend(waits.iter().flat_map(|&(logical, passed)| [i64::from(logical), passed.into()]));
-        }
-        self.words.push(logical.inputs.len() as i64);
-        self.words
-            .extend(logical.inputs.iter().flat_map(|&Input(place, visit, value)| [place.into(), visit.into(), value]));
+        let mut words = [0; part::WORDS];
+        (words[part::ORIGIN], words[part::SOURCE], words[part::ORDINAL]) = (origin.into(), source, ordinal.into());
+        words[part::NAME] = self.add_text(&logical.name);
+        words[part::CHECKPOINTS] = self.add_list(logical.checkpoints.iter().map(checkpoint_words));
+        words[part::INPUTS] = self.add_list(logical.inputs.iter().map(input_words));
+        self.words.extend(words);
+        (self.words.len() - part::WORDS) as i64
     }
 
-    fn add_counted(&mut self, words: impl ExactSizeIterator<Item = i64>) {
-        self.words.push(words.len() as i64);
-        self.words.extend(words);
+    fn add_list(&mut self, items: impl ExactSizeIterator<Item = impl IntoIterator<Item = i64>>) -> i64 {
+        let start = self.words.len();
+        self.words.push(items.len() as i64);
+        self.words.extend(items.flatten());
+        start as i64
     }
+
+    fn add_text(&mut self, text: &str) -> i64 {
+        self.texts.push(text.to_owned());
+        self.texts.len() as i64 - 1
+    }
+}
+
+fn checkpoint_words(Checkpoint(place, visit, phase, action, waits): &Checkpoint) -> impl Iterator<Item = i64> {
+    let mut words = [0; WORDS];
+    (words[PLACE], words[VISIT]) = ((*place).into(), (*visit).into());
+    (words[IS_AFTER], words[WAITS]) = ((*phase == Phase::After).into(), waits.len() as i64);
+    words[ACTION] = match *action {
+        Action::Go => GO,
+        Action::Stop => STOP,
+        Action::Goal => GOAL,
+        Action::Wake(rank) => rank.into(),
+    };
+    let wait_words = |&(logical, passed): &(u32, u32)| {
+        let mut words = [0; WAIT_WORDS];
+        (words[AWAITED], words[PASSED]) = (logical.into(), passed.into());
+        words
+    };
+    words.into_iter().chain(waits.iter().flat_map(wait_words))
+}
+
+fn input_words(&Input(place, visit, value): &Input) -> [i64; INPUT_WORDS] {
+    let mut words = [0; INPUT_WORDS];
+    (words[PLACE], words[VISIT], words[VALUE]) = (place.into(), visit.into(), value);
+    words
 }
 
 fn describe(witness: &Witness) -> String {

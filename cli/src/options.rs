@@ -1,7 +1,7 @@
 //! The options that several commands share.
 
 use crate::exit;
-use racewit_protocol::options;
+use racewit_protocol::{command, options};
 use racewit_report::{Finding, Status};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -255,7 +255,7 @@ impl Scope {
 pub struct Output {
     #[arg(long = options::OUT.name, help = options::OUT.help, value_name = "DIR", default_value = DEFAULT_OUT)]
     pub out: PathBuf,
-    #[arg(long = "format", help = options::FORMATS.help, value_name = "FORMATS", value_delimiter = ',', default_value = "html")]
+    #[arg(long = command::FORMAT, help = options::FORMATS.help, value_name = "FORMATS", value_delimiter = ',', default_value = "html")]
     pub formats: Vec<Format>,
 }
 

@@ -4,7 +4,7 @@ use racewit_protocol::java::CLASSES;
 use racewit_protocol::options::{ALL, Setting, Takes};
 
 fn main() {
-    let is_wanted = |name| ["ExitStatus", "Names"].contains(&name);
+    let is_wanted = |name| ["Commands", "ExitStatus", "Names"].contains(&name);
     let classes = CLASSES.iter().filter(|class| is_wanted(class.name));
     let classes: Vec<_> = classes.map(|it| format!("{:?}: {:?}", it.name, it.source("dev.racewit.core"))).collect();
     let options: Vec<_> = ALL.iter().map(json).collect();

@@ -153,6 +153,91 @@ constants! {
         WAITS: usize = 4;
         /// How many there are before those.
         WORDS: usize = 5;
+        /// A wait's words: the logical thread.
+        AWAITED: usize = 0;
+        /// How many of its checkpoints it must have passed.
+        PASSED: usize = 1;
+        /// How many there are.
+        WAIT_WORDS: usize = 2;
+        /// An input has a place and a visit as a checkpoint does, and then its value.
+        VALUE: usize = 2;
+        /// How many words that makes.
+        INPUT_WORDS: usize = 3;
+    }
+}
+
+constants! {
+    /// The first words of a plan. The word for a list says where its length stands, which its items follow. That for a
+    /// text is its index among the plan's texts.
+    header as PlanHeader {
+        /// What the replay is to bring about.
+        ENDING: usize = 0;
+        /// 1 if the second of two accesses goes first.
+        IS_SWAPPED: usize = 1;
+        /// 1 if the finding is left standing.
+        HOLDS: usize = 2;
+        /// How long the recorded run took.
+        MILLIS: usize = 3;
+        /// The finding, as a text.
+        FINDING: usize = 4;
+        /// The version of Java that was recorded, as a text.
+        JAVA_VERSION: usize = 5;
+        /// The list of the places' keys.
+        KEYS: usize = 6;
+        /// That of their texts.
+        LABELS: usize = 7;
+        /// That of where each logical thread's words are.
+        THREADS: usize = 8;
+        /// That of the logical threads that meet in the finding.
+        GOAL: usize = 9;
+        /// How many there are.
+        WORDS: usize = 10;
+    }
+}
+
+constants! {
+    /// The words of a logical thread in a plan.
+    part as PlanPart {
+        /// Its thread's name, as a text.
+        NAME: usize = 0;
+        /// The kind of its origin.
+        ORIGIN: usize = 1;
+        /// For a child, the logical thread that starts it. For others, the text by which it is known.
+        SOURCE: usize = 2;
+        /// For a child, how many that one has started before.
+        ORDINAL: usize = 3;
+        /// The list of its checkpoints.
+        CHECKPOINTS: usize = 4;
+        /// That of its inputs.
+        INPUTS: usize = 5;
+        /// How many there are.
+        WORDS: usize = 6;
+    }
+}
+
+constants! {
+    /// Where things stand in the arrays that native methods give.
+    layout as Layout {
+        /// A site's numbers: its place.
+        PLACE: usize = 0;
+        /// Its key.
+        KEY: usize = 1;
+        /// Its traits.
+        TRAITS: usize = 2;
+        /// The id of its method.
+        METHOD: usize = 3;
+        /// How many there are.
+        NUMBERS: usize = 4;
+        /// A member's texts: its name.
+        NAME: usize = 0;
+        /// Its descriptor.
+        DESCRIPTOR: usize = 1;
+        /// For a site's member, its owner.
+        OWNER: usize = 2;
+        /// For a declared field, its modifiers.
+        MODIFIERS: usize = 2;
+        /// How many there are.
+        TEXTS: usize = 3;
     }
 }
 
@@ -268,9 +353,43 @@ constants! {
         FIELDS: str = "racewit$";
         /// The field that holds an object's shadow.
         SHADOW_FIELD: str = "racewit$shadow";
+        /// The field of a thread or a class that holds the agent's state for it.
+        STATE_FIELD: str = "racewit$state";
         /// The main class that runs the tests whose ids are its arguments.
         RERUN_CLASS: str = "java.lang.Racewit$Rerun";
         /// How the name of the agent's file starts.
         LIBRARY: str = "libracewit";
+    }
+}
+
+constants! {
+    /// The commands that the plugins run, and those of their flags that are no options of the agent's.
+    command as Commands {
+        /// A command.
+        ANALYZE: str = "analyze";
+        /// A command.
+        REPLAY: str = "replay";
+        /// A command.
+        KEEP: str = "keep";
+        /// A command.
+        EXPLORE: str = "explore";
+        /// A command.
+        BASELINE: str = "baseline";
+        /// A report to write.
+        FORMAT: str = "format";
+        /// The report adds to others.
+        MERGE: str = "merge";
+        /// The folder of an earlier run.
+        RESULTS: str = "results";
+        /// The finding meant.
+        FINDING: str = "finding";
+        /// The test meant.
+        TEST: str = "test";
+        /// The JVM waits for a debugger.
+        DEBUG: str = "debug";
+        /// How many runs a search may make.
+        MAX_RUNS: str = "max-runs";
+        /// What it varies.
+        VARY: str = "vary";
     }
 }

@@ -75,6 +75,31 @@ impl Env {
         unsafe { self.jni().get_string_lossy(string.0) }.unwrap_or_default()
     }
 
+    /// The strings of a `String[]` that is not null.
+    pub fn texts(self, array: Object) -> Vec<String> {
+        let text = |index| {
+            // SAFETY: the index is within the array.
+            let string = Object(unsafe { self.jni().get_object_array_element(array.0, index) });
+            let text = self.text(string);
+            self.release(string);
+            text
+        };
+        (0..self.length(array)).map(text).collect()
+    }
+
+    /// The numbers of an `int[]` that is not null.
+    pub fn ints(self, array: Object) -> Vec<i32> {
+        let mut numbers = vec![0; self.length(array) as usize];
+        // SAFETY: the buffer has the array's length.
+        unsafe { self.jni().get_int_array_region(array.0, 0, numbers.len() as i32, &mut numbers) };
+        numbers
+    }
+
+    fn length(self, array: Object) -> i32 {
+        // SAFETY: the callers' Java signatures make it an array.
+        unsafe { self.jni().get_array_length(array.0) }
+    }
+
     pub fn string(self, text: &str) -> Object {
         Object(self.jni().new_string(text).unwrap_or(null_mut()))
     }

@@ -23,9 +23,10 @@ pub fn set_environment(exploration: &Exploration) {
 }
 
 pub fn start(env: Env, exploration: &Exploration) -> Option<()> {
-    let inputs: Vec<&String> = exploration.setup.inputs.iter().flat_map(|(name, value)| [name, value]).collect();
+    let (names, values): (Vec<_>, Vec<_>) = exploration.setup.inputs.iter().unzip();
     let arguments = [
-        Argument::Object(env.strings(&inputs)),
+        Argument::Object(env.strings(&names)),
+        Argument::Object(env.strings(&values)),
         Argument::Object(env.strings(&exploration.varied())),
         Argument::Bool(exploration.is_searching),
         Argument::Bool(exploration.is_serial),
@@ -89,7 +90,7 @@ natives! {
     IS_ASLEEP => |_, _, task: u32| -> bool { Some(racewit_os::is_asleep(task)) }
 }
 
-#[unsafe(export_name = "Java_java_lang_Racewit_00024ExploreNative_link")]
+#[unsafe(export_name = env!("JNI_EXPLORE_NATIVE_LINK"))]
 extern "system" fn link(env: Env, class: Object) {
     register(env, class, methods());
 }

@@ -11,17 +11,17 @@ use crate::runtime;
 use crate::session::Session;
 
 /// Its release, which the extension's must match.
-#[unsafe(export_name = "Java_dev_racewit_junit_Agent_version")]
+#[unsafe(export_name = env!("JNI_AGENT_VERSION"))]
 extern "system" fn version(env: Env, _: Object) -> Object {
     env.string(env!("CARGO_PKG_VERSION"))
 }
 
-#[unsafe(export_name = "Java_dev_racewit_junit_Agent_requireNoFindings")]
+#[unsafe(export_name = env!("JNI_AGENT_REQUIRE_NO_FINDINGS"))]
 extern "system" fn require_no_findings(env: Env, _: Object, test: Object, explored_runs: i32) -> Object {
     answer(env, |session| verdict::require_no_findings(session, &env.text(test), explored_runs))
 }
 
-#[unsafe(export_name = "Java_dev_racewit_junit_Agent_beginReplay")]
+#[unsafe(export_name = env!("JNI_AGENT_BEGIN_REPLAY"))]
 extern "system" fn begin_replay(env: Env, _: Object, test: Object, name: Object, stored: Object) -> Object {
     answer(env, |session| {
         let guard = Guard { test: env.text(test), name: env.text(name), stored: env.text(stored) };
@@ -35,7 +35,7 @@ extern "system" fn begin_replay(env: Env, _: Object, test: Object, name: Object,
     })
 }
 
-#[unsafe(export_name = "Java_dev_racewit_junit_Agent_endReplay")]
+#[unsafe(export_name = env!("JNI_AGENT_END_REPLAY"))]
 extern "system" fn end_replay(
     env: Env,
     _: Object,

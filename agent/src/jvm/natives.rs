@@ -1,9 +1,10 @@
 //! The methods of `Native.java`.
 
 use super::binding::{natives, register};
+use crate::sites::Target;
 use crate::{flags, say};
-use racewit_protocol::exit;
 use racewit_protocol::name::RUNTIME;
+use racewit_protocol::{exit, layout};
 use racewit_trace::junit::is_framework;
 use racewit_trace::recorded::{Frame, is_jdk};
 use std::sync::LazyLock;
@@ -35,8 +36,13 @@ natives! {
     SITE => |env, session, id: u32, texts: Object| -> Object {
         let site = SITES.lock().get(id)?.0.clone();
         let place = session.recorder.place(&site);
-        env.fill(texts, &[&site.target.owner.replace('/', "."), &site.target.name, &site.target.descriptor]);
-        Some(env.longs(&[place.into(), site.key, site.traits.into(), site.method.id.into()]))
+        let (mut names, mut numbers) = (<[String; layout::TEXTS]>::default(), [0; layout::NUMBERS]);
+        let Target { owner, name, descriptor } = Target::clone(&site.target);
+        (names[layout::OWNER], names[layout::NAME], names[layout::DESCRIPTOR]) = (owner.replace('/', "."), name, descriptor);
+        (numbers[layout::PLACE], numbers[layout::KEY]) = (place.into(), site.key);
+        (numbers[layout::TRAITS], numbers[layout::METHOD]) = (site.traits.into(), site.method.id.into());
+        env.fill(texts, &names);
+        Some(env.longs(&numbers))
     }
     LOADER => |env, _, id: u32| -> Object {
         Some(env.upgrade(SITES.lock().get(id)?.1))
@@ -106,17 +112,20 @@ natives! {
         None
     }
     NOTE_LAUNCH => |env, session, home: Object, options: Object| -> () {
-        let options = env.text(options).split('\0').map(str::to_owned).collect();
-        session.notes.begin(session.recorder.path()?, env.text(home).as_ref(), options, &session.options);
+        session.notes.begin(session.recorder.path()?, env.text(home).as_ref(), env.texts(options), &session.options);
         None
     }
     NOTE_TEST => |env, session, id: Object, thread: u32| -> () {
         session.notes.add_test(&env.text(id), thread);
         None
     }
-    FRAMES => |env, session, lines: Object| -> u32 {
-        let frames = env.text(lines).lines().filter_map(frame).filter(is_shown).collect::<Vec<_>>();
-        Some(session.recorder.stack(frames.into_iter().map(|frame| session.recorder.frame(frame)).collect()))
+    FRAME => |env, session, class: Object, method: Object, file: Object, line: i32| -> i32 {
+        let [class, method, file] = [class, method, file].map(|text| env.text(text));
+        let frame = Frame { class, method, file, line: line.try_into().unwrap_or(0) };
+        Some(if is_shown(&frame) { session.recorder.frame(frame) as i32 } else { -1 })
+    }
+    FRAMES => |env, session, frames: Object| -> u32 {
+        Some(session.recorder.stack(env.ints(frames).into_iter().filter_map(|id| id.try_into().ok()).collect()))
     }
     IS_IN_RUNNER => |env, session| -> bool {
         let frames = session.has_framework().then(|| env.stack())?.into_iter().filter_map(|it| env.describe(it));
@@ -136,9 +145,8 @@ natives! {
     }
     CHILD_VARIABLES => |env, session, command: Object,
         environment: Object| -> Object {
-        let [command, environment] = [command, environment].map(|list| env.text(list));
-        let [command, environment] = [&command, &environment].map(|list| list.split('\0').collect::<Vec<_>>());
-        Some(env.strings(session.children.variables(&command, &environment)?.as_flattened()))
+        let changes = session.children.variables(&env.texts(command), &env.texts(environment))?;
+        Some(env.strings(&changes.map(|entry| entry.join("="))))
     }
     MAY_BE_WOKEN_FROM_OUTSIDE => |_, session| -> bool { Some(session.may_be_woken()) }
     REPORT_STUCK => |env, session, is_cycle: u8, is_standstill: u8, stacks: Object| -> bool {
@@ -148,7 +156,7 @@ natives! {
 }
 
 /// The one native method that the JVM looks up. It warns of natives that any but the class itself registers.
-#[unsafe(export_name = "Java_java_lang_Racewit_00024Native_link")]
+#[unsafe(export_name = env!("JNI_NATIVE_LINK"))]
 extern "system" fn link(env: Env, class: Object) {
     register(env, class, methods());
 }
@@ -173,10 +181,4 @@ fn stack(env: Env, session: &Session, thread: Object) -> u32 {
 
 fn is_shown(frame: &Frame) -> bool {
     !HIDDEN_FRAMES.iter().any(|hidden| frame.class.contains(hidden))
-}
-
-fn frame(line: &str) -> Option<Frame> {
-    let mut parts = line.split('\t').map(str::to_owned);
-    let (class, method, file) = (parts.next()?, parts.next()?, parts.next()?);
-    Some(Frame { class, method, file, line: parts.next()?.parse().unwrap_or(0) })
 }

@@ -1,6 +1,7 @@
 //! What JVMTI tells of classes, stacks and threads, without loading or initialising anything.
 
 use jvmti_bindings::sys::jni::jmethodID;
+use racewit_protocol::layout;
 use racewit_trace::recorded::Frame;
 
 use super::env::{Env, Object};
@@ -22,7 +23,10 @@ impl Env {
         unsafe {
             let describe = |field| {
                 let (name, descriptor, _) = jvmti.get_field_name(class, field).ok()?;
-                Some([name, descriptor, jvmti.get_field_modifiers(class, field).ok()?.to_string()])
+                let mut texts = <[String; layout::TEXTS]>::default();
+                (texts[layout::NAME], texts[layout::DESCRIPTOR]) = (name, descriptor);
+                texts[layout::MODIFIERS] = jvmti.get_field_modifiers(class, field).ok()?.to_string();
+                Some(texts)
             };
             Some(jvmti.get_class_fields(class).ok()?.into_iter().filter_map(describe).flatten().collect())
         }

@@ -2,6 +2,8 @@
 
 use crate::junit::Suite;
 use crate::options::Threshold;
+use racewit_protocol::command;
+use racewit_protocol::options;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -21,10 +23,10 @@ pub struct Analyze {
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
     /// Add the findings to those of JVMs that share the output folder and ran at the same time, or with the same `run`
-    #[arg(long)]
+    #[arg(long = command::MERGE)]
     merge: bool,
     /// Replay each finding of a JUnit test with that test alone, and search the schedules of tests for failures
-    #[arg(long)]
+    #[arg(long = options::CONFIRM.name)]
     confirm: bool,
     #[command(flatten)]
     limits: LimitFlags,

@@ -16,7 +16,7 @@ pub struct WriteBaseline {
     #[arg(value_name = "RESULTS", default_value = DEFAULT_OUT)]
     results: Vec<PathBuf>,
     /// The file to write
-    #[arg(long, value_name = "FILE", default_value = "racewit-baseline.json")]
+    #[arg(long = racewit_protocol::options::BASELINE.name, value_name = "FILE", default_value = "racewit-baseline.json")]
     baseline: PathBuf,
 }
 

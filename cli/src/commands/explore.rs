@@ -1,6 +1,7 @@
 //! `racewit explore`.
 
 use crate::confirm::Limits;
+use racewit_protocol::command;
 use racewit_protocol::options;
 use std::time::Duration;
 
@@ -22,16 +23,16 @@ pub struct Explore {
     #[command(flatten)]
     target: Target,
     /// Stop after this many runs [default: 40, unless there is a --max-time]
-    #[arg(long, value_name = "NUMBER", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long = command::MAX_RUNS, value_name = "NUMBER", value_parser = clap::value_parser!(u64).range(1..))]
     max_runs: Option<u64>,
     /// Start no run after this long, such as 30s or 10m
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long = options::MAX_TIME.name, value_name = "TIME", value_parser = duration)]
     max_time: Option<Duration>,
     /// Stop at the first run that fails
     #[arg(long)]
     fail_fast: bool,
     /// What to vary, separated by commas [default: schedules,random,marked]
-    #[arg(long, value_name = "WHAT", value_delimiter = ',', ignore_case = true)]
+    #[arg(long = command::VARY, value_name = "WHAT", value_delimiter = ',', ignore_case = true)]
     vary: Vec<Variable>,
     /// Also run the paths that can cover no new branch
     #[arg(long)]

@@ -1,6 +1,7 @@
 //! `racewit keep`: from a finding to the file that `@Replay` forces.
 
 use crate::confirm::Limits;
+use racewit_protocol::command;
 use std::fs;
 use std::path::PathBuf;
 
@@ -24,13 +25,13 @@ pub struct Keep {
     #[arg(value_parser = name)]
     name: String,
     /// A finding's id or witness file [default: the most urgent finding]
-    #[arg(long, value_name = "ID|FILE")]
+    #[arg(long = command::FINDING, value_name = "ID|FILE")]
     finding: Option<PathBuf>,
     /// Run this test again, such as CartTest.adds, and store its most urgent finding
-    #[arg(long, value_name = "NAME", conflicts_with = "finding")]
+    #[arg(long = command::TEST, value_name = "NAME", conflicts_with = "finding")]
     test: Option<String>,
     /// The output folder of the tests' last run
-    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
+    #[arg(long = command::RESULTS, value_name = "DIR", default_value = DEFAULT_OUT)]
     results: PathBuf,
     /// The tests' resources, which get racewit-witnesses/NAME.json [default: src/test/resources where the test ran]
     #[arg(long, value_name = "DIR")]

@@ -15,6 +15,7 @@ mod solve;
 
 use anyhow::Result;
 use clap::Subcommand;
+use racewit_protocol::command;
 pub use solve::solver_command;
 
 #[derive(Subcommand)]
@@ -24,19 +25,23 @@ pub enum Command {
     /// Record a program, to analyse it later
     Record(record::Record),
     /// Find what can go wrong in recorded or text traces
-    #[command(alias = "analyse")]
+    #[command(name = command::ANALYZE, alias = "analyse")]
     Analyze(analyze::Analyze),
     /// Force a witness's schedule on a program
+    #[command(name = command::REPLAY)]
     Replay(replay::Replay),
     /// Search for the inputs and schedules that one run does not take
+    #[command(name = command::EXPLORE)]
     Explore(explore::Explore),
     /// Print a recorded trace
     Dump(dump::Dump),
     /// Merge saved results, and write them in any format
     Report(report::Render),
     /// Accept the findings in saved results, so that only new ones count
+    #[command(name = command::BASELINE)]
     Baseline(baseline::WriteBaseline),
     /// Store a test's finding for @Replay, as a regression test
+    #[command(name = command::KEEP)]
     Keep(keep::Keep),
     /// Print the path of the agent, for -agentpath
     Agent(agent::ShowAgent),

@@ -3,6 +3,7 @@
 use crate::console;
 use crate::execution::read_outcome;
 use crate::folder::whole_command;
+use racewit_protocol::command;
 use racewit_protocol::options;
 use racewit_trace::Kind;
 use std::ffi::OsString;
@@ -27,12 +28,12 @@ pub struct Replay {
     #[arg(value_name = "COMMAND", last = true)]
     command: Vec<OsString>,
     /// The output folder in which to look an id up
-    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
+    #[arg(long = command::RESULTS, value_name = "DIR", default_value = DEFAULT_OUT)]
     results: PathBuf,
     #[arg(long = options::ORDER.name, help = options::ORDER.help, ignore_case = true)]
     order: Option<Order>,
     /// Have the finding's test wait for a debugger on this port
-    #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "5005")]
+    #[arg(long = command::DEBUG, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "5005")]
     #[arg(conflicts_with = "command")]
     debug: Option<u16>,
     #[arg(long = options::HOLD.name, help = options::HOLD.help)]

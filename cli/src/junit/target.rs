@@ -1,5 +1,6 @@
 //! What `racewit explore` runs: a command, or one test that was recorded before.
 
+use racewit_protocol::command;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -19,10 +20,10 @@ pub struct Target {
     #[arg(value_name = "COMMAND", last = true, required_unless_present = "test")]
     command: Vec<OsString>,
     /// In place of a command: a JUnit test that has been recorded, such as CartTest.adds
-    #[arg(long, value_name = "NAME", conflicts_with = "command")]
+    #[arg(long = command::TEST, value_name = "NAME", conflicts_with = "command")]
     test: Option<String>,
     /// The output folder in which to look that test up
-    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
+    #[arg(long = command::RESULTS, value_name = "DIR", default_value = DEFAULT_OUT)]
     results: PathBuf,
 }
 

@@ -1,7 +1,8 @@
 package racewit.runtime.jdk;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import racewit.runtime.vm.Native;
 
 /** Hands the agent on to the JVMs that the program starts. */
@@ -11,11 +12,11 @@ public final class ChildProcesses {
 
     /** The environment for a command that is about to start with this one. Null is this JVM's own. */
     public static Map<String, String> environment(String[] command, Map<String, String> given) {
-        StringJoiner entries = new StringJoiner("\0");
+        List<String> entries = new ArrayList<>();
         for (Map.Entry<String, String> entry : (given == null ? System.getenv() : given).entrySet()) {
             entries.add(entry.getKey() + "=" + entry.getValue());
         }
-        String[] changes = Native.childVariables(String.join("\0", command), entries.toString());
+        String[] changes = Native.childVariables(command, entries.toArray(new String[0]));
         if (changes == null) {
             return given;
         }
@@ -25,8 +26,9 @@ public final class ChildProcesses {
             changed.clear();
             changed.putAll(given);
         }
-        for (int i = 0; i < changes.length; i += 2) {
-            changed.put(changes[i], changes[i + 1]);
+        for (String change : changes) {
+            String[] entry = change.split("=", 2);
+            changed.put(entry[0], entry[1]);
         }
         return changed;
     }

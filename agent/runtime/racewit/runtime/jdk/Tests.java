@@ -99,7 +99,7 @@ public final class Tests {
     /** The launch is noted only now, since a runner sets its properties and class loader after the JVM has started. */
     private static synchronized void note(String id, boolean isLeaf) {
         if (Agent.recording && !hasBegun) {
-            Native.noteLaunch(System.getProperty("java.home"), String.join("\0", LaunchOptions.ofThisJvm()));
+            Native.noteLaunch(System.getProperty("java.home"), LaunchOptions.ofThisJvm().toArray(new String[0]));
         }
         hasBegun = true;
         if (Agent.recording && isLeaf) {

@@ -58,7 +58,7 @@ public final class Troubles {
         thread.troubles++;
         if (Agent.recording) {
             log.note(Records.TROUBLE, step, thread.position(), Native.text(thread.name()), Native.text(description),
-                    (long) detail << NoteFields.DETAIL_SHIFT | kind, Native.frames(lines(stack)),
+                    (long) detail << NoteFields.DETAIL_SHIFT | kind, Native.frames(frames(stack)),
                     Log.afterAllAccesses(thread));
         }
     }
@@ -81,14 +81,13 @@ public final class Troubles {
         return text.length() > MAX_DESCRIPTION ? text.substring(0, MAX_DESCRIPTION) + " ..." : text;
     }
 
-    private static String lines(StackTraceElement[] stack) {
-        StringBuilder lines = new StringBuilder();
-        for (int i = 0; i < Math.min(stack.length, MAX_FRAMES); i++) {
+    private static int[] frames(StackTraceElement[] stack) {
+        int[] frames = new int[Math.min(stack.length, MAX_FRAMES)];
+        for (int i = 0; i < frames.length; i++) {
             StackTraceElement frame = stack[i];
-            lines.append(frame.getClassName()).append('\t').append(frame.getMethodName()).append('\t')
-                    .append(frame.getFileName() == null ? "" : frame.getFileName()).append('\t')
-                    .append(frame.getLineNumber()).append('\n');
+            frames[i] = Native.frame(frame.getClassName(), frame.getMethodName(), frame.getFileName(),
+                    frame.getLineNumber());
         }
-        return lines.toString();
+        return frames;
     }
 }

@@ -3,6 +3,7 @@ package racewit.runtime.state;
 import java.lang.ref.WeakReference;
 import jdk.internal.vm.annotation.DontInline;
 import racewit.runtime.vm.Counter;
+import racewit.runtime.vm.Layout;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Names;
 import racewit.runtime.vm.Native;
@@ -10,7 +11,7 @@ import racewit.stubs.ClassFields;
 
 /** What the agent knows of a class. It does not keep the class from being unloaded. */
 public final class ClassInfo {
-    private static final long STATE = Memory.UNSAFE.objectFieldOffset(Class.class, "racewit$state");
+    private static final long STATE = Memory.UNSAFE.objectFieldOffset(Class.class, Names.STATE_FIELD);
     private static final String LAMBDA = "$$Lambda";
     private static final Counter INITIALISERS = new Counter();
     private static final Field[] NO_FIELDS = {};
@@ -152,9 +153,11 @@ public final class ClassInfo {
             if (texts == null) {
                 return NO_FIELDS;
             }
-            Field[] declared = new Field[texts.length / 3];
+            Field[] declared = new Field[texts.length / Layout.TEXTS];
             for (int i = 0; i < declared.length; i++) {
-                declared[i] = new Field(this, texts[3 * i], texts[3 * i + 1], Integer.parseInt(texts[3 * i + 2]));
+                int at = i * Layout.TEXTS;
+                declared[i] = new Field(this, texts[at + Layout.NAME], texts[at + Layout.DESCRIPTOR],
+                        Integer.parseInt(texts[at + Layout.MODIFIERS]));
             }
             Memory.UNSAFE.storeFence();
             fields = declared;

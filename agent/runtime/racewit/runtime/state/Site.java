@@ -5,6 +5,7 @@ import java.util.StringJoiner;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.Stable;
 import racewit.runtime.vm.Flags;
+import racewit.runtime.vm.Layout;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.Records;
 import racewit.runtime.vm.Traits;
@@ -57,17 +58,17 @@ public final class Site {
 
     @DontInline
     Site(int id) {
-        String[] texts = new String[3];
+        String[] texts = new String[Layout.TEXTS];
         long[] numbers = Native.site(id, texts);
         this.id = id;
-        place = (int) numbers[0];
-        key = numbers[1];
-        traits = (int) numbers[2];
+        place = (int) numbers[Layout.PLACE];
+        key = numbers[Layout.KEY];
+        traits = (int) numbers[Layout.TRAITS];
         accessHead = (is(Traits.WRITES) ? Records.WRITE : Records.READ) | (is(Traits.SILENT) ? Flags.SILENT : 0);
-        method = (int) numbers[3];
-        owner = texts[0];
-        name = texts[1];
-        descriptor = texts[2];
+        method = (int) numbers[Layout.METHOD];
+        owner = texts[Layout.OWNER];
+        name = texts[Layout.NAME];
+        descriptor = texts[Layout.DESCRIPTOR];
         signature = name.concat(descriptor);
         stacks = is(Traits.SILENT) ? StackBudget.NONE : StackBudget.of(place);
     }

@@ -16,7 +16,7 @@ public final class Native {
 
     public static native void closeLog(int thread);
 
-    /** Gives a site's place, key, flags and method, and puts its member's owner, name and descriptor in texts. */
+    /** Gives a site's numbers, and fills in its member's texts. {@link Layout} has both. */
     public static native long[] site(int site, String[] texts);
 
     /** The loader of the class that holds a site. */
@@ -31,8 +31,11 @@ public final class Native {
     /** The id of a thread's stack; null is the current thread. */
     public static native int stack(Thread thread);
 
-    /** The id of a stack that has a line for each frame: its class, method, file and line, between tabs. */
-    public static native int frames(String lines);
+    /** The id of a frame, or -1 if stacks leave it out. */
+    public static native int frame(String type, String method, String file, int line);
+
+    /** The id of a stack of such frames. */
+    public static native int frames(int[] frames);
 
     /** Whether the current thread's stack has a test runner's code, and none of the program's. */
     public static native boolean isInRunner();
@@ -49,8 +52,8 @@ public final class Native {
     /** Says that the JVM has run out of stack, or else of heap. */
     public static native void ranOut(boolean ofStack);
 
-    /** Each name and value to set for a child process, or null. Both arguments are lists, parted by nulls. */
-    public static native String[] childVariables(String command, String environment);
+    /** The entries {@code NAME=value} to set for a child process that would get these, or null. */
+    public static native String[] childVariables(String[] command, String[] environment);
 
     /** Whether something that no Java thread shows may yet wake one: native code or a parent JVM. */
     public static native boolean mayBeWokenFromOutside();
@@ -67,7 +70,7 @@ public final class Native {
     /** The first site of the method that a thread is in, or 0. */
     public static native int entrySite(Thread thread);
 
-    /** Each declared field as three strings: name, descriptor and modifiers. Null if the class is not linked. */
+    /** The texts of each declared field. Null if the class is not linked. */
     public static native String[] fields(Class<?> type);
 
     /** Each declared method's name and descriptor, as one string. */
@@ -103,8 +106,8 @@ public final class Native {
     /** Says that an exception ended a thread. */
     public static native void uncaught(String description);
 
-    /** Begins the journal of tests. The JVM's options have a null character between each two. */
-    public static native void noteLaunch(String javaHome, String options);
+    /** Begins the journal of tests. */
+    public static native void noteLaunch(String javaHome, String[] options);
 
     /** Adds a test's id to the journal. */
     public static native void noteTest(String id, int thread);

@@ -17,8 +17,8 @@ public final class ExplorationStartHooks {
     private ExplorationStartHooks() {
     }
 
-    /** Called on the main thread. Takes each input's name and then its value, and how the varied ones' names start. */
-    public static void start(String[] inputs, String[] varied, boolean searching, boolean serial) {
+    /** Called on the main thread. Takes the inputs' names and values, and how the varied ones' names start. */
+    public static void start(String[] names, String[] values, String[] varied, boolean searching, boolean serial) {
         ThreadState thread = ThreadState.current();
         thread.hide();
         try {
@@ -27,7 +27,7 @@ public final class ExplorationStartHooks {
             for (Class<?> type : eager) {
                 Memory.UNSAFE.ensureClassInitialized(type);
             }
-            InputChoices.choose(inputs, varied);
+            InputChoices.choose(names, values, varied);
             Decisions.isOpen = searching;
             SymbolicThread.enrolFrom(thread);
             ArrayLoop.isOff = true;

@@ -14,14 +14,14 @@ final class InputChoices {
     private InputChoices() {
     }
 
-    /** Takes each input's name and then its value, and sets the properties among them. */
-    static void choose(String[] inputs, String[] sources) {
+    /** Takes the inputs' names and values, and sets the properties among them. */
+    static void choose(String[] names, String[] values, String[] sources) {
         varied = sources;
-        for (int i = 0; i < inputs.length; i += 2) {
-            CHOSEN.put(inputs[i], inputs[i + 1]);
-            String rest = inputs[i].substring(inputs[i].indexOf(' ') + 1);
-            if (inputs[i].startsWith(InputSources.PROPERTIES) && !rest.isEmpty()) {
-                System.setProperty(rest, inputs[i + 1]);
+        for (int i = 0; i < names.length; i++) {
+            CHOSEN.put(names[i], values[i]);
+            String rest = names[i].substring(names[i].indexOf(' ') + 1);
+            if (names[i].startsWith(InputSources.PROPERTIES) && !rest.isEmpty()) {
+                System.setProperty(rest, values[i]);
             }
         }
     }

@@ -12,6 +12,7 @@ import racewit.runtime.vm.Debugger;
 import racewit.runtime.vm.Endings;
 import racewit.runtime.vm.ExitStatus;
 import racewit.runtime.vm.Native;
+import racewit.runtime.vm.PlanHeader;
 
 /** A thread of the agent's own that brings about a replay's finding, once the prefix has run. */
 final class FindingStager implements Runnable {
@@ -34,14 +35,14 @@ final class FindingStager implements Runnable {
     private volatile boolean holdsInitialiser;
     private volatile boolean initialiserHeld;
 
-    FindingStager(Replay replay, Replay.Reader reader, String finding, String recordedJava) {
+    FindingStager(Replay replay, FlatPlan flat) {
         this.replay = replay;
-        this.finding = finding;
-        this.recordedJava = recordedJava;
-        kind = reader.nextInt();
-        swapped = reader.next() != 0;
-        holds = reader.next() != 0;
-        long usual = GRACE + SLOWDOWN * Math.min(reader.next(), Integer.MAX_VALUE) * MILLIS;
+        finding = flat.text(PlanHeader.FINDING);
+        recordedJava = flat.text(PlanHeader.JAVA_VERSION);
+        kind = flat.number(PlanHeader.ENDING);
+        swapped = flat.number(PlanHeader.IS_SWAPPED) != 0;
+        holds = flat.number(PlanHeader.HOLDS) != 0;
+        long usual = GRACE + SLOWDOWN * Math.min(flat.words[PlanHeader.MILLIS], Integer.MAX_VALUE) * MILLIS;
         patience = Debugger.option() != null ? Long.MAX_VALUE : isStored ? TestReplay.PATIENCE : usual;
     }
 

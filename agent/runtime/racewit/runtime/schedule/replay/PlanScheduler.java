@@ -30,7 +30,7 @@ public final class PlanScheduler implements Scheduler {
         ThreadState thread = ThreadState.current();
         thread.hide();
         try {
-            Replay next = new Replay(words, texts);
+            Replay next = new Replay(new FlatPlan(words, texts));
             instance = instance == null ? new PlanScheduler() : instance;
             instance.replay = next;
             Memory.UNSAFE.storeFence();

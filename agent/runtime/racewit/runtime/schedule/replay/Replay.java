@@ -1,12 +1,15 @@
 package racewit.runtime.schedule.replay;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.PlanCodes;
+import racewit.runtime.vm.PlanHeader;
+import racewit.runtime.vm.PlanPart;
 
 /**
  * A witness that is being forced: its thread plans, and who has them. The {@link FindingStager} brings about its
@@ -22,7 +25,7 @@ final class Replay {
     final List<ThreadState> threads = new ArrayList<>();
 
     final Delay delay;
-    private final String[] texts;
+    private final FlatPlan flat;
     private final Map<String, ThreadPlan> unassigned = new HashMap<>();
     private final Map<ThreadPlan, Integer> indices = new HashMap<>();
     final FindingStager stager;
@@ -30,26 +33,29 @@ final class Replay {
     private boolean settled;
     private volatile String outcomeAtExit;
 
-    /** Reads what the agent's {@code plan.rs} wrote. */
-    Replay(long[] words, String[] texts) {
-        Reader reader = new Reader(words);
-        this.texts = texts;
-        stager = new FindingStager(this, reader, texts[0], texts[1]);
-        keys = new long[reader.nextInt()];
-        for (int i = 0; i < keys.length; i++) {
-            keys[i] = reader.next();
-        }
-        plans = new ThreadPlan[reader.nextInt()];
+    Replay(FlatPlan flat) {
+        this.flat = flat;
+        stager = new FindingStager(this, flat);
+        int firstKey = flat.items(PlanHeader.KEYS);
+        keys = Arrays.copyOfRange(flat.words, firstKey, firstKey + flat.length(PlanHeader.KEYS));
+        plans = new ThreadPlan[flat.length(PlanHeader.THREADS)];
         for (int i = 0; i < plans.length; i++) {
-            int at = 2 + keys.length + 2 * i;
-            unassigned.put(reader.nextInt() + " " + texts[at + 1], plans[i] = new ThreadPlan(this, texts[at], reader));
+            int part = flat.number(flat.items(PlanHeader.THREADS) + i);
+            int origin = flat.number(part + PlanPart.ORIGIN);
+            plans[i] = new ThreadPlan(this, flat, part);
+            unassigned.put(origin != PlanCodes.CHILD ? origin + " " + flat.text(part + PlanPart.SOURCE)
+                    : nameOfChild(flat.number(part + PlanPart.SOURCE), flat.number(part + PlanPart.ORDINAL)), plans[i]);
             indices.put(plans[i], i);
         }
         delay = new Delay(plans);
-        goal = new ThreadPlan[reader.nextInt()];
+        goal = new ThreadPlan[flat.length(PlanHeader.GOAL)];
         for (int i = 0; i < goal.length; i++) {
-            goal[i] = plans[reader.nextInt()];
+            goal[i] = plans[flat.number(flat.items(PlanHeader.GOAL) + i)];
         }
+    }
+
+    private static String nameOfChild(Integer parent, int ordinal) {
+        return PlanCodes.CHILD + " " + parent + "/" + ordinal;
     }
 
     /** Gives a logical thread that has just begun its thread plan, if the plan has one for it. */
@@ -64,7 +70,7 @@ final class Replay {
 
     void assignChild(ThreadState parent, ThreadState child, int ordinal) {
         if (!over) {
-            assignBy(child, PlanCodes.CHILD + " " + indices.get(ThreadPlan.of(parent)) + "/" + ordinal);
+            assignBy(child, nameOfChild(indices.get(ThreadPlan.of(parent)), ordinal));
         }
     }
 
@@ -104,7 +110,7 @@ final class Replay {
     }
 
     String label(int place) {
-        return texts[2 + place];
+        return flat.text(flat.items(PlanHeader.LABELS) + place);
     }
 
     /** Whether the others wait for this thread plan to come further. */
@@ -184,24 +190,6 @@ final class Replay {
         }
         if (self != null) {
             self.show();
-        }
-    }
-
-    /** The words of a plan, and how far they have been read. */
-    static final class Reader {
-        final long[] words;
-        int position;
-
-        Reader(long[] words) {
-            this.words = words;
-        }
-
-        long next() {
-            return words[position++];
-        }
-
-        int nextInt() {
-            return (int) next();
         }
     }
 }

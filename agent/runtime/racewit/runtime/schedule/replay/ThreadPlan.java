@@ -20,6 +20,7 @@ import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.PlanCodes;
+import racewit.runtime.vm.PlanPart;
 
 /** One logical thread's part in a replay: its checkpoints, which it passes in order, and its inputs. */
 final class ThreadPlan implements Steering {
@@ -85,23 +86,27 @@ final class ThreadPlan implements Steering {
     private volatile int watched = -1;
 
     /** Reads the thread plan that starts at this word of the plan. */
-    ThreadPlan(Replay replay, String name, Replay.Reader reader) {
+    ThreadPlan(Replay replay, FlatPlan flat, int part) {
         this.replay = replay;
-        this.name = name;
-        words = reader.words;
-        count = reader.nextInt();
-        cursor = reader.position;
-        int prefix = count;
-        for (int i = 0; i < count; i++) {
-            long action = words[reader.position + ACTION];
-            prefix = action == STOP || action == GOAL ? Math.min(prefix, i) : prefix;
-            reader.position += WORDS + 2 * (int) words[reader.position + WAITS];
+        name = flat.text(part + PlanPart.NAME);
+        words = flat.words;
+        count = flat.length(part + PlanPart.CHECKPOINTS);
+        cursor = flat.items(part + PlanPart.CHECKPOINTS);
+        int prefix = 0;
+        for (int at = cursor; prefix < count && words[at + ACTION] != STOP && words[at + ACTION] != GOAL; prefix++) {
+            at = following(at);
         }
         required = prefix;
         aim(count > 0);
-        for (int i = reader.nextInt(); i > 0; i--) {
-            inputs.put(inputKey(replay.keys[reader.nextInt()], reader.nextInt()), reader.next());
+        int at = flat.items(part + PlanPart.INPUTS);
+        for (int i = flat.length(part + PlanPart.INPUTS); i > 0; i--, at += PlanCodes.INPUT_WORDS) {
+            inputs.put(inputKey(replay.keys[flat.number(at + PLACE)], flat.number(at + VISIT)),
+                    words[at + PlanCodes.VALUE]);
         }
+    }
+
+    private int following(int checkpoint) {
+        return checkpoint + WORDS + PlanCodes.WAIT_WORDS * (int) words[checkpoint + WAITS];
     }
 
     /** Null if the thread's logical thread has none. */
@@ -232,13 +237,18 @@ final class ThreadPlan implements Steering {
     /** The thread plan that it waits for, if any. */
     ThreadPlan awaited() {
         int wait = unmetWait();
-        return wait < 0 ? null : replay.plans[(int) words[wait]];
+        return wait < 0 ? null : awaitedAt(wait);
+    }
+
+    private ThreadPlan awaitedAt(int wait) {
+        return replay.plans[(int) words[wait + PlanCodes.AWAITED]];
     }
 
     /** Where the first wait of its next checkpoint that is not over lies, or -1. */
     private int unmetWait() {
-        for (int i = 0, at = cursor + WORDS; passed < count && i < words[cursor + WAITS]; i++, at += 2) {
-            if (!replay.plans[(int) words[at]].hasPassed((int) words[at + 1])) {
+        for (int i = 0, at = cursor + WORDS; passed < count
+                && i < words[cursor + WAITS]; i++, at += PlanCodes.WAIT_WORDS) {
+            if (!awaitedAt(at).hasPassed((int) words[at + PlanCodes.PASSED])) {
                 return at;
             }
         }
@@ -304,7 +314,7 @@ final class ThreadPlan implements Steering {
             int wait = unmetWait();
             if (wait >= 0 && wait != watched) {
                 watched = wait;
-                replay.plans[(int) words[wait]].watchers.add(this, (int) words[wait + 1]);
+                awaitedAt(wait).watchers.add(this, (int) words[wait + PlanCodes.PASSED]);
             }
             // The other may have passed before it knew of this watcher.
             if (wait == unmetWait() && !mayPass()) {
@@ -331,7 +341,7 @@ final class ThreadPlan implements Steering {
     }
 
     private void pass() {
-        cursor += WORDS + 2 * (int) words[cursor + WAITS];
+        cursor = following(cursor);
         announcedAt = 0;
         aim(passed + 1 < count);
         passed++;

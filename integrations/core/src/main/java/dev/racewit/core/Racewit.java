@@ -76,11 +76,11 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
         }
         runs.stream().filter(run -> !run.recorded().isEmpty()).forEach(TestRun::dropEarlier);
         List<String> traces = recorded.stream().map(File::getPath).toList();
-        Command command = withAnalysis("analyze").add(traces).option(Options.OUT, shown(results))
+        Command command = withAnalysis(Commands.ANALYZE).add(traces).option(Options.OUT, shown(results))
                 .option(Options.FAIL_ON, settings.failOn())
-                .flag(Options.CONFIRM, settings.confirm()).flag("merge", isPart);
+                .flag(Options.CONFIRM, settings.confirm()).flag(Commands.MERGE, isPart);
         command.option(Options.MAX_TIME, settings.maxTime()).option(Options.MAX_DELAY, settings.maxDelay());
-        settings.formats().forEach(format -> command.option("format", format));
+        settings.formats().forEach(format -> command.option(Commands.FORMAT, format));
         int status = command.run(log);
         if (status == ExitStatus.FOUND) {
             throw new RacewitException("racewit has findings; the report is above, and in " + results
@@ -96,8 +96,9 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
      * @param order which racing access goes first, or null
      */
     public void replay(String finding, String order, boolean debug, boolean hold, Consumer<String> log) {
-        int status = command("replay").add(List.of(required(finding, "finding"))).option("results", shown(results))
-                .option(Options.ORDER, order).flag("debug", debug).flag(Options.HOLD, hold).run(log);
+        int status = command(Commands.REPLAY).add(List.of(required(finding, "finding"))).option(Commands.RESULTS,
+                shown(results))
+                .option(Options.ORDER, order).flag(Commands.DEBUG, debug).flag(Options.HOLD, hold).run(log);
         if (status == ExitStatus.LEFT_SCHEDULE) {
             throw new RacewitException("The test left the finding's schedule. If the code has changed, run the tests.");
         }
@@ -107,17 +108,18 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
 
     /** Stores a finding for {@code @Replay}: the one given, or the most urgent of the test given or of all. */
     public void keep(String name, String finding, String test, Consumer<String> log) {
-        requireSuccess(withAnalysis("keep").add(List.of(required(name, "name"))).option("results", shown(results))
-                .option("finding", finding).option("test", test).run(log), "stored no witness");
+        requireSuccess(withAnalysis(Commands.KEEP).add(List.of(required(name, "name"))).option(Commands.RESULTS,
+                shown(results))
+                .option(Commands.FINDING, finding).option(Commands.TEST, test).run(log), "stored no witness");
     }
 
     /** Explores a test that has run, and throws if that shows anything. Null stands for a default. */
     public void explore(String test, String runs, String time, String vary, Consumer<String> log) {
-        Command command = withAnalysis("explore").option("test", required(test, "test"))
-                .option("results", shown(new File(results, "traces")))
-                .option(Options.OUT, shown(new File(results, "explored"))).option("max-runs", runs)
-                .option("max-time", time).option("vary", vary);
-        settings.formats().forEach(format -> command.option("format", format));
+        Command command = withAnalysis(Commands.EXPLORE).option(Commands.TEST, required(test, "test"))
+                .option(Commands.RESULTS, shown(new File(results, "traces")))
+                .option(Options.OUT, shown(new File(results, "explored"))).option(Commands.MAX_RUNS, runs)
+                .option(Options.MAX_TIME, time).option(Commands.VARY, vary);
+        settings.formats().forEach(format -> command.option(Commands.FORMAT, format));
         int status = command.run(log);
         if (status == ExitStatus.FOUND && !settings.failOn().equals("none")) {
             throw new RacewitException("racewit has findings in " + test + "; the report is above");
@@ -128,7 +130,7 @@ public record Racewit(Tool tool, Settings settings, File root, List<File> source
 
     /** Accepts the findings of the last report. */
     public void writeBaseline(Consumer<String> log) {
-        requireSuccess(command("baseline").add(List.of(shown(results)))
+        requireSuccess(command(Commands.BASELINE).add(List.of(shown(results)))
                 .option(Options.BASELINE, shown(settings.baseline())).run(log), "wrote no baseline");
     }
 

@@ -1,20 +1,10 @@
 package dev.racewit.junit;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.extension.ExtensionConfigurationException;
-import org.opentest4j.AssertionFailedError;
-
 /**
  * The Rust side. No library is loaded for these methods: the JVM finds them in the agent, if it was started with that.
- * Each gives the reason why the test fails, or null.
+ * Each gives the reason why the test fails, or null. The agent's build compiles this file to learn their names.
  */
 final class Agent {
-    private static final String OWN_VERSION = ownVersion();
-    private static final String VERSION = versionIfLoaded();
-
     private Agent() {
     }
 
@@ -24,48 +14,5 @@ final class Agent {
 
     static native String endReplay(String test, String name, String stored, boolean hasFailed);
 
-    private static native String version();
-
-    static boolean isUsable() {
-        return OWN_VERSION.equals(VERSION);
-    }
-
-    /** A test that nothing watches must not pass for one that was checked. */
-    static void require(String annotation) {
-        if (VERSION == null) {
-            throw new ExtensionConfigurationException("""
-                    %s needs racewit's agent, and this JVM was started without it.
-                      Gradle: apply the plugin dev.racewit, and run the test through Gradle
-                      Maven:  add racewit-maven-plugin with the goals prepare-agent and check
-                      An IDE: add the VM option that `gradle racewitAgent` or `mvn racewit:agent` prints
-                      Else:   racewit run -- COMMAND, or java -agentpath:PATH/libracewit.so
-                    """.formatted(annotation));
-        }
-        if (!isUsable()) {
-            throw new ExtensionConfigurationException(
-                    "racewit-junit is version " + OWN_VERSION + " and the agent is " + VERSION + "; use one version");
-        }
-    }
-
-    static void failIf(String failure) {
-        if (failure != null) {
-            throw new AssertionFailedError(failure);
-        }
-    }
-
-    private static String versionIfLoaded() {
-        try {
-            return version();
-        } catch (UnsatisfiedLinkError noAgent) {
-            return null;
-        }
-    }
-
-    private static String ownVersion() {
-        try (InputStream in = Agent.class.getResourceAsStream("version.txt")) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8).strip();
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
-    }
+    static native String version();
 }

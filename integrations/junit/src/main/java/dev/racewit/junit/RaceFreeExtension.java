@@ -11,13 +11,13 @@ import org.junit.platform.commons.support.AnnotationSupport;
 final class RaceFreeExtension implements BeforeEachCallback, AfterEachCallback {
     @Override
     public void beforeEach(ExtensionContext context) {
-        Agent.require("@RaceFree");
+        AgentCheck.require("@RaceFree");
     }
 
     @Override
     public void afterEach(ExtensionContext context) {
-        if (Agent.isUsable()) {
-            Agent.failIf(Agent.requireNoFindings(context.getUniqueId(), exploredRuns(context)));
+        if (AgentCheck.isUsable()) {
+            AgentCheck.failIf(Agent.requireNoFindings(context.getUniqueId(), exploredRuns(context)));
         }
     }
 

@@ -16,10 +16,10 @@ final class ReplayExtension implements BeforeEachCallback, AfterEachCallback {
 
     @Override
     public void beforeEach(ExtensionContext context) throws IOException {
-        Agent.require("@Replay");
+        AgentCheck.require("@Replay");
         String name = AnnotationSupport.findAnnotation(context.getTestMethod(), Replay.class).orElseThrow().value();
         Witness witness = new Witness(name, read(context.getRequiredTestClass(), name));
-        Agent.failIf(Agent.beginReplay(context.getUniqueId(), witness.name(), witness.json()));
+        AgentCheck.failIf(Agent.beginReplay(context.getUniqueId(), witness.name(), witness.json()));
         context.getStore(STATE).put(Witness.class, witness);
     }
 
@@ -31,7 +31,7 @@ final class ReplayExtension implements BeforeEachCallback, AfterEachCallback {
             String failure = Agent.endReplay(context.getUniqueId(), witness.name(), witness.json(), thrown != null);
             // A test whose assumptions do not hold is skipped, not stale.
             if (!(thrown instanceof TestAbortedException)) {
-                Agent.failIf(failure);
+                AgentCheck.failIf(failure);
             }
         }
     }
