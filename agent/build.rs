@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use racewit_classfile::{ClassFile, access, rename_classes};
 use racewit_protocol::java::{CLASSES, constant_name};
-use racewit_protocol::name;
+use racewit_protocol::{jdk, name};
 
 const INTERNAL_PACKAGES: [&str; 3] = ["jdk.internal.misc", "jdk.internal.loader", "jdk.internal.vm.annotation"];
 const ROOT: &str = "racewit/runtime";
@@ -23,13 +23,22 @@ const STUBS: [(&str, &str); 2] = [("ThreadFields", "java/lang/Thread"), ("ClassF
 
 fn main() {
     println!("cargo::rerun-if-changed=runtime");
+    println!("cargo::rerun-if-changed=tools");
     println!("cargo::rerun-if-changed={EXTENSION}");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let [generated, compiled, moved] = ["generated", "classes", "moved"].map(|name| fresh_folder(out.join(name)));
     for class in CLASSES {
         write(&generated.join(format!("{}.java", class.name)), class.source("racewit.runtime.vm"));
     }
-    compile(&[files_under(Path::new("runtime")), files_under(&generated), vec![EXTENSION.into()]].concat(), &compiled);
+    compile(
+        &[
+            files_under(Path::new("runtime")),
+            files_under(&generated),
+            vec![EXTENSION.into(), "tools/Inheritance.java".into()],
+        ]
+        .concat(),
+        &compiled,
+    );
     for file in files_under(&compiled.join("dev")) {
         name_exports(&ClassFile::parse(&fs::read(file).expect("javac wrote it")).expect("it is a class"));
     }
@@ -76,11 +85,26 @@ fn main() {
     }
     assert!(constants.contains(&name::RERUN_CLASS.replace('.', "/")), "{} is missing", name::RERUN_CLASS);
     write(&out.join("runtime.rs"), constants);
+    write(&out.join("inheritance.txt"), inheritance(&compiled));
+}
+
+fn jdk_tool(name: &str) -> PathBuf {
+    env::var_os("JAVA_HOME").map_or(name.into(), |home| Path::new(&home).join("bin").join(name))
+}
+
+/// What `tools/Inheritance.java` prints.
+fn inheritance(classes: &Path) -> Vec<u8> {
+    let mut java = Command::new(jdk_tool("java"));
+    java.args(["-XX:TieredStopAtLevel=1", "-cp"]).arg(classes).arg("Inheritance").args(jdk::modelled_classes());
+    let output = java.output().expect("the JDK has a launcher");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
 }
 
 fn compile(sources: &[PathBuf], classes: &Path) {
-    let javac = env::var_os("JAVA_HOME").map_or("javac".into(), |home| Path::new(&home).join("bin/javac"));
+    let javac = jdk_tool("javac");
     let status = Command::new(&javac)
+        .arg("-J-XX:TieredStopAtLevel=1")
         .args(["-source", "17", "-target", "17", "-g", "-Xlint:all,-options", "-Werror"])
         // The hooks run while the JVM links invokedynamic, so they must not need it themselves.
         .arg("-XDstringConcat=inline")

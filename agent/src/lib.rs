@@ -4,6 +4,7 @@
 //! buffers, which this side writes to the trace, and in a replay they hold each thread until its turn.
 
 mod analysis;
+mod channels;
 mod children;
 mod flags;
 mod instrument;

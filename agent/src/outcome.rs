@@ -1,5 +1,6 @@
 //! Tells the user, and the command that started the JVM, how a replay went.
 
+use racewit_trace::junit::Journal;
 use racewit_trace::recorded::Frame;
 use std::fs::{self, File};
 use std::io;
@@ -21,16 +22,31 @@ impl Outcome {
         Self { file, state: Mutex::default() }
     }
 
-    pub fn settle(&self, reached: bool, message: &str, delay: Duration) {
+    pub fn settle(&self, reached: bool, message: &str) {
         let printable = printable(message);
         say(&printable);
+        self.update(|outcome| (outcome.reached, outcome.message) = (reached, printable));
+    }
+
+    pub fn add_delay(&self, delay: Duration) {
+        self.update(|outcome| outcome.delay_millis = outcome.delay_millis.max(delay.as_millis() as u64));
+    }
+
+    pub fn add_stack(&self, thread: String, stack: Vec<Frame>) {
         self.update(|outcome| {
-            (outcome.reached, outcome.message, outcome.delay_millis) = (reached, printable, delay.as_millis() as u64)
+            outcome.threads.push(thread);
+            outcome.stacks.push(stack);
         });
     }
 
-    pub fn add_stack(&self, stack: Vec<Frame>) {
-        self.update(|outcome| outcome.stacks.push(stack));
+    /// Adds the outcome so far to those of the trials, and begins afresh.
+    pub fn end_trial(&self, time: Duration) {
+        let outcome = ReplayOutcome { millis: time.as_millis() as u64, ..std::mem::take(&mut *self.state.lock()) };
+        let Some(path) = self.file.as_deref().map(ReplayOutcome::trials_beside) else { return };
+        let file = File::options().append(true).create(true).open(&path);
+        if let Err(error) = file.and_then(|file| Journal::append(&file, &outcome)) {
+            say(format_args!("cannot write {}: {error}", path.display()));
+        }
     }
 
     pub fn add_uncaught(&self, description: String) {

@@ -1,10 +1,12 @@
 //! A witness's plan, flattened for `Replay.java`, which walks the words without making objects of them.
 
 use racewit_protocol::plan::*;
-use racewit_protocol::{Ending, header, part};
+use racewit_protocol::{Ending, aim, header, part};
 use racewit_trace::Kind;
 use racewit_trace::launch::Order;
-use racewit_trace::witness::{Action, Checkpoint, Failing, Input, LogicalThread, Origin, Phase, Plan, Witness};
+use racewit_trace::witness::{
+    Action, Aim, Checkpoint, Failing, Input, LogicalThread, Origin, Pause, Phase, Plan, Witness,
+};
 
 /// What `StartHooks.replay` takes.
 pub struct FlatPlan {
@@ -20,6 +22,7 @@ impl FlatPlan {
             .or(witness.plan.as_ref())
             .ok_or("it is from a text trace, and only a recorded run can be replayed")?;
         let (kind, goals) = match witness.kind {
+            _ if !plan.aims.is_empty() => (Ending::Steered, 0..=0),
             _ if failing.is_some() => (Ending::Failure, 0..=1),
             Kind::Race => (Ending::Race, 2..=2),
             _ if witness.is_of_hang() => (Ending::Hang, 0..=0),
@@ -35,9 +38,13 @@ impl FlatPlan {
         let finding = describe(witness) + failing.map_or("", |_| ", and went on to where the program fails");
         flat.words[header::ENDING] = kind as i64;
         flat.words[header::IS_SWAPPED] = (order == Order::Swapped).into();
+        flat.words[header::AWAITS_HANG] = witness.is_of_hang().into();
         flat.words[header::HOLDS] = hold.into();
         flat.words[header::FINDING] = flat.add_text(&finding);
         flat.add_plan(plan);
+        let fallback = witness.aim(0).filter(|_| kind == Ending::Race).map(|aim| Aim { test: None, ..aim });
+        let aims: Vec<_> = plan.aims.iter().chain(&fallback).map(|aim| flat.aim_words(aim, order)).collect();
+        flat.words[header::AIMS] = flat.add_list(aims.into_iter());
         Ok(flat)
     }
 
@@ -66,6 +73,20 @@ impl FlatPlan {
         words[part::INPUTS] = self.add_list(logical.inputs.iter().map(input_words));
         self.words.extend(words);
         (self.words.len() - part::WORDS) as i64
+    }
+
+    fn aim_words(&mut self, Aim { test, run, at, until, pause }: &Aim, order: Order) -> [i64; aim::WORDS] {
+        let mut words = [0; aim::WORDS];
+        (words[aim::TEST], words[aim::RUN]) = (self.add_text(test.as_deref().unwrap_or_default()), (*run).into());
+        (words[aim::AT], words[aim::UNTIL], words[aim::MEETS]) = (at.key, until.key, pause.is_none().into());
+        match *pause {
+            Some(Pause { thread, visit, millis }) => {
+                (words[aim::THREAD], words[aim::VISIT], words[aim::LIMIT]) = (thread, visit.into(), millis.into());
+            }
+            None if order == Order::Swapped => words.swap(aim::AT, aim::UNTIL),
+            None => {}
+        }
+        words
     }
 
     fn add_list(&mut self, items: impl ExactSizeIterator<Item = impl IntoIterator<Item = i64>>) -> i64 {

@@ -45,6 +45,8 @@ pub struct Session {
     pub may_be_woken: AtomicBool,
     /// Whether a hang is the finding to replay.
     awaits_hang: bool,
+    /// Whether the run is steered, which is for programs in which some thread always goes on.
+    is_steered: bool,
     /// Where this library is.
     pub library: Option<PathBuf>,
 }
@@ -59,6 +61,7 @@ impl Session {
         });
         let (plan, witness) = replay.transpose()?.unzip();
         let (run, awaits_hang) = (run_name(&options), witness.as_ref().is_some_and(Witness::is_of_hang));
+        let is_steered = witness.as_ref().is_some_and(Witness::is_steered);
         let recorder = match options.out.clone().or_else(|| plan.is_none().then(|| DEFAULT_OUT.into())) {
             None => Recorder::idle(),
             Some(out) => match Recorder::start(&out, &run, options.limit) {
@@ -79,6 +82,7 @@ impl Session {
             is_child,
             may_be_woken: AtomicBool::new(is_child),
             awaits_hang,
+            is_steered,
             shadowed: RwLock::default(),
             exclusions: Mutex::new(exclusions),
             recorder,
@@ -129,16 +133,16 @@ impl Session {
     /// wants a status from racewit.
     pub fn report_stuck(&self, is_cycle: bool, is_standstill: bool, stacks: &str) -> bool {
         let AgentOptions { replay, hold, exitcode, record_only, .. } = &self.options;
-        let ends = is_standstill && !hold && (replay.is_some() || exitcode.is_some() || *record_only);
+        let ends =
+            (is_standstill || self.is_steered) && !hold && (replay.is_some() || exitcode.is_some() || *record_only);
         let what = if is_cycle { "the program has deadlocked" } else { "the program hangs" };
         let message = match (is_standstill, ends) {
             (true, true) => format!("{what} and no thread can go on, so its JVM is ended"),
+            (false, true) => format!("{what}, so its JVM is ended"),
             _ => format!("{what}; its JVM, process {}, is left running", std::process::id()),
         };
         match replay {
-            Some(_) if self.awaits_hang => {
-                self.outcome.settle(true, &format!("reached the hang: {message}{stacks}"), std::time::Duration::ZERO)
-            }
+            Some(_) if self.awaits_hang => self.outcome.settle(true, &format!("reached the hang: {message}{stacks}")),
             Some(_) => say(printable(&format!("{message}{stacks}"))),
             None => say(message),
         }

@@ -34,7 +34,7 @@ pub struct Site {
     /// The same in every run, and after edits elsewhere in the method.
     pub key: i64,
     pub line: u16,
-    pub traits: u8,
+    pub traits: u16,
     /// The field that holds the array or the JDK object that it works on, such as `shop.Cart.lines`.
     pub holder: Option<Box<str>>,
 }

@@ -3,7 +3,8 @@
 use std::ffi::{CStr, OsStr, OsString, c_int, c_void};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::fd::{AsFd, FromRawFd, IntoRawFd, OwnedFd};
+use std::net::SocketAddr;
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, IntoRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::{CommandExt, parent_id};
@@ -13,6 +14,8 @@ use std::time::Duration;
 use std::{env, thread};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::FileType;
+use rustix::net;
 use rustix::pipe::{SpliceFlags, tee};
 use rustix::stdio::{dup2_stderr, dup2_stdout};
 
@@ -167,4 +170,46 @@ pub fn lend_pipe(
         io::copy(&mut (&mut from).take(lent - rustix::io::ioctl_fionread(&child)?), &mut copy)?;
     }
     Ok(())
+}
+
+/// What a file descriptor leads to.
+pub enum Endpoint {
+    /// A file or a device, by what [`identity_at`] gives for it.
+    File((u64, u64)),
+    /// A TCP socket with no peer, which may be about to listen.
+    Unconnected {
+        /// Its own port.
+        port: u16,
+    },
+    /// A TCP connection within this machine.
+    Local {
+        /// Its own port and its peer's.
+        ports: [u16; 2],
+    },
+}
+
+/// There is none for a pipe, and for any other socket.
+pub fn endpoint(descriptor: i32) -> Option<Endpoint> {
+    // SAFETY: it is only asked about. If another thread has closed it, the answer is an error or of another file.
+    let descriptor = (descriptor >= 0).then(|| unsafe { BorrowedFd::borrow_raw(descriptor) })?;
+    let status = rustix::fs::fstat(descriptor).ok()?;
+    match FileType::from_raw_mode(status.st_mode) {
+        FileType::Fifo => None,
+        FileType::Socket => {
+            net::sockopt::socket_type(descriptor).ok().filter(|&kind| kind == net::SocketType::STREAM)?;
+            let own = SocketAddr::try_from(net::getsockname(descriptor).ok()?).ok()?;
+            let Some(peer) = net::getpeername(descriptor).ok().flatten() else {
+                return Some(Endpoint::Unconnected { port: own.port() });
+            };
+            let peer = SocketAddr::try_from(peer).ok()?;
+            let is_local = peer.ip() == own.ip() || peer.ip().to_canonical().is_loopback();
+            is_local.then_some(Endpoint::Local { ports: [own.port(), peer.port()] })
+        }
+        _ => Some(Endpoint::File((status.st_dev, status.st_ino))),
+    }
+}
+
+/// What tells a file or a folder from all others, whichever name it has.
+pub fn identity_at(path: &Path) -> Option<(u64, u64)> {
+    rustix::fs::stat(path).ok().map(|status| (status.st_dev, status.st_ino))
 }

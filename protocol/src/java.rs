@@ -14,9 +14,12 @@ pub const CLASSES: &[Class] = &[
     channel::JAVA,
     wake::JAVA,
     site::JAVA,
+    jdk::model::JAVA,
+    part_of_container::JAVA,
     plan::JAVA,
     header::JAVA,
     part::JAVA,
+    aim::JAVA,
     layout::JAVA,
     command::JAVA,
     Ending::JAVA,
@@ -46,6 +49,11 @@ pub enum Value {
 }
 
 impl Class {
+    /// The values of its constants that are texts.
+    pub fn texts(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.constants.iter().filter_map(|&(_, value)| if let Value::Text(text) = value { Some(text) } else { None })
+    }
+
     /// Its source file.
     pub fn source(&self, package: &str) -> String {
         let mut source = format!("package {package};\n\n/** Made from the crate {{@code protocol}}. */\n");

@@ -4,6 +4,7 @@
 //! Rust constants. The plugins' build takes [`options`] from this crate's program.
 
 pub mod java;
+pub mod jdk;
 pub mod options;
 mod records;
 mod tables;

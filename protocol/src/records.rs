@@ -113,7 +113,7 @@ kinds! {
     /// Note: a second thread has touched `object`. If `value` is 1, the part with `slot` has been written since; if 2,
     /// it is an array that a loop has looped since.
     Shared = 40: [NOTE],
-    /// Note: the map `object` is asked for keys' presence (`value` is 1), or looked at as a whole (2).
+    /// Note: `object` is used in the way that `value` says, which its earlier records must allow for.
     Asked = 41: [NOTE],
     /// Note: the last unlogged read of `object`, by the thread `old >> 40` when it had logged `stamp` records.
     /// The rest of `old` orders the notes at one position.
@@ -128,6 +128,18 @@ kinds! {
     /// Note: at such a position, the thread named `object` had the trouble `name`, with the stack
     /// `value`. `slot` is its kind, and above the low byte its detail.
     Trouble = 46: [NOTE, POSITIONED],
+    /// The call to a container that came just before replaced an element, and left the structure alone.
+    Replaced = 47: [ROUTINE, LOCAL],
+    /// Got a reference from the collector, which has stopped every thread to find it.
+    Collected = 48: [],
+    /// Holds a lock, and is about to wait until the field `slot` of the future `object` is set.
+    Awaits = 49: [],
+    /// Removed every key of a concurrent map.
+    Clear = 50: [],
+    /// Read the elements of an array from `slot` up to `value`, which are too many to log.
+    ReadRange = 51: [],
+    /// Wrote them.
+    WriteRange = 52: [],
 }
 
 constants! {
@@ -141,11 +153,11 @@ constants! {
         LATE: Flag = 4;
         /// It was stamped some time after it happened, so it may belong before records with earlier stamps.
         LOOSE: Flag = 8;
-        /// A lock is taken in shared mode.
+        /// A lock is taken in shared mode. A note of an unlogged access stands for its own field alone.
         SHARED: Flag = 16;
         /// A lock is only tried, or a wait has a time-out.
         TRY: Flag = 32;
-        /// The value read is not known.
+        /// The value read is not known, or what is done under the lock. An observation keeps no place among others.
         BLIND: Flag = 64;
         /// The thread waits until what it observes has been published.
         BLOCKING: Flag = 128;

@@ -63,6 +63,12 @@ constants! {
         FOR_PRESENCE: i64 = 1;
         /// The map as a whole.
         AS_A_WHOLE: i64 = 2;
+        /// The map is cleared.
+        TO_CLEAR: i64 = 4;
+        /// The future or the latch is completed more often than it needs to be.
+        TWICE: i64 = 8;
+        /// The thread `slot` replaces elements of the container.
+        TO_REPLACE: i64 = 16;
         /// In `old` of a positioned note, the thread's number stands above so many bits.
         THREAD_SHIFT: u32 = 40;
         /// The count of its unlogged accesses stands above so many.
@@ -89,6 +95,16 @@ constants! {
 }
 
 constants! {
+    /// The `slot` of a call to a container. Any other stands for one index or key.
+    part_of_container as Parts {
+        /// All of it.
+        WHOLE: i64 = 0;
+        /// Only its size and its keys.
+        STRUCTURE: i64 = 1;
+    }
+}
+
+constants! {
     /// What the program learns of why a wait ended.
     wake as Wakes {
         /// Nothing.
@@ -104,19 +120,25 @@ constants! {
     /// The traits of an instrumented instruction, and how it is described to the hooks.
     site as Traits {
         /// Its accesses are part of no finding.
-        SILENT: u8 = 1;
+        SILENT: u16 = 1;
         /// It is in the JDK.
-        LIBRARY: u8 = 2;
+        LIBRARY: u16 = 2;
         /// It is an access that writes.
-        WRITES: u8 = 4;
+        WRITES: u16 = 4;
         /// The call's result is thrown away.
-        DISCARDED: u8 = 8;
+        DISCARDED: u16 = 8;
         /// There is no receiver.
-        STATIC: u8 = 16;
+        STATIC: u16 = 16;
         /// The call runs the owner's own method, whatever overrides it.
-        SUPER: u8 = 32;
+        SUPER: u16 = 32;
         /// The hook is in the method itself, not where it is called.
-        INSIDE: u8 = 64;
+        INSIDE: u16 = 64;
+        /// It is in a class of the JDK of which only the synchronisation is traced.
+        SYNCHRONISATION_ONLY: u16 = 128;
+        /// It is a call from the JDK to the operating system, on a file or a socket.
+        SYSTEM_CALL: u16 = 256;
+        /// It is a constructor's write to a field of its own class.
+        CONSTRUCTS: u16 = 512;
         /// The number of a site has at most so many bits.
         NUMBER_BITS: u32 = 26;
     }
@@ -190,8 +212,42 @@ constants! {
         THREADS: usize = 8;
         /// That of the logical threads that meet in the finding.
         GOAL: usize = 9;
+        /// That of the goals to steer to, once the run has left its checkpoints or if it has none.
+        AIMS: usize = 10;
+        /// 1 if the finding is reached only once threads are stuck.
+        AWAITS_HANG: usize = 11;
         /// How many there are.
-        WORDS: usize = 10;
+        WORDS: usize = 12;
+    }
+}
+
+constants! {
+    /// The words of a goal that a run is steered to.
+    aim as PlanAim {
+        /// The id of the test in which it holds, as a text; an empty one for all of the run.
+        TEST: usize = 0;
+        /// In which of that test's runs, from 0.
+        RUN: usize = 1;
+        /// The key of the place at which a thread is held.
+        AT: usize = 2;
+        /// That of the place which another is to pass or to reach.
+        UNTIL: usize = 3;
+        /// 1 if the two are to meet on one variable. The one at the first place then goes first.
+        MEETS: usize = 4;
+        /// The lineage of the thread to hold.
+        THREAD: usize = 5;
+        /// Its visit.
+        VISIT: usize = 6;
+        /// For how many milliseconds at most.
+        LIMIT: usize = 7;
+        /// How many words there are.
+        WORDS: usize = 8;
+        /// The lineage of any thread that was started by another.
+        ANY_CHILD: i64 = 0;
+        /// That of `main` or of a test.
+        ROOT: i64 = 1;
+        /// A child's is its parent's times this, plus how many children that has with it.
+        GENERATION: i64 = 1_000_003;
     }
 }
 
@@ -256,14 +312,14 @@ numbered! {
         Failure = 4,
         /// All go on until none can.
         Hang = 5,
+        /// There is no prefix: the run is steered.
+        Steered = 6,
     }
 }
 
 numbered! {
     /// Whose modelled call takes effect at a point inside the JDK.
     Family as Families {
-        /// A synchronised collection's.
-        Container = 0,
         /// A blocking queue's.
         Queue = 1,
         /// A concurrent map's.
@@ -357,6 +413,8 @@ constants! {
         STATE_FIELD: str = "racewit$state";
         /// The main class that runs the tests whose ids are its arguments.
         RERUN_CLASS: str = "java.lang.Racewit$Rerun";
+        /// As its first argument, this has it run each by itself, and report on each.
+        APART: str = "--apart";
         /// How the name of the agent's file starts.
         LIBRARY: str = "libracewit";
     }

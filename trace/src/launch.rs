@@ -2,7 +2,7 @@
 
 use racewit_protocol::options::{self, Setting, Takes};
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -203,9 +203,22 @@ pub struct ReplayOutcome {
     /// Where each of the finding's threads stood when it was reached.
     #[serde(default)]
     pub stacks: Vec<Vec<crate::recorded::Frame>>,
+    /// Their names.
+    #[serde(default)]
+    pub threads: Vec<String>,
+    /// For one of several tests that run apart: how long it took.
+    #[serde(default)]
+    pub millis: u64,
     /// The longest that a thread was held up while others slept, or that a time-out was cut short by.
     #[serde(default)]
     pub delay_millis: u64,
+}
+
+impl ReplayOutcome {
+    /// The file that has a line for each of several tests that run apart.
+    pub fn trials_beside(outcome: &Path) -> PathBuf {
+        outcome.with_extension("trials")
+    }
 }
 
 #[cfg(test)]

@@ -4,9 +4,10 @@
 
 use super::arguments::take;
 use racewit_classfile::{Error, MemberRef, Snippet, Type, access, opcode};
+use racewit_protocol::jdk::is_self_contained;
 
 use super::editor::{Detail, MethodEditor};
-use super::scope::{Treatment, is_jdk};
+use super::scope::is_jdk;
 use crate::runtime::{hooks, small_hooks};
 use crate::sites::{Target, traits};
 
@@ -24,7 +25,7 @@ pub(super) fn hook_field(
     let is = |flag: u16| declared.is_some_and(|access| access & flag != 0);
     let is_static = matches!(instruction.opcode, opcode::GETSTATIC | opcode::PUTSTATIC);
     let writes = matches!(instruction.opcode, opcode::PUTSTATIC | opcode::PUTFIELD);
-    let traced = method.class.treatment == Treatment::Traced;
+    let traced = method.class.treatment.is_of_jdk();
 
     let affordable = detail == Detail::Everything || is(access::VOLATILE) || detail == Detail::Fields && !is_own;
     // Before the superclass's constructor has run, `this` cannot be handed to a hook, and no other thread has it.
@@ -41,7 +42,9 @@ pub(super) fn hook_field(
         return Ok(());
     }
 
-    let own_traits = if writes { traits::WRITES } else { 0 } | if is_static { traits::STATIC } else { 0 };
+    let constructs = is_own && instruction.opcode == opcode::PUTFIELD && method.member.name == "<init>";
+    let own_traits = [(writes, traits::WRITES), (is_static, traits::STATIC), (constructs, traits::CONSTRUCTS)];
+    let own_traits = own_traits.into_iter().filter(|&(holds, _)| holds).fold(0, |all, (_, bit)| all | bit);
     let site = method.site(index, if writes { "put" } else { "get" }, target.clone(), own_traits);
     let wide = kind.slots() == 2;
     let before = match instruction.opcode {
@@ -68,6 +71,20 @@ pub(super) fn hook_field(
     };
     bracket(method, index, before, Snippet::new());
     Ok(())
+}
+
+/// Whether another class's field is volatile is for the hooks to find out. None is in `java.util` itself, whose code
+/// is too hot for hooks that do nothing.
+pub(super) fn hook_if_volatile(method: &mut MethodEditor<'_, '_>, index: usize) -> Result<(), Error> {
+    let class = &method.class.class;
+    let MemberRef { owner, name, .. } = class.member_ref(method.code.instructions()[index].operand as u16)?;
+    let declared = class.fields().iter().find(|field| owner == class.name() && field.name == name);
+    let is_utility = owner.strip_prefix("java/util/").is_some_and(|rest| !rest.contains('/'));
+    let may_be_volatile = match declared {
+        Some(field) => field.access & access::VOLATILE != 0,
+        None => !is_utility && !is_self_contained(&owner),
+    };
+    if may_be_volatile { hook_field(method, index, Detail::Everything, false) } else { Ok(()) }
 }
 
 /// `probes` is the local that holds the method's coverage probes, if it has any. In an array loop, the hook gets its

@@ -1,5 +1,6 @@
 //! Hooks around the calls that are modelled.
 
+use super::passing;
 use racewit_classfile::{Error, MemberRef, Snippet, Type, descriptor, opcode};
 
 use super::arguments::Arguments;
@@ -38,9 +39,24 @@ pub(super) fn hook(method: &mut MethodEditor<'_, '_>, index: usize, detail: Deta
         Some(CallKind::Replace(hook, receiver)) => replace(method, index, &call, hook, receiver)?,
         Some(CallKind::Input) => feed_back(method, index, &call),
         Some(CallKind::Task) => announce_task(method, index),
-        _ => surround(method, index, &call, kind)?,
+        _ => surround(method, index, &call, kind, 0)?,
     }
     Ok(())
+}
+
+/// For a class of the JDK of which only the synchronisation is traced.
+pub(super) fn hook_if_it_synchronises(method: &mut MethodEditor<'_, '_>, index: usize) -> Result<(), Error> {
+    let instruction = method.code.instructions()[index];
+    let call = method.class.class.member_ref(instruction.operand as u16)?;
+    let kind = match instruction.opcode {
+        opcode::INVOKESTATIC => modelled::of_static(&call, true),
+        _ => modelled::of_instance(&call, true),
+    };
+    match kind.filter(|&kind| modelled::may_synchronise(&call, kind)) {
+        Some(CallKind::Replace(hook, receiver)) => replace(method, index, &call, hook, receiver),
+        None => Ok(()),
+        kind => surround(method, index, &call, kind, 0),
+    }
 }
 
 fn replace(
@@ -80,30 +96,27 @@ pub(super) fn pass_input(site: Snippet, descriptor: &str) -> Snippet {
 
 /// The task is on top of the stack, as such calls have no arguments.
 pub(super) fn announce_task(method: &mut MethodEditor<'_, '_>, index: usize) {
-    method.splice.before(index, jdk_hooks::TASK.call(Snippet::new().op(opcode::DUP)));
+    let site = method.own_site(index, "task", 0);
+    method.splice.before(index, jdk_hooks::TASK.call(Snippet::new().op(opcode::DUP).append(site)));
 }
 
-fn surround(
+pub(super) fn surround(
     method: &mut MethodEditor<'_, '_>,
     index: usize,
     call: &MemberRef,
     kind: Option<CallKind>,
+    own_traits: u16,
 ) -> Result<(), Error> {
-    let argument_use = modelled::use_of_argument(call);
-    if kind.is_none() && argument_use.is_none() {
-        return Ok(());
-    }
     let token = method.scratch();
     let arguments = Arguments::new(&call.descriptor, token + TOKENS)?;
-    let (mut before, mut after) = (arguments.save(), Snippet::new());
-    if let Some(name) = argument_use {
-        let stand_in = Target { owner: call.owner.clone(), name: name.to_owned(), descriptor: "()V".to_owned() };
-        let site = method.site(index, "argument", stand_in, 0);
-        before = begin(method, before.append(arguments.reference(0)).append(site), 0).store(Type::Reference, token + 1);
-        after = returned(method, "V", token + 1);
+    let passing = passing::announce(method, index, call, &arguments, token + 1)?;
+    if kind.is_none() && passing.is_none() {
+        return Ok(());
     }
+    let [announcement, mut after] = passing.unwrap_or_default();
+    let mut before = arguments.save().append(announcement);
     if let Some(kind) = kind {
-        let site = method.site(index, "call", target(call), call_traits(method, index, kind));
+        let site = method.site(index, "call", target(call), own_traits | call_traits(method, index, kind));
         let receiver = Snippet::new().op(if kind == CallKind::Receiver { opcode::DUP } else { opcode::ACONST_NULL });
         before = match kind {
             CallKind::Range => hooks::RANGE.call(before.append(arguments.ranges()).append(site)),
@@ -141,10 +154,10 @@ pub(super) fn returned(method: &MethodEditor<'_, '_>, result: &str, token: u16) 
     method.pick(inlined, small).call(copy.load(Type::Reference, token))
 }
 
-fn call_traits(method: &MethodEditor<'_, '_>, index: usize, kind: CallKind) -> u8 {
+fn call_traits(method: &MethodEditor<'_, '_>, index: usize, kind: CallKind) -> u16 {
     let instructions = method.code.instructions();
     let discarded = instructions.get(index + 1).is_some_and(|next| matches!(next.opcode, opcode::POP | opcode::POP2));
-    let bit = |holds: bool, bit: u8| if holds { bit } else { 0 };
+    let bit = |holds: bool, bit: u16| if holds { bit } else { 0 };
     bit(discarded, traits::DISCARDED)
         | bit(kind != CallKind::Receiver, traits::STATIC)
         | bit(instructions[index].opcode == opcode::INVOKESPECIAL, traits::SUPER)

@@ -107,6 +107,11 @@ impl<'a> ClassEditor<'a> {
         )
     }
 
+    /// Whether any of its methods has a hook with a site.
+    pub fn has_sites(&self) -> bool {
+        !self.sites.is_empty()
+    }
+
     pub fn finish(self) -> Result<Instrumented, Error> {
         let program = matches!(self.treatment, Treatment::Checked | Treatment::Excluded);
         Ok(Instrumented {
@@ -147,7 +152,7 @@ impl<'a> ClassEditor<'a> {
 impl MethodEditor<'_, '_> {
     /// Of a hook that the JIT inlines and its twin that stays a call, the one for this method.
     pub fn pick(&self, inlined: Hook, small: Hook) -> Hook {
-        if self.class.treatment == Treatment::Traced { small } else { inlined }
+        if self.class.treatment.is_of_jdk() { small } else { inlined }
     }
 
     /// What the method does is not the program's behaviour.
@@ -157,7 +162,7 @@ impl MethodEditor<'_, '_> {
 
     /// Adds a site at an instruction, and gives the code that pushes its number. `role` tells apart the sites that
     /// name the same target.
-    pub fn site(&mut self, instruction: usize, role: &'static str, target: Target, own_traits: u8) -> Snippet {
+    pub fn site(&mut self, instruction: usize, role: &'static str, target: Target, own_traits: u16) -> Snippet {
         let target = self.class.targets.get(&target).cloned().unwrap_or_else(|| Arc::new(target));
         self.class.targets.insert(Arc::clone(&target));
         let ordinal = self.ordinals.entry((role, Arc::clone(&target))).or_default();
@@ -168,6 +173,7 @@ impl MethodEditor<'_, '_> {
         let inherited = match self.class.treatment {
             Treatment::Checked => 0,
             Treatment::Excluded => traits::SILENT,
+            Treatment::Synchronisation => traits::SILENT | traits::LIBRARY | traits::SYNCHRONISATION_ONLY,
             _ => traits::SILENT | traits::LIBRARY,
         };
         let line = self.class.host.as_ref().map(|host| host.line).or(self.code.line(instruction)).unwrap_or(0);
@@ -192,7 +198,7 @@ impl MethodEditor<'_, '_> {
     }
 
     /// A site that stands for the method itself.
-    pub fn own_site(&mut self, instruction: usize, role: &'static str, own_traits: u8) -> Snippet {
+    pub fn own_site(&mut self, instruction: usize, role: &'static str, own_traits: u16) -> Snippet {
         let Member { name, descriptor, .. } = self.member.clone();
         self.site(instruction, role, Target { owner: self.class.class.name().to_owned(), name, descriptor }, own_traits)
     }

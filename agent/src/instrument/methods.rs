@@ -4,13 +4,15 @@ use racewit_classfile::{Error, Snippet, access, opcode};
 
 use super::editor::{ClassEditor, Detail, MethodEditor};
 use super::loops::ArrayLoops;
+use super::patches::Patches;
 use super::scope::Treatment;
 use super::uses::use_class;
-use super::{accesses, calls, indirect, junit};
+use super::{accesses, calls, indirect, junit, passing};
 use crate::runtime::hooks;
 use crate::sites::Target;
 
 pub(super) fn instrument_all(class: &mut ClassEditor<'_>) -> Result<(), Error> {
+    let mut patches = Patches::of(class);
     for index in 0..class.class.methods().len() {
         let name = class.class.methods()[index].name.clone();
         let Some(code) = class.class.code(index)?.filter(|_| !name.starts_with("$jacoco")) else { continue };
@@ -18,7 +20,8 @@ pub(super) fn instrument_all(class: &mut ClassEditor<'_>) -> Result<(), Error> {
         let loops = Some(ArrayLoops::find(&class.class, &code)).filter(|loops| !loops.is_empty());
         let plain = [Detail::Everything, Detail::Fields, Detail::Synchronisation].map(|it| (it, ArrayLoops::default()));
         for (detail, loops) in loops.map(|loops| (Detail::Everything, loops)).into_iter().chain(plain) {
-            match class.edit(index, &code, |method| instrument(method, detail, loops)) {
+            match class.edit(index, &code, |method| patches.around(method, |method| instrument(method, detail, loops)))
+            {
                 Err(Error::MethodTooLarge | Error::BranchTooFar) => continue,
                 other => other?,
             }
@@ -32,6 +35,7 @@ pub(super) fn instrument_all(class: &mut ClassEditor<'_>) -> Result<(), Error> {
                 .push(format!("method {}.{name} is too large: {lost}", class.class.name().replace('/', ".")));
         }
     }
+    patches.report_unmatched(class);
     Ok(())
 }
 
@@ -50,12 +54,7 @@ fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail, mut loops: Arra
         method.bracket(hooks::BEGIN_INITIALISER.call(site.clone()), hooks::END_INITIALISER.call(site));
     }
     junit::hook(method);
-    if method.is(access::SYNCHRONIZED) {
-        let (enter, exit) =
-            (method.site(0, "enter", own_class(method), 0), method.site(0, "exit", own_class(method), 0));
-        let enter = hooks::ENTER_METHOD.call(method.this_or_null().append(enter));
-        method.bracket(enter, hooks::EXIT_METHOD.call(exit));
-    }
+    hook_own_monitor(method);
     if detail != Detail::Everything {
         let site = method.site(0, "unseen", Target::default(), 0);
         method.splice.at_entry(hooks::BLIND.call(site));
@@ -70,6 +69,9 @@ fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail, mut loops: Arra
             opcode::MONITORENTER => enter_block(method, index, detail),
             opcode::MONITOREXIT => exit_block(method, index),
             opcode::INVOKEVIRTUAL..=opcode::INVOKEINTERFACE => calls::hook(method, index, detail)?,
+            opcode::INVOKEDYNAMIC if !traced && detail == Detail::Everything => {
+                passing::hook_concatenation(method, index)?
+            }
             _ if method.class.host.is_some() => {}
             opcode::GETSTATIC..=opcode::PUTFIELD => accesses::hook_field(method, index, detail, index < body_start)?,
             _ if detail != Detail::Everything => {}
@@ -88,7 +90,16 @@ fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail, mut loops: Arra
     Ok(())
 }
 
-fn enter_block(method: &mut MethodEditor<'_, '_>, index: usize, detail: Detail) {
+pub(super) fn hook_own_monitor(method: &mut MethodEditor<'_, '_>) {
+    if method.is(access::SYNCHRONIZED) {
+        let (enter, exit) =
+            (method.site(0, "enter", own_class(method), 0), method.site(0, "exit", own_class(method), 0));
+        let enter = hooks::ENTER_METHOD.call(method.this_or_null().append(enter));
+        method.bracket(enter, hooks::EXIT_METHOD.call(exit));
+    }
+}
+
+pub(super) fn enter_block(method: &mut MethodEditor<'_, '_>, index: usize, detail: Detail) {
     let site = method.site(index, "enter", Target::default(), 0);
     let before = hooks::BEFORE_BLOCK.call(Snippet::new().op(opcode::DUP).append(site));
     method.splice.before(index, before);
@@ -99,7 +110,7 @@ fn enter_block(method: &mut MethodEditor<'_, '_>, index: usize, detail: Detail) 
     }
 }
 
-fn exit_block(method: &mut MethodEditor<'_, '_>, index: usize) {
+pub(super) fn exit_block(method: &mut MethodEditor<'_, '_>, index: usize) {
     let site = method.site(index, "exit", Target::default(), 0);
     method.splice.before(index, Snippet::new().op(opcode::DUP));
     method.splice.after_in_next_range(index, hooks::AFTER_BLOCK.call(site));

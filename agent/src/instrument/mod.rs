@@ -4,14 +4,18 @@ mod accesses;
 mod arguments;
 mod calls;
 mod class;
+mod collections;
 mod editor;
 mod indirect;
+mod jdk;
 mod junit;
 mod loops;
 mod methods;
 mod modelled;
+mod passing;
 mod patches;
 mod scope;
+mod system_calls;
 #[cfg(test)]
 mod tests;
 mod uses;
@@ -26,11 +30,12 @@ pub use scope::{Scope, Treatment};
 /// The class file version of Java 25.
 const NEWEST_VERSION: u16 = 69;
 
-/// Whether there is anything to do to a class, as far as its name tells.
-pub fn concerns(class: &str, treatment: Treatment) -> bool {
+/// Whether there is anything to do to a class, as far as its name tells. The initialisers of the JDK's classes are
+/// hidden, but those that load while the JVM boots run before anything is seen.
+pub fn concerns(class: &str, treatment: Treatment, is_booting: bool) -> bool {
     match treatment {
         Treatment::Ignored => false,
-        Treatment::Patched => patches::concern(class),
+        Treatment::Patched => !is_booting || patches::concern(class) || collections::concern(class),
         _ => true,
     }
 }
@@ -44,8 +49,8 @@ pub fn is_proxy(class: &str, bytes: &[u8]) -> bool {
 /// Rewrites a class, numbering its sites from `first_site`.
 pub fn instrument(bytes: &[u8], treatment: Treatment, first_site: u32) -> Result<Instrumented, Error> {
     let mut editor = ClassEditor::new(ClassFile::parse(bytes)?, treatment, first_site, None);
-    if treatment == Treatment::Patched {
-        patches::apply(&mut editor)?;
+    if matches!(treatment, Treatment::Patched | Treatment::Synchronisation) {
+        jdk::instrument_all(&mut editor)?;
         return editor.finish();
     }
     let version = editor.class.major_version();

@@ -1,6 +1,10 @@
 //! Which calls may be modelled. What each means depends on its receiver's class, which `Models.java` looks up.
 
+use std::sync::LazyLock;
+
 use racewit_classfile::MemberRef;
+use racewit_protocol::jdk::is_self_contained;
+use rustc_hash::FxHashSet;
 
 use super::scope::{is_jdk, may_be_jdk};
 use crate::runtime::{Hook, wait_hooks};
@@ -22,121 +26,10 @@ pub(super) enum CallKind {
     Task,
 }
 
-/// JDK types whose instances do not change, or that the JDK only calls through. Calls on them get no hook.
-const INERT: &[&str] = &[
-    "java/lang/Boolean",
-    "java/lang/Byte",
-    "java/lang/Character",
-    "java/lang/Class",
-    "java/lang/Comparable",
-    "java/lang/Double",
-    "java/lang/Enum",
-    "java/lang/Float",
-    "java/lang/Integer",
-    "java/lang/Long",
-    "java/lang/Module",
-    "java/lang/Package",
-    "java/lang/Runnable",
-    "java/lang/Short",
-    "java/lang/Stack",
-    "java/lang/ThreadGroup",
-    "java/lang/ThreadLocal",
-    "java/lang/Throwable",
-    "java/lang/annotation/",
-    "java/lang/invoke/M",
-    "java/lang/reflect/Constructor",
-    "java/lang/reflect/Method",
-    "java/math/",
-    "java/nio/charset/",
-    "java/time/",
-    "java/util/Comparator",
-    "java/util/Locale",
-    "java/util/Map$Entry",
-    "java/util/Optional",
-    "java/util/concurrent/Callable",
-    "java/util/concurrent/TimeUnit",
-    "java/util/function/",
-    "java/util/regex/Pattern",
-    "java/util/stream/",
-];
-
-/// The methods of modelled classes, or their first letters, that a class of the program's is likely to inherit.
-const INHERITED: &[&str] = &[
-    "acquire",
-    "add",
-    "append",
-    "available",
-    "await",
-    "cancel",
-    "clear",
-    "clone",
-    "close",
-    "compare",
-    "compute",
-    "contains",
-    "countDown",
-    "decrement",
-    "drain",
-    "entrySet",
-    "execute",
-    "flush",
-    "forEach",
-    "fork",
-    "get",
-    "hashCode",
-    "increment",
-    "interrupt",
-    "invoke",
-    "isAlive",
-    "isCancelled",
-    "isDone",
-    "isEmpty",
-    "isInterrupted",
-    "iterator",
-    "join",
-    "keySet",
-    "lazySet",
-    "lock",
-    "merge",
-    "offer",
-    "peek",
-    "poll",
-    "pop",
-    "print",
-    "push",
-    "put",
-    "read",
-    "release",
-    "remove",
-    "replace",
-    "schedule",
-    "set",
-    "size",
-    "stream",
-    "submit",
-    "take",
-    "toArray",
-    "tryAcquire",
-    "tryLock",
-    "unlock",
-    "updateAndGet",
-    "values",
-    "write",
-];
-/// Of the names that start with `get` or `set`, only these; the rest are the program's own accessors.
-const INHERITED_ACCESSORS: &[&str] = &[
-    "get",
-    "getAnd",
-    "getCount",
-    "getFirst",
-    "getLast",
-    "getOrDefault",
-    "getProperty",
-    "getState",
-    "set",
-    "setProperty",
-    "setState",
-];
+/// The types by which a call can reach a modelled class, and the methods that the program's classes can inherit from
+/// one, each with its descriptor. The build has asked the JDK for both.
+static INHERITANCE: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| include_str!(concat!(env!("OUT_DIR"), "/inheritance.txt")).lines().collect());
 
 const OBJECT: &str = "java/lang/Object";
 const CONDITION: &str = "java/util/concurrent/locks/Condition";
@@ -193,16 +86,46 @@ pub(super) fn of_instance(call: &MemberRef, in_jdk: bool) -> Option<CallKind> {
         }
         ("java/util/function/Supplier", "get", _) if in_jdk => CallKind::Task,
         (_, "<init>", _) | ("java/lang/String", ..) => return None,
-        (OBJECT, ..) if name != "hashCode" && name != "clone" => return None,
-        _ if may_be_jdk(owner)
-            && !INERT.iter().any(|inert| owner.starts_with(inert))
-            && !owner.ends_with("Exception") =>
-        {
+        (_, "hashCode" | "clone", _) if !is_jdk(owner) => CallKind::Receiver,
+        (OBJECT, "hashCode" | "clone" | "toString" | "equals", _) | ("java/util/Map$Entry", "setValue", _) => {
             CallKind::Receiver
         }
-        _ if !is_jdk(owner) && may_be_inherited(name) => CallKind::Receiver,
+        _ if owner == OBJECT
+            || owner.starts_with("java/util/stream/")
+            || is_jdk(owner) && owner.ends_with("Exception") =>
+        {
+            return None;
+        }
+        _ if may_be_jdk(owner) && (INHERITANCE.contains(owner) || !is_self_contained(owner)) => CallKind::Receiver,
+        _ if !is_jdk(owner) && INHERITANCE.contains([name, &call.descriptor].concat().as_str()) => CallKind::Receiver,
         _ => return None,
     })
+}
+
+/// Whether a call can be to something that synchronises, for code of which nothing else is traced.
+pub(super) fn may_synchronise(call: &MemberRef, kind: CallKind) -> bool {
+    const TYPES: [&str; 10] = [
+        "java/lang/Iterable",
+        "java/lang/Thread",
+        "java/util/Collection",
+        "java/util/Deque",
+        "java/util/Iterator",
+        "java/util/List",
+        "java/util/Map",
+        "java/util/NavigableMap",
+        "java/util/Queue",
+        "java/util/Set",
+    ];
+    match kind {
+        CallKind::Replace(..) => true,
+        _ if call.owner.ends_with("/Unsafe") || call.owner.ends_with("/VarHandle") => {
+            ["And", "Volatile", "Acquire", "Release", "Opaque", "unpark"].iter().any(|mode| call.name.contains(mode))
+        }
+        CallKind::Receiver | CallKind::Static => {
+            call.owner.starts_with("java/util/concurrent/") || TYPES.contains(&call.owner.as_str())
+        }
+        CallKind::Range | CallKind::Input | CallKind::Task => false,
+    }
 }
 
 fn is_task(owner: &str) -> bool {
@@ -210,27 +133,24 @@ fn is_task(owner: &str) -> bool {
         .contains(&owner)
 }
 
-fn may_be_inherited(name: &str) -> bool {
-    if name.starts_with("get") || name.starts_with("set") {
-        return name.starts_with("getAnd") || INHERITED_ACCESSORS.contains(&name);
+/// The ranks, among a JDK method's references, of the first two that may be containers which it looks into. To a
+/// collection or a synchroniser, an argument of any type is only an element.
+pub(super) fn containers_among(owner: &str, name: &str, parameters: &[&str]) -> Vec<usize> {
+    let wraps = ["unmodifiable", "synchronized", "checked", "new", "as"].iter().any(|start| name.starts_with(start));
+    if wraps && owner == "java/util/Collections" {
+        return Vec::new();
     }
-    INHERITED.iter().any(|start| name.starts_with(start))
-}
-
-/// The method that stands for what a JDK method does to a collection that it is given as its first argument.
-pub(super) fn use_of_argument(call: &MemberRef) -> Option<&'static str> {
-    const COLLECTIONS: [&str; 5] =
-        ["(Ljava/util/Collection;", "(Ljava/util/List;", "(Ljava/util/Map;", "(Ljava/util/Set;", "(Ljava/util/Sorted"];
-    if !call.owner.starts_with("java/util/") || !COLLECTIONS.iter().any(|start| call.descriptor.starts_with(start)) {
-        return None;
-    }
-    match (call.owner.as_str(), call.name.as_str()) {
-        ("java/util/Collections", "sort" | "reverse" | "shuffle" | "swap" | "fill" | "rotate" | "addAll" | "copy") => {
-            Some("sort")
-        }
-        ("java/util/Collections", "max" | "min" | "binarySearch" | "frequency") => Some("size"),
-        ("java/util/Collections", _) => None,
-        (_, "drainTo") => Some("addAll"),
-        _ => Some("size"),
-    }
+    let shows_objects = name == "equals"
+        || !owner.starts_with("java/util/") && !owner.starts_with("java/lang/") && !owner.ends_with("Unsafe")
+        || ["java/lang/String", "java/util/Formatter", "java/util/logging/"].iter().any(|it| owner.starts_with(it))
+        || owner == "java/util/Objects" && !name.starts_with("require") && !name.ends_with("Null");
+    let may_be_container = |parameter: &str| match parameter {
+        "Ljava/lang/Object;" | "[Ljava/lang/Object;" => shows_objects,
+        _ => parameter.strip_prefix('L').and_then(|it| it.strip_suffix(';')).is_some_and(|class| {
+            let is_data = class.matches('/').count() == 2 && class.starts_with("java/util/") || class.ends_with("ble");
+            (is_data || class.ends_with("Sequence")) && INHERITANCE.contains(class)
+        }),
+    };
+    let references = parameters.iter().filter(|parameter| parameter.starts_with(['L', '['])).enumerate();
+    references.filter(|(_, parameter)| may_be_container(parameter)).map(|(rank, _)| rank).take(2).collect()
 }

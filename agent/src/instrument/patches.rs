@@ -1,6 +1,6 @@
-//! The few changes to JDK classes that are not traced.
+//! The changes to particular methods of the JDK.
 
-use racewit_classfile::{Error, Snippet, Type, access, opcode};
+use racewit_classfile::{Error, Member, Snippet, Type, access, opcode};
 
 use super::editor::{ClassEditor, MethodEditor};
 use super::{calls, indirect};
@@ -12,6 +12,14 @@ use racewit_protocol::Family;
 enum Patch {
     /// What the method does is not the program's behaviour.
     Hide,
+    /// Nor is its call to this method.
+    HideCall(&'static str),
+    /// Its call to this method is, even where the method itself is hidden.
+    ShowCall(&'static str),
+    /// It is not the program's behaviour if its receiver is the JVM's standard output or error.
+    HideIfConsole,
+    /// Its call to this method comes once the collector has found an object dead.
+    CollectedAt(&'static str),
     /// The method is a modelled call, whoever calls it.
     Model,
     /// The method is a modelled call when the program calls it indirectly.
@@ -33,8 +41,6 @@ enum Patch {
     PointAtEntry(Family),
     PointAtReturn(Family),
     PointAt(&'static str, Family),
-    /// A modelled call takes effect where it has taken a monitor.
-    PointInMonitors,
     /// The results of its calls to these methods are inputs.
     Inputs(&'static [&'static str]),
     /// Its call to this method, which gives a `long`, always gives the same.
@@ -56,6 +62,7 @@ use Patch::*;
 const THREAD: &str = "java/lang/Thread";
 const VIRTUAL_THREAD: &str = "java/lang/VirtualThread";
 const FUTURE: &str = "java/util/concurrent/FutureTask";
+const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
 const MAP: &str = "java/util/concurrent/ConcurrentHashMap";
 const LINKED_QUEUE: &str = "java/util/concurrent/LinkedBlockingQueue";
 const ARRAY_QUEUE: &str = "java/util/concurrent/ArrayBlockingQueue";
@@ -86,15 +93,24 @@ const PATCHES: &[(&str, &str, Patch)] = &[
     (VIRTUAL_THREAD, "interrupt()V", Model),
     // Its scheduler is a ForkJoinPool, whose work for it orders nothing in the program.
     (VIRTUAL_THREAD, "start(Ljdk*", Hide),
-    (VIRTUAL_THREAD, "<clinit>*", Hide),
     (VIRTUAL_THREAD, "interrupt()V", Hide),
     (VIRTUAL_THREAD, "park*", Hide),
     (VIRTUAL_THREAD, "unpark*", Hide),
     (VIRTUAL_THREAD, "tryYield*", Hide),
-    (VIRTUAL_THREAD, "cancelTimeoutTask*", Hide),
     (VIRTUAL_THREAD, "submitRunContinuation*", Hide),
-    ("sun/nio/ch/Poller", "<clinit>*", Hide),
+    ("jdk/internal/misc/Blocker", "begin*", Hide),
+    ("jdk/internal/misc/Blocker", "end*", Hide),
     ("java/lang/ProcessHandleImpl", "completion*", Hide),
+    ("java/io/PrintStream", "write*", HideIfConsole),
+    ("java/io/PrintStream", "newLine*", HideIfConsole),
+    ("java/io/PrintStream", "flush*", HideIfConsole),
+    ("java/util/logging/ConsoleHandler", "publish*", Hide),
+    ("jdk/internal/ref/CleanerImpl", "run()V", CollectedAt("clean")),
+    // These look at workers, but wait for none. So what a worker has done by then is not ordered by it.
+    (POOL, "shutdown()V", HideCall("interruptIdleWorkers")),
+    (POOL, "shutdown*", HideCall("tryTerminate")),
+    (POOL, "runWorker*", HideCall("get")),
+    (POOL, "tryTerminate*", ShowCall("terminated")),
     (FUTURE, "set(*", Model),
     (FUTURE, "setException*", Model),
     (FUTURE, "run*", ModelStart),
@@ -110,29 +126,25 @@ const PATCHES: &[(&str, &str, Patch)] = &[
     (THREAD, "isAlive*", Indirect),
     (FUTURE, "get*", Indirect),
     (FUTURE, "isDone*", Indirect),
-    (MAP, "get*", Indirect),
-    (MAP, "put*", Indirect),
-    (MAP, "co*", Indirect),
-    (MAP, "re*", Indirect),
-    (MAP, "merge*", Indirect),
+    (MAP, "*", Indirect),
     (LINKED_QUEUE, "*", Indirect),
     (ARRAY_QUEUE, "*", Indirect),
+    ("java/util/concurrent/ConcurrentHashMap$KeySetView", "*", Indirect),
+    ("java/util/concurrent/ConcurrentLinkedDeque", "*", Indirect),
     ("java/util/concurrent/ConcurrentLinkedQueue", "*", Indirect),
+    ("java/util/concurrent/ConcurrentSkipListMap", "*", Indirect),
+    ("java/util/concurrent/ConcurrentSkipListSet", "*", Indirect),
+    ("java/util/concurrent/CopyOnWriteArrayList", "*", Indirect),
+    ("java/util/concurrent/CopyOnWriteArraySet", "*", Indirect),
     ("java/util/concurrent/CountDownLatch", "*", Indirect),
     ("java/util/concurrent/Semaphore", "*", Indirect),
-    ("java/util/concurrent/atomic/AtomicBoolean", "*", Indirect),
-    ("java/util/concurrent/atomic/AtomicInteger", "*", Indirect),
-    ("java/util/concurrent/atomic/AtomicLong", "*", Indirect),
-    ("java/util/concurrent/atomic/AtomicReference", "*", Indirect),
+    ("java/util/concurrent/atomic/Atomic*", "*", Indirect),
+    ("java/util/concurrent/atomic/Double*", "*", Indirect),
+    ("java/util/concurrent/atomic/Long*", "*", Indirect),
+    ("java/util/concurrent/locks/StampedLock", "*", Indirect),
     ("java/util/concurrent/locks/Reentrant*", "lock*", Indirect),
     ("java/util/concurrent/locks/Reentrant*", "tryLock*", Indirect),
     ("java/util/concurrent/locks/Reentrant*", "unlock*", Indirect),
-    ("java/lang/StringBuffer", "*", PointInMonitors),
-    ("java/util/Collections$Synchronized*", "*", PointInMonitors),
-    ("java/util/Hashtable*", "*", PointInMonitors),
-    ("java/util/Properties", "*", PointInMonitors),
-    ("java/util/Stack", "*", PointInMonitors),
-    ("java/util/Vector*", "*", PointInMonitors),
     // The order of `Set.of` and `Map.of` is drawn before any hook can run.
     ("java/util/ImmutableCollections", "<clinit>*", Pinned("nanoTime")),
     ("java/util/Random", "<init>()V", Inputs(&["seedUniquifier", "nanoTime"])),
@@ -169,27 +181,49 @@ pub(super) fn concern(class: &str) -> bool {
         || PATCHES.iter().any(|(pattern, ..)| matches(pattern, class))
 }
 
-pub(super) fn apply(editor: &mut ClassEditor<'_>) -> Result<(), Error> {
+/// Adds the fields that the class is to get.
+pub(super) fn add_fields(editor: &mut ClassEditor<'_>, wants_shadow: bool) -> Result<(), Error> {
     let class = editor.class.name().to_owned();
     if let Some([_, field, state]) = WITH_STATE.iter().find(|[name, ..]| *name == class) {
         editor.class.add_field(access::TRANSIENT | access::SYNTHETIC, field, state)?;
     }
-    if WITH_SHADOW.contains(&class.as_str()) {
-        editor.add_shadow_field()?;
+    if wants_shadow || WITH_SHADOW.contains(&class.as_str()) { editor.add_shadow_field() } else { Ok(()) }
+}
+
+/// One class's patches, each with whether it has found its place.
+pub(super) struct Patches(Vec<(&'static (&'static str, &'static str, Patch), bool)>);
+
+impl Patches {
+    pub fn of(editor: &ClassEditor<'_>) -> Self {
+        let own = PATCHES.iter().filter(|row| editor.treatment.is_of_jdk() && matches(row.0, editor.class.name()));
+        Self(own.map(|row| (row, row.0.ends_with('*'))).collect())
     }
-    let own: Vec<_> = PATCHES.iter().filter(|(pattern, ..)| matches(pattern, &class)).collect();
-    for index in 0..editor.class.methods().len() {
-        let member = &editor.class.methods()[index];
-        let signature = format!("{}{}", member.name, member.descriptor);
-        let patches: Vec<Patch> =
-            own.iter().filter(|(_, pattern, _)| matches(pattern, &signature)).map(|row| row.2).collect();
-        if !patches.is_empty()
-            && let Some(code) = editor.class.code(index)?
-        {
-            editor.edit(index, &code, |method| patches.into_iter().try_for_each(|patch| patch.apply(method)))?;
+
+    pub fn concern(&self, member: &Member) -> bool {
+        self.0.iter().any(|(row, _)| matches(row.1, &[member.name.as_str(), &member.descriptor].concat()))
+    }
+
+    /// Patches a method, so that what `inner` adds to it lies inside.
+    pub fn around(
+        &mut self,
+        method: &mut MethodEditor<'_, '_>,
+        inner: impl FnOnce(&mut MethodEditor<'_, '_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        for (row, is_placed) in &mut self.0 {
+            if matches(row.1, &[method.member.name.as_str(), &method.member.descriptor].concat()) {
+                *is_placed |= row.2.apply(method)?;
+            }
         }
+        inner(method)
     }
-    Ok(())
+
+    pub fn report_unmatched(&self, editor: &mut ClassEditor<'_>) {
+        let sentence = |(class, method, _): &(&str, &str, _)| {
+            let (class, method) = (class.replace('/', "."), method.split(['(', '*']).next().unwrap_or_default());
+            format!("this JDK's {class}.{method} is not as racewit expects, so findings near it may be missed or false")
+        };
+        editor.omissions.extend(self.0.iter().filter(|(_, is_placed)| !is_placed).map(|(row, _)| sentence(row)));
+    }
 }
 
 fn matches(pattern: &str, name: &str) -> bool {
@@ -197,7 +231,8 @@ fn matches(pattern: &str, name: &str) -> bool {
 }
 
 impl Patch {
-    fn apply(self, method: &mut MethodEditor<'_, '_>) -> Result<(), Error> {
+    /// Gives whether the method has a place for it.
+    fn apply(self, method: &mut MethodEditor<'_, '_>) -> Result<bool, Error> {
         let (null, this) = (Snippet::new().op(opcode::ACONST_NULL), method.this_or_null());
         let first_parameter = u16::from(!method.is(access::STATIC));
         match self {
@@ -223,8 +258,8 @@ impl Patch {
                 method.splice.at_entry(hook.call(Snippet::new().load(kind, first_parameter)));
             }
             PointAtEntry(family) => method.splice.at_entry(point(null, family)),
-            PointInMonitors if method.is(access::SYNCHRONIZED) => {
-                method.splice.at_entry(point(this, Family::Container))
+            HideIfConsole => {
+                method.bracket(jdk_hooks::ENTER_STREAM.call(this), jdk_hooks::LEAVE_STREAM.call(Snippet::new()))
             }
             StartsProcess => {
                 let arguments = Snippet::new().load(Type::Reference, 0).load(Type::Reference, 1);
@@ -235,12 +270,15 @@ impl Patch {
                 let fields = jdk_hooks::WITHOUT_OURS.call(Snippet::new().load(Type::Reference, 1));
                 method.splice.at_entry(fields.store(Type::Reference, 1));
             }
-            _ => (0..method.code.instructions().len()).try_for_each(|index| self.apply_at(method, index))?,
+            _ => {
+                let mut indices = 0..method.code.instructions().len();
+                return indices.try_fold(false, |is_placed, index| Ok(self.apply_at(method, index)? || is_placed));
+            }
         }
-        Ok(())
+        Ok(true)
     }
 
-    fn apply_at(self, method: &mut MethodEditor<'_, '_>, index: usize) -> Result<(), Error> {
+    fn apply_at(self, method: &mut MethodEditor<'_, '_>, index: usize) -> Result<bool, Error> {
         let instruction = method.code.instructions()[index];
         let copy = Snippet::new().op(opcode::DUP);
         match (self, instruction.opcode) {
@@ -252,10 +290,6 @@ impl Patch {
             }
             (TellAtReturn(hook), opcode::RETURN) => {
                 method.splice.before(index, hook.call(method.this_or_null()));
-            }
-            (PointInMonitors, opcode::MONITORENTER) => {
-                method.splice.before(index, copy);
-                method.splice.after_in_next_range(index, point(Snippet::new(), Family::Container));
             }
             (InputResult, opcode::LRETURN | opcode::ARETURN) => {
                 let site = method.own_site(index, "input", 0);
@@ -280,12 +314,24 @@ impl Patch {
                         method.splice.after(index, Snippet::new().op(opcode::POP2).long(PINNED));
                     }
                     TaskAt(name) if call.name == name => calls::announce_task(method, index),
-                    _ => {}
+                    HideCall(name) | ShowCall(name) if call.name == name => {
+                        let [before, after] = match self {
+                            HideCall(_) => [jdk_hooks::HIDE, jdk_hooks::SHOW],
+                            _ => [jdk_hooks::SUSPEND_HIDING, jdk_hooks::RESUME_HIDING],
+                        };
+                        method.splice.before(index, before.call(Snippet::new()));
+                        method.splice.after(index, after.call(Snippet::new()));
+                    }
+                    CollectedAt(name) if call.name == name => {
+                        let site = method.own_site(index, "collected", 0);
+                        method.splice.before(index, jdk_hooks::COLLECTED.call(site));
+                    }
+                    _ => return Ok(false),
                 }
             }
-            _ => {}
+            _ => return Ok(false),
         }
-        Ok(())
+        Ok(true)
     }
 }
 

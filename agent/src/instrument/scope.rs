@@ -1,9 +1,12 @@
 //! Which classes are instrumented, and how.
 
+use std::sync::LazyLock;
+
+use racewit_protocol::jdk::{classes_of, is_self_contained, model};
+use racewit_protocol::name::RUNTIME;
 use racewit_trace::junit::{framework_of, is_framework};
 
-/// JDK classes that are traced on the inside like the program's own, but silently. The others are modelled where
-/// they are called, or not at all.
+/// JDK classes of which even the plain accesses are traced, since replay must keep each task on its thread.
 const TRACED: &[&str] = &[
     "java/util/concurrent/AbstractExecutorService",
     "java/util/concurrent/CompletableFuture",
@@ -35,6 +38,17 @@ const TRACED: &[&str] = &[
     "java/awt/event/InvocationEvent",
 ];
 
+/// The classes whose models stand for all that they do.
+static WHOLLY_MODELLED: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let others = [model::CONTAINER, model::LATCH, model::SEMAPHORE, model::FUTURE];
+    others.into_iter().flat_map(classes_of).chain(CONCURRENT_COLLECTIONS.iter().cloned()).collect()
+});
+
+pub(super) static CONCURRENT_COLLECTIONS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let models = [model::MAP, model::QUEUE, model::LOCK_FREE_QUEUE, model::CONCURRENT_CONTAINER];
+    models.into_iter().flat_map(classes_of).collect()
+});
+
 /// Code that is no part of the program: reflection's accessors, coverage, and mocks, whose names vary by run.
 const IGNORED: &[&str] = &["jdk/internal/reflect/", "org/jacoco/", "dev/racewit/"];
 const IGNORED_INFIXES: &[&str] = &["$MockitoMock$", "$ByteBuddy$", "$auxiliary$"];
@@ -48,9 +62,17 @@ pub enum Treatment {
     Excluded,
     /// Likewise, for a class of the JDK.
     Traced,
-    /// A JDK class, which gets at most a few patches.
+    /// Only its synchronisation, for any other class of the JDK.
+    Synchronisation,
+    /// A JDK class that has a model or is self-contained, and gets at most a few patches.
     Patched,
     Ignored,
+}
+
+impl Treatment {
+    pub(super) fn is_of_jdk(self) -> bool {
+        matches!(self, Self::Traced | Self::Synchronisation | Self::Patched)
+    }
 }
 
 /// The user's `include` and `exclude`, in internal form.
@@ -69,7 +91,14 @@ impl Scope {
     pub fn treatment(&self, class: &str, in_jdk: bool) -> Treatment {
         let any = |prefixes: &[&str]| prefixes.iter().any(|prefix| class.starts_with(prefix));
         if in_jdk {
-            return if any(TRACED) { Treatment::Traced } else { Treatment::Patched };
+            return match class {
+                _ if class.starts_with("java/lang/") && class.replace('/', ".").starts_with(RUNTIME) => {
+                    Treatment::Ignored
+                }
+                _ if any(TRACED) => Treatment::Traced,
+                _ if is_self_contained(class) || is_within(class, &WHOLLY_MODELLED) => Treatment::Patched,
+                _ => Treatment::Synchronisation,
+            };
         }
         if any(IGNORED) || IGNORED_INFIXES.iter().any(|infix| class.contains(infix)) {
             return Treatment::Ignored;
@@ -102,6 +131,11 @@ impl Scope {
             (None, None) => "the accesses in classes that `include` does not name were not checked".to_owned(),
         }
     }
+}
+
+/// Whether a class is one of these, or is nested in one.
+pub(super) fn is_within(class: &str, outer: &[String]) -> bool {
+    outer.iter().any(|outer| matches(outer, class))
 }
 
 /// Whether only the JDK can define a class of this name.

@@ -1,7 +1,10 @@
 //! Hands each class to the rewriter as the JVM loads it.
 
+use crate::session::Session;
+use rustc_hash::FxHashSet;
 use std::ffi::c_void;
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, OnceLock};
 
 use parking_lot::Mutex;
@@ -14,6 +17,10 @@ use crate::runtime;
 use crate::sites::{LAST_FIRST_SITE, Sites};
 
 pub static SITES: LazyLock<Mutex<Sites<Weak>>> = LazyLock::new(Mutex::default);
+
+pub static IS_BOOTING: AtomicBool = AtomicBool::new(true);
+
+static SEEN_IN_JDK: LazyLock<Mutex<FxHashSet<String>>> = LazyLock::new(Mutex::default);
 
 /// `ClassLoader.defineClass0`, through which the JDK defines the classes of lambdas.
 type DefineClass =
@@ -33,13 +40,30 @@ pub fn transform(env: Option<Env>, loader: Object, name: Option<&str>, bytes: &[
     if instrument::is_proxy(name, bytes) {
         return None;
     }
-    let treatment = session()?.scope.treatment(name, is_jdk_loader(env, loader));
+    let in_jdk = is_jdk_loader(env, loader);
+    let treatment = session()?.scope.treatment(name, in_jdk);
+    if in_jdk {
+        SEEN_IN_JDK.lock().insert(name.to_owned());
+    }
     session()?.note_scope(name, treatment);
-    if !instrument::concerns(name, treatment) {
+    if !instrument::concerns(name, treatment, IS_BOOTING.load(Ordering::Relaxed)) {
         return None;
     }
     let rewritten = rewrite(env, loader, name, bytes, |first| instrument::instrument(bytes, treatment, first))?;
     follow(&rewritten, treatment, None).or(Some(rewritten))
+}
+
+/// Says which of the JDK's classes needed rewriting, but were loaded at a moment when the JVM tells no agent.
+pub fn report_unseen(env: Env, session: &Session) {
+    for class in env.boot_classes() {
+        let is_concerned = || instrument::concerns(&class, session.scope.treatment(&class, true), true);
+        if !SEEN_IN_JDK.lock().contains(&class) && is_concerned() {
+            let class = class.replace('/', ".");
+            session
+                .recorder
+                .omit(&format!("class {class} was loaded before it could be rewritten, and was not observed"));
+        }
+    }
 }
 
 /// While exploring, the program's own classes also follow inputs.

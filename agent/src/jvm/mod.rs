@@ -93,6 +93,7 @@ impl Agent for Racewit {
     fn vm_death(&self, context: CallbackContext<'_>) {
         exploration().into_iter().for_each(exploring::stop);
         env_of(&context).and_then(|env| env.call_hook(runtime::agent_hooks::STOP, &[]));
+        guard(|| env_of(&context).zip(session()).map(|(env, session)| loading::report_unseen(env, session)));
         if let Some(status) = session().and_then(Session::end) {
             racewit_os::replace_success(status);
         }
@@ -205,6 +206,7 @@ fn start(env: Env, session: &'static Session) -> Option<()> {
         Argument::Bool(session.options.replay.is_some() || session.options.explore.is_some()),
     ];
     env.call_hook(runtime::start_hooks::START, &settings)?;
+    loading::IS_BOOTING.store(false, Ordering::Relaxed);
     session.exploration.iter().try_for_each(|exploration| exploring::start(env, exploration))?;
     if let Some(plan) = session.plan.lock().take() {
         let (words, texts) = (Argument::Object(env.longs(&plan.words)), Argument::Object(env.strings(&plan.texts)));

@@ -2,7 +2,8 @@
 
 use super::binding::{natives, register};
 use crate::sites::Target;
-use crate::{flags, say};
+use crate::{channels, flags, say};
+use racewit_protocol::jdk::is_self_contained;
 use racewit_protocol::name::RUNTIME;
 use racewit_protocol::{exit, layout};
 use racewit_trace::junit::is_framework;
@@ -96,17 +97,26 @@ natives! {
         None
     }
     CPU_TIME => |env, _, thread: Object| -> i64 { env.cpu_time(thread).or(Some(-1)) }
-    STANDS_AT => |env, session, thread: Object| -> () {
+    STANDS_AT => |env, session, thread: Object, name: Object| -> () {
         let frames: Vec<_> = env.stack_of(thread).into_iter().filter_map(|it| env.describe(it)).collect();
         // The hook that holds the thread has called the JDK in turn.
         let own = frames.iter().rposition(|frame| frame.class.starts_with(RUNTIME)).map_or(0, |hook| hook + 1);
-        session.outcome.add_stack(frames.into_iter().skip(own).filter(is_shown).collect());
+        session.outcome.add_stack(env.text(name), frames.into_iter().skip(own).filter(is_shown).collect());
         None
     }
-    SETTLE => |env, session, reached: u8, message: Object, delay: u64| -> () {
-        session.outcome.settle(reached != 0, &env.text(message), Duration::from_nanos(delay));
+    SETTLE => |env, session, reached: u8, message: Object| -> () {
+        session.outcome.settle(reached != 0, &env.text(message));
         None
     }
+    DELAYED => |_, session, nanos: u64| -> () {
+        session.outcome.add_delay(Duration::from_nanos(nanos));
+        None
+    }
+    END_TRIAL => |_, session, nanos: u64| -> () {
+        session.outcome.end_trial(Duration::from_nanos(nanos));
+        None
+    }
+    IS_IN_NATIVE => |env, _, thread: Object| -> bool { Some(env.is_in_native(thread)) }
     UNCAUGHT => |env, session, description: Object| -> () {
         session.outcome.add_uncaught(env.text(description));
         None
@@ -132,6 +142,9 @@ natives! {
         let mut classes = frames.map(|frame| frame.class).filter(|class| !is_jdk(class)).peekable();
         Some(classes.peek().is_some() && classes.all(|class| is_framework(&class)))
     }
+    IS_SELF_CONTAINED => |env, _, name: Object| -> bool { Some(is_self_contained(&env.text(name).replace('.', "/"))) }
+    CHANNEL_OF => |_, _, descriptor: i32| -> i64 { channels::of_descriptor(descriptor) }
+    CHANNEL_AT => |env, _, path: Object| -> i64 { channels::of_path(&env.text(path)) }
     IS_FRAMEWORK => |env, _, name: Object| -> bool { Some(is_framework(&env.text(name))) }
     HAS_SHADOW_FIELD => |env, session, name: Object| -> bool {
         let name = env.text(name);

@@ -1,6 +1,7 @@
 //! What JVMTI tells of classes, stacks and threads, without loading or initialising anything.
 
 use jvmti_bindings::sys::jni::jmethodID;
+use jvmti_bindings::sys::jvmti::{JVMTI_CLASS_STATUS_PREPARED, JVMTI_THREAD_STATE_IN_NATIVE};
 use racewit_protocol::layout;
 use racewit_trace::recorded::Frame;
 
@@ -61,6 +62,21 @@ impl Env {
         signature.strip_prefix('L').and_then(|name| name.strip_suffix(';')).unwrap_or(&signature).to_owned()
     }
 
+    /// The internal names of the classes that the boot loader has prepared from class files.
+    pub fn boot_classes(self) -> Vec<String> {
+        let name = |raw| {
+            // SAFETY: JVMTI has just given these local references to classes.
+            let (class, loader, status) = unsafe {
+                (Object::from_raw(raw), self.jvmti().get_class_loader(raw), self.jvmti().get_class_status(raw))
+            };
+            let is_prepared = status.is_ok_and(|status| status & JVMTI_CLASS_STATUS_PREPARED != 0);
+            let name = (is_prepared && loader.is_ok_and(|loader| loader.is_null())).then(|| self.name_of(class));
+            self.release(class);
+            name.filter(|name| !name.contains(['.', '[']) && !name.contains("$Proxy"))
+        };
+        self.jvmti().get_loaded_classes().unwrap_or_default().into_iter().filter_map(name).collect()
+    }
+
     /// The current thread's innermost frames.
     pub fn stack(self) -> Vec<Position> {
         self.stack_of(Object::default())
@@ -104,6 +120,12 @@ impl Env {
     pub fn contended_monitor(self, thread: Object) -> Option<Object> {
         // SAFETY: JVMTI checks that it is a thread, and gives a local reference or null.
         unsafe { self.jvmti().get_current_contended_monitor(thread.raw()).ok().map(|raw| Object::from_raw(raw)) }
+    }
+
+    pub fn is_in_native(self, thread: Object) -> bool {
+        // SAFETY: JVMTI checks that it is a thread.
+        unsafe { self.jvmti().get_thread_state(thread.raw()) }
+            .is_ok_and(|state| state & JVMTI_THREAD_STATE_IN_NATIVE != 0)
     }
 
     pub fn cpu_time(self, thread: Object) -> Option<i64> {

@@ -33,6 +33,8 @@ pub struct Trace {
     pub variables: Vec<Variable>,
     /// By [`LockId`].
     pub locks: Vec<NameId>,
+    /// The locks at which a writer that waits keeps new readers out, in order.
+    pub queueing_locks: Vec<LockId>,
     /// By [`ConditionId`].
     pub conditions: Vec<NameId>,
     /// By [`CounterId`]: the count that each starts with.

@@ -45,7 +45,7 @@ fn describe(file: &TraceFile, record: &Record) -> String {
         (Below, _) => format!("{subject} < {old}"),
         (Counter, _) => format!("{subject} = {value}"),
         (Put | Take, _) => format!("{subject}: object #{:x}", value.unsigned_abs()),
-        (Mark | End | Finish | Unchanged, _) => String::new(),
+        (Mark | End | Finish | Unchanged | Replaced | Collected, _) => String::new(),
         _ => subject,
     };
     let adjectives = [(flag::VOLATILE, "volatile "), (flag::SILENT, "silent "), (flag::SHARED, "shared ")];

@@ -1,5 +1,6 @@
 //! The witness file: a schedule that leads to one finding.
 
+mod aim;
 mod plan;
 mod stored;
 
@@ -7,6 +8,8 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+pub use aim::{Aim, Pause};
+pub(crate) use plan::lineage;
 pub use plan::{Action, Checkpoint, Input, LogicalThread, Origin, Phase, Plan, PlannedPlace};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -137,6 +140,32 @@ impl Witness {
     pub fn is_of_hang(&self) -> bool {
         matches!(self.kind, Kind::Deadlock | Kind::LostWakeup)
             && self.plan.as_ref().is_some_and(|it| it.goal.is_empty())
+    }
+
+    /// Whether it has only goals to steer to, and no prefix.
+    pub fn is_steered(&self) -> bool {
+        self.plan.as_ref().is_some_and(|plan| !plan.aims.is_empty())
+    }
+
+    /// The same finding's witness with these goals in place of its prefix.
+    pub fn steered_to(&self, aims: Vec<Aim>) -> Self {
+        let java = self.plan.as_ref().map(|plan| plan.java.clone()).unwrap_or_default();
+        let Self { inputs, rerun, .. } = self;
+        let bare = Self::new(self.kind, self.variable.clone(), self.locations.clone());
+        Self { inputs: inputs.clone(), rerun: rerun.clone(), ..bare }.with_plan(Plan { java, aims, ..Plan::default() })
+    }
+
+    /// The goal that leads to its race or its deadlock with no prefix. A deadlock's first thread is held so long.
+    pub fn aim(&self, millis: u32) -> Option<Aim> {
+        let plan = self.plan.as_ref()?;
+        let place = |rank: usize| plan.goal_place(*plan.goal.get(rank)?);
+        let pause = match self.kind {
+            Kind::Race => None,
+            Kind::Deadlock => Some(plan.pause_at_goal(millis)?),
+            _ => return None,
+        };
+        let test = self.rerun.as_ref().and_then(|rerun| rerun.tests.last().cloned());
+        Some(Aim { test, run: 0, at: place(0)?, until: place(1)?, pause })
     }
 
     /// Adds the plan of a recorded run.

@@ -1,7 +1,10 @@
 //! A schedule in terms that hold in a fresh JVM.
 
+use racewit_protocol::aim::{GENERATION, ROOT};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+
+use super::{Aim, Pause};
 
 /// What the agent forces: for each logical thread, the checkpoints at which it waits for others.
 ///
@@ -20,6 +23,9 @@ pub struct Plan {
     pub logical_threads: Vec<LogicalThread>,
     /// The logical threads that meet in the finding, in the order of its events.
     pub goal: Vec<u32>,
+    /// In place of all that: the goals to steer to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aims: Vec<Aim>,
 }
 
 /// An instrumented instruction.
@@ -97,7 +103,34 @@ pub enum Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input(pub u32, pub u32, pub i64);
 
+/// A logical thread's lineage, and its first ancestor.
+pub(crate) fn lineage<'a>(mut logical: u32, origin: impl Fn(u32) -> &'a Origin) -> (i64, u32) {
+    let mut ordinals = Vec::new();
+    while let &Origin::Child { parent, ordinal } = origin(logical) {
+        ordinals.push(i64::from(ordinal) + 1);
+        logical = parent;
+    }
+    (ordinals.into_iter().rfold(ROOT, |lineage, nth| lineage.wrapping_mul(GENERATION).wrapping_add(nth)), logical)
+}
+
 impl Plan {
+    /// Where a logical thread takes its step of the finding, if it can be held just before that.
+    pub(super) fn goal_place(&self, logical: u32) -> Option<PlannedPlace> {
+        self.goal_checkpoint(logical).map(|&Checkpoint(place, ..)| self.places[place as usize].clone())
+    }
+
+    pub(super) fn pause_at_goal(&self, millis: u32) -> Option<Pause> {
+        let logical = *self.goal.first()?;
+        let origin = |logical: u32| &self.logical_threads[logical as usize].origin;
+        let (thread, _) = lineage(logical, origin);
+        Some(Pause { thread, visit: self.goal_checkpoint(logical)?.1, millis })
+    }
+
+    fn goal_checkpoint(&self, logical: u32) -> Option<&Checkpoint> {
+        let mut checkpoints = self.logical_threads[logical as usize].checkpoints.iter();
+        checkpoints.rfind(|it| matches!(it, Checkpoint(_, _, Phase::Before, Action::Goal, _)))
+    }
+
     /// Checks that every index is in range, so that the agent need not.
     pub(super) fn validate(&self) -> Result<(), &'static str> {
         let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };

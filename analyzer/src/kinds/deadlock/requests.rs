@@ -38,7 +38,12 @@ pub enum Asset {
 impl Stance {
     pub fn assets(self, index: &Index) -> impl Iterator<Item = Asset> {
         let locks = index.sections.locksets.holds(self.lockset).map(|hold| Asset::Lock(hold.lock));
-        locks.chain([Asset::Thread(self.thread)])
+        locks.chain([Asset::Thread(self.thread)]).chain(self.keeps_readers_out(index).then_some(self.wants))
+    }
+
+    fn keeps_readers_out(self, index: &Index) -> bool {
+        !self.shared
+            && matches!(self.wants, Asset::Lock(lock) if index.trace.queueing_locks.binary_search(&lock).is_ok())
     }
 
     pub fn is_blocked_by(self, other: Self, index: &Index) -> bool {
@@ -47,6 +52,7 @@ impl Stance {
             Asset::Lock(lock) => {
                 let wanted = LockHold { lock, shared: self.shared };
                 index.sections.locksets.holds(other.lockset).any(|hold| hold.excludes(wanted))
+                    || self.shared && other.wants == self.wants && other.keeps_readers_out(index)
             }
         }
     }

@@ -49,8 +49,10 @@ impl Lowering<'_> {
 
     pub(super) fn observe(&mut self, at: &At, key: Key) {
         self.follow_publications(at, key);
-        let channel = self.channel(key).id;
-        self.emit(at, Op::InOrder { channel, exclusive: at.record.has(flag::SHARED) });
+        if !at.record.has(flag::BLIND) {
+            let channel = self.channel(key).id;
+            self.emit(at, Op::InOrder { channel, exclusive: at.record.has(flag::SHARED) });
+        }
     }
 
     /// Orders what follows after each thread's last publication, but lets later ones come sooner.
@@ -72,6 +74,12 @@ impl Lowering<'_> {
         for (_, Reverse(event)) in news {
             self.emit_after(at, event);
         }
+    }
+
+    /// Takes a place among the channel's events, but needs none of them.
+    pub(super) fn keep_order(&mut self, at: &At, key: Key, exclusive: bool) {
+        let channel = self.channel(key).id;
+        self.emit(at, Op::InOrder { channel, exclusive });
     }
 
     pub(super) fn last_publication(&mut self, key: Key) -> Option<EventId> {

@@ -44,12 +44,16 @@ impl Lowering<'_> {
     pub(super) fn use_class(&mut self, at: &At) {
         let (object, target) = (at.record.object, at.record.value as u64);
         self.classes.by_object.entry(object).or_default().name = at.record.name;
+        let pending = self.classes.pending.get(&at.logical).and_then(|uses| uses.last());
+        if pending.is_some_and(|earlier| earlier.record.value != at.record.value) {
+            self.await_pending(at);
+        }
         let enclosing = |logical: &u32| self.classes.initialising.get(logical).copied();
         let running: Vec<u64> = self.threads.scopes(at.log).iter().filter_map(enclosing).collect();
-        if running.contains(&object) {
+        if let Some(depth) = running.iter().position(|&outer| outer == object) {
             let first_use = !self.classes.by_object.get(&target).is_some_and(|class| class.used_before);
-            let inner = if target != object && first_use { target } else { running[running.len() - 1] };
-            self.classes.cycles.extend((inner != object).then_some((object, inner)));
+            let inside = running[depth + 1..].iter().copied().chain((target != object && first_use).then_some(target));
+            self.classes.cycles.extend(inside.map(|inner| (object, inner)));
             return;
         }
         if self.classes.by_object.get(&object).is_some_and(|class| class.host.is_some())

@@ -25,10 +25,14 @@ impl Lowering<'_> {
                 if count < bound {
                     self.emit(at, Op::Count { counter, at_least: count, delta: bound.saturating_sub(count) });
                 }
+                self.await_latch(at);
                 let now = count.max(bound);
                 let delta = now.saturating_add(delta) - now;
                 self.counters.insert(object, (counter, now + delta));
-                self.emit(at, Op::Count { counter, at_least: bound, delta });
+                let event = self.emit(at, Op::Count { counter, at_least: bound, delta });
+                if count < 0 && delta > 0 {
+                    self.note_count_down(at, event);
+                }
             }
             _ => {}
         }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::slots::Ids;
 use super::{At, Lowering};
 use crate::recorded::{Record, RecordKind, RecordingError, flag};
-use crate::{ConditionId, EventId, LockId, Op, Patience, ThreadId};
+use crate::{ConditionId, EventId, LockId, Mode, Op, Patience, ThreadId};
 
 const RELEASES_KEPT: usize = 16;
 
@@ -59,6 +59,7 @@ impl Lowering<'_> {
             self.merge.logs[at.log].take()?;
             return Ok(());
         }
+        self.enter_map(at)?;
         if self.leaves_out(at) { Ok(()) } else { self.acquire_lock(at) }
     }
 
@@ -85,7 +86,16 @@ impl Lowering<'_> {
             }
             self.emit(at, Op::Acquire { lock, shared, blocking: !at.record.has(flag::TRY) });
         }
+        self.stand_for_accesses(at);
         Ok(())
+    }
+
+    /// The JDK's critical sections keep their order among themselves, since what they access is not known.
+    #[inline]
+    fn stand_for_accesses(&mut self, at: &At) {
+        if at.record.has(flag::BLIND) && !at.record.kind.is_on_key() && self.shared.contains(&at.record.object) {
+            self.access_version(at, !at.record.has(flag::SHARED), Mode::Silent);
+        }
     }
 
     /// Ends the sections that stand in the way: with their own records, if those come next, or else in their place.
@@ -136,6 +146,7 @@ impl Lowering<'_> {
         let (holds, shared) = (&self.locks.holds[lock.index()], at.record.has(flag::SHARED));
         if let Some(own) = holds.iter().rposition(|hold| hold.log == at.log && hold.shared == shared) {
             self.release_hold(at, lock, own);
+            self.leave_map(at);
         } else if let Some(other) = holds.iter().rposition(|hold| hold.shared == shared && at.record.has(flag::TRY)) {
             // A StampedLock can be unlocked by another thread. Its holder lets go once that thread is here.
             let (hold, here) = (holds[other], self.emit(at, Op::Mark));
@@ -222,6 +233,9 @@ impl Lowering<'_> {
         self.trace.set_op(wait, Op::Wait { lock, condition, patience });
         self.locks.holds[lock.index()] = holds;
         self.emit(at, Op::Wake { lock, condition });
+        if at.record.kind == RecordKind::Wake {
+            self.stand_for_accesses(at);
+        }
         Ok(())
     }
 
@@ -271,6 +285,9 @@ impl Lowering<'_> {
     fn add_lock(&mut self, record: &Record) -> LockId {
         let (lock, name) = (LockId(self.trace.locks.len() as u32), self.name(record.name));
         self.trace.locks.push(name);
+        if self.trace.names.get(name) == "java.util.concurrent.locks.ReentrantReadWriteLock" {
+            self.trace.queueing_locks.push(lock);
+        }
         self.locks.holds.push(Vec::new());
         self.locks.last_releases.push(Vec::new());
         self.locks.ids.insert((record.object, record.slot), lock);

@@ -55,6 +55,10 @@ impl Looped {
         self.positions.is_empty()
     }
 
+    pub fn has(&self, object: u64) -> bool {
+        self.positions.contains_key(&object)
+    }
+
     pub fn bytes(&self) -> usize {
         let elements = self.most_elements - self.room;
         self.arrays.len() * size_of::<Array>() + elements * size_of::<Element>() + self.handovers.bytes()

@@ -1,23 +1,30 @@
 //! Concurrent maps, per key. A key has a variable for its value and, if the program asks, one for its presence.
 
-use racewit_protocol::channel::{ADDITIONS, BULK};
-use racewit_protocol::note::{AS_A_WHOLE, FOR_PRESENCE};
+use racewit_protocol::channel::{ADDITIONS, BULK, REMOVALS};
+use racewit_protocol::note::{AS_A_WHOLE, FOR_PRESENCE, TO_CLEAR};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
 use super::memory::mode;
 use super::{At, Lowering};
 use crate::recorded::{Record, RecordKind, RecordingError, flag};
 use crate::{Mode, VariableId};
 
+/// The slot of the lock that stands for all of a map's bins. Those of keys are above it.
+const ALL_BINS: i64 = 1 << 61;
+
 pub(super) struct Maps {
-    asked: FxHashSet<(u64, i64)>,
+    pub asked: FxHashSet<(u64, i64)>,
+    /// By map that is cleared: the keys that have had a value since.
+    keys: FxHashMap<u64, BTreeSet<i64>>,
     presence: FxHashMap<(u64, i64), VariableId>,
 }
 
 impl Maps {
     pub fn new(notes: &[Record]) -> Self {
         let asked = notes.iter().filter(|note| note.kind == RecordKind::Asked);
-        Self { asked: asked.map(|note| (note.object, note.value)).collect(), presence: FxHashMap::default() }
+        let (keys, presence) = Default::default();
+        Self { asked: asked.map(|note| (note.object, note.value)).collect(), keys, presence }
     }
 }
 
@@ -32,6 +39,12 @@ fn fits(record: &Record, value: i64) -> bool {
         _ if record.has(flag::BLIND) => true,
         RecordKind::KeyRead => record.value == value,
         _ => record.old == value,
+    }
+}
+
+impl At {
+    fn of_all_bins(&self, mode: u8) -> Self {
+        Self { record: Record { slot: ALL_BINS, flags: self.record.flags & flag::LATE | mode, ..self.record }, ..*self }
     }
 }
 
@@ -59,17 +72,59 @@ impl Lowering<'_> {
                 self.read(at, presence, value, mode);
             }
         }
-        if changes(&record) && self.maps.asked.contains(&(map, FOR_PRESENCE)) {
+        if changes(&record) && self.is_asked(at, FOR_PRESENCE) {
             let presence = self.presence(at, before);
             self.write(at, presence, i64::from(value != 0), Mode::Silent);
         }
-        if changes(&record) && self.maps.asked.contains(&(map, AS_A_WHOLE)) {
+        if changes(&record) && self.is_asked(at, AS_A_WHOLE) {
             self.publish(at, (map, ADDITIONS));
+        }
+        if self.is_asked(at, TO_CLEAR) && self.value_of(variable) != 0 {
+            self.maps.keys.entry(map).or_default().insert(key);
+        }
+        if self.is_asked(at, TO_CLEAR) && changes(&record) {
+            self.keep_order(at, (map, REMOVALS), false);
         }
         if locked {
             self.release(at);
         }
         Ok(())
+    }
+
+    /// It waits for each function that runs on a key, and keeps its place among the changes.
+    pub(super) fn clear(&mut self, at: &At) -> Result<(), RecordingError> {
+        let (map, bins) = (at.record.object, at.of_all_bins(0));
+        self.acquire_lock(&bins)?;
+        self.release(&bins);
+        self.follow_publications(at, (map, BULK));
+        self.keep_order(at, (map, REMOVALS), true);
+        for key in self.maps.keys.remove(&map).unwrap_or_default() {
+            let variable = self.variable(at, (map, key), 0);
+            self.update(at, variable, (self.value_of(variable), 0), Mode::Volatile);
+            if let Some(&presence) = self.maps.presence.get(&(map, key)) {
+                self.write(at, presence, 0, Mode::Silent);
+            }
+        }
+        self.publish(at, (map, ADDITIONS));
+        Ok(())
+    }
+
+    /// A lock is about to be taken. If it is a key's, that keeps the map from being cleared.
+    #[inline]
+    pub(super) fn enter_map(&mut self, at: &At) -> Result<(), RecordingError> {
+        if self.is_key_of_cleared_map(at) { self.acquire_lock(&at.of_all_bins(flag::SHARED)) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(super) fn leave_map(&mut self, at: &At) {
+        if at.record.kind == RecordKind::Release && self.is_key_of_cleared_map(at) {
+            self.release(&at.of_all_bins(flag::SHARED));
+        }
+    }
+
+    #[inline]
+    fn is_key_of_cleared_map(&self, at: &At) -> bool {
+        at.record.slot > ALL_BINS && self.is_asked(at, TO_CLEAR)
     }
 
     /// Calls on a map are stamped as they return, so those that overlap may be out of order. Each of them is then
@@ -84,8 +139,13 @@ impl Lowering<'_> {
                 true => changes(&record) && !changes(other) && !other.has(flag::BLIND) && fits(other, now),
                 false => changes(other) && fits(other, now),
             };
+            let clears = |other: &Record| {
+                (other.kind, other.object) == (RecordKind::Clear, record.object)
+                    && !fits(&record, now)
+                    && fits(&record, 0)
+            };
             if fits(&record, now) && !changes(&record)
-                || !self.hoist(at, |other| same_key(other) && goes_first(other))?
+                || !self.hoist(at, |other| same_key(other) && goes_first(other) || clears(other))?
             {
                 return Ok(());
             }

@@ -1,4 +1,4 @@
-//! Fields, array elements and the state of unsynchronised JDK objects.
+//! Fields and array elements.
 
 use racewit_protocol::note::OF_OBJECT;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,8 +9,8 @@ use crate::recorded::objects::Objects;
 use crate::recorded::{Record, RecordKind, flag};
 use crate::{EventId, Mode, Op, ThreadId, Value, Variable, VariableId};
 
-/// The slot of a JDK object's one variable, which counts its changes.
-const VERSION: i64 = -1;
+/// Stands for the slot of an unlogged access that is the last to any part of its object.
+const ANY_SLOT: i64 = i64::MIN;
 
 pub(super) struct Memory {
     variables: Ids<VariableId>,
@@ -18,24 +18,32 @@ pub(super) struct Memory {
     cells: Vec<Cell>,
     /// The objects whose first thread has unlogged accesses.
     to_summarise: Objects,
-    /// By object: its first thread's last unlogged access.
-    summarised: FxHashMap<u64, EventId>,
-    /// The threads that have been ordered after that access.
-    taken_over: FxHashSet<(u64, ThreadId)>,
+    /// Those of them whose notes have begun.
+    noted: FxHashSet<u64>,
+    /// By object and slot: its first thread's last unlogged access.
+    summarised: FxHashMap<(u64, i64), EventId>,
+    /// The threads that have been ordered after such an access.
+    taken_over: FxHashSet<(EventId, ThreadId)>,
 }
 
 impl Memory {
     pub fn new(notes: &[Record]) -> Self {
-        let (variables, cells, summarised, taken_over) = Default::default();
+        let (variables, cells, noted, summarised, taken_over) = Default::default();
         let mut to_summarise = Objects::default();
         let is_skipped = |note: &&Record| matches!(note.kind, RecordKind::SkippedRead | RecordKind::SkippedWrite);
         notes.iter().filter(is_skipped).for_each(|note| to_summarise.insert(note.object));
-        Self { variables, cells, to_summarise, summarised, taken_over }
+        Self { variables, cells, to_summarise, noted, summarised, taken_over }
     }
 
     #[inline]
     pub fn variable_in(&mut self, slot: (u64, i64)) -> Option<VariableId> {
         self.variables.get(slot)
+    }
+
+    /// The write that has set the reference in a slot, unless that is null.
+    pub fn setting_of(&mut self, slot: (u64, i64)) -> Option<EventId> {
+        let cell = &self.cells[self.variables.get(slot)?.index()];
+        cell.written.checked_sub(1).filter(|_| cell.value != 0).map(EventId)
     }
 }
 
@@ -75,6 +83,11 @@ fn fold(value: i64) -> Value {
         i32::try_from(value)
             .map_or((value as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) as u32, |n| n as u32),
     )
+}
+
+/// What a write stands for whose value was not seen. Whatever is read next is taken to be that.
+pub(super) fn unknown_value(number: usize) -> i64 {
+    i64::MIN + i64::from(number as u32)
 }
 
 pub(super) fn mode(record: &Record) -> Mode {
@@ -117,19 +130,19 @@ impl Lowering<'_> {
         writes
     }
 
-    /// A call to a JDK object that is one variable.
-    pub(super) fn access_object(&mut self, at: &At) {
-        let unchanged = self.merge.logs[at.log].peek().is_some_and(|next| next.kind == RecordKind::Unchanged);
-        self.access_version(at, at.record.kind == RecordKind::Mutate && !unchanged);
-        self.take_over(at);
-    }
-
     /// An access can itself race with the last unlogged one. What follows it may depend on any of them. Gives false if
     /// there is none so far.
-    fn take_over(&mut self, at: &At) -> bool {
-        let Some(&last) = self.memory.summarised.get(&at.record.object) else { return false };
-        if self.memory.taken_over.insert((at.record.object, at.thread)) {
-            self.emit_after(at, last);
+    pub(super) fn take_over(&mut self, at: &At) -> bool {
+        let Record { object, slot, .. } = at.record;
+        if !self.memory.noted.contains(&object) {
+            return false;
+        }
+        for slot in [ANY_SLOT, slot] {
+            if let Some(&last) = self.memory.summarised.get(&(object, slot))
+                && self.memory.taken_over.insert((last, at.thread))
+            {
+                self.emit_after(at, last);
+            }
         }
         true
     }
@@ -138,24 +151,27 @@ impl Lowering<'_> {
         let Record { kind, object, slot, value, old, .. } = at.record;
         let writes = kind == RecordKind::SkippedWrite;
         if old & OF_OBJECT != 0 {
-            self.access_version(at, writes);
+            self.access_version(at, writes, mode(&at.record));
         } else if writes {
             // What it overwrote is unknown, so that must equal nothing that is read.
-            let variable = self.variable(at, (object, slot), i64::MIN);
+            let variable = self.variable(at, (object, slot), unknown_value(0));
+            let value = if value == unknown_value(0) { unknown_value(self.trace.len()) } else { value };
             self.write(at, variable, value, mode(&at.record));
         } else {
             let variable = self.variable(at, (object, slot), value);
             self.read(at, variable, self.value_of(variable), mode(&at.record));
         }
-        self.memory.summarised.insert(object, EventId(self.trace.len() as u32 - 1));
+        let part = if at.record.has(flag::SHARED) { slot } else { ANY_SLOT };
+        self.memory.noted.insert(object);
+        self.memory.summarised.insert((object, part), EventId(self.trace.len() as u32 - 1));
     }
 
     pub(super) fn disclose_summarised_objects(&mut self) {
-        if !self.memory.summarised.is_empty() {
+        if !self.memory.noted.is_empty() {
             self.summary.skipped.push(format!(
                 "for {} object(s) used in hot code before a second thread touched them, only the first thread's last \
-                 read and write there were checked (agent option detail=full checks all)",
-                self.memory.summarised.len()
+                 read and write of each field, array or collection were checked (agent option detail=full checks all)",
+                self.memory.noted.len()
             ));
         }
     }
@@ -174,16 +190,6 @@ impl Lowering<'_> {
         readers & own != 0
     }
 
-    fn access_version(&mut self, at: &At, changes: bool) {
-        let variable = self.variable(at, (at.record.object, VERSION), 0);
-        let version = self.value_of(variable);
-        if changes {
-            self.update(at, variable, (version, version + 1), mode(&at.record));
-        } else {
-            self.read(at, variable, version, mode(&at.record));
-        }
-    }
-
     /// The variable in this slot; if it is new, `initial` is what it has held so far.
     pub(super) fn variable(&mut self, at: &At, slot: (u64, i64), initial: i64) -> VariableId {
         self.memory.variables.get(slot).unwrap_or_else(|| {
@@ -197,6 +203,7 @@ impl Lowering<'_> {
         let name = self.name(at.record.name);
         self.trace.variables.push(Variable { name, initial: fold(initial) });
         self.sources.slots.push(slot);
+        self.ranges.add(slot);
         let past = if self.file.is_rewritten(slot) { Past::Changeable } else { Past::Unwritten };
         let to_take_over = if self.memory.to_summarise.contains(&slot.0) { u16::MAX } else { 0 };
         self.memory.cells.push(Cell { value: initial, past, readers: 0, to_take_over, written: 0 });
@@ -209,9 +216,7 @@ impl Lowering<'_> {
 
     #[inline(always)]
     pub(super) fn read(&mut self, at: &At, variable: VariableId, value: i64, mode: Mode) {
-        if self.value_of(variable) != value {
-            self.explain(at, variable, value);
-        }
+        let value = if self.value_of(variable) == value { value } else { self.explain(at, variable, value) };
         let op = Op::Read { variable, value: fold(value), mode };
         if !self.repeats_read(at, op, EventId(self.memory.cells[variable.index()].written)) {
             self.emit(at, op);
@@ -225,17 +230,20 @@ impl Lowering<'_> {
     }
 
     pub(super) fn update(&mut self, at: &At, variable: VariableId, (from, to): (i64, i64), mode: Mode) {
-        if self.value_of(variable) != from {
-            self.explain(at, variable, from);
-        }
+        let from = if self.value_of(variable) == from { from } else { self.explain(at, variable, from) };
         let update = self.emit(at, Op::Update { variable, from: fold(from), to: fold(to), mode });
         self.memory.cells[variable.index()].store(to, update);
     }
 
     /// Code that is not instrumented writes too. Such a write is put just before the read that shows it, and after
-    /// the last write that was seen.
+    /// the last write that was seen. Gives the value that the read then has in the trace.
     #[cold]
-    fn explain(&mut self, at: &At, variable: VariableId, value: i64) {
-        self.update(at, variable, (self.value_of(variable), value), Mode::Silent);
+    fn explain(&mut self, at: &At, variable: VariableId, value: i64) -> i64 {
+        let known = self.value_of(variable);
+        if known <= unknown_value(usize::MAX) {
+            return known;
+        }
+        self.update(at, variable, (known, value), Mode::Silent);
+        value
     }
 }

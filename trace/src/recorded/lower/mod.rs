@@ -3,8 +3,10 @@
 //! The result must itself be a feasible schedule, whatever the agent missed. Where a record cannot run as it stands,
 //! the record that enables it is taken out of turn; failing that, the gap is filled in the way that orders most.
 
+mod awaits;
 mod channels;
 mod classes;
+mod containers;
 mod counters;
 mod handovers;
 mod locations;
@@ -13,6 +15,7 @@ mod looped;
 mod maps;
 mod memory;
 mod queues;
+mod ranges;
 mod repeats;
 mod sketch;
 mod slots;
@@ -112,6 +115,9 @@ struct Lowering<'a> {
     queues: queues::Queues,
     maps: maps::Maps,
     classes: classes::Classes,
+    containers: containers::Containers,
+    awaits: awaits::Awaits,
+    ranges: ranges::Ranges,
     /// How many inputs the logical threads have in all.
     inputs: usize,
     has_dropped_inputs: bool,
@@ -127,14 +133,18 @@ pub(super) fn lower(
     memory: u64,
     mut sketch_after: Option<u32>,
 ) -> Result<(Trace, Sources, Summary), RecordingError> {
-    let mut looped = file.looped.as_slice();
+    let (mut looped, mut ranges) = (file.looped.as_slice(), ranges::Ranges::default());
     // What is left out rests on guesses about the rest of the run. A wrong one is not made again.
     let mut lowering = loop {
         let mut lowering = Lowering::new(file, looped::Looped::new(looped, memory), sketch_after);
+        lowering.ranges = ranges;
         lowering.lower_all(memory)?;
+        let has_missed_elements = lowering.ranges.has_missed_some;
+        ranges = std::mem::take(&mut lowering.ranges).for_another_pass();
         match (lowering.looped.is_refuted, lowering.sketch.is_refuted) {
             (true, _) => looped = &[],
             (_, true) => sketch_after = None,
+            _ if has_missed_elements => {}
             _ => break lowering,
         }
     };
@@ -164,6 +174,9 @@ impl<'a> Lowering<'a> {
             queues: queues::Queues::default(),
             maps: maps::Maps::new(&file.notes),
             classes: classes::Classes::default(),
+            containers: containers::Containers::new(&file.notes),
+            awaits: awaits::Awaits::default(),
+            ranges: ranges::Ranges::default(),
             inputs: 0,
             has_dropped_inputs: false,
             stuck: stuck::Stuck::default(),
@@ -224,6 +237,7 @@ impl<'a> Lowering<'a> {
         if record.kind != Initialise && record.kind != Use && record.kind != Stack {
             self.await_initialisers(&at);
         }
+        self.await_future(&at);
         for left in (0..=if record.kind.is_routine() { more } else { 0 }).rev() {
             self.dispatch(&at)?;
             let goes_on = left > 0 && !self.has_evicted();
@@ -239,7 +253,7 @@ impl<'a> Lowering<'a> {
         let record = &at.record;
         self.sketch.meet(at.log, record.kind);
         match record.kind {
-            Start | Unchanged | Shared | Asked | ArrayLoop | Uncaught | Trouble => {}
+            Start | Unchanged | Replaced | Shared | Asked | ArrayLoop | Uncaught | Trouble => {}
             Task => self.pass(at, Milestone::Task((record.value, record.slot))),
             Mark => _ = self.emit(at, Op::Mark),
             Acquire => self.acquire(at)?,
@@ -250,6 +264,7 @@ impl<'a> Lowering<'a> {
             Notify | NotifyAll => self.notify(at),
             Stuck => self.stick(at),
             Unseen => self.pass_unseen(at),
+            Collected => self.follow_every_thread(at),
             Fork => self.fork(at),
             Join => self.join(at),
             Alive => self.alive(at),
@@ -272,6 +287,9 @@ impl<'a> Lowering<'a> {
             Counter | Count | Below => self.count(at),
             Publish => _ = self.publish(at, (record.object, record.slot)),
             Observe => self.observe(at, (record.object, record.slot)),
+            Awaits => self.begin_await(at),
+            Clear => self.clear(at)?,
+            ReadRange | WriteRange => self.access_range(at),
             Put => self.put(at),
             Take => self.take(at),
             KeyRead | KeyPresent | KeyWrite | KeyUpdate => self.access_key(at)?,
@@ -319,6 +337,11 @@ impl<'a> Lowering<'a> {
 
     fn pass(&mut self, at: &At, milestone: Milestone) {
         self.sources.milestones.add(self.trace.len(), at.logical, milestone);
+    }
+
+    /// Whether a note says that the record's object is used in this way.
+    fn is_asked(&self, at: &At, question: i64) -> bool {
+        self.maps.asked.contains(&(at.record.object, question))
     }
 
     /// Orders what follows after an event, unless program order does.

@@ -209,7 +209,7 @@ impl Section {
         let (mut signature, mut depth) = (0u64, 0);
         for (length, record) in [acquire].into_iter().chain(rest).take(MAX_RECORDS).enumerate() {
             let Record { kind, flags, place, object, slot, .. } = *record;
-            let is_plain_lock = flags & (flag::SHARED | flag::TRY) == 0;
+            let is_plain_lock = flags & (flag::SHARED | flag::TRY | flag::BLIND) == 0;
             match kind {
                 RecordKind::Read | RecordKind::Write | RecordKind::Update => {}
                 RecordKind::Acquire if is_plain_lock => depth += 1,

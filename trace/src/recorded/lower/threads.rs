@@ -27,6 +27,8 @@ struct State {
     pinned: bool,
     /// Keeps its end after the steps that saw it alive.
     seen_alive: Option<ChannelId>,
+    /// It has been ordered after all of so many events.
+    has_followed: usize,
 }
 
 impl Threads {
@@ -160,6 +162,14 @@ impl Lowering<'_> {
         if let Some(&logical) = state.scopes.first().filter(|_| state.ended) {
             self.emit(at, Op::Join { child: self.sources.logical_threads[logical as usize].thread });
         }
+    }
+
+    pub(super) fn follow_every_thread(&mut self, at: &At) {
+        self.give_up_sketch();
+        let threads = (0..self.trace.threads.len() as u32).map(ThreadId);
+        let lasts: Vec<_> = threads.filter_map(|thread| self.trace.timeline(thread).last().copied()).collect();
+        let known = std::mem::replace(&mut self.threads.states[at.log].has_followed, self.trace.len());
+        lasts.into_iter().filter(|last| last.index() >= known).for_each(|last| self.emit_after(at, last));
     }
 
     pub(super) fn alive(&mut self, at: &At) {

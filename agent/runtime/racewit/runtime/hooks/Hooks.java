@@ -9,6 +9,7 @@ import racewit.runtime.jdk.Access;
 import racewit.runtime.jdk.Call;
 import racewit.runtime.jdk.Inputs;
 import racewit.runtime.jdk.NestedThreads;
+import racewit.runtime.jdk.Passed;
 import racewit.runtime.jdk.ProgramThread;
 import racewit.runtime.jdk.RangeOperation;
 import racewit.runtime.record.ArrayLoop;
@@ -216,6 +217,22 @@ public final class Hooks {
         return isBound && last.meansNothing ? null : Call.begin(receiver, first, second, number, id);
     }
 
+    /** These two go around a call to the JDK whose arguments may be containers. */
+    public static Object pass(Object first, Object second, int id) {
+        try {
+            return first instanceof String && second instanceof String ? null : Passed.begin(first, second, id);
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+            return null;
+        }
+    }
+
+    public static void passed(Object token) {
+        if (token != null) {
+            ((Passed) token).end();
+        }
+    }
+
     public static Object range(Object first, Object second, int i, int j, int k, int id) {
         return RangeOperation.begin(first, second, i, j, k, id);
     }
@@ -245,6 +262,7 @@ public final class Hooks {
             if (thread != null && thread.mayUnwind()) {
                 thread.access.abandon();
                 Call.thrown(thread, method, exception);
+                Passed.thrown(thread, method);
             }
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();

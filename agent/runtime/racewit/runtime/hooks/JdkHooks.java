@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Map;
 import racewit.runtime.jdk.Call;
 import racewit.runtime.jdk.ChildProcesses;
-import racewit.runtime.jdk.ContainerOperation;
+import racewit.runtime.jdk.Console;
 import racewit.runtime.jdk.MapOperation;
 import racewit.runtime.jdk.NestedThreads;
 import racewit.runtime.jdk.ObjectOperation;
@@ -14,6 +14,7 @@ import racewit.runtime.jdk.QueueOperation;
 import racewit.runtime.jdk.Tests;
 import racewit.runtime.jdk.Threads;
 import racewit.runtime.record.Troubles;
+import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Shadows;
@@ -32,16 +33,54 @@ public final class JdkHooks {
     }
 
     public static void hide() {
-        ThreadState thread = ThreadState.current();
+        ThreadState thread = Agent.live ? ThreadState.current() : null;
         if (thread != null) {
             thread.hide();
         }
     }
 
     public static void show() {
-        ThreadState thread = ThreadState.current();
+        ThreadState thread = Agent.live ? ThreadState.current() : null;
         if (thread != null) {
             thread.show();
+        }
+    }
+
+    /** These two go around a call that is the program's behaviour, though its caller may not be. */
+    public static void suspendHiding() {
+        ProgramThread thread = ProgramThread.current();
+        if (thread != null) {
+            thread.suspendedHiding = thread.swapHidden(0);
+        }
+    }
+
+    public static void resumeHiding() {
+        ProgramThread thread = ProgramThread.current();
+        if (thread != null) {
+            thread.swapHidden(thread.suspendedHiding);
+        }
+    }
+
+    /** These two go around a method that writes to a stream. The second cannot be given its receiver. */
+    public static void enterStream(Object stream) {
+        ProgramThread thread = Agent.live ? ProgramThread.current() : null;
+        if (thread != null && (thread.consoleDepth > 0 || Console.is(stream)) && thread.consoleDepth++ == 0) {
+            thread.hide();
+        }
+    }
+
+    public static void leaveStream() {
+        ProgramThread thread = Agent.live ? ProgramThread.current() : null;
+        if (thread != null && thread.consoleDepth > 0 && --thread.consoleDepth == 0) {
+            thread.show();
+        }
+    }
+
+    /** The thread is about to act on an object's death. */
+    public static void collected(int id) {
+        ProgramThread thread = ProgramThread.visible();
+        if (thread != null) {
+            thread.log.now().add(Records.COLLECTED, Sites.get(id), 0, 0);
         }
     }
 
@@ -136,8 +175,7 @@ public final class JdkHooks {
     }
 
     private static int familyOf(Operation operation) {
-        return operation instanceof ContainerOperation ? Families.CONTAINER
-                : operation instanceof QueueOperation ? Families.QUEUE
+        return operation instanceof QueueOperation ? Families.QUEUE
                 : operation instanceof MapOperation ? Families.MAP : -1;
     }
 
@@ -151,16 +189,22 @@ public final class JdkHooks {
     /** A method that returns what a class's initialiser has made is about to. */
     public static void initialised(Object type, int id) {
         ProgramThread thread = ProgramThread.visible();
-        if (thread != null && type != null && !Memory.UNSAFE.shouldBeInitialized((Class<?>) type)) {
-            NestedThreads.useByReflection(thread, Sites.get(id), (Class<?>) type);
+        if (thread != null && type instanceof Class<?> used) {
+            NestedThreads.useByReflection(thread, Sites.get(id), used);
         }
     }
 
     /** An executor is about to run a task. */
-    public static void task(Object task) {
-        ProgramThread thread = ProgramThread.visible();
-        if (thread != null && task != null && Agent.recording) {
-            thread.log.add(Records.TASK, null, 0, 0, 0, Tests.identityOf(task), ObjectOperation.taskId(task), 0);
+    public static void task(Object task, int id) {
+        ProgramThread thread = task == null ? null : ProgramThread.visible();
+        Site site = thread == null ? null : Sites.get(id);
+        int visit = thread == null ? 0 : thread.visit(site);
+        if (thread != null && site.isWatched) {
+            Scheduling.before(thread, site, visit, null, 0);
+            Scheduling.after(thread, site, visit);
+        }
+        if (thread != null && Agent.recording) {
+            thread.log.add(Records.TASK, site, visit, 0, 0, Tests.identityOf(task), ObjectOperation.taskId(task), 0);
         }
     }
 

@@ -1,8 +1,11 @@
 package racewit.runtime.hooks;
 
+import racewit.runtime.jdk.Console;
 import racewit.runtime.jdk.Inputs;
+import racewit.runtime.jdk.Model;
 import racewit.runtime.jdk.Models;
 import racewit.runtime.jdk.ProgramThread;
+import racewit.runtime.jdk.SystemCall;
 import racewit.runtime.jdk.Threads;
 import racewit.runtime.schedule.AgentThreads;
 import racewit.runtime.schedule.Scheduler;
@@ -40,9 +43,7 @@ public final class StartHooks {
             Memory.class, Counter.class, ProgramThread.class, Shadow.class, ClassInfo.class, Shadows.class, Sites.class,
             Models.class, Offsets.class, Threads.class, Inputs.class, IdentityList.class, ThreadTable.class,
             Owned.Bare.class, SmallHooks.class, Visits.class, StackBudget.class, Values.class, Scheduling.class,
-            Scheduler.Waited.class,
-            // A virtual thread's first sleep would load it at a moment when JDK 21 tells no agent.
-            java.util.concurrent.FutureTask.class,
+            Scheduler.Waited.class, Console.class, Model.class, SystemCall.class, Owned.class,
         };
         for (Class<?> type : eager) {
             Memory.UNSAFE.ensureClassInitialized(type);

@@ -107,7 +107,8 @@ public final class Access {
         }
         Site site = Sites.get(id);
         Field field = site.resolveField(thread);
-        if (field == null || field.isFinal || field.isStatic != site.is(Traits.STATIC)) {
+        if (field == null || field.isFinal || field.isStatic != site.is(Traits.STATIC)
+                || site.is(Traits.SYNCHRONISATION_ONLY) && !field.isVolatile) {
             site.ignored = field != null;
             return null;
         }
@@ -154,7 +155,7 @@ public final class Access {
 
     /** A plan must hear of the end of an access that is not logged. */
     private Access unlogged(Site site, int number) {
-        if (!thread.isSteered()) {
+        if (!thread.isSteered() && !site.isWatched) {
             return null;
         }
         siteId = site.id;

@@ -9,6 +9,7 @@ import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.state.CallTarget;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.Values;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.Traits;
 
@@ -30,6 +31,11 @@ public final class Binding extends CallTarget {
         return interruptible && operation != ThreadOperation.SLEEP;
     }
 
+    @Override
+    protected boolean takesReadLock() {
+        return operation instanceof LockOperation lock && lock.mode != 0;
+    }
+
     /** The binding for a call; null if the receiver is null or its class has no model. */
     @ForceInline
     static Binding of(ProgramThread thread, Site site, Object receiver) {
@@ -48,7 +54,8 @@ public final class Binding extends CallTarget {
     private static Binding rebind(ProgramThread thread, Site site, ClassInfo receiver) {
         thread.hide();
         try {
-            Binding binding = receiver == null ? new Binding(null, Models.ofStatic(site), site)
+            Binding binding = site.is(Traits.SYSTEM_CALL) ? new Binding(receiver, SystemCall.of(site), site)
+                    : receiver == null ? new Binding(null, Models.ofStatic(site), site)
                     : Models.tableOf(receiver).bind(site);
             site.target = binding;
             return binding;
@@ -63,6 +70,15 @@ public final class Binding extends CallTarget {
         final Model model;
         /** The offset of the field that leads to the object behind an instance, or 0. */
         final long behind;
+        /** For a synchronised wrapper, that of the field with its monitor. */
+        final long mutex;
+        /** For a part of a list, that of the field with its first index. */
+        final long start;
+        /** Whether it is one of the wrappers of {@code Collections}, and whether it is a view of a map's keys. */
+        final boolean isWrapper;
+        final boolean isOverKeys;
+        /** Whether calls by the JDK's own code count. A wrapper may be around a concurrent collection. */
+        private final boolean synchronises;
 
         private final ClassInfo info;
         private final Binding none;
@@ -73,11 +89,19 @@ public final class Binding extends CallTarget {
             this.info = info;
             this.model = model;
             this.behind = behind;
+            boolean isView = behind != 0 && info.isJdk;
+            mutex = isView ? Values.offsetOf(info.type(), "mutex") : 0;
+            start = isView && info.name.endsWith("SubList") ? Values.offsetOf(info.type(), "offset") : 0;
+            isWrapper = info.name.startsWith("java.util.Collections$");
+            isOverKeys = isView && info.name.contains("Key");
+            synchronises = model != null && model.synchronises() || model == Model.CONTAINER && isWrapper;
             none = new Binding(info, null, null);
         }
 
         Binding bind(Site site) {
-            if (model == null && !ObjectOperation.mayApply(site)) {
+            boolean counts = site.is(Traits.SYNCHRONISATION_ONLY) ? synchronises
+                    : model != null || ObjectOperation.mayApply(site);
+            if (!counts) {
                 return none;
             }
             synchronized (this) {

@@ -71,11 +71,13 @@ public final class Call {
 
     /**
      * Whether its methods are modelled whoever calls them. Any name can lead to a method that the program's class
-     * inherits, and the JDK has no use of its own for a queue, a latch or a semaphore but to hand something over.
+     * inherits, and the JDK has no use of its own for a latch, a semaphore or a concurrent collection but to hand
+     * something over. Hash maps are the exception, as its caches.
      */
     public static boolean isModelledInside(Object receiver) {
         ClassInfo info = ClassInfo.peek(receiver.getClass());
-        return info != null && !info.isJdk || receiver instanceof java.util.AbstractQueue
+        return info != null && !info.isJdk || receiver instanceof java.util.Collection
+                || receiver instanceof java.util.SortedMap
                 || receiver instanceof java.util.concurrent.CountDownLatch
                 || receiver instanceof java.util.concurrent.Semaphore;
     }
@@ -100,7 +102,7 @@ public final class Call {
         Site site = Sites.get(id);
         Binding binding = Binding.of(thread, site, receiver);
         if (binding == null || binding.operation == null || binding.operation instanceof ContainerOperation container
-                && container.skips(thread, site, binding.receiver, receiver, first)) {
+                && container.isDoneAtOnce(thread, site, binding.receiver, receiver, first)) {
             return null;
         }
         if (binding.operation instanceof ContainerOperation container) {
@@ -244,6 +246,15 @@ public final class Call {
             locked = false;
             shadow.unlock(thread);
         }
+    }
+
+    /** Notes, once, that the object is used in this way, so that the reader keeps the state to allow for it. */
+    void ask(long question) {
+        thread.log.ask(shadow, question);
+    }
+
+    boolean isAsked(long question) {
+        return shadow.extrasIfAny() != null && (shadow.extras().asked & question) != 0;
     }
 
     int closingVisit() {

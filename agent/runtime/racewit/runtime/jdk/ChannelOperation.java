@@ -21,7 +21,9 @@ enum ChannelOperation implements Operation {
     /** Only a step, so that a replay can keep the JVM from ending. */
     EXIT,
     LOOK_AT_WHOLE,
-    CHANGE_WHOLE;
+    CHANGE_WHOLE,
+    /** Empties a concurrent map. */
+    CLEAR;
 
     static Operation of(Model model, Site site) {
         String name = site.name;
@@ -56,7 +58,7 @@ enum ChannelOperation implements Operation {
 
     @Override
     public boolean opens() {
-        return this != AWAIT && this != POLL && this != SUM && this != LOOK_AT_WHOLE;
+        return this != AWAIT && this != POLL && this != SUM && this != LOOK_AT_WHOLE && this != CLEAR;
     }
 
     @Override
@@ -65,7 +67,7 @@ enum ChannelOperation implements Operation {
             call.thread.log.now().add(Records.MARK, call.site, call.visit, 0);
             return;
         }
-        if (this != AWAIT) {
+        if (this != AWAIT && this != CLEAR) {
             call.lock();
         }
         switch (this) {
@@ -81,6 +83,13 @@ enum ChannelOperation implements Operation {
                 Inputs.settleHash(call, call.first);
                 call.shadow.extras().isHook = true;
                 call.log(Records.PUBLISH, Channels.ADDITIONS);
+                break;
+            case LOOK_AT_WHOLE:
+                call.ask(NoteFields.AS_A_WHOLE);
+                break;
+            case CLEAR:
+                call.ask(NoteFields.TO_CLEAR);
+                call.log(Records.PUBLISH | Flags.SHARED, Channels.ADDITIONS);
                 break;
             case CHANGE_WHOLE:
                 observeWhole(call);
@@ -99,6 +108,8 @@ enum ChannelOperation implements Operation {
             boolean isUntimed = call.site.descriptor.startsWith("()");
             call.log(Records.OBSERVE | (isUntimed ? Flags.BLOCKING : 0), Channels.ADDITIONS);
             call.unblocked();
+        } else if (this == CLEAR) {
+            call.log(Records.CLEAR, 0);
         } else if (this == POLL || this == SUM) {
             call.log(Records.OBSERVE | (this == SUM ? Flags.SHARED : 0), Channels.ADDITIONS);
         } else if (this == LOOK_AT_WHOLE || this == CHANGE_WHOLE) {
@@ -126,7 +137,7 @@ enum ChannelOperation implements Operation {
     }
 
     static void observeWhole(Call call) {
-        MapOperation.ask(call, NoteFields.AS_A_WHOLE);
+        call.ask(NoteFields.AS_A_WHOLE);
         call.log(Records.OBSERVE, Channels.ADDITIONS);
         if (call.base instanceof java.util.Queue) {
             call.log(Records.OBSERVE, Channels.REMOVALS);

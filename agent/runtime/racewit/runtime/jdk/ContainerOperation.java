@@ -11,8 +11,11 @@ import racewit.runtime.state.Site;
 import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.Memory;
+import racewit.runtime.vm.NoteFields;
 import racewit.runtime.vm.Offsets;
+import racewit.runtime.vm.Parts;
 import racewit.runtime.vm.Records;
+import racewit.runtime.vm.Traits;
 
 /** JDK objects that are one variable, a version: a query reads it, and a mutator reads and writes it in one step. */
 public final class ContainerOperation implements Operation {
@@ -37,6 +40,15 @@ public final class ContainerOperation implements Operation {
     private final boolean addsKey;
     private final Outcome outcome;
 
+    private final Reach reach;
+    private final boolean givesEntries;
+
+    /** Whether it only ever replaces an element. */
+    private final boolean sets;
+
+    /** How much of the container a call is about. */
+    private enum Reach { STRUCTURE, ELEMENT, WHOLE }
+
     /** How a mutator's result shows that it changed nothing. */
     private enum Outcome { NEVER, IF_FALSE, IF_NULL, IF_NOT_NULL, IF_NOT_CALLED }
 
@@ -46,6 +58,35 @@ public final class ContainerOperation implements Operation {
         reorders = site.name.equals("get") || site.name.equals("getOrDefault");
         addsKey = changes && Models.startsWithAny(site.name, "put", "add", "compute", "merge");
         outcome = outcomeOf(site);
+        reach = reachOf(site);
+        givesEntries = site.name.endsWith("ntrySet");
+        sets = site.signature.startsWith("set(ILjava/lang/Object;") || model == Model.ENTRY;
+    }
+
+    /** For a method that the JDK calls on an argument, of which only the name is known. */
+    private ContainerOperation(ContainerOperation named) {
+        model = named.model;
+        changes = named.changes && !named.sets;
+        reorders = named.reorders;
+        addsKey = false;
+        outcome = Outcome.NEVER;
+        reach = named.reach == Reach.STRUCTURE ? Reach.STRUCTURE : Reach.WHOLE;
+        givesEntries = false;
+        sets = false;
+    }
+
+    Binding forArgument(Binding binding, Site site) {
+        return new Binding(binding.receiver, new ContainerOperation(this), site);
+    }
+
+    private static Reach reachOf(Site site) {
+        return switch (site.name) {
+            case "size", "isEmpty", "containsKey", "keySet", "values", "entrySet", "subList", "iterator", "hasNext" ->
+                    Reach.STRUCTURE;
+            case "get", "set", "getOrDefault", "put", "putIfAbsent", "replace", "merge", "compute", "computeIfPresent",
+                    "computeIfAbsent", "setValue" -> Reach.ELEMENT;
+            default -> Reach.WHOLE;
+        };
     }
 
     static Operation of(Model model, ClassInfo info, Site site) {
@@ -97,6 +138,19 @@ public final class ContainerOperation implements Operation {
         return site.name.equals("computeIfAbsent") ? Outcome.IF_NOT_CALLED : Outcome.NEVER;
     }
 
+    /** Whether the call needs no more than this. The JDK's own plain containers are not traced. */
+    @ForceInline
+    boolean isDoneAtOnce(ProgramThread thread, Site site, ClassInfo type, Object receiver, Object key) {
+        if (site.is(Traits.SYNCHRONISATION_ONLY)) {
+            Model behind = Models.modelOf(Models.behind(receiver));
+            return behind == null || !behind.isConcurrentCollection() || Models.passesMonitor(receiver);
+        }
+        if (givesEntries) {
+            Elements.rememberMap(thread, Models.behind(receiver));
+        }
+        return thread.passed == null && skips(thread, site, type, receiver, key);
+    }
+
     /**
      * The fast path for a plain container: at a hot site if this thread owns it, and at any step that is no checkpoint
      * in a replay that is not recorded. Gives whether it was taken.
@@ -111,7 +165,8 @@ public final class ContainerOperation implements Operation {
         ClassInfo info = target == receiver ? type : ClassInfo.of(target.getClass());
         boolean hashesKey = addsKey && key != null && target instanceof java.util.HashMap
                 && ClassInfo.of(key.getClass()).hashesByIdentity();
-        if (hashesKey || Models.tableOf(info).model != Model.CONTAINER) {
+        if (hashesKey || Models.tableOf(info).model != Model.CONTAINER
+                || target != receiver && Models.tableOf(type).isWrapper && Models.passesMonitor(receiver)) {
             return false;
         }
         if (Agent.neverRecords()) {
@@ -123,7 +178,7 @@ public final class ContainerOperation implements Operation {
             return false;
         }
         int visit = thread.visitTwice(site);
-        Ownership.remember(thread, site, visit, shadow, ~thread.flagsAt(site), changes || isReordered(target));
+        Ownership.remember(thread, site, visit, shadow, ~thread.flagsAt(site), changes && !sets || isReordered(target));
         return true;
     }
 
@@ -136,7 +191,21 @@ public final class ContainerOperation implements Operation {
     }
 
     private boolean isReordered(Object target) {
-        return reorders && target instanceof LinkedHashMap && Memory.UNSAFE.getBoolean(target, Offsets.ACCESS_ORDER);
+        return reorders && isInAccessOrder(target);
+    }
+
+    private static boolean isInAccessOrder(Object target) {
+        return target instanceof LinkedHashMap && Memory.UNSAFE.getBoolean(target, Offsets.ACCESS_ORDER);
+    }
+
+    /** Whether this monitor is the one that a call takes, or has taken. */
+    boolean takes(Call call, Object monitor) {
+        return model == Model.SYNCHRONIZED_CONTAINER
+                && (call.monitor == null ? Models.isGuardedBy(call.receiver, monitor) : call.monitor == monitor);
+    }
+
+    boolean changesConcurrently(Call call) {
+        return changes && isConcurrent(call);
     }
 
     @Override
@@ -145,6 +214,12 @@ public final class ContainerOperation implements Operation {
             return false;
         }
         Object target = call.target();
+        if (model == Model.ENTRY && target == call.receiver) {
+            target = Elements.mapOf(call.thread, target);
+            if (target == call.receiver) {
+                return false;
+            }
+        }
         Model behind = target == call.receiver ? model : Models.modelOf(target);
         if (behind == null && model != Model.SYNCHRONIZED_CONTAINER) {
             return false;
@@ -178,7 +253,7 @@ public final class ContainerOperation implements Operation {
                 ChannelOperation.CHANGE_WHOLE.before(call);
             }
         } else if (opens()) {
-            call.old = call.base instanceof java.util.Map && outcome == Outcome.IF_NOT_CALLED ? sizeOf(call.base) : 0;
+            call.old = call.base instanceof java.util.Map && changes && reach == Reach.ELEMENT ? sizeOf(call.base) : -1;
             call.reached = access(call, changes);
         }
     }
@@ -212,6 +287,8 @@ public final class ContainerOperation implements Operation {
     public void after(Call call, Object result) {
         if (call.reached && changes && changedNothing(call, result)) {
             call.thread.log.add(Records.UNCHANGED, call.site, call.visit, 0);
+        } else if (call.reached && changes && onlyReplaced(call, result)) {
+            noteReplacement(call);
         }
         boolean unlogged = model == Model.SYNCHRONIZED_CONTAINER ? call.monitor == null : !opens();
         if (isPerElement(call) || unlogged && call.state != null || call.calledBack && isConcurrent(call)) {
@@ -242,21 +319,44 @@ public final class ContainerOperation implements Operation {
         boolean writes = mutates || isReordered(call.base);
         int flags = call.thread.flagsAt(call.site)
                 | (call.state == Model.CONTAINER ? 0 : call.state == Model.UNKNOWN ? Flags.SILENT : Flags.VOLATILE);
-        // It is the argument of another call, which may have taken its monitor unseen.
-        flags |= model == Model.SYNCHRONIZED_CONTAINER && call.monitor == null && call.calledBack ? Flags.SILENT : 0;
         int visit = call.closingVisit();
-        if (!Agent.recording || Ownership.skip(call.thread, call.site, visit, call.shadow, ~flags, writes)) {
+        if (!Agent.recording || Ownership.skip(call.thread, call.site, visit, call.shadow, ~flags, writes && !sets)) {
             return false;
         }
         // Racing calls must take effect in the order of their records, or a replay would give them other results.
         boolean held = (isConcurrent(call) || call.state == Model.CONTAINER) && !call.calledBack;
         call.lock();
         int head = (writes ? Records.MUTATE : Records.QUERY) | flags | call.lateness();
-        call.thread.log.access(head, call.site, visit, call.shadow, call.name, 0, 0, 0);
+        call.slot = partOf(call);
+        call.thread.log.access(head, call.site, visit, call.shadow, call.name, call.slot, 0, 0);
         if (!held) {
             call.unlock();
         }
         return true;
+    }
+
+    private long partOf(Call call) {
+        boolean hasElements = call.receiver instanceof java.util.Map || call.receiver instanceof java.util.List
+                || model == Model.ENTRY;
+        if (reach == Reach.ELEMENT && hasElements && call.state == Model.CONTAINER) {
+            return Elements.of(call);
+        }
+        return reach == Reach.STRUCTURE
+                || Models.tableOf(call.binding.receiver).isOverKeys ? Parts.STRUCTURE : Parts.WHOLE;
+    }
+
+    private boolean onlyReplaced(Call call, Object result) {
+        return call.slot > Parts.STRUCTURE && (sets || !isInAccessOrder(call.base)
+                && (call.site.name.equals("put") ? result != null : call.old >= 0 && sizeOf(call.base) == call.old));
+    }
+
+    private static void noteReplacement(Call call) {
+        ProgramThread thread = call.thread;
+        thread.log.add(Records.REPLACED, call.site, call.visit, 0);
+        if (call.shadow.owner == Shadow.SHARED && (call.shadow.extras().replacers & 1L << thread.number) == 0) {
+            call.shadow.extras().replacers |= 1L << thread.number;
+            thread.log.note(Records.ASKED, 0, 0, call.shadow.id, 0, thread.number, NoteFields.TO_REPLACE, 0);
+        }
     }
 
     private boolean changedNothing(Call call, Object result) {

@@ -2,7 +2,9 @@ package racewit.runtime.jdk;
 
 import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Site;
+import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.Memory;
+import racewit.runtime.vm.NoteFields;
 import racewit.runtime.vm.Offsets;
 import racewit.runtime.vm.Records;
 
@@ -64,6 +66,9 @@ enum CounterOperation implements Operation {
             int state = Memory.UNSAFE.getIntVolatile(call.base, Offsets.SYNCHRONIZER_STATE);
             call.log(Records.COUNTER, 0, isLatch(call) ? -state : state, 0);
         }
+        if (this == COUNT_DOWN && Memory.UNSAFE.getIntVolatile(call.base, Offsets.SYNCHRONIZER_STATE) == 0) {
+            call.ask(NoteFields.TWICE);
+        }
         if (opens() && permits(call) >= 0) {
             call.log(Records.COUNT, 0, this == REDUCE ? -permits(call) : permits(call), Integer.MIN_VALUE);
         } else if (this == AWAIT || this == ACQUIRE) {
@@ -82,7 +87,9 @@ enum CounterOperation implements Operation {
         } else if (this == LOOK) {
             call.log(Records.COUNT, 0, 0, 0);
         } else if (!opens()) {
-            call.log(succeeded ? Records.COUNT : Records.BELOW, 0, -needed, needed);
+            boolean mayDeadlock = this == AWAIT && call.thread.locks > 0 && call.site.descriptor.equals("()V");
+            call.log(succeeded ? Records.COUNT | (mayDeadlock ? Flags.BLOCKING : 0) : Records.BELOW, 0, -needed,
+                    needed);
         }
         call.unblocked();
     }

@@ -136,7 +136,7 @@ final class LockOperation implements Operation {
         call.thread.log.after(isLikeMonitor(call) ? call.shadow.releaseStamp() : Long.MAX_VALUE);
         call.thread.locks++;
         call.shadow.lockedBy(call.thread);
-        call.logInPlace(Records.ACQUIRE | flags, SLOT, 0, 0);
+        call.logInPlace(Records.ACQUIRE | flags | Console.blindness(call.site, call.base), SLOT, 0, 0);
     }
 
     private static void release(Call call, int flags) {

@@ -1,8 +1,8 @@
 package racewit.runtime.jdk;
 
-import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Values;
+import racewit.runtime.vm.Channels;
 import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.NoteFields;
 import racewit.runtime.vm.Records;
@@ -58,19 +58,12 @@ public enum MapOperation implements Operation {
             case "compute":
             case "computeIfPresent":
                 return COMPUTE;
+            case "clear":
+                return ChannelOperation.CLEAR;
             case "merge":
                 return MERGE;
             default:
                 return ChannelOperation.ofWhole(site);
-        }
-    }
-
-    /** Notes, once, that the map is asked this way, so that the reader keeps the state to answer it. */
-    static void ask(Call call, long question) {
-        ShadowExtras extras = call.shadow.extras();
-        if ((extras.asked & question) == 0) {
-            extras.asked |= (int) question;
-            call.thread.log.note(Records.ASKED, 0, 0, call.shadow.id, 0, 0, question, 0);
         }
     }
 
@@ -83,7 +76,7 @@ public enum MapOperation implements Operation {
     }
 
     /** Short strings collide in their own hashes too often. */
-    private static long spread(String key) {
+    static long spread(String key) {
         int hash = 0;
         for (int i = Math.max(0, key.length() - 16); i < key.length(); i++) {
             hash = (hash ^ key.charAt(i)) * 0x0100_0193;
@@ -95,6 +88,11 @@ public enum MapOperation implements Operation {
     public void before(Call call) {
         if (this == PUT || this == PUT_IF_ABSENT || this == CONDITIONAL || this == COMPUTE_IF_ABSENT) {
             Inputs.settleKeyHash(call, call.first);
+        }
+        // A thread that looks at the whole map can see the change before it is logged.
+        boolean changes = this != GET && this != GET_OR_DEFAULT && this != CONTAINS && this != COMPUTE_IF_ABSENT;
+        if (changes && call.isAsked(NoteFields.AS_A_WHOLE)) {
+            call.log(Records.PUBLISH | Flags.SHARED, Channels.ADDITIONS);
         }
     }
 
@@ -121,7 +119,7 @@ public enum MapOperation implements Operation {
         } else if (this == CONDITIONAL) {
             conditional(call);
         } else if (this == CONTAINS || this == GET_OR_DEFAULT && result == call.second) {
-            ask(call, NoteFields.FOR_PRESENCE);
+            call.ask(NoteFields.FOR_PRESENCE);
             log(call, this == CONTAINS ? Records.KEY_PRESENT : Records.KEY_READ | Flags.BLIND, call.result, 0);
         } else if (this == PUT) {
             log(call, call.site.is(Traits.DISCARDED) ? Records.KEY_WRITE : Records.KEY_UPDATE, given, returned);
@@ -147,7 +145,7 @@ public enum MapOperation implements Operation {
         if (call.result == 0 && call.second != null) {
             log(call, Records.KEY_READ | Flags.BLIND, 0, 0);
         } else if (call.result == 0) {
-            ask(call, NoteFields.FOR_PRESENCE);
+            call.ask(NoteFields.FOR_PRESENCE);
             log(call, Records.KEY_PRESENT, adds ? 1 : 0, 0);
         } else if (adds) {
             log(call, Records.KEY_UPDATE, PRESENT, 0);

@@ -4,7 +4,7 @@ import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Site;
 
 /** A family of JDK classes whose methods mean the same things. */
-enum Model {
+public enum Model {
     LOCK,
     READ_LOCK,
     STAMPED_LOCK,
@@ -21,6 +21,7 @@ enum Model {
     ADDER,
     PHASER,
     FUTURE,
+    PROMISE,
     MAP,
     KEY_SET,
     QUEUE,
@@ -30,12 +31,15 @@ enum Model {
     CONCURRENT_VIEW,
     /** A collection, builder or formatter with no synchronisation of its own, or a view of one. */
     CONTAINER,
+    /** An entry of a map, which may write through to it. */
+    ENTRY,
     SYNCHRONIZED_CONTAINER,
     CONCURRENT_CONTAINER,
     THREAD,
     RUNTIME,
     EXECUTOR,
     STREAM,
+    REFERENCE_QUEUE,
     SECURE_RANDOM,
     /** Any other JDK class whose instances may change. */
     UNKNOWN;
@@ -44,9 +48,23 @@ enum Model {
     boolean standsForAnother() {
         return switch (this) {
             case LOCK, READ_LOCK, STAMPED_LOCK, LATCH, SEMAPHORE, KEY_SET, QUEUE, LOCK_FREE_QUEUE, CONCURRENT_VIEW,
-                    CONTAINER, SYNCHRONIZED_CONTAINER, CONCURRENT_CONTAINER -> true;
+                    CONTAINER, ENTRY, SYNCHRONIZED_CONTAINER, CONCURRENT_CONTAINER -> true;
             default -> false;
         };
+    }
+
+    /** Whether it counts also where the JDK uses it for ends of its own. */
+    boolean synchronises() {
+        return switch (this) {
+            case CONTAINER, ENTRY, SYNCHRONIZED_CONTAINER, UNKNOWN, STREAM, EXECUTOR, PROMISE, REFERENCE_QUEUE,
+                    SECURE_RANDOM, RUNTIME -> false;
+            default -> true;
+        };
+    }
+
+    /** Whether it is a collection that threads may use at once, with no monitor. */
+    boolean isConcurrentCollection() {
+        return this == MAP || this == QUEUE || this == LOCK_FREE_QUEUE || this == CONCURRENT_CONTAINER;
     }
 
     /** What the method that a site calls means on this class, or null. */
@@ -83,7 +101,13 @@ enum Model {
             case EXECUTOR:
                 return ObjectOperation.ofExecutor(site);
             case STREAM:
-                return StreamOperation.of(site.name);
+                return ObjectOperation.STEP;
+            case ENTRY:
+                return site.name.equals("setValue") ? ContainerOperation.of(this, info, site) : null;
+            case PROMISE:
+                return PromiseOperation.of(site);
+            case REFERENCE_QUEUE:
+                return site.name.equals("poll") || site.name.equals("remove") ? ObjectOperation.COLLECT : null;
             case SECURE_RANDOM:
                 return site.name.startsWith("next") ? ObjectOperation.RANDOM : null;
             default:

@@ -8,83 +8,58 @@ import racewit.runtime.state.Field;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Memory;
+import racewit.runtime.vm.ModelledClasses;
+import racewit.runtime.vm.Native;
 
-/**
- * The table of JDK classes and their models. A class has the model of its nearest ancestor in the table.
- *
- * <p>The classes that the agent traces on the inside, such as the executors, have no model of their own.
- */
+/** Finds the model of a class, which is that of its nearest ancestor that has one. */
 public final class Models {
-    private static final String CONCURRENT = "java.util.concurrent.";
     private static final Map<String, Model> BY_CLASS = new HashMap<>();
     /** The fields by which views, iterators, wrappers and locks reach the object that they stand for. */
     private static final String[] LINKS = {"sync", "this$0", "this$1", "root", "parent", "m", "c", "map", "val$c", "i"};
     private static final int MAX_LINKS = 8;
-    /** The packages and classes whose instances do not change, or only in ways that hand nothing over. */
-    private static final String[] INERT = {
-        "java.lang.", "java.math.", "java.time.", "java.util.function.", "java.util.stream.", "java.util.regex.",
-        "java.util.ImmutableCollections", "java.util.Collections$", "java.util.Optional", "java.util.Locale",
-        "java.util.UUID", "java.util.KeyValueHolder", "java.util.Comparator", "java.nio.charset.", "java.net.UR",
-        "java.util.concurrent.", "java.util.Timer", "java.util.logging.Level", "sun.nio.cs.", "sun.nio.fs.UnixPath",
-        "jdk.internal.", "jdk.proxy", "com.sun.proxy",
-    };
-
     static {
-        add(Model.LOCK, CONCURRENT + "locks.", "ReentrantLock", "ReentrantReadWriteLock$WriteLock");
-        add(Model.READ_LOCK, CONCURRENT + "locks.", "ReentrantReadWriteLock$ReadLock", "StampedLock$ReadLockView");
-        add(Model.LOCK, CONCURRENT + "locks.", "StampedLock$WriteLockView");
-        add(Model.STAMPED_LOCK, CONCURRENT + "locks.", "StampedLock");
-        add(Model.SYNCHRONIZER, CONCURRENT + "locks.", "AbstractQueuedSynchronizer", "AbstractQueuedLongSynchronizer");
-        add(Model.LATCH, CONCURRENT, "CountDownLatch");
-        add(Model.SEMAPHORE, CONCURRENT, "Semaphore");
-        add(Model.ATOMIC, CONCURRENT + "atomic.Atomic", "Boolean", "Integer", "Long", "Reference", "StampedReference",
-                "MarkableReference");
-        add(Model.ATOMIC_ARRAY, CONCURRENT + "atomic.Atomic", "IntegerArray", "LongArray", "ReferenceArray");
-        add(Model.FIELD_UPDATER, CONCURRENT + "atomic.Atomic", "IntegerFieldUpdater", "LongFieldUpdater",
-                "ReferenceFieldUpdater");
-        add(Model.ADDER, CONCURRENT + "atomic.", "Striped64");
-        add(Model.VAR_HANDLE, "java.lang.invoke.", "VarHandle");
-        add(Model.UNSAFE, "", "sun.misc.Unsafe", "jdk.internal.misc.Unsafe");
-        add(Model.REFLECTED_FIELD, "java.lang.reflect.", "Field");
-        add(Model.PHASER, CONCURRENT, "Phaser");
-        add(Model.FUTURE, CONCURRENT, "FutureTask");
-        add(Model.MAP, CONCURRENT, "ConcurrentHashMap");
-        add(Model.KEY_SET, CONCURRENT, "ConcurrentHashMap$KeySetView");
-        add(Model.QUEUE, CONCURRENT, "LinkedBlockingQueue", "ArrayBlockingQueue");
-        add(Model.LOCK_FREE_QUEUE, CONCURRENT, "ConcurrentLinkedQueue");
-        add(Model.CONCURRENT_VIEW, CONCURRENT, "ConcurrentHashMap$CollectionView", "ConcurrentHashMap$BaseIterator",
-                "LinkedBlockingQueue$Itr", "ArrayBlockingQueue$Itr", "ConcurrentLinkedQueue$Itr");
-        add(Model.CONCURRENT_CONTAINER, CONCURRENT, "CopyOnWriteArrayList", "CopyOnWriteArraySet",
-                "ConcurrentSkipListMap", "ConcurrentSkipListSet", "ConcurrentLinkedDeque");
-        add(Model.CONTAINER, "java.util.", "ArrayList", "LinkedList", "ArrayDeque", "PriorityQueue", "HashMap",
-                "TreeMap", "IdentityHashMap", "WeakHashMap", "EnumMap", "HashSet", "TreeSet", "EnumSet", "BitSet",
-                "Arrays$ArrayList", "Calendar", "Date", "Formatter", "StringJoiner", "Scanner", "SplittableRandom",
-                "regex.Matcher", "Collections$UnmodifiableCollection", "Collections$UnmodifiableMap",
-                "Collections$SetFromMap");
-        add(Model.CONTAINER, "java.", "lang.StringBuilder", "nio.Buffer", "text.Format", "security.MessageDigest");
-        add(Model.UNKNOWN, "java.", "text.ChoiceFormat", "text.ListFormat",
-                "time.format.DateTimeFormatter$ClassicFormat");
-        add(Model.SYNCHRONIZED_CONTAINER, "java.", "util.Vector", "util.Hashtable", "lang.StringBuffer",
-                "util.Collections$SynchronizedCollection", "util.Collections$SynchronizedMap");
-        add(Model.THREAD, "java.lang.", "Thread");
-        add(Model.RUNTIME, "java.lang.", "Runtime");
-        add(Model.EXECUTOR, CONCURRENT, "AbstractExecutorService", "Executors$DelegatedExecutorService",
-                "ThreadPerTaskExecutor", "CompletableFuture", "ForkJoinTask", "ExecutorCompletionService");
-        add(Model.EXECUTOR, "java.util.", "Timer");
-        add(Model.UNKNOWN, "java.io.", "ByteArrayOutputStream", "ByteArrayInputStream", "StringWriter",
-                "StringReader", "CharArrayWriter", "CharArrayReader");
-        add(Model.STREAM, "java.", "io.InputStream", "io.OutputStream", "io.Reader", "io.Writer", "io.File",
-                "io.RandomAccessFile", "net.Socket", "net.ServerSocket", "net.DatagramSocket",
-                "nio.channels.spi.AbstractInterruptibleChannel", "nio.channels.Selector", "util.logging.Logger");
-        add(Model.SECURE_RANDOM, "java.security.", "SecureRandom");
+        add(Model.LOCK, ModelledClasses.LOCK);
+        add(Model.READ_LOCK, ModelledClasses.READ_LOCK);
+        add(Model.STAMPED_LOCK, ModelledClasses.STAMPED_LOCK);
+        add(Model.SYNCHRONIZER, ModelledClasses.SYNCHRONIZER);
+        add(Model.LATCH, ModelledClasses.LATCH);
+        add(Model.SEMAPHORE, ModelledClasses.SEMAPHORE);
+        add(Model.ATOMIC, ModelledClasses.ATOMIC);
+        add(Model.ATOMIC_ARRAY, ModelledClasses.ATOMIC_ARRAY);
+        add(Model.FIELD_UPDATER, ModelledClasses.FIELD_UPDATER);
+        add(Model.VAR_HANDLE, ModelledClasses.VAR_HANDLE);
+        add(Model.UNSAFE, ModelledClasses.UNSAFE);
+        add(Model.REFLECTED_FIELD, ModelledClasses.REFLECTED_FIELD);
+        add(Model.ADDER, ModelledClasses.ADDER);
+        add(Model.PHASER, ModelledClasses.PHASER);
+        add(Model.FUTURE, ModelledClasses.FUTURE);
+        add(Model.PROMISE, ModelledClasses.PROMISE);
+        add(Model.MAP, ModelledClasses.MAP);
+        add(Model.KEY_SET, ModelledClasses.KEY_SET);
+        add(Model.QUEUE, ModelledClasses.QUEUE);
+        add(Model.LOCK_FREE_QUEUE, ModelledClasses.LOCK_FREE_QUEUE);
+        add(Model.CONCURRENT_VIEW, ModelledClasses.CONCURRENT_VIEW);
+        add(Model.CONCURRENT_CONTAINER, ModelledClasses.CONCURRENT_CONTAINER);
+        add(Model.CONTAINER, ModelledClasses.CONTAINER);
+        add(Model.SYNCHRONIZED_CONTAINER, ModelledClasses.SYNCHRONIZED_CONTAINER);
+        add(Model.THREAD, ModelledClasses.THREAD);
+        add(Model.RUNTIME, ModelledClasses.RUNTIME);
+        add(Model.EXECUTOR, ModelledClasses.EXECUTOR);
+        add(Model.STREAM, ModelledClasses.STREAM);
+        add(Model.REFERENCE_QUEUE, ModelledClasses.REFERENCE_QUEUE);
+        add(Model.SECURE_RANDOM, ModelledClasses.SECURE_RANDOM);
+        add(Model.UNKNOWN, ModelledClasses.UNKNOWN);
     }
 
     private Models() {
     }
 
-    private static void add(Model model, String prefix, String... names) {
-        for (String name : names) {
-            BY_CLASS.put(prefix + name, model);
+    private static void add(Model model, String names) {
+        String prefix = "";
+        for (String name : names.split(" ")) {
+            int dot = name.lastIndexOf('.');
+            prefix = dot == 0 ? prefix : name.substring(0, dot);
+            BY_CLASS.put(prefix + name.substring(dot), model);
         }
     }
 
@@ -118,7 +93,10 @@ public final class Models {
         if (jdk != info || info.elementType != 0 || info.type().isHidden() || info.type().isEnum()) {
             return null;
         }
-        return isView(info) ? Model.CONTAINER : isInert(info) ? null : Model.UNKNOWN;
+        if (Map.Entry.class.isAssignableFrom(info.type())) {
+            return Model.ENTRY;
+        }
+        return isView(info) ? Model.CONTAINER : mayHoldData(info) ? Model.UNKNOWN : null;
     }
 
     /** Whether it is a view or an iterator of a collection. Each call finds out which collection that is. */
@@ -129,13 +107,10 @@ public final class Models {
         return iterates && info.name.startsWith("java.util.") && linkOf(info, Model.CONTAINER) != 0;
     }
 
-    private static boolean isInert(ClassInfo info) {
-        for (String prefix : INERT) {
-            if (info.name.startsWith(prefix)) {
-                return true;
-            }
-        }
-        return Map.Entry.class.isAssignableFrom(info.type()) || Throwable.class.isAssignableFrom(info.type());
+    /** Of the concurrent classes and of streams, all that matters is traced. */
+    private static boolean mayHoldData(ClassInfo info) {
+        return !Native.isSelfContained(info.name) && !info.synchronises && !info.name.startsWith("java.util.stream.")
+                && !Throwable.class.isAssignableFrom(info.type()) && !java.lang.reflect.Proxy.isProxyClass(info.type());
     }
 
     private static long linkOf(ClassInfo info, Model model) {
@@ -182,6 +157,19 @@ public final class Models {
         return false;
     }
 
+    /** Whether a call to a synchronised container, or to a view of one, takes this monitor. */
+    static boolean isGuardedBy(Object container, Object monitor) {
+        Object target = container;
+        for (int i = 0; i < MAX_LINKS && target != null; i++) {
+            Binding.Table table = tableOf(ClassInfo.of(target.getClass()));
+            if (target == monitor || table.mutex != 0 && Memory.UNSAFE.getReference(target, table.mutex) == monitor) {
+                return true;
+            }
+            target = table.behind == 0 ? null : Memory.UNSAFE.getReference(target, table.behind);
+        }
+        return false;
+    }
+
     static Model modelOf(Object object) {
         return tableOf(ClassInfo.of(object.getClass())).model;
     }
@@ -191,7 +179,7 @@ public final class Models {
             case "java.util.concurrent.locks.LockSupport":
                 return ThreadOperation.UNPARK;
             case "java.nio.file.Files":
-                return StreamOperation.of(site.name);
+                return ObjectOperation.STEP;
             case "java.util.concurrent.CompletableFuture":
                 return ObjectOperation.ofExecutor(site);
             case "java.lang.System":

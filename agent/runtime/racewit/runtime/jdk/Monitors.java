@@ -12,6 +12,7 @@ import racewit.runtime.state.Site;
 import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.IdentityList;
 import racewit.runtime.vm.Records;
+import racewit.runtime.vm.Traits;
 
 /** One thread's entries to monitors and exits from them. */
 public final class Monitors {
@@ -19,14 +20,15 @@ public final class Monitors {
     static final long SLOT = 0;
 
     private final ProgramThread thread;
-    /** The synchronized methods that are running, innermost last. */
+    /** The synchronized methods that are running, innermost last. Null is a monitor that a model stands for. */
     private Object[] monitors = new Object[0];
     private int[] sites = new int[0];
     private int depth;
+    private int jdkSections;
     /** An entry for each hold on a monitor. */
     private final IdentityList<Shadow> held = new IdentityList<>();
 
-    /** The block that is being entered. */
+    /** The block that is being entered. It has no site if a model stands for it. */
     private Object monitor;
     private Site entering;
     private int visit;
@@ -37,7 +39,12 @@ public final class Monitors {
 
     @ForceInline
     public void beforeBlock(Object object, Site site) {
-        visit = thread.step(site);
+        if (site.is(Traits.SYNCHRONISATION_ONLY) && object != null && callTaking(object) != null) {
+            entering = null;
+            monitor = object;
+            return;
+        }
+        visit = step(site);
         if (object != null) {
             entering = site;
             monitor = object;
@@ -50,14 +57,21 @@ public final class Monitors {
         if (monitor != null) {
             Object entered = monitor;
             monitor = null;
-            acquired(entered, entering, visit);
+            if (entering == null) {
+                leaveToModel(entered);
+            } else {
+                acquired(entered, entering, visit);
+            }
         }
     }
 
     /** The hook comes after the instruction, which keeps the method's monitors balanced for the JIT. */
     @ForceInline
     public void afterBlock(Object object, Site site) {
-        int number = thread.step(site);
+        if (site.is(Traits.SYNCHRONISATION_ONLY) && callTaking(object) != null) {
+            return;
+        }
+        int number = step(site);
         released(object, site, number, Flags.LATE);
         Scheduling.after(thread, site, number);
         thread.log.flushIfDue();
@@ -66,13 +80,17 @@ public final class Monitors {
     /** The JVM has taken the monitor already. If it is not this step's turn, the thread gives it back until it is. */
     @ForceInline
     public void enterMethod(Object object, Site site) {
-        int number = thread.step(site);
-        if (thread.isSteered()) {
-            Scheduling.get().entered(thread, object, held.lastIndexOf(Shadows.of(object)) >= 0, site, number);
-        }
         if (depth == monitors.length) {
             monitors = Arrays.copyOf(monitors, 2 * depth + 4);
             sites = Arrays.copyOf(sites, monitors.length);
+        }
+        if (site.is(Traits.SYNCHRONISATION_ONLY) && leaveToModel(object)) {
+            sites[depth++] = site.method;
+            return;
+        }
+        int number = step(site);
+        if (thread.isSteered() || site.isWatched) {
+            Scheduling.get().entered(thread, object, held.lastIndexOf(Shadows.of(object)) >= 0, site, number);
         }
         acquired(object, site, number);
         monitors[depth] = object;
@@ -85,17 +103,64 @@ public final class Monitors {
             return;
         }
         Object object = monitors[--depth];
+        if (object == null) {
+            return;
+        }
         monitors[depth] = null;
-        int number = thread.step(site);
+        int number = step(site);
         Scheduling.before(thread, site, number, null, 0);
         released(object, site, number, 0);
         Scheduling.after(thread, site, number);
         Scheduling.get().leaving(object);
     }
 
+    @ForceInline
+    private int step(Site site) {
+        if (thread.passed != null && site.is(Traits.SYNCHRONISATION_ONLY)) {
+            thread.passed.endLatest();
+        }
+        return thread.step(site);
+    }
+
+    /** The running call to a synchronised container that takes this monitor, or null. */
+    @DontInline
+    private Call callTaking(Object object) {
+        Call call = thread.call;
+        while (call != null && !(call.binding.operation instanceof ContainerOperation it && it.takes(call, object))) {
+            call = call.outer;
+        }
+        return call;
+    }
+
+    /** Tells such a call that it has the monitor. Gives whether there is one. */
+    private boolean leaveToModel(Object object) {
+        Call call = callTaking(object);
+        if (call != null) {
+            call.binding.operation.point(call, object);
+        }
+        return call != null;
+    }
+
+    /** Whether the JDK's own code holds a monitor. */
+    boolean isInJdkSection() {
+        return jdkSections > 0;
+    }
+
+    /** What the JDK does to a synchronised wrapper, it may do to the container inside, where nothing is traced. */
+    @DontInline
+    private void enterJdkSection(Object object, ClassInfo info, Site site) {
+        jdkSections++;
+        Object inside = Models.tableOf(info).mutex == 0 ? object : Models.behind(object);
+        if (inside != object && (thread.passed == null || !thread.passed.has(inside))) {
+            Shadow shadow = Shadows.of(inside);
+            Functions.access(thread, Records.MUTATE, site, shadow,
+                    shadow.containerName(ClassInfo.of(inside.getClass())));
+        }
+    }
+
     /** The step at which the thread is entering a block, or 0. */
     long enteringStep() {
-        return monitor == null ? 0 : Log.step(entering, visit);
+        return monitor == null || entering == null ? 0 : Log.step(entering, visit);
     }
 
     /** Notes a hold on a monitor. */
@@ -120,8 +185,16 @@ public final class Monitors {
             thread.log.after(shadow.releaseStamp());
         }
         hold(shadow);
-        thread.log.sampleStack(site, number)
-                .addInline(Records.ACQUIRE, site, number, shadow.id, nameOf(object, info), SLOT, 0, 0);
+        boolean isInJdk = site.is(Traits.SYNCHRONISATION_ONLY);
+        // There, a stack is of use only to a deadlock.
+        if (!isInJdk || thread.locks > jdkSections + 1) {
+            thread.log.sampleStack(site, number);
+        }
+        thread.log.addInline(Records.ACQUIRE | (isInJdk ? Console.blindness(site, object) : 0), site, number, shadow.id,
+                nameOf(object, info), SLOT, 0, 0);
+        if (isInJdk) {
+            enterJdkSection(object, info, site);
+        }
         Scheduling.after(thread, site, number);
     }
 
@@ -131,6 +204,7 @@ public final class Monitors {
         ClassInfo info = ClassInfo.of(object.getClass());
         Shadow shadow = Shadows.of(object, info);
         letGo(shadow);
+        jdkSections -= site.is(Traits.SYNCHRONISATION_ONLY) ? 1 : 0;
         shadow.touch(thread, null);
         thread.log.addInline(Records.RELEASE | flags, site, number, shadow.id, nameOf(object, info), SLOT, 0, 0);
         if (held.lastIndexOf(shadow) < 0) {

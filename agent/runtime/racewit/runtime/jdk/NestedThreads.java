@@ -10,6 +10,7 @@ import racewit.runtime.state.LogicalThread;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
+import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.NoteFields;
 import racewit.runtime.vm.PlanCodes;
@@ -48,9 +49,8 @@ public final class NestedThreads {
         long target = site.initialised[0].statics().id;
         for (int i = site.initialised.length - 1; i >= 0; i--) {
             ClassInfo info = site.initialised[i];
-            // Initialisers that need each other can deadlock, also where one thread has run them all.
             if (info.initialiser == thread) {
-                thread.log.note(Records.SHARED, 0, 0, info.statics().id, 0, 0, NoteFields.TOUCHED, 0);
+                noteCycle(thread, info);
             }
             if (!thread.logical.hasUsed(info.useIndex()) || info.initialiser == thread) {
                 thread.logical.use(info.useIndex());
@@ -62,11 +62,24 @@ public final class NestedThreads {
         thread.lastUsePosition = thread.position();
         // Whatever comes next has waited for the initialiser, and must be stamped after it.
         thread.log.now();
-        Scheduling.get().afterUse(thread, site, visit);
+        Scheduling.get().mayYetBlock(thread, site, visit);
+    }
+
+    /** Initialisers that need each other can deadlock, also where one thread has run them all. */
+    private static void noteCycle(ProgramThread thread, ClassInfo running) {
+        thread.log.note(Records.SHARED, 0, 0, running.statics().id, 0, 0, NoteFields.TOUCHED, 0);
     }
 
     /** The JDK hands the thread something of a class that is initialised, where no instruction names that class. */
     public static void useByReflection(ProgramThread thread, Site site, Class<?> type) {
+        if (Memory.UNSAFE.shouldBeInitialized(type)) {
+            ClassInfo running = ClassInfo.peek(type);
+            if (running != null && running.initialiser == thread && !site.descriptor.contains("Z")) {
+                noteCycle(thread, running);
+                thread.log.add(Records.USE, site, 0, running.statics(), running.nameId(), 0, running.statics().id);
+            }
+            return;
+        }
         ClassInfo target = ClassInfo.of(type);
         for (ClassInfo info = target; info != null && !info.isJdk; info = info.parent) {
             if (!thread.logical.hasUsed(info.useIndex()) && Native.hasInitialiser(info.name)) {
@@ -152,6 +165,7 @@ public final class NestedThreads {
         private final Suspended outer;
         private final LogicalThread logical;
         private final Call call;
+        private final Passed passed;
         private final int hidden;
 
         Suspended(ProgramThread thread) {
@@ -160,6 +174,8 @@ public final class NestedThreads {
             isSubject = outer != null && (outer.isLeaf || outer.isSubject);
             logical = thread.logical;
             call = thread.call;
+            passed = thread.passed;
+            thread.passed = null;
             thread.suspended = this;
             thread.run(new LogicalThread());
             thread.call = null;
@@ -174,6 +190,7 @@ public final class NestedThreads {
             thread.suspended = outer;
             thread.run(logical);
             thread.call = call;
+            thread.passed = passed;
             thread.swapHidden(hidden);
         }
     }

@@ -17,6 +17,10 @@ public enum ObjectOperation implements Operation {
     IDENTITY_HASH,
     /** Gives a number that no seed of the agent's can make again. */
     RANDOM,
+    /** Only a step, at which a plan can hold the thread. What the call does is traced inside it. */
+    STEP,
+    /** May give a reference that the collector has cleared. */
+    COLLECT,
     /** Hands a task to an executor. It orders nothing by itself, but a report says where it happened. */
     SUBMIT;
 
@@ -97,6 +101,8 @@ public enum ObjectOperation implements Operation {
                     && result.getClass() == call.receiver.getClass()) {
                 Memory.UNSAFE.compareAndSetReference(result, offset, call.shadow, null);
             }
+        } else if (this == COLLECT && result != null) {
+            call.thread.log.now().add(Records.COLLECTED, call.site, 0, 0);
         } else if (this == RANDOM) {
             call.result = Inputs.feed(call.thread, call.site, call.visit, call.result);
             Inputs.log(call.thread, call.site, call.visit, call.result);

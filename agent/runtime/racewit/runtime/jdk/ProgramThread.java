@@ -1,5 +1,6 @@
 package racewit.runtime.jdk;
 
+import java.lang.ref.WeakReference;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.record.LoggedThread;
@@ -24,6 +25,18 @@ public final class ProgramThread extends LoggedThread implements Blockable {
     public NestedThreads.Suspended suspended;
     /** The innermost modelled call that is running. */
     public Call call;
+    /** The innermost running call that has passed containers to the JDK. */
+    public Passed passed;
+
+    /** How deep it was hidden before the call that is not. */
+    public int suspendedHiding;
+
+    /** How many methods of streams it is in, from the first of the console's on. */
+    public int consoleDepth;
+
+    /** The maps whose entries it has asked for, the latest first. */
+    final WeakReference<?>[] maps = new WeakReference<?>[Elements.MAPS];
+
     /** The id of the synchroniser that it is calling by reflection or a method handle, or 0. */
     public long indirectReceiver;
     /** The replaced call whose NullPointerException is about to be made. */

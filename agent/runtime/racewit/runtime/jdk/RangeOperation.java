@@ -6,16 +6,16 @@ import racewit.runtime.record.Ownership;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
+import racewit.runtime.state.LoopTrail;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
-import racewit.runtime.vm.Native;
 import racewit.runtime.vm.Records;
 
 /** {@code System.arraycopy} and the methods of {@code Arrays}: a range that is read, and one that is written. */
 public final class RangeOperation implements Operation {
-    /** Of a longer range, only so many elements at each end are logged. */
+    /** Of a longer range, so many elements at each end are logged, and one record stands for the middle. */
     private static final int MAX_ELEMENTS = 2048;
     /** On an array that one thread owns, a longer range is summarised even where the site is not hot. */
     private static final int MAX_OWNED_ELEMENTS = 256;
@@ -128,6 +128,11 @@ public final class RangeOperation implements Operation {
             boolean writes = kind == Records.WRITE;
             if (to - from > MAX_OWNED_ELEMENTS && shadow.owner == thread.number && Agent.summarising) {
                 Ownership.remember(thread, call.site, visit, shadow, to - 1, writes);
+                LoopTrail trail = shadow.extras().ownTrail(writes);
+                trail.progress = thread.progress;
+                trail.stride = 1;
+                trail.trips = to - from;
+                trail.accesses = 0;
                 return;
             }
             if (Ownership.skip(thread, call.site, visit, shadow, to - 1, writes)) {
@@ -135,16 +140,16 @@ public final class RangeOperation implements Operation {
             }
             call.site.credit -= shadow.owner == thread.number ? to - from : 0;
             ClassInfo info = ClassInfo.of(array.getClass());
-            int head = kind | thread.flagsAt(call.site) | call.lateness();
+            int flags = thread.flagsAt(call.site) | call.lateness();
             shadow.lock(thread);
             for (int index = from; index < to; index++) {
                 if (index == from + MAX_ELEMENTS && index < to - MAX_ELEMENTS && Agent.summarising) {
-                    Native.omit("of bulk operations on more than " + 2 * MAX_ELEMENTS + " shared array elements, "
-                            + "only those at each end were checked (agent option detail=full checks all)");
+                    thread.log.now().add((writes ? Records.WRITE_RANGE : Records.READ_RANGE) | flags, call.site, visit,
+                            shadow.id, info.nameId(), index, to - MAX_ELEMENTS, 0);
                     index = to - MAX_ELEMENTS;
                 }
                 long value = info.readElement(array, index);
-                thread.log.access(head, call.site, visit, shadow, info.nameId(), index, value, Log.UNKNOWN);
+                thread.log.access(kind | flags, call.site, visit, shadow, info.nameId(), index, value, Log.UNKNOWN);
             }
             shadow.unlock(thread);
         }

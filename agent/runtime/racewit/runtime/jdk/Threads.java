@@ -1,5 +1,11 @@
 package racewit.runtime.jdk;
 
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import jdk.internal.vm.annotation.DontInline;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.state.Agent;
@@ -32,6 +38,8 @@ public final class Threads {
     /** Null unless someone must hear of new threads. */
     public static Observer observer;
 
+    private static boolean hasLoadedExecutors;
+
     private Threads() {
     }
 
@@ -44,6 +52,9 @@ public final class Threads {
         ProgramThread child = new ProgramThread(javaThread, NestedThreads.childOf(parent), parent.silence != 0);
         child.servesTestRunner = !Tests.haveBegun() && parent.logical.forks < STACKS_PER_THREAD && Native.isInRunner();
         enlargeStack(javaThread);
+        if (!hasLoadedExecutors && javaThread.getClass().getName().endsWith("VirtualThread")) {
+            loadExecutors(parent);
+        }
         ThreadTable.add(child);
         int ordinal = parent.logical.forks++;
         Shadow shadow = Shadows.of(javaThread);
@@ -59,6 +70,20 @@ public final class Threads {
             observer.forked(parent, child);
         }
         Scheduling.after(parent, site, visit);
+    }
+
+    /** A virtual thread's first sleep would load some of these at a moment when JDK 21 tells no agent. */
+    private static void loadExecutors(ProgramThread thread) {
+        thread.hide();
+        Class<?>[] hosts = {
+            Executors.class, ForkJoinPool.class, ForkJoinTask.class, FutureTask.class,
+            ScheduledThreadPoolExecutor.class, ThreadPoolExecutor.class,
+        };
+        for (Class<?> host : hosts) {
+            host.getNestMembers();
+        }
+        hasLoadedExecutors = true;
+        thread.show();
     }
 
     /** A thread that asks for a stack of its own size gets as much more room as the others. */

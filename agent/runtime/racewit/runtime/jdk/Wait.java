@@ -78,7 +78,8 @@ public final class Wait {
         int step = waits ? visit + 1 : visit;
         if (waits) {
             thread.log.now();
-            log(thread, set, Records.WAKE, site, step, threw ? Wakes.NOT_SIGNALLED : knowledge);
+            int blindness = Console.blindness(site, set.object);
+            log(thread, set, Records.WAKE | blindness, site, step, threw ? Wakes.NOT_SIGNALLED : knowledge);
         }
         if (interruptible) {
             Threads.unblocked(thread, 0, site, step, threw);

@@ -6,7 +6,6 @@ import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.LoopTrail;
 import racewit.runtime.state.Shadow;
-import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
@@ -78,7 +77,7 @@ public final class ArrayLoop {
     public boolean add(Object array, int first, int stride, int id) {
         Site site = Sites.peek(id);
         long last = first + (long) stride * (trips - 1);
-        if (site == null || Math.min(first, last) < 0 || array == null
+        if (site == null || site.isWatched || Math.min(first, last) < 0 || array == null
                 || Math.max(first, last) >= Array.getLength(array)) {
             return false;
         }
@@ -109,11 +108,7 @@ public final class ArrayLoop {
         if (shadow.owner != thread.number || site.credit > 0) {
             return false;
         }
-        ShadowExtras extras = shadow.extras();
-        if (extras.writeTrail == null) {
-            extras.readTrail = new LoopTrail();
-            extras.writeTrail = new LoopTrail();
-        }
+        shadow.extras().ownTrail(false);
         return true;
     }
 

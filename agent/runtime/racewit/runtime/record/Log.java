@@ -5,6 +5,7 @@ import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.Shadow;
+import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Buffer;
@@ -174,6 +175,7 @@ public final class Log {
             shadow.writer = me;
             shadow.writeStamp = freshStamp();
             shadow.writes++;
+            shadow.loggedWriteProgress = shadow.owner == me ? thread.progress : Long.MAX_VALUE;
             shadow.reader = 0;
         }
         Memory.UNSAFE.putLong(null, cursor + Row.STAMP * WORD, freshStamp());
@@ -254,6 +256,15 @@ public final class Log {
         stale = false;
         add(Records.STACK, site, visit, Native.stack(null));
         stale = wasStale;
+    }
+
+    /** Notes, once, that an object is used in this way. */
+    public void ask(Shadow shadow, long question) {
+        ShadowExtras extras = shadow.extras();
+        if ((extras.asked & question) == 0) {
+            extras.asked |= (int) question;
+            note(Records.ASKED, 0, 0, shadow.id, 0, 0, question, 0);
+        }
     }
 
     /** Logs a note, which has no place in the thread's order. */

@@ -22,6 +22,6 @@ public class LoggedThread extends ThreadState {
 
     @Override
     protected final void shares(Shadow shadow, Object base, int owner, long index) {
-        Ownership.share(this, shadow, base, owner, index);
+        Sharing.share(this, shadow, base, owner, index);
     }
 }

@@ -31,8 +31,8 @@ public interface Scheduler {
     default void mayBlock(ThreadState thread, Site site, int visit) {
     }
 
-    /** A step has asked for a class. The thread may yet block on its initialiser. */
-    default void afterUse(ThreadState thread, Site site, int visit) {
+    /** In place of {@link #after}, for a step that has only said that it wants a class or a future's result. */
+    default void mayYetBlock(ThreadState thread, Site site, int visit) {
     }
 
     /** A logical thread that no other started has begun. Its origin is one of the {@code PlanCodes}. */
@@ -51,7 +51,7 @@ public interface Scheduler {
     default void ended(ThreadState thread) {
     }
 
-    /** In place of {@link #before}, for a steered thread that has just entered a synchronized method. */
+    /** In place of {@link #before}, for a thread that may be held as it has just entered a synchronized method. */
     default void entered(ThreadState thread, Object monitor, boolean isAgain, Site site, int visit) {
     }
 

@@ -39,10 +39,10 @@ public final class StuckRunDetector {
     }
 
     /** Keeps looking for a standstill, for a replay, which may have no logs to watch. */
-    public static void watch() {
+    public static void watch(boolean wantsCycles) {
         while (!hasReportedStandstill) {
             Native.pause(PAUSE_MICROS);
-            check(LoggedThread.current().log, false);
+            check(LoggedThread.current().log, wantsCycles);
         }
     }
 

@@ -12,4 +12,6 @@ public abstract class CallTarget {
     }
 
     protected abstract boolean awaitsOthers();
+
+    protected abstract boolean takesReadLock();
 }

@@ -1,6 +1,7 @@
 package racewit.runtime.state;
 
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Modifier;
 import jdk.internal.vm.annotation.DontInline;
 import racewit.runtime.vm.Counter;
 import racewit.runtime.vm.Layout;
@@ -36,6 +37,8 @@ public final class ClassInfo {
     private final Shadow statics = new Shadow(null);
     private ClassInfo host;
     private Field[] fields;
+    private int instanceCellWords;
+    private int staticCellWords;
     private int nameId;
     private int monitorNameId;
     private int useIndex;
@@ -154,15 +157,31 @@ public final class ClassInfo {
                 return NO_FIELDS;
             }
             Field[] declared = new Field[texts.length / Layout.TEXTS];
+            boolean inherits = parent != null && parent.isJdk == isJdk && parent.shadowOffset > 0;
+            int ownWords = inherits ? parent.cellWords(false) : 0;
+            int staticWords = 0;
             for (int i = 0; i < declared.length; i++) {
                 int at = i * Layout.TEXTS;
-                declared[i] = new Field(this, texts[at + Layout.NAME], texts[at + Layout.DESCRIPTOR],
-                        Integer.parseInt(texts[at + Layout.MODIFIERS]));
+                int modifiers = Integer.parseInt(texts[at + Layout.MODIFIERS]);
+                Field field = new Field(this, texts[at + Layout.NAME], texts[at + Layout.DESCRIPTOR], modifiers,
+                        Modifier.isStatic(modifiers) ? staticWords : ownWords);
+                int words = field.isFinal || field.name.startsWith(Names.FIELDS) ? 0 : Owned.FIELD_WORDS;
+                staticWords += field.isStatic ? words : 0;
+                ownWords += field.isStatic ? 0 : words;
+                declared[i] = field;
             }
+            instanceCellWords = ownWords;
+            staticCellWords = staticWords;
             Memory.UNSAFE.storeFence();
             fields = declared;
         }
         return fields;
+    }
+
+    /** How long {@link Owned#cells} must be for its static fields, or for those of an instance. */
+    public int cellWords(boolean ofStatics) {
+        declaredFields();
+        return ofStatics ? staticCellWords : instanceCellWords;
     }
 
     /** Looks a field up as the JVM does: here, then in the interfaces, then in the superclass. */

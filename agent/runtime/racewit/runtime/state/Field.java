@@ -15,9 +15,13 @@ public final class Field {
     public final boolean isStatic;
     public final boolean isFinal;
     public final boolean isVolatile;
+
+    /** Where its words begin among an object's {@link Owned#cells}. */
+    public final int cell;
     private int nameId;
 
-    Field(ClassInfo declaring, String name, String descriptor, int modifiers) {
+    Field(ClassInfo declaring, String name, String descriptor, int modifiers, int cell) {
+        this.cell = cell;
         this.declaring = declaring;
         this.name = name;
         this.descriptor = descriptor;

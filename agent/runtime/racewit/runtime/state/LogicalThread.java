@@ -1,6 +1,7 @@
 package racewit.runtime.state;
 
 import java.util.Arrays;
+import racewit.runtime.vm.PlanAim;
 
 /** A thread, a class initialiser or a test. It counts its own steps, so that their names hold on any thread. */
 public final class LogicalThread {
@@ -12,11 +13,15 @@ public final class LogicalThread {
     /** How many threads it has started. */
     public int forks;
 
+    /** Stands for who started it, and who started that one. */
+    public long lineage = PlanAim.ROOT;
+
     private long[] usedClasses = NO_CLASSES;
 
     /** A started thread comes after every class initialiser that this logical thread has waited for. */
     public LogicalThread child() {
         LogicalThread child = new LogicalThread();
+        child.lineage = lineage * PlanAim.GENERATION + forks + 1;
         child.usedClasses = usedClasses.clone();
         return child;
     }

@@ -6,7 +6,7 @@ public final class LoopTrail {
     public long progress;
     public int stride;
     public int trips;
-    /** How many accesses each trip makes. */
+    /** How many accesses each trip makes; 0 for a bulk operation, which is one step. */
     public int accesses;
 
     /** How many trips before the one to the element {@code last} it was at {@code index}; 0 if it was not. */

@@ -39,6 +39,9 @@ public final class Shadow extends Owned {
     public int writer;
     public long writeStamp;
     public int writes;
+
+    /** The owner's {@link ThreadState#progress} at that write. What it wrote unlogged before may be overwritten. */
+    public long loggedWriteProgress;
     /** A bit for each part of it that has been written since it was shared. */
     private char rewritten;
     /** How many reads by several threads have taken the lock since anything else did. */
@@ -59,7 +62,7 @@ public final class Shadow extends Owned {
     private volatile int holder;
 
     public Shadow(Object object) {
-        super(object, 0);
+        super(object, 0, NOT_NEW);
         ThreadState thread = ThreadState.current();
         id = thread == null ? reserveIds(1) : thread.nextObjectId();
     }
@@ -182,6 +185,10 @@ public final class Shadow extends Owned {
         }
         reads = 0;
         return number == thread.number || Memory.UNSAFE.compareAndSetInt(this, HOLDER, 0, thread.number);
+    }
+
+    public boolean isHeldBy(ThreadState thread) {
+        return holder == thread.number;
     }
 
     /** Whether an access by this thread would now follow another thread's. */

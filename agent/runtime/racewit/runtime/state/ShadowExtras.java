@@ -1,5 +1,7 @@
 package racewit.runtime.state;
 
+import java.lang.ref.WeakReference;
+
 /** The part of a shadow that only threads, synchronisers and a few other objects need. */
 public final class ShadowExtras {
     /** A thread's: whether it has been unparked since it last parked. */
@@ -10,8 +12,17 @@ public final class ShadowExtras {
     public boolean counted;
     /** A lock's: whether a thread has tried it and found it taken. */
     public boolean wasBusy;
-    /** A map's: the questions that a note has been logged for, as bits. */
+    /** The uses that a note has been logged for, as bits. */
     public int asked;
+
+    /** A container's: a bit for each thread that is known to replace its elements. */
+    public long replacers;
+
+    /** A file descriptor's: the number of what it leads to, once that is known. */
+    public long channel;
+
+    /** A spliterator's: its concurrent collection. */
+    public WeakReference<Object> source;
     /** A JDK container's: its name in reports, where that is the name of a wrapper such as a HashSet. */
     public int nameId;
     /** An array's: the trails of the last array loops that read it and wrote it. */
@@ -22,6 +33,15 @@ public final class ShadowExtras {
 
     /** What a scheduler keeps of the threads that wait on the object. The object's lock guards it. */
     public Object waiters;
+
+    /** Makes both trails if need be. Only the array's owner asks. */
+    public LoopTrail ownTrail(boolean writes) {
+        if (writeTrail == null) {
+            readTrail = new LoopTrail();
+            writeTrail = new LoopTrail();
+        }
+        return trail(writes);
+    }
 
     /** Null if no array loop has been admitted. */
     public LoopTrail trail(boolean writes) {

@@ -1,6 +1,7 @@
 package racewit.runtime.state;
 
 import java.lang.invoke.MethodType;
+import java.util.Arrays;
 import java.util.StringJoiner;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.Stable;
@@ -37,6 +38,9 @@ public final class Site {
 
     /** How many more accesses to owned objects it logs. Racing updates only blur the limit. */
     public int credit = WARM_UP;
+    /** Whether the scheduler must hear of every visit, by whichever thread. */
+    public boolean isWatched;
+
     /** Where the fast path on shared objects finds the shadow: the offset of its field, or 0. */
     public long home;
     /** Likewise, for the fast path on owned objects: 0 until the site is hot, or -1 if it has no such path. */
@@ -70,7 +74,16 @@ public final class Site {
         name = texts[Layout.NAME];
         descriptor = texts[Layout.DESCRIPTOR];
         signature = name.concat(descriptor);
-        stacks = is(Traits.SILENT) ? StackBudget.NONE : StackBudget.of(place);
+        boolean isJdkMonitor = is(Traits.SYNCHRONISATION_ONLY) && name.isEmpty();
+        stacks = is(Traits.SILENT) && !isJdkMonitor ? StackBudget.NONE : StackBudget.of(place);
+    }
+
+    /** Closes its fast paths, if it has one of these keys. They are sorted. */
+    void watchIfAmong(long[] keys) {
+        if (Arrays.binarySearch(keys, key) >= 0) {
+            isWatched = true;
+            credit = Integer.MAX_VALUE;
+        }
     }
 
     public String superSignature() {
@@ -89,6 +102,10 @@ public final class Site {
     /** Whether its call is one that waits until another thread has done something. */
     public boolean awaitsOthers() {
         return name.startsWith("park") || target != null && target.awaitsOthers();
+    }
+
+    public boolean takesReadLock() {
+        return target != null && target.takesReadLock();
     }
 
     public boolean is(int trait) {

@@ -1,5 +1,6 @@
 package racewit.runtime.state;
 
+import java.util.Arrays;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.Stable;
 import racewit.runtime.vm.Traits;
@@ -12,6 +13,8 @@ public final class Sites {
     private static final int PAGE_BITS = 12;
     @Stable
     private static final Site[][] PAGES = new Site[1 << Traits.NUMBER_BITS - PAGE_BITS][];
+
+    private static long[] watched = {};
 
     private Sites() {
     }
@@ -34,9 +37,23 @@ public final class Sites {
 
     private static synchronized Site add(Site site) {
         if (peek(site.id) == null) {
+            site.watchIfAmong(watched);
             set(site.id, site);
         }
         return peek(site.id);
+    }
+
+    /** Has the scheduler hear of every visit to the sites with these keys. */
+    public static synchronized void watch(long[] keys) {
+        watched = keys.clone();
+        Arrays.sort(watched);
+        for (Site[] page : PAGES) {
+            for (int i = 0; page != null && i < page.length; i++) {
+                if (page[i] != null) {
+                    page[i].watchIfAmong(watched);
+                }
+            }
+        }
     }
 
     /** Forgets the sites of an unloaded class, whose numbers are about to be used again. Its code is gone with it. */

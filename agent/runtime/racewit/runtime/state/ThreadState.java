@@ -192,7 +192,7 @@ public abstract class ThreadState {
     /** Whether its next so many steps at a site need only be counted, where nothing is recorded. */
     public final boolean isFreeAt(Site site, int steps) {
         Steering steering = logical.steering;
-        return !isInCall() && (steering == null || steering.isFree(site, steps));
+        return !isInCall() && !site.isWatched && (steering == null || steering.isFree(site, steps));
     }
 
     public final boolean isSteered() {

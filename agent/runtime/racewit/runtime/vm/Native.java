@@ -43,6 +43,15 @@ public final class Native {
     /** Whether the class of this name is part of a test runner or a like framework. */
     public static native boolean isFramework(String name);
 
+    /** Whether the JDK's class of this name hands nothing of the program's over. */
+    public static native boolean isSelfContained(String name);
+
+    /** The number of the file or the connection behind a descriptor; 0 if it leads out of this JVM. */
+    public static native long channelOf(int descriptor);
+
+    /** That of the file or the folder at a path; 0 if there is none. */
+    public static native long channelAt(String path);
+
     /** Whether the agent has added its field to a class of this name. */
     public static native boolean hasShadowField(String name);
 
@@ -98,10 +107,19 @@ public final class Native {
     public static native long cpuTime(Thread thread);
 
     /** Notes the stack of the next of a finding's threads. */
-    public static native void standsAt(Thread thread);
+    public static native void standsAt(Thread thread, String name);
 
-    /** Says how a replay went, and for how long it has held up a thread. */
-    public static native void settle(boolean reached, String message, long delayNanos);
+    /** Says how a replay went. */
+    public static native void settle(boolean reached, String message);
+
+    /** Says that it has held up a thread for so long. */
+    public static native void delayed(long nanos);
+
+    /** One of the tests that run apart has ended. What has been said since the last is its outcome. */
+    public static native void endTrial(long nanos);
+
+    /** Whether a thread is in native code, as it is while it waits for input. */
+    public static native boolean isInNative(Thread thread);
 
     /** Says that an exception ended a thread. */
     public static native void uncaught(String description);

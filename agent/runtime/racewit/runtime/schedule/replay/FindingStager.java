@@ -27,6 +27,7 @@ final class FindingStager implements Runnable {
     private final int kind;
     private final boolean swapped;
     private final boolean holds;
+    private final boolean awaitsHang;
     private final boolean isStored = TestReplay.isStored();
     private final long patience;
     private final String finding;
@@ -41,20 +42,27 @@ final class FindingStager implements Runnable {
         recordedJava = flat.text(PlanHeader.JAVA_VERSION);
         kind = flat.number(PlanHeader.ENDING);
         swapped = flat.number(PlanHeader.IS_SWAPPED) != 0;
+        awaitsHang = flat.number(PlanHeader.AWAITS_HANG) != 0;
         holds = flat.number(PlanHeader.HOLDS) != 0;
         long usual = GRACE + SLOWDOWN * Math.min(flat.words[PlanHeader.MILLIS], Integer.MAX_VALUE) * MILLIS;
         patience = Debugger.option() != null ? Long.MAX_VALUE : isStored ? TestReplay.PATIENCE : usual;
     }
 
     void begin() {
+        if (kind == Endings.STEERED) {
+            replay.steerer.begin();
+            replay.releaseUntil("the run was steered, but did not get to the " + finding + hint());
+        }
         AgentThreads.start(this);
     }
 
     @Override
     public void run() {
-        direct();
+        if (kind != Endings.STEERED) {
+            direct();
+        }
         if (!isStored) {
-            StuckRunDetector.watch();
+            StuckRunDetector.watch(kind == Endings.STEERED);
         }
     }
 
@@ -66,17 +74,22 @@ final class FindingStager implements Runnable {
         if (endsBlocked) {
             stageDeadlock();
         } else if (kind == Endings.HANG) {
-            replay.releaseToHang("the run followed the schedule, but did not hang");
+            replay.releaseUntil("the run followed the schedule, but did not hang");
         } else if (kind == Endings.FAILURE && !holds && !isStored) {
             stageFailure();
         } else if (kind == Endings.RACE && !meetOnOneVariable(replay.goal[0], replay.goal[1])) {
             replay.leave(null, "both accesses are next, but to different objects");
         } else if (kind == Endings.RACE && !isStored && (replay.goal[0].isVolatile || replay.goal[1].isVolatile)) {
             // A stored witness goes on, so that its test can fail if volatile was only half a fix.
-            replay.leave(null, "both accesses are next, but the field is volatile");
+            replay.refuse("both accesses are next, but the field is volatile");
         } else {
             stageAccesses();
         }
+    }
+
+    /** What to say of an aim that is reached; null if the finding takes threads that are stuck. */
+    String reached(String detail) {
+        return awaitsHang ? null : "reached the " + finding + " by steering" + detail + (holds ? holding() : "");
     }
 
     /** What may explain a run that leaves its schedule. */
@@ -149,11 +162,16 @@ final class FindingStager implements Runnable {
 
     private void stageDeadlock() {
         holdsInitialiser = kind == Endings.CYCLE;
-        for (ThreadPlan plan : replay.goal) {
-            plan.released = true;
-            plan.thread.isLetGo = true;
-            plan.wake();
-            awaitStandstill(new ThreadPlan[] {plan}, STANDSTILL / 10);
+        // A reader may block only behind a writer that waits already.
+        for (boolean readers : new boolean[] {false, true}) {
+            for (ThreadPlan plan : replay.goal) {
+                if (!plan.released && (readers || !plan.takesReadLock)) {
+                    plan.released = true;
+                    plan.thread.isLetGo = true;
+                    plan.wake();
+                    awaitStandstill(new ThreadPlan[] {plan}, STANDSTILL / 10);
+                }
+            }
         }
         holdsInitialiser = false;
         if (kind == Endings.LOST_WAKEUP) {

@@ -12,6 +12,7 @@ import racewit.runtime.vm.Memory;
 
 /**
  * Forces a witness's plan: each logical thread that has a {@link ThreadPlan} in it takes its steps in the plan's order.
+ * Where there is no such order, or the run has left it, the {@link Steerer} takes over.
  */
 public final class PlanScheduler implements Scheduler {
     /** Once there is one it stays, since threads may wait in its wait sets. */
@@ -48,12 +49,18 @@ public final class PlanScheduler implements Scheduler {
         if (thread.logical.steering instanceof ThreadPlan plan) {
             plan.before(site, visit, subject, slot);
         }
+        if (site.isWatched) {
+            replay.steerer.before(thread, site, visit, subject, slot, null);
+        }
     }
 
     @Override
     public void after(ThreadState thread, Site site, int visit) {
         if (thread.logical.steering instanceof ThreadPlan plan) {
             plan.after(site, visit);
+        }
+        if (site.isWatched) {
+            replay.steerer.after(thread, site);
         }
     }
 
@@ -72,9 +79,9 @@ public final class PlanScheduler implements Scheduler {
     }
 
     @Override
-    public void afterUse(ThreadState thread, Site site, int visit) {
+    public void mayYetBlock(ThreadState thread, Site site, int visit) {
         if (thread.logical.steering instanceof ThreadPlan plan) {
-            plan.afterUse(site, visit);
+            plan.mayYetBlock(site, visit);
         }
     }
 
@@ -83,6 +90,7 @@ public final class PlanScheduler implements Scheduler {
         if (thread.logical.steering instanceof ThreadPlan plan) {
             plan.finish();
         }
+        replay.steerer.ended(thread);
     }
 
     @Override
@@ -99,8 +107,13 @@ public final class PlanScheduler implements Scheduler {
     public void entered(ThreadState thread, Object monitor, boolean isAgain, Site site, int visit) {
         if (isAgain) {
             before(thread, site, visit, null, 0);
-        } else {
+            return;
+        }
+        if (thread.isSteered()) {
             Waiters.giveBackUntilTurn(thread, monitor, site, visit);
+        }
+        if (site.isWatched) {
+            replay.steerer.before(thread, site, visit, null, 0, monitor);
         }
     }
 

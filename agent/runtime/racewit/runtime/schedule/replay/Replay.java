@@ -29,8 +29,9 @@ final class Replay {
     private final Map<String, ThreadPlan> unassigned = new HashMap<>();
     private final Map<ThreadPlan, Integer> indices = new HashMap<>();
     final FindingStager stager;
+    final Steerer steerer;
     private volatile boolean over;
-    private boolean settled;
+    private volatile boolean settled;
     private volatile String outcomeAtExit;
 
     Replay(FlatPlan flat) {
@@ -48,6 +49,7 @@ final class Replay {
             indices.put(plans[i], i);
         }
         delay = new Delay(plans);
+        steerer = new Steerer(this, flat);
         goal = new ThreadPlan[flat.length(PlanHeader.GOAL)];
         for (int i = 0; i < goal.length; i++) {
             goal[i] = plans[flat.number(flat.items(PlanHeader.GOAL) + i)];
@@ -60,6 +62,11 @@ final class Replay {
 
     /** Gives a logical thread that has just begun its thread plan, if the plan has one for it. */
     void assign(ThreadState thread, int origin, String name) {
+        if (origin == PlanCodes.TEST) {
+            thread.hide();
+            steerer.testBegins(thread, name);
+            thread.show();
+        }
         if (!over) {
             assignBy(thread, origin + " " + name);
             if (origin == PlanCodes.INITIALISER) {
@@ -88,10 +95,11 @@ final class Replay {
 
     /** Ends it, if its outcome is still open. */
     void abandon(String why) {
+        steerer.stop();
         if (outcomeAtExit != null) {
             settle(false, outcomeAtExit);
         } else {
-            leave(laggard(), why);
+            giveUp(departure(laggard(), why));
         }
     }
 
@@ -148,17 +156,48 @@ final class Replay {
         return any;
     }
 
-    /** The run has left the schedule. It goes on freely. */
-    void leave(ThreadPlan plan, String how) {
-        String where = plan == null ? "" : plan.thread == null ? "\"" + plan.name + "\" never began; "
-                : "\"" + plan.name + "\" was to take " + plan.expectation() + ", but ";
-        if (settle(false, "the run left the schedule: " + where + how + stager.hint())) {
+    /** The run has left the schedule. It is steered to its finding if that has an aim, and else goes on freely. */
+    synchronized void leave(ThreadPlan plan, String how) {
+        ThreadState self = ThreadState.current();
+        self.hide();
+        if (!settled && !over && !TestReplay.isStored() && steerer.begin()) {
+            releaseUntil(departure(plan, how));
+        } else if (outcomeAtExit == null) {
+            giveUp(departure(plan, how));
+        }
+        self.show();
+    }
+
+    /** Nor will steering help. */
+    void refuse(String why) {
+        giveUp(departure(null, why));
+    }
+
+    private void giveUp(String message) {
+        if (settle(false, message)) {
             release();
         }
     }
 
-    /** Lets every thread go, for a finding that is reached once they are all stuck. */
-    void releaseToHang(String otherwise) {
+    private String departure(ThreadPlan plan, String how) {
+        String where = plan == null ? "" : plan.thread == null ? "\"" + plan.name + "\" never began; "
+                : "\"" + plan.name + "\" was to take " + plan.expectation() + ", but ";
+        return "the run left the schedule: " + where + how + stager.hint();
+    }
+
+    /** An aim has been reached. A test that is repeated has one outcome for each run. */
+    void settleSteered(String detail) {
+        String message = stager.reached(detail);
+        if (message != null) {
+            settled = true;
+        }
+        if (message != null && !TestReplay.takeOutcome(message)) {
+            Native.settle(true, message);
+        }
+    }
+
+    /** Lets every thread go, for a finding that is reached later or not at all. */
+    void releaseUntil(String otherwise) {
         outcomeAtExit = otherwise;
         release();
     }
@@ -171,9 +210,10 @@ final class Replay {
         settled = true;
         if (!TestReplay.takeOutcome(message)) {
             for (int i = 0; reached && i < goal.length; i++) {
-                Native.standsAt(goal[i].thread.javaThread);
+                Native.standsAt(goal[i].thread.javaThread, goal[i].thread.name());
             }
-            Native.settle(reached, message, delay.nanos());
+            Native.delayed(delay.nanos());
+            Native.settle(reached, message);
         }
         return true;
     }

@@ -21,6 +21,7 @@ import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.PlanCodes;
 import racewit.runtime.vm.PlanPart;
+import racewit.runtime.vm.Traits;
 
 /** One logical thread's part in a replay: its checkpoints, which it passes in order, and its inputs. */
 final class ThreadPlan implements Steering {
@@ -64,6 +65,7 @@ final class ThreadPlan implements Steering {
     long slot;
     /** Whether it is to a volatile field, as it may have become since the recording. */
     boolean isVolatile;
+    boolean takesReadLock;
 
     /** Whether it would wait for another thread at that step anyway. */
     volatile boolean awaitsOthers;
@@ -77,6 +79,7 @@ final class ThreadPlan implements Steering {
     private final Watchers watchers = new Watchers();
     private final Spinner spinner = new Spinner();
     private int cursor;
+    private boolean isGoalInJdk = true;
     /** The key of its next checkpoint's place, and the visit. */
     private long nextKey;
     private int nextVisit;
@@ -139,6 +142,7 @@ final class ThreadPlan implements Steering {
 
     void before(Site site, int visit, Shadow shadow, long part) {
         isVolatile = site.field != null && site.field.isVolatile;
+        takesReadLock = site.takesReadLock();
         subject = shadow;
         slot = part;
         reach(site, visit, 0);
@@ -147,14 +151,14 @@ final class ThreadPlan implements Steering {
     }
 
     void after(Site site, int visit) {
-        if (arrived && released && passed > required) {
+        if (arrived && isPastGoal(site)) {
             complete();
         }
         reach(site, visit, 1);
     }
 
-    /** A use only says that a class is wanted. The thread may yet block on its initialiser. */
-    void afterUse(Site site, int visit) {
+    /** The thread may yet block on what the step wants. */
+    void mayYetBlock(Site site, int visit) {
         reach(site, visit, 1);
     }
 
@@ -278,10 +282,11 @@ final class ThreadPlan implements Steering {
 
     private void reach(Site site, int visit, int isAfter) {
         if (!isScheduled()) {
-            completed |= isAfter == 0 && released && passed > required;
+            completed |= isAfter == 0 && isPastGoal(site);
             return;
         }
         while (isAt(site, visit, isAfter)) {
+            isGoalInJdk = site.is(Traits.LIBRARY);
             awaitTurn(site, isAfter);
             pass();
         }
@@ -289,6 +294,11 @@ final class ThreadPlan implements Steering {
         if (needed && nextKey == site.key && visit - (int) words[cursor + VISIT] > 1) {
             replay.leave(this, "it went past that step");
         }
+    }
+
+    /** The JDK's steps within a call of the program's may be its way to block. */
+    private boolean isPastGoal(Site site) {
+        return released && passed > required && (isGoalInJdk || !site.is(Traits.LIBRARY));
     }
 
     private boolean mayPass() {

@@ -102,23 +102,29 @@ final class Waiters {
             if (round < ROUNDS_AWAKE && plan.linger(monitor)) {
                 continue;
             }
-            WaitSet set = WaitSet.of(monitor, false);
-            of(set).pollers++;
             plan.awaitsOthers = false;
             thread.isHeld = true;
             plan.givenBack = monitor;
             thread.hide();
-            interrupted |= poll(set);
+            interrupted |= giveBack(monitor);
             thread.show();
             plan.givenBack = null;
             thread.isHeld = false;
-            of(set).pollers--;
         }
         if (interrupted) {
             thread.hide();
             thread.javaThread.interrupt();
             thread.show();
         }
+    }
+
+    /** Lets others have a monitor for a moment. Gives whether the thread was interrupted meanwhile. */
+    static boolean giveBack(Object monitor) {
+        WaitSet set = WaitSet.of(monitor, false);
+        of(set).pollers++;
+        boolean interrupted = poll(set);
+        of(set).pollers--;
+        return interrupted;
     }
 
     /** Really wakes everyone, if the agent has anyone waiting here. Gives whether it has. */

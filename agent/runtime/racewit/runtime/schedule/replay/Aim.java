@@ -1,0 +1,22 @@
+package racewit.runtime.schedule.replay;
+
+import racewit.runtime.state.ThreadState;
+import racewit.runtime.vm.PlanAim;
+
+/** A goal that a run is steered to. It hears of the steps at its two places, from threads that are hidden meanwhile. */
+abstract class Aim {
+    final long at;
+    final long until;
+    final Steerer steerer;
+
+    Aim(Steerer steerer, FlatPlan flat, int start) {
+        this.steerer = steerer;
+        at = flat.words[start + PlanAim.AT];
+        until = flat.words[start + PlanAim.UNTIL];
+    }
+
+    abstract void before(Arrival arrival);
+
+    void after(ThreadState thread) {
+    }
+}

@@ -1,0 +1,156 @@
+package racewit.runtime.schedule.replay;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import racewit.runtime.schedule.Scheduling;
+import racewit.runtime.state.LogicalThread;
+import racewit.runtime.state.Shadow;
+import racewit.runtime.state.Site;
+import racewit.runtime.state.Sites;
+import racewit.runtime.state.ThreadState;
+import racewit.runtime.vm.IdentityList;
+import racewit.runtime.vm.Native;
+import racewit.runtime.vm.PlanAim;
+import racewit.runtime.vm.PlanHeader;
+
+/** Steers a run to its plan's {@link Aim}s, each while its test runs. */
+final class Steerer {
+    private static final Aim[] NONE = {};
+
+    /**
+     * A thread that has been woken looks blocked until it gets a core, so the others must stay still for so long. A
+     * search can afford to be wrong now and then, and a witness cannot.
+     */
+    private static final long SETTLING = 60 * PrefixWatch.MILLIS;
+    private static final long SETTLING_IN_SEARCH = 2 * PrefixWatch.MILLIS;
+
+    /** Whether a race that is reached is left standing. */
+    final boolean leavesStanding;
+    volatile long settling = SETTLING;
+
+    private final Replay replay;
+    private final FlatPlan flat;
+
+    /** By test: where the words of its aims begin, and how often it has begun. */
+    private final Map<String, List<Integer>> starts = new HashMap<>();
+    private final Map<String, Integer> runs = new HashMap<>();
+
+    private final IdentityList<Hold> holds = new IdentityList<>();
+    private volatile Aim[] aims = NONE;
+    private LogicalThread test;
+
+    Steerer(Replay replay, FlatPlan flat) {
+        this.replay = replay;
+        this.flat = flat;
+        leavesStanding = flat.number(PlanHeader.HOLDS) != 0;
+        long[] keys = new long[2 * flat.length(PlanHeader.AIMS)];
+        for (int i = 0, start = flat.items(PlanHeader.AIMS); i < keys.length; start += PlanAim.WORDS) {
+            keys[i++] = flat.words[start + PlanAim.AT];
+            keys[i++] = flat.words[start + PlanAim.UNTIL];
+            starts.putIfAbsent(flat.text(start + PlanAim.TEST), new ArrayList<>());
+            starts.get(flat.text(start + PlanAim.TEST)).add(start);
+        }
+        Sites.watch(keys);
+    }
+
+    /** Takes up the aims that hold in all of the run. Gives whether there are any. */
+    boolean begin() {
+        return takeUp("");
+    }
+
+    synchronized void testBegins(ThreadState thread, String id) {
+        if (takeUp(id)) {
+            test = thread.logical;
+        }
+    }
+
+    synchronized void ended(ThreadState thread) {
+        if (thread.logical == test) {
+            stop();
+        }
+    }
+
+    void stop() {
+        aims = NONE;
+        Scheduling.hearAll(false);
+    }
+
+    private synchronized boolean takeUp(String id) {
+        int run = runs.getOrDefault(id, 0);
+        runs.put(id, run + 1);
+        List<Aim> due = new ArrayList<>();
+        for (int start : starts.getOrDefault(id, List.of())) {
+            if (flat.number(start + PlanAim.RUN) == run) {
+                boolean meets = flat.number(start + PlanAim.MEETS) != 0;
+                due.add(meets ? new Meeting(this, flat, start) : new Pause(this, flat, start));
+            }
+        }
+        if (!due.isEmpty()) {
+            settling = run == 0 ? SETTLING : SETTLING_IN_SEARCH;
+            aims = due.toArray(NONE);
+            Scheduling.hearAll(true);
+        }
+        return !due.isEmpty();
+    }
+
+    boolean isActive() {
+        return aims != NONE;
+    }
+
+    void before(ThreadState thread, Site site, int visit, Shadow subject, long slot, Object monitor) {
+        for (Aim aim : aims) {
+            if (site.key == aim.at || site.key == aim.until) {
+                thread.hide();
+                aim.before(new Arrival(thread, site, visit, subject, slot, monitor));
+                thread.show();
+            }
+        }
+    }
+
+    void after(ThreadState thread, Site site) {
+        for (Aim aim : aims) {
+            if (site.key == aim.at || site.key == aim.until) {
+                thread.hide();
+                aim.after(thread);
+                thread.show();
+            }
+        }
+    }
+
+    /** An aim's thread is where it was to be. For a race, so is the one that goes second. */
+    void reach(Arrival first, Arrival second) {
+        boolean isSwapped = second != null && flat.number(PlanHeader.IS_SWAPPED) != 0;
+        show(isSwapped ? second : first);
+        if (second != null) {
+            show(isSwapped ? first : second);
+        }
+        replay.settleSteered(second == null ? "; \"" + first.thread.name() + "\" is held up"
+                : "; \"" + first.thread.name() + "\" goes first");
+    }
+
+    void show(Arrival arrival) {
+        if (!TestReplay.isStored()) {
+            Native.standsAt(arrival.thread.javaThread, arrival.thread.name());
+        }
+    }
+
+    void hasHeld(long nanos) {
+        if (!TestReplay.isStored()) {
+            Native.delayed(nanos);
+        }
+    }
+
+    synchronized void add(Hold hold) {
+        holds.add(hold);
+    }
+
+    synchronized void remove(Hold hold) {
+        holds.remove(hold);
+    }
+
+    synchronized boolean isFirst(Hold hold) {
+        return holds.get(0) == hold;
+    }
+}
