@@ -40,8 +40,8 @@ impl Outcome {
     }
 
     /// Adds the outcome so far to those of the trials, and begins afresh.
-    pub fn end_trial(&self, time: Duration) {
-        let outcome = ReplayOutcome { millis: time.as_millis() as u64, ..std::mem::take(&mut *self.state.lock()) };
+    pub fn end_trial(&self) {
+        let outcome = std::mem::take(&mut *self.state.lock());
         let Some(path) = self.file.as_deref().map(ReplayOutcome::trials_beside) else { return };
         let file = File::options().append(true).create(true).open(&path);
         if let Err(error) = file.and_then(|file| Journal::append(&file, &outcome)) {

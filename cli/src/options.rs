@@ -9,9 +9,12 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use racewit_analyzer::{Only, Options};
-use racewit_report::{Baseline, Format, Report, Rules, Suppressions};
+use racewit_report::{Baseline, Build, Format, Report, Rules, Suppressions};
 use racewit_trace::Kind;
-use racewit_trace::junit::{Launch, Plugin};
+use racewit_trace::junit::{Launch, Plugin, is_framework};
+use racewit_trace::recorded::is_jdk;
+
+use crate::junit::Suite;
 use racewit_trace::launch::AgentOptions;
 
 /// The output folder when none is named.
@@ -144,7 +147,7 @@ impl Judging {
         let suppressions = (!self.suppressions.is_empty()).then(|| Suppressions::load(&self.suppressions));
         let baseline = self.baseline.as_deref().map(Baseline::load);
         Ok(Judge {
-            rules: Rules { suppressions: suppressions.transpose()?, baseline: baseline.transpose()? },
+            rules: Rules { suppressions: suppressions.transpose()?, baseline: baseline.transpose()?, build: None },
             sources: if self.sources.is_empty() { vec![".".into()] } else { self.sources.clone() },
         })
     }
@@ -153,7 +156,20 @@ impl Judging {
 impl Judge {
     /// The same judge, but one that has no suppressions and no baseline.
     pub fn strict(self) -> Self {
-        Self { rules: Rules { suppressions: None, baseline: None }, ..self }
+        Self { rules: Rules::default(), ..self }
+    }
+
+    /// The same judge, for the traces of a command. If that is a build, only the project's own code counts.
+    pub fn of_traces(mut self, traces: &[PathBuf], is_build: bool) -> Self {
+        let launches = traces.iter().filter_map(|trace| Suite::of_trace(trace)).map(|suite| suite.journal.launch);
+        let launches: Vec<_> = launches.filter(|launch| is_build || launch.plugin.is_some()).collect();
+        self.rules.build = (!launches.is_empty()).then(|| Build::new(launches));
+        self
+    }
+
+    /// Whether a class is the project's, and not part of the JDK, of a test framework or of a build's dependency.
+    pub fn owns(&self, class: &str) -> bool {
+        self.rules.build.as_ref().map_or(!is_jdk(class) && !is_framework(class), |build| build.owns(class))
     }
 
     /// Finds the report's sources, sets aside what is accepted, and ranks the rest.

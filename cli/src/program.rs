@@ -51,6 +51,11 @@ impl Program {
         Self { words, launch: Some(launch.clone()), script: arguments.into(), input: OnceLock::new() }
     }
 
+    /// Whether it starts a JVM itself, and is no build tool or script.
+    pub fn is_java(&self) -> bool {
+        self.words.first().is_some_and(|word| Path::new(word).ends_with("java"))
+    }
+
     /// The command as it was given.
     pub fn words(&self) -> Vec<String> {
         self.words.iter().map(|word| word.to_string_lossy().into_owned()).collect()

@@ -69,6 +69,8 @@ constants! {
         TWICE: i64 = 8;
         /// The thread `slot` replaces elements of the container.
         TO_REPLACE: i64 = 16;
+        /// The map gets many keys in one call.
+        IN_BULK: i64 = 32;
         /// In `old` of a positioned note, the thread's number stands above so many bits.
         THREAD_SHIFT: u32 = 40;
         /// The count of its unlogged accesses stands above so many.

@@ -16,7 +16,7 @@ mod render;
 mod sources;
 mod wording;
 
-pub use accept::{Baseline, Rules, Suppressions};
+pub use accept::{Baseline, Build, Rules, Suppressions};
 pub use describe::{Subject, describe, funnel};
 pub use identity::Key;
 pub use lazy::LazyGroup;

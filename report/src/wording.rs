@@ -125,8 +125,14 @@ impl Report {
             _ => format!("Found {}", found.collect::<Vec<_>>().join(", ")),
         };
         let failing = self.findings.iter().filter(|finding| finding.status == Some(Status::Fails)).count();
-        let notes =
-            [(failing, "shown to fail"), (self.undecided.len(), "undecided"), (self.accepted.len(), "accepted")];
+        let acceptors = self.accepted.iter().filter_map(|finding| finding.acceptance.as_ref());
+        let foreign = acceptors.filter(|acceptance| acceptance.by == Acceptor::Dependency).count();
+        let notes = [
+            (failing, "shown to fail"),
+            (self.undecided.len(), "undecided"),
+            (self.accepted.len() - foreign, "accepted"),
+            (foreign, "inside dependencies"),
+        ];
         for (number, note) in notes.into_iter().filter(|&(number, _)| number > 0) {
             verdict += &format!("; {} {note}", digits(number as u64));
         }
@@ -228,6 +234,7 @@ impl Acceptor {
             Self::Annotation => "annotation",
             Self::Suppression => "suppression",
             Self::Baseline => "baseline",
+            Self::Dependency => "dependency",
         }
     }
 }

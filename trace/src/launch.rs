@@ -206,9 +206,6 @@ pub struct ReplayOutcome {
     /// Their names.
     #[serde(default)]
     pub threads: Vec<String>,
-    /// For one of several tests that run apart: how long it took.
-    #[serde(default)]
-    pub millis: u64,
     /// The longest that a thread was held up while others slept, or that a time-out was cut short by.
     #[serde(default)]
     pub delay_millis: u64,

@@ -112,8 +112,8 @@ natives! {
         session.outcome.add_delay(Duration::from_nanos(nanos));
         None
     }
-    END_TRIAL => |_, session, nanos: u64| -> () {
-        session.outcome.end_trial(Duration::from_nanos(nanos));
+    END_TRIAL => |_, session| -> () {
+        session.outcome.end_trial();
         None
     }
     IS_IN_NATIVE => |env, _, thread: Object| -> bool { Some(env.is_in_native(thread)) }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use racewit_report::Format;
+use racewit_report::{Format, Report};
 
 use crate::analysis::Analyst;
 use crate::confirm::{LimitFlags, TestConfirmer};
@@ -43,17 +43,24 @@ pub struct Analyze {
 impl Analyze {
     pub fn execute(self) -> Result<u8> {
         let (traces, judge) = (inputs::expand(&self.inputs)?, self.judging.load()?);
+        let judge = judge.of_traces(&traces, false);
         let folder = Folder::open(&self.output.out, &self.output.formats)?;
         let workspace = folder.workspace()?;
         interrupt::keep_results();
         let analyst = &Analyst { checks: &self.checks, workspace: &workspace };
         let mut report = analyst.analyse(&traces, None)?;
         judge.judge(&mut report);
+        let formats = &self.output.formats;
+        let publish = |report: &mut Report| match self.checks.only().next() {
+            _ if self.merge => folder.contribute(report, &traces, &judge, formats),
+            Some(_) => folder.amend(report, &traces, &judge, formats),
+            None => folder.publish(report, &traces, formats),
+        };
         if self.confirm {
             let suites = traces.iter().filter_map(|trace| Suite::of_trace(trace));
             let limits = self.limits.start(suites.map(|suite| suite.duration()).sum());
             let confirmer = TestConfirmer { analyst, judge: &judge, limits };
-            report = confirmer.search(confirmer.confirm(report)?, &traces)?;
+            report = confirmer.settle(report, &traces, |report| publish(&mut report.clone()))?;
             limits.tell_of_unconfirmed(&report);
             if report.findings.iter().any(|finding| finding.status.is_none() && finding.rerun.is_none()) {
                 console::note(
@@ -61,13 +68,7 @@ impl Analyze {
                 );
             }
         }
-        if self.merge {
-            folder.contribute(&mut report, &traces, &judge, &self.output.formats)?;
-        } else if self.checks.only().next().is_some() {
-            folder.amend(&mut report, &traces, &judge, &self.output.formats)?;
-        } else {
-            folder.publish(&mut report, &traces, &self.output.formats)?;
-        }
+        publish(&mut report)?;
         console::print(&report, Format::Text, folder.path(), Stream::Output)?;
         Ok(self.threshold.status(&report))
     }

@@ -7,10 +7,10 @@ use racewit_protocol::options;
 
 use anyhow::Result;
 use clap::Args;
-use racewit_report::Format;
+use racewit_report::{Format, Report};
 
 use crate::analysis::Analyst;
-use crate::confirm::{Confirmer, LimitFlags, TestConfirmer};
+use crate::confirm::{Confirmer, LimitFlags, TestConfirmer, publish_so_far};
 use crate::console::{self, Stream};
 use crate::folder::Folder;
 use crate::options::{Checks, Judging, Output, Scope};
@@ -41,7 +41,7 @@ impl Run {
     pub fn execute(mut self) -> Result<u8> {
         self.scope.analysis = [self.checks.for_agent(), self.judging.for_agent()?].concat();
         let Self { program, scope, output, .. } = &self;
-        let judge = &self.judging.load()?;
+        let judge = self.judging.load()?;
         let folder = Folder::open(&output.out, &output.formats)?;
         let workspace = &folder.workspace()?;
         interrupt::keep_results();
@@ -49,6 +49,7 @@ impl Run {
             program.keep_input(workspace);
         }
         let recorded = recording::record(program, scope.agent_options(), &folder, workspace)?;
+        let judge = &judge.of_traces(&recorded.traces, !program.is_java());
         let analyst = &Analyst { checks: &self.checks, workspace };
         let mut report = analyst.analyse(&recorded.traces, recorded.status)?;
         judge.judge(&mut report);
@@ -57,11 +58,15 @@ impl Run {
             let of_tests = TestConfirmer { analyst, judge, limits };
             let runner = Runner { program, scope, workspace, limit: hang_limit(limits.hang_after, recorded.time) };
             let of_program = Confirmer::new(runner, analyst, judge, limits);
-            report = of_program.confirm(of_tests.confirm(report)?, &Usual::of(&recorded))?;
-            report = match recorded.traces.iter().any(|trace| Suite::of_trace(trace).is_some()) {
-                true => of_tests.search(report, &recorded.traces)?,
-                false => of_program.search(report, &recorded)?,
-            };
+            let publish =
+                |report: &Report| folder.contribute(&mut report.clone(), &recorded.traces, judge, &output.formats);
+            report = of_tests.settle(report, &recorded.traces, publish)?;
+            report = of_program.confirm(report, &Usual::of(&recorded))?;
+            if recorded.traces.iter().all(|trace| Suite::of_trace(trace).is_none()) {
+                publish_so_far(&report, publish)?;
+                report = of_program.search(report, &recorded)?;
+                report = of_program.search_by_holds(report, &recorded)?;
+            }
             limits.tell_of_unconfirmed(&report);
         }
         folder.contribute(&mut report, &recorded.traces, judge, &output.formats)?;

@@ -25,7 +25,7 @@ use crate::{console, exit, interrupt, progress};
 /// How often a test is recorded until it passes and shows the finding. It is flaky, after all.
 const TRIES: usize = 3;
 /// A recording hangs if it takes this much more than twice its whole suite.
-const GRACE: Duration = Duration::from_secs(120);
+pub(super) const GRACE: Duration = Duration::from_secs(120);
 
 /// All that it takes to run tests again.
 pub struct TestConfirmer<'a> {
@@ -54,7 +54,7 @@ impl Trial {
 
 impl TestConfirmer<'_> {
     /// Gives a status to every finding that belongs to a test.
-    pub fn confirm(&self, mut report: Report) -> Result<Report> {
+    pub(super) fn confirm(&self, mut report: Report) -> Result<Report> {
         let mut pending = mem::take(&mut report.findings);
         while self.limits.allow_more()
             && let Some(next) = pending.iter().position(|finding| finding.rerun.is_some() && finding.status.is_none())
@@ -181,7 +181,7 @@ impl TestConfirmer<'_> {
         self.runner(&trial.program, &trial.scope, hang_limit(self.limits.hang_after, trial.run.time))
     }
 
-    fn runner<'a>(&'a self, program: &'a Program, scope: &'a Scope, limit: Duration) -> Runner<'a> {
+    pub(super) fn runner<'a>(&'a self, program: &'a Program, scope: &'a Scope, limit: Duration) -> Runner<'a> {
         Runner { program, scope, workspace: self.analyst.workspace, limit }
     }
 }

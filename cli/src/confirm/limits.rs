@@ -47,6 +47,25 @@ impl Limits {
         !interrupt::stopped_work() && self.deadline.is_none_or(|deadline| Instant::now() < deadline)
     }
 
+    /// The same limits, with a part of the time that is left.
+    pub fn share(self, parts: u32) -> Self {
+        Self { deadline: self.time_left().map(|left| Instant::now() + left / parts), ..self }
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|end| end.saturating_duration_since(Instant::now()))
+    }
+
+    /// The end of a line of progress.
+    pub fn time_left_in_words(&self) -> String {
+        self.time_left().map_or(String::new(), |left| format!(", {} s left", left.as_secs()))
+    }
+
+    /// For how many milliseconds a thread may be held. Letting it go takes time too.
+    pub fn longest_hold(&self) -> u32 {
+        self.max_delay.unwrap_or(USUAL_DELAY).mul_f32(0.9).as_millis().try_into().unwrap_or(u32::MAX)
+    }
+
     /// Says if the time ran out before every finding had its replay.
     pub fn tell_of_unconfirmed(&self, report: &racewit_report::Report) {
         let left = report.findings.iter().filter(|finding| finding.status.is_none()).count();

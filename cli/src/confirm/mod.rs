@@ -2,13 +2,16 @@
 
 mod alone;
 mod earlier;
+mod holds;
 mod limits;
+mod rounds;
 mod search;
+mod stages;
 mod verdict;
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::OnceLock;
 
 pub use alone::{TestConfirmer, Trial};
 use anyhow::Result;
@@ -18,6 +21,7 @@ use racewit_trace::Kind;
 use racewit_trace::launch::Order;
 use racewit_trace::recorded::Recording;
 use racewit_trace::witness::{Failing, Witness};
+pub use stages::publish_so_far;
 pub use verdict::Verdict;
 
 use crate::analysis::Analyst;
@@ -35,12 +39,12 @@ pub struct Confirmer<'a> {
     judge: &'a Judge,
     limits: Limits,
     /// How the program ends whenever it is run again, as when it needs a terminal or a file that it has used up.
-    unforced: OnceCell<Usual>,
+    unforced: OnceLock<Usual>,
 }
 
 impl<'a> Confirmer<'a> {
     pub fn new(runner: Runner<'a>, analyst: &'a Analyst<'a>, judge: &'a Judge, limits: Limits) -> Self {
-        Self { runner, analyst, judge, limits, unforced: OnceCell::new() }
+        Self { runner, analyst, judge, limits, unforced: OnceLock::new() }
     }
 
     /// Gives every finding a status. Each replay is recorded and analysed too, and what it adds is confirmed in turn.
@@ -53,7 +57,11 @@ impl<'a> Confirmer<'a> {
             let done = report.findings.iter().filter(|finding| finding.status.is_some()).count();
             let place = format!("{} of {}", done + 1, report.findings.len());
             let finding = &mut report.findings[next];
-            let further = self.confirm_one(finding, usual.get(&finding.key()).unwrap_or(recorded), &place)?;
+            let ending = usual.get(&finding.key()).unwrap_or(recorded);
+            let mut further = self.confirm_one(finding, ending, &place)?;
+            if finding.status == Some(Status::Predicted) && self.limits.allow_more() {
+                further.extend(self.confirm_by_steering(finding, ending, &place)?);
+            }
             for (mut found, ending) in further {
                 found.findings.retain(|it| !usual.contains_key(&it.key()));
                 usual.extend(found.findings.iter().map(|finding| (finding.key(), ending.clone())));
@@ -64,13 +72,28 @@ impl<'a> Confirmer<'a> {
         Ok(report)
     }
 
+    /// A plan that does not fit gives way to its goal alone, if that is reached.
+    fn confirm_by_steering(&self, finding: &mut Finding, usual: &Usual, place: &str) -> Result<Vec<(Report, Usual)>> {
+        let witness = Witness::read(Path::new(&finding.witness))?;
+        let Some(aim) = witness.aim(self.limits.longest_hold()).filter(|_| witness.kind == Kind::Race) else {
+            return Ok(Vec::new());
+        };
+        let mut steered = finding.clone();
+        self.runner.workspace.save_witness(&mut steered, &witness.steered_to(vec![aim]).to_json())?;
+        let further = self.confirm_one(&mut steered, usual, place)?;
+        if steered.status != Some(Status::Predicted) {
+            *finding = steered;
+        }
+        Ok(further)
+    }
+
     /// Returns the report on each confirming run, and how that run ended.
     fn confirm_one(&self, finding: &mut Finding, usual: &Usual, place: &str) -> Result<Vec<(Report, Usual)>> {
         let orders =
             if finding.kind == Kind::Race { &[Order::Swapped, Order::Recorded][..] } else { &[Order::Swapped] };
         let (mut verdicts, mut further) = (Vec::new(), Vec::new());
         for &order in orders {
-            let status = || format!("Confirming {place}: {}", finding.title());
+            let status = || format!("Confirming {place}{}: {}", self.limits.time_left_in_words(), finding.title());
             let run = progress::show(status, || self.runner.replay(Path::new(&finding.witness), order))?;
             if interrupt::stopped_work() {
                 break;
@@ -130,7 +153,8 @@ impl<'a> Confirmer<'a> {
             Ok(again.has_reached() && usual.failure(&again).is_some() || interrupt::stopped_work())
         };
         let memory = crate::memory::allowance()?;
-        if let Some(recording) = run.traces.get(failure.jvm).and_then(|trace| Recording::open(trace, memory).ok()) {
+        let trace = run.traces.get(failure.jvm).filter(|_| !short.is_steered());
+        if let Some(recording) = trace.and_then(|trace| Recording::open(trace, memory).ok()) {
             let failing = Some(Failing { swapped: order == Order::Swapped, plan: failure.plan(&recording) });
             let long = Witness { failing, ..short.clone() };
             if fails_again(&long)? {

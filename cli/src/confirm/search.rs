@@ -2,14 +2,13 @@
 
 use std::mem;
 use std::path::PathBuf;
-use std::time::Instant;
 
 use anyhow::Result;
 use racewit_report::{Exploration, Finding, Report, Status, Stop};
 use racewit_trace::junit::test_name;
 use racewit_trace::recorded::Recording;
 
-use super::{Confirmer, Limits, TestConfirmer};
+use super::{Confirmer, TestConfirmer};
 use crate::execution::{Execution, Usual};
 use crate::exit;
 use crate::exploration::{Budget, Search};
@@ -47,11 +46,17 @@ impl Confirmer<'_> {
 
 impl TestConfirmer<'_> {
     /// Searches each test whose threads share something, alone, unless one of its findings fails already.
-    pub fn search(&self, mut report: Report, traces: &[PathBuf]) -> Result<Report> {
+    pub(super) fn search(&self, mut report: Report, traces: &[PathBuf]) -> Result<Report> {
         let mut tests = Vec::new();
         for trace in traces.iter().filter(|_| self.analyst.checks.only().next().is_none()) {
             let Some(suite) = Suite::of_trace(trace) else { continue };
-            let Ok(recording) = Recording::open(trace, crate::memory::allowance()?) else { continue };
+            let recording = match Recording::open(trace, crate::memory::allowance()?) {
+                Ok(recording) => recording,
+                Err(error) => {
+                    report = with_gap(report, Stop::Finished, 0, format!("a trace was not searched: {error}"));
+                    continue;
+                }
+            };
             let sharing = recording.tests_that_share().into_iter().map(str::to_owned);
             tests.extend(sharing.filter(|id| suite.journal.tests.contains(id)).map(|id| (trace, id)));
         }
@@ -68,7 +73,7 @@ impl TestConfirmer<'_> {
                 ));
             }
             let Some(suite) = Suite::of_trace(trace) else { continue };
-            let sharer = TestConfirmer { limits: share(self.limits, left.min(LEAST_SHARE)), ..*self };
+            let sharer = TestConfirmer { limits: self.limits.share(left.min(LEAST_SHARE) as u32), ..*self };
             report = match sharer.record_alone(&suite, test) {
                 Ok(trial) if trial.passed => sharer.search_in(&suite, trial, report)?,
                 Ok(_) => with_gap(report, Stop::Finished, 0, format!("{} does not pass alone", test_name(test))),
@@ -100,16 +105,11 @@ impl TestConfirmer<'_> {
     }
 }
 
-fn fails(finding: &Finding) -> bool {
+pub(super) fn fails(finding: &Finding) -> bool {
     finding.status == Some(Status::Fails)
 }
 
-fn share(limits: Limits, parts: usize) -> Limits {
-    let now = Instant::now();
-    Limits { deadline: limits.deadline.map(|end| now + end.saturating_duration_since(now) / parts as u32), ..limits }
-}
-
-fn with_gap(mut report: Report, stopped: Stop, untried: usize, gap: String) -> Report {
+pub(super) fn with_gap(mut report: Report, stopped: Stop, untried: usize, gap: String) -> Report {
     let exploration = report.exploration.get_or_insert_with(Exploration::default);
     (exploration.complete, exploration.stopped) = (false, exploration.stopped.max(stopped));
     exploration.untried += untried as u64;

@@ -100,19 +100,22 @@ impl<'a> Failure<'a> {
     }
 }
 
-/// It is located in the program's own code, and not in the JDK or in the assertion that threw.
 pub(super) fn event(trouble: &Trouble) -> Event {
-    let stack = &trouble.stack[trouble.stack.iter().position(is_own).unwrap_or(0)..];
+    let op = match trouble.kind {
+        TroubleKind::Waiting => Action::Wait,
+        TroubleKind::Blocked => Action::Acquire,
+        _ => Action::Step,
+    };
+    Event { op, trouble: Some(what_it_does(trouble)), ..event_at(&trouble.thread, &trouble.stack) }
+}
+
+/// It is located in the program's own code, and not in the JDK or in the assertion that threw.
+pub fn event_at(thread: &str, stack: &[recorded::Frame]) -> Event {
+    let stack = &stack[stack.iter().position(is_own).unwrap_or(0)..];
     Event {
-        thread: trouble.thread.clone(),
-        op: match trouble.kind {
-            TroubleKind::Waiting => Action::Wait,
-            TroubleKind::Blocked => Action::Acquire,
-            _ => Action::Step,
-        },
+        thread: thread.into(),
         location: stack.first().map_or("an unknown place".into(), recorded::Frame::location),
         stack: stack.iter().cloned().map(Frame::from).collect(),
-        trouble: Some(what_it_does(trouble)),
         ..Event::default()
     }
 }

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-pub use failure::Failure;
+pub use failure::{Failure, event_at};
 pub use input::Input;
 use racewit_trace::exploration::Setup;
 use racewit_trace::launch::{AgentOptions, Order, ReplayOutcome};
@@ -22,7 +22,7 @@ pub use usual::Usual;
 use crate::folder::{Workspace, traces_of_run};
 use crate::options::Scope;
 use crate::program::Program;
-use crate::recording;
+use crate::{exit, recording};
 
 const RUN: &str = "again";
 
@@ -85,6 +85,25 @@ impl Runner<'_> {
         (execution.replay, execution.output) = (read_outcome(&outcome), output::tail(&output)?);
         execution.folder = Some(folder);
         Ok(execution)
+    }
+
+    /// Steers tests that run apart, with no recording. Gives an outcome for each run of a test that began.
+    pub fn run_apart(&self, witness: &Witness) -> Result<Vec<ReplayOutcome>> {
+        let (staged, outcome) = (self.stage(witness)?, path::absolute(self.workspace.fresh_path(".json"))?);
+        let options = AgentOptions {
+            replay: Some(staged.to_path_buf()),
+            order: Order::Recorded,
+            outcome: Some(outcome.clone()),
+            ..self.scope.agent_options()
+        };
+        let status = self.program.run_unattended(&options, &self.workspace.fresh_path(".txt"), self.limit)?;
+        let lines = fs::read(ReplayOutcome::trials_beside(&outcome)).unwrap_or_default();
+        let ended = serde_json::Deserializer::from_slice(&lines).into_iter().map_while(Result::ok);
+        // The JVM ends early in a run that hangs or exits.
+        let fatal = status.filter(|&status| status != exit::CLEAN).and_then(|status| {
+            Some(ReplayOutcome { uncaught: vec![format!("exit status {status}")], ..read_outcome(&outcome)? })
+        });
+        Ok(ended.chain(fatal).collect())
     }
 
     /// Gives a witness a file, for as long as the result lives.

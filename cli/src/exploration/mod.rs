@@ -6,10 +6,9 @@ mod findings;
 
 use crate::confirm::Limits;
 use std::fs;
-use std::io::{IsTerminal, stderr};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 pub use budget::Budget;
@@ -27,10 +26,7 @@ use crate::execution::{Execution, Runner, hang_limit};
 use crate::folder::Folder;
 use crate::options::{Judge, Scope};
 use crate::program::Program;
-use crate::{console, interrupt, progress, recording};
-
-/// Without a terminal, a line of progress is printed this often.
-const HEARTBEAT: Duration = Duration::from_secs(10);
+use crate::{interrupt, progress, recording};
 
 /// All that it takes to explore a program.
 pub struct Search<'a> {
@@ -93,7 +89,7 @@ impl Search<'_> {
         findings: &mut Findings,
         runner: Runner,
     ) -> Result<Stop> {
-        let (mut trial, mut later, mut spoken) = (Trial::default(), None, Instant::now());
+        let (mut trial, mut later) = (Trial::default(), None);
         loop {
             let execution = later.as_ref().unwrap_or(first);
             let notes: Vec<_> = execution.traces.iter().map(|trace| take_notes(trace)).collect();
@@ -101,10 +97,6 @@ impl Search<'_> {
             let recordings: Vec<_> = execution.traces.iter().map(|trace| Recording::open(trace, memory).ok()).collect();
             let failed = findings.add(&trial, execution, &notes, &recordings)?;
             let status = self.status(&explorer.coverage(), findings);
-            if spoken.elapsed() > HEARTBEAT && !stderr().is_terminal() {
-                console::note(&status);
-                spoken = Instant::now();
-            }
             let recordings: Vec<_> = recordings.into_iter().flatten().collect();
             let choose = || {
                 let reached = execution.has_reached();
@@ -139,8 +131,7 @@ impl Search<'_> {
         let (runs, found) = (findings.runs, findings.report.findings.len());
         let Coverage { branches, untried, .. } = *coverage;
         let covered = branches - coverage.uncovered.len() as u64;
-        let left = |end: Instant| format!(", {} s left", end.saturating_duration_since(Instant::now()).as_secs());
-        let left = self.budget.deadline.map_or(String::new(), left);
+        let left = Limits { deadline: self.budget.deadline, ..self.limits }.time_left_in_words();
         let branches = self.sources.as_ref().map_or(String::new(), |_| format!(", {covered} of {branches} branches"));
         format!("Exploring: run {runs}{limit}{branches}, {untried} waiting, {found} found{left}")
     }

@@ -50,8 +50,8 @@ final class Links {
                     "Support.until(() -> $.getFilter() != null)"),
             new Link("new FutureTask<>(() -> 1)", "$.run()", "$.get()"),
             new Link("new FutureTask<>(() -> 1)", "new Thread($).start()", "Support.until($::isDone)"),
-            new Link("new FutureTask<>(() -> 1)", "var pool = Executors.newCachedThreadPool(); pool.execute($); "
-                    + "pool.shutdown()", "$.get()"),
+            new Link("new FutureTask<>(() -> 1)", "{ var pool = Executors.newCachedThreadPool(); pool.execute($); "
+                    + "pool.shutdown(); }", "$.get()"),
             new Link("Executors.newSingleThreadExecutor()", "$.shutdown()", "$.awaitTermination(1, TimeUnit.DAYS)"),
             new Link("new Phaser(1)", "$.arrive()", "$.awaitAdvance(0)"),
             new Link("new CompletableFuture<Object>()", "$.completeAsync(() -> 1)", "$.thenApply(x -> x).join()"));

@@ -18,9 +18,9 @@ import java.util.stream.Collectors;
  * fresh object alone, and answers otherwise once something has been given.
  */
 final class Probe {
-    /** These promise no order, or wait for the other side. */
+    /** These promise no order, wait for the other side, or take other functions. */
     private static final Pattern UNFIT = Pattern.compile("(?i).*(plain|opaque|weak|transfer|timeout|async|hashcode"
-            + "|uninterruptibly|wait$|notify|thenreset).*|join|take.*|acquire|await");
+            + "|uninterruptibly|wait$|notify|thenreset).*|join|handle|take.*|acquire|await");
 
     /** Where a monitor guards the object, the caller must hold it for these. */
     private static final Pattern UNGUARDED = Pattern.compile("(?i).*(iterator|stream|reversed|elements|keys|names|chars"

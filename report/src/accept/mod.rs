@@ -2,6 +2,7 @@
 
 mod annotations;
 mod baseline;
+mod dependencies;
 mod suppressions;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use encoding_rs::UTF_8;
 
 pub(crate) use annotations::accept_by_annotation;
 pub use baseline::Baseline;
+pub use dependencies::Build;
 pub use suppressions::Suppressions;
 
 use crate::file::read_at_most;
@@ -26,6 +28,8 @@ pub struct Rules {
     pub suppressions: Option<Suppressions>,
     /// The findings that were there before.
     pub baseline: Option<Baseline>,
+    /// With none, all code is the project's.
+    pub build: Option<Build>,
 }
 
 impl Rules {
@@ -37,10 +41,14 @@ impl Rules {
                 Acceptor::Annotation => false,
                 Acceptor::Suppression => self.suppressions.is_some(),
                 Acceptor::Baseline => self.baseline.is_some(),
+                Acceptor::Dependency => self.build.is_some(),
             });
         }
         if let Some(suppressions) = &self.suppressions {
             report.unused_suppressions = suppressions.apply(&mut report.findings);
+        }
+        if let Some(build) = &self.build {
+            build.apply(&mut report.findings);
         }
         if let Some(baseline) = &self.baseline {
             baseline.apply(&mut report.findings);

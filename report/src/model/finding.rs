@@ -137,6 +137,8 @@ pub enum Acceptor {
     Suppression,
     /// The baseline.
     Baseline,
+    /// The project, for a race in what it only depends on.
+    Dependency,
 }
 
 /// A candidate that was neither proved nor refuted.

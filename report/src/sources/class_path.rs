@@ -10,7 +10,7 @@ const OPTIONS: [&str; 4] = ["-cp", "-classpath", "--class-path", "-jar"];
 
 /// Looks classes up, and opens each jar once.
 #[derive(Default)]
-pub(super) struct ClassPaths {
+pub(crate) struct ClassPaths {
     jars: FxHashMap<PathBuf, Option<Jar>>,
 }
 

@@ -10,7 +10,7 @@ mod wanted;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use class_path::ClassPaths;
+pub(crate) use class_path::ClassPaths;
 use jars::Jar;
 use project::Project;
 use wanted::{Fit, Wanted};

@@ -12,6 +12,7 @@ mod focus;
 #[rustfmt::skip]
 #[allow(warnings, missing_docs, unsafe_code, clippy::all, clippy::undocumented_unsafe_blocks, reason = "flatc wrote it")]
 mod generated;
+mod holds;
 mod lower;
 mod merge;
 mod objects;
@@ -35,6 +36,7 @@ pub use chunk::{Chunk, Exclusions, Frame, checksum, file_of, preamble};
 pub use details::Details;
 pub use dump::dump;
 use file::TraceFile;
+pub use holds::{Hold, Pattern};
 use lower::Sources;
 pub use plan::{Grain, is_jdk};
 pub use record::{Record, RecordKind, flag};

@@ -1,7 +1,7 @@
 //! Concurrent maps, per key. A key has a variable for its value and, if the program asks, one for its presence.
 
 use racewit_protocol::channel::{ADDITIONS, BULK, REMOVALS};
-use racewit_protocol::note::{AS_A_WHOLE, FOR_PRESENCE, TO_CLEAR};
+use racewit_protocol::note::{AS_A_WHOLE, FOR_PRESENCE, IN_BULK, TO_CLEAR};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
@@ -53,6 +53,9 @@ impl Lowering<'_> {
         let record @ Record { kind, object: map, slot: key, value, .. } = at.record;
         let seen = if changes(&record) { record.old } else { value };
         self.follow_publications(at, (map, BULK));
+        if self.is_asked(at, IN_BULK) {
+            self.keep_order(at, (map, BULK), false);
+        }
         let variable = self.variable(at, (map, key), seen);
         self.pinned(at, |this| this.settle_order(at, variable))?;
 

@@ -24,6 +24,7 @@ mod threads;
 mod ties;
 
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 use super::attribution::{Milestone, Milestones};
 use super::details::split_name;
@@ -58,6 +59,8 @@ pub(super) struct Sources {
     pub slots: Vec<(u64, i64)>,
     pub stacks: Stacks,
     pub milestones: Milestones,
+    /// By logical thread that has run two tasks: the place at which it began them.
+    pub workers: BTreeMap<u32, u32>,
     /// By the note of a trouble: how many events come before it, and its logical thread.
     pub troubles: FxHashMap<u64, (usize, u32)>,
 }
@@ -254,7 +257,7 @@ impl<'a> Lowering<'a> {
         self.sketch.meet(at.log, record.kind);
         match record.kind {
             Start | Unchanged | Replaced | Shared | Asked | ArrayLoop | Uncaught | Trouble => {}
-            Task => self.pass(at, Milestone::Task((record.value, record.slot))),
+            Task => self.begin_task(at),
             Mark => _ = self.emit(at, Op::Mark),
             Acquire => self.acquire(at)?,
             Release => self.release(at),
@@ -333,6 +336,13 @@ impl<'a> Lowering<'a> {
         let step = Step::new(at.logical, place, at.record.has(flag::LATE), visit);
         self.sources.logical_threads[at.logical as usize].last_place = Some(place);
         self.trace.push_step(Event { thread: at.thread, op, location }, step)
+    }
+
+    fn begin_task(&mut self, at: &At) {
+        if at.record.visit == 2 {
+            self.sources.workers.insert(at.logical, at.record.place);
+        }
+        self.pass(at, Milestone::Task((at.record.value, at.record.slot)));
     }
 
     fn pass(&mut self, at: &At, milestone: Milestone) {

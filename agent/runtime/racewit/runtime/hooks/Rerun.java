@@ -4,6 +4,7 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import racewit.runtime.record.Troubles;
+import racewit.runtime.vm.Names;
 import racewit.runtime.vm.Native;
 
 /**
@@ -18,8 +19,19 @@ public final class Rerun {
     private Rerun() {
     }
 
-    /** Takes the tests' unique ids. */
+    /** Takes the tests' unique ids. After {@link Names#APART}, each runs by itself and has an outcome of its own. */
     public static void main(String[] ids) throws ReflectiveOperationException {
+        if (ids.length == 0 || !ids[0].equals(Names.APART)) {
+            System.exit(run(ids));
+        }
+        for (int i = 1; i < ids.length; i++) {
+            run(ids[i]);
+            Native.endTrial();
+        }
+        System.exit(0);
+    }
+
+    private static int run(String... ids) throws ReflectiveOperationException {
         Class<?> summaries = type("launcher.listeners.TestExecutionSummary");
         Object summary = execute(request(ids));
         List<?> failures = (List<?>) summaries.getMethod("getFailures").invoke(summary);
@@ -29,9 +41,9 @@ public final class Rerun {
         }
         if (failures.isEmpty() && (Long) summaries.getMethod("getTestsStartedCount").invoke(summary) == 0) {
             System.err.println("No test was run: " + String.join(", ", ids));
-            System.exit(NOT_RUN);
+            return NOT_RUN;
         }
-        System.exit(failures.isEmpty() ? 0 : FAILED);
+        return failures.isEmpty() ? 0 : FAILED;
     }
 
     private static Object request(String[] ids) throws ReflectiveOperationException {

@@ -92,6 +92,7 @@ enum ChannelOperation implements Operation {
                 call.log(Records.PUBLISH | Flags.SHARED, Channels.ADDITIONS);
                 break;
             case CHANGE_WHOLE:
+                call.ask(NoteFields.IN_BULK);
                 observeWhole(call);
                 call.log(Records.PUBLISH, Channels.BULK);
                 call.log(Records.PUBLISH, Channels.ADDITIONS);

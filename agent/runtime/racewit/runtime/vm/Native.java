@@ -116,7 +116,7 @@ public final class Native {
     public static native void delayed(long nanos);
 
     /** One of the tests that run apart has ended. What has been said since the last is its outcome. */
-    public static native void endTrial(long nanos);
+    public static native void endTrial();
 
     /** Whether a thread is in native code, as it is while it waits for input. */
     public static native boolean isInNative(Thread thread);
