@@ -52,7 +52,8 @@ fn instrument(method: &mut MethodEditor<'_, '_>) -> Result<(), Error> {
             opcode::MONITORENTER => methods::enter_block(method, index, Detail::Everything),
             opcode::MONITOREXIT => methods::exit_block(method, index),
             opcode::INVOKEVIRTUAL..=opcode::INVOKEINTERFACE if index >= body_start => {
-                if !system_calls::hook(method, index)? {
+                let is_system_call = system_calls::hook(method, index)?;
+                if !is_system_call {
                     calls::hook_if_it_synchronises(method, index)?;
                 }
             }

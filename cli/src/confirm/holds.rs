@@ -2,7 +2,7 @@
 //! sockets and frameworks.
 
 use anyhow::Result;
-use racewit_report::{Confirmation, Event, Finding, Report, Status, Stop};
+use racewit_report::{Confirmation, Event, Exploration, Finding, Report, Status, Stop};
 use racewit_trace::Kind;
 use racewit_trace::launch::Order;
 use racewit_trace::recorded::{self, Hold, Pattern, Recording};
@@ -83,7 +83,9 @@ pub(super) fn try_hold(runner: Runner, hold: &Hold) -> Result<Execution> {
 /// Adds some JVMs, and the schedules that they ran, to the report's account of the search.
 pub(super) fn count_runs(report: &mut Report, runs: u64, schedules: u64) {
     *report.runs.get_or_insert(1) += runs;
-    report.exploration.get_or_insert_default().schedules += schedules;
+    let by_holds_alone =
+        || Exploration { gaps: vec!["only one thread was held up at a time".into()], ..Exploration::default() };
+    report.exploration.get_or_insert_with(by_holds_alone).schedules += schedules;
 }
 
 /// The finding, with no witness yet, if a run went wrong in a new way once its thread was held.

@@ -28,7 +28,8 @@ impl<'a> Concern<'a> {
 
     /// Those for a failure, which shows far from its cause: the methods whose order its plan forces.
     pub fn methods_in(plan: &Plan, test: &str) -> Vec<String> {
-        let methods = plan.places.iter().filter_map(|place| place.at.split('(').next()?.rsplit_once('.'));
+        let places = plan.places.iter().chain(plan.aims.iter().flat_map(|aim| [&aim.at, &aim.until]));
+        let methods = places.filter_map(|place| place.at.split('(').next()?.rsplit_once('.'));
         without_tests(methods.map(|(class, method)| lasting_name(class, method)).collect(), test)
     }
 

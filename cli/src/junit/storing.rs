@@ -6,7 +6,7 @@ use racewit_analyzer::Control;
 use racewit_report::{Finding, Status, Subject};
 use racewit_trace::Kind;
 use racewit_trace::recorded::{Grain, Recording};
-use racewit_trace::witness::{Plan, StoredWitness, Witness};
+use racewit_trace::witness::{Aim, Plan, StoredWitness, Witness};
 
 use super::Concern;
 use crate::confirm::{TestConfirmer, Trial};
@@ -56,14 +56,19 @@ impl Storing<'_> {
     fn candidates(&self) -> Result<Vec<StoredWitness>> {
         let Finding { kind, variable, .. } = self.finding;
         let own = Witness::read(self.finding.witness.as_ref())?;
-        let plans = if *kind == Kind::Failure { self.plans_of_failure(&own)? } else { self.plans_anew(own)? };
+        let plans = match kind {
+            _ if own.is_steered() => Vec::from_iter(own.plan),
+            Kind::Failure => self.plans_of_failure(&own)?,
+            _ => self.plans_anew(own)?,
+        };
         let methods = match plans.first().filter(|_| *kind == Kind::Failure) {
             Some(plan) => Concern::methods_in(plan, self.test),
             None => Concern::methods_of(self.finding, self.test),
         };
         let mut candidates = Vec::new();
         for plan in plans {
-            let swapped = Plan { goal: plan.goal.iter().rev().copied().collect(), ..plan.clone() };
+            let aims = plan.aims.iter().cloned().map(|aim| Aim { at: aim.until, until: aim.at, ..aim }).collect();
+            let swapped = Plan { goal: plan.goal.iter().rev().copied().collect(), aims, ..plan.clone() };
             for plan in (*kind == Kind::Race).then_some(swapped).into_iter().chain([plan]) {
                 let stored = StoredWitness::new(*kind, variable.clone(), methods.clone(), &plan, self.test);
                 candidates.extend((!candidates.contains(&stored)).then_some(stored));

@@ -44,7 +44,7 @@ public final class Generator {
 
     private static String source(String name, List<Link> chain, int broken, boolean isHot) {
         StringBuilder setup = new StringBuilder(isHot
-                ? "for (int i = 0; i < 6000; i++) { var warm = new " + name + "(); warm.write(); warm.read(); }\n" : "");
+                ? "for (int i = 0; i < 6000; i++) { var hot = new " + name + "(); hot.write(); hot.read(); }\n" : "");
         StringBuilder threads = new StringBuilder("() -> { it.write(); ");
         for (int i = 0; i < chain.size(); i++) {
             Link link = chain.get(i);

@@ -148,3 +148,20 @@ fn a_failure_with_no_race_is_guarded_too() {
     suite.change("Voucher", &[("public void use", "public synchronized void use")]);
     suite.test("VoucherTest").has_status(0).says("Explored");
 }
+
+#[test]
+fn a_failure_that_a_hold_shows_is_explained_replayed_and_kept() {
+    let suite = Suite::new(JUNIT_5);
+    let run = suite.racewit("run --confirm", &["ReceiptTest"]);
+    run.has_status(FOUND).says("is held up before this step").says("at shop.ReceiptTest.print(");
+    let id = suite.scratch.findings()[0]["id"].as_str().unwrap().to_owned();
+    suite.racewit(&format!("replay {id}"), &[]).has_status(1).says("expected: <false> but was: <true>");
+
+    suite.racewit("keep bug", &[]).has_status(0);
+    assert!(fs::read_to_string(suite.scratch.path(STORED)).unwrap().contains("\"aims\""));
+    suite.change("ReceiptTest", &[("void leaves", "@dev.racewit.junit.Replay(\"bug\") void leaves")]);
+    suite.test("ReceiptTest").has_status(1).prints("expected: <false> but was: <true>");
+    let wait = "printer.awaitTermination(1, java.util.concurrent.TimeUnit.MINUTES)";
+    suite.change("ReceiptTest", &[("Thread.sleep(150)", wait)]);
+    suite.test("ReceiptTest").has_status(0);
+}

@@ -62,3 +62,18 @@ fn what_there_was_no_time_for_is_said() {
     let (scratch, java) = prepare(17, "search/GiveBackWhileClosing", &[], &[]);
     scratch.racewit(&["run", "--confirm", "--max-time", "0"], &java).says("its time ran out");
 }
+
+#[test]
+fn two_tasks_that_one_worker_ran_race_once_another_gets_the_second() {
+    let (scratch, java) = prepare(17, "verdicts/OneWorkerTwoTasks", &[], &[]);
+    scratch.racewit(&["run"], &java).has_status(0);
+    scratch.racewit(&["run", "--confirm"], &java).has_status(FOUND).says("Data race on OneWorkerTwoTasks.data");
+    assert!(scratch.findings().iter().all(|finding| finding["status"] == "reproduced"));
+}
+
+#[test]
+fn a_lock_that_is_seen_free_is_held_for_longer() {
+    let (scratch, java) = prepare(21, "verdicts/SeenWhileLocked", &[], &[]);
+    scratch.racewit(&["run", "--confirm"], &java).has_status(FOUND).says("is held up before this step");
+    scratch.racewit(&["replay", &scratch.witness(&scratch.findings()[0])], &java).has_status(1);
+}

@@ -8,7 +8,7 @@ use racewit_report::{Baseline, Finding, Report, Rules};
 use crate::support::{race, report, sample, variables};
 
 fn against(baseline: Baseline, mut report: Report) -> Report {
-    Rules { suppressions: None, baseline: Some(baseline) }.apply(&mut report);
+    Rules { baseline: Some(baseline), ..Rules::default() }.apply(&mut report);
     report
 }
 

@@ -43,7 +43,7 @@ fn a_suppression_matches_the_field_or_the_class() {
     for (pattern, accepted) in [("a.Prices.cache", 1), ("java.util.HashMap", 1), ("a.Prices.other", 0)] {
         let entry = format!("race field={pattern} reason=Known.");
         let mut report = race(&[(PUT, "a.Prices.cache")]);
-        Rules { suppressions: Suppressions::parse(Path::new("ok.txt"), &entry).ok(), baseline: None }
+        Rules { suppressions: Suppressions::parse(Path::new("ok.txt"), &entry).ok(), ..Rules::default() }
             .apply(&mut report);
         assert_eq!(report.accepted.len(), accepted, "{pattern}");
     }

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod browser;
+mod dependencies;
 mod escaping;
 mod formats;
 mod github;

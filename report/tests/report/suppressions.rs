@@ -18,7 +18,7 @@ fn shop() -> Report {
 }
 
 fn judged(suppressions: Suppressions, mut report: Report) -> Report {
-    Rules { suppressions: Some(suppressions), baseline: None }.apply(&mut report);
+    Rules { suppressions: Some(suppressions), ..Rules::default() }.apply(&mut report);
     report
 }
 

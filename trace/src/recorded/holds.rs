@@ -5,7 +5,7 @@ use std::rc::Rc;
 use racewit_protocol::aim::{ANY_CHILD, ROOT};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Recording;
+use super::{Recording, TroubleKind};
 use crate::witness::{Aim, Origin, Pause, PlannedPlace, lineage};
 use crate::{Event, EventId, LockId, Mode, Op, ThreadId, VariableId};
 
@@ -39,7 +39,7 @@ struct Use {
     event: EventId,
     /// The locks of its thread, the outermost first, each with the step that took it.
     locks: Rc<[(LockId, EventId)]>,
-    /// For a write: whether its thread was the last to read the variable.
+    /// For a write: whether its thread has read the variable since it last wrote it.
     has_checked: bool,
 }
 
@@ -49,6 +49,9 @@ struct Walk {
     locks: FxHashMap<ThreadId, Rc<[(LockId, EventId)]>>,
     /// By variable: its last read and its last write.
     last: FxHashMap<VariableId, [Option<Use>; 2]>,
+    /// The threads that have read a variable, and not written it since.
+    checks: FxHashSet<(ThreadId, VariableId)>,
+    failed_tests: FxHashSet<u32>,
     releases: FxHashMap<LockId, EventId>,
     /// By two threads: the latest event of the second that the first has waited for.
     awaited: FxHashMap<(ThreadId, ThreadId), EventId>,
@@ -63,7 +66,9 @@ impl Recording {
     /// takes longer than `millis`.
     pub fn holds(&self, mut is_own: impl FnMut(&str) -> bool, millis: u32) -> Vec<Hold> {
         let own = self.file.frames().filter(|(_, frame)| is_own(&frame.class)).map(|(place, _)| place);
-        let (own, mut walk) = (own.collect::<FxHashSet<_>>(), Walk::default());
+        let failures = self.summary.troubles.iter().filter(|trouble| trouble.kind == TroubleKind::FailedTest);
+        let failed_tests = failures.filter_map(|trouble| self.owner_of(self.last_step_before(trouble)?)).collect();
+        let (own, mut walk) = (own.collect::<FxHashSet<_>>(), Walk { failed_tests, ..Walk::default() });
         let is_own = |event| self.trace.step(event).visit != 0 && own.contains(&self.trace.step(event).place());
         for (id, event) in self.trace.events() {
             if is_own(id) {
@@ -79,7 +84,8 @@ impl Recording {
                 None => Pause { thread: ANY_CHILD, visit: arrivals[&held], millis },
             };
             let aim = self.aim(self.owner_of(held), step.place(), self.trace.step(passer).place(), pause);
-            Hold { aim, pattern, variable: variable.map(|it| self.trace.variable_name(it).to_owned()) }
+            let name = |variable| self.holder_at(step.place()).unwrap_or(self.trace.variable_name(variable).into());
+            Hold { aim, pattern, variable: variable.map(name) }
         };
         let mut tests = FxHashSet::default();
         let of_worker = |(&logical, &place): (&u32, &u32)| {
@@ -143,7 +149,15 @@ impl Walk {
             }
         };
         let [read, write] = self.last.get(&variable).cloned().unwrap_or_default();
-        let has_checked = writes && read.as_ref().is_some_and(|it| recording.trace.thread_of(it.event) == event.thread);
+        let has_checked = writes && self.checks.remove(&(event.thread, variable));
+        self.checks.extend((!writes).then_some((event.thread, variable)));
+        // A test that has failed had the order that it takes, and a hold keeps that.
+        let has_failed = recording.owner_of(id).is_some_and(|test| self.failed_tests.contains(&test));
+        if let Some(read) =
+            read.as_ref().filter(|it| has_failed && has_checked && self.can_pass(recording, id, it.event))
+        {
+            self.add(recording, Pattern::CheckThenAct, id, read.event, Some(variable));
+        }
         let locks = self.locks.get(&event.thread).cloned().unwrap_or_default();
         for earlier in [write, read.filter(|_| writes)].into_iter().flatten() {
             // Inside a lock that the other thread needs, a hold would keep both where they are.
@@ -173,12 +187,12 @@ impl Walk {
     fn can_pass(&self, recording: &Recording, later: EventId, earlier: EventId) -> bool {
         let trace = &recording.trace;
         let (thread, other) = (trace.thread_of(later), trace.thread_of(earlier));
-        let mut forks = std::iter::successors(trace.fork_of(thread), |&fork| trace.fork_of(trace.thread_of(fork)));
+        let forks = std::iter::successors(trace.fork_of(thread), |&fork| trace.fork_of(trace.thread_of(fork)));
         thread != other
             && !trace.threads[other.index()].initialiser
             && recording.owner_of(later) == recording.owner_of(earlier)
             && self.awaited.get(&(thread, other)).is_none_or(|&awaited| awaited < earlier)
-            && !forks.by_ref().take_while(|&fork| earlier < fork).any(|fork| trace.thread_of(fork) == other)
+            && !forks.take_while(|&fork| earlier < fork).any(|fork| trace.thread_of(fork) == other)
     }
 
     fn synchronise(&mut self, recording: &Recording, id: EventId, Event { thread, op, .. }: Event) {

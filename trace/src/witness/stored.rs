@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Checkpoint, LogicalThread, Origin, Phase, Plan, PlannedPlace, Witness, WitnessError};
+use super::{Action, Aim, Checkpoint, LogicalThread, Origin, Phase, Plan, PlannedPlace, Witness, WitnessError};
 use crate::Kind;
 
 /// The version that this release writes, and the newest that it reads.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// The logical thread of whichever test replays the file.
 const OWN_TEST: &str = "test";
 /// Between a logical thread's name and the number of a thread that it started.
@@ -31,6 +31,9 @@ pub struct StoredWitness {
     /// The threads that meet in the finding. Of two accesses, the first one's goes first.
     meeting: Vec<String>,
     threads: Vec<Thread>,
+    /// In place of those: the goals to steer to.
+    #[serde(default)]
+    aims: Vec<Aim>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,7 +84,10 @@ impl StoredWitness {
         };
         let meeting = plan.goal.iter().map(|&logical| names[logical as usize].clone()).collect();
         let threads = plan.logical_threads.iter().zip(&names).map(thread).collect();
-        Self { format: FORMAT, kind, variable, methods, java: plan.java.clone(), meeting, threads }
+        let aims: Vec<_> = plan.aims.iter().map(|aim| Aim { test: None, run: 0, ..aim.clone() }).collect();
+        // The first version is written where it will do, since teams that share these files upgrade one by one.
+        let format = if aims.is_empty() { 1 } else { FORMAT };
+        Self { format, kind, variable, methods, java: plan.java.clone(), meeting, threads, aims }
     }
 
     /// Checks the contents of a stored file.
@@ -101,7 +107,7 @@ impl StoredWitness {
 
     /// The witness for the test with this id. It is to be replayed in `recorded` order.
     pub fn for_test(&self, test: &str) -> Result<Witness, WitnessError> {
-        let mut plan = Plan { java: self.java.clone(), ..Plan::default() };
+        let mut plan = Plan { java: self.java.clone(), aims: self.aims.clone(), ..Plan::default() };
         for thread in &self.threads {
             let checkpoints = thread.steps.iter().map(|step| self.checkpoint(step, &mut plan.places));
             let checkpoints = checkpoints.collect::<Result<_, _>>()?;
@@ -135,6 +141,7 @@ impl StoredWitness {
             ("java", Some(json(&self.java))),
             ("meeting", Some(json(&self.meeting))),
             ("threads", Some(lines(self.threads.iter().map(thread).collect(), "  "))),
+            ("aims", (!self.aims.is_empty()).then(|| lines(self.aims.iter().map(json).collect(), "  "))),
         ];
         let fields: Vec<_> =
             fields.into_iter().filter_map(|(key, value)| Some(format!("  \"{key}\": {}", value?))).collect();
