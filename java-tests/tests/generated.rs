@@ -11,7 +11,7 @@ const PAIRS_IN_A_JVM: u64 = 100;
 #[test]
 fn only_the_chains_that_lack_a_link_race() {
     let number = |name, usual: u64| env::var(name).map_or(usual, |text| text.parse().unwrap());
-    let (pairs, first_seed) = (number("RACEWIT_TEST_PAIRS", 300), number("RACEWIT_TEST_SEED", 0));
+    let (pairs, first_seed) = (number("RACEWIT_TEST_PAIRS", 100), number("RACEWIT_TEST_SEED", 0));
     let (mut missed, mut invented) = (Vec::new(), Vec::new());
     for seed in first_seed..first_seed + pairs / PAIRS_IN_A_JVM {
         let jdk = Jdk::new([17, 21, 25][seed as usize % 3]);

@@ -148,6 +148,7 @@ pub const SELF_CONTAINED: &[&str] = &[
 const EXCEPTIONS: &[&str] = &[
     "java/lang/ProcessImpl",
     "java/lang/StringBuffer",
+    "java/util/Collections$SetFromMap",
     "java/util/Collections$Synchronized",
     "jdk/internal/misc/InternalLock",
     "jdk/internal/net/http/",

@@ -20,7 +20,8 @@ import java.util.stream.Collectors;
 final class Probe {
     /** These promise no order, wait for the other side, or take other functions. */
     private static final Pattern UNFIT = Pattern.compile("(?i).*(plain|opaque|weak|transfer|timeout|async|hashcode"
-            + "|uninterruptibly|wait$|notify|thenreset).*|join|handle|take.*|acquire|await");
+            + "|uninterruptibly|wait$|notify|thenreset).*|join|take.*|acquire|await"
+            + "|handle|then.*|exceptionally.*");
 
     /** Where a monitor guards the object, the caller must hold it for these. */
     private static final Pattern UNGUARDED = Pattern.compile("(?i).*(iterator|stream|reversed|elements|keys|names|chars"

@@ -8,7 +8,7 @@ public class ViewOfMap {
     public static void main(String[] args) throws Exception {
         Map<String, Integer> map = new TreeMap<>(Map.of("a", 1));
         Set<String> keys = map.keySet();
-        Thread other = new Thread(() -> map.put("a", 2));
+        Thread other = new Thread(() -> map.put("b", 2));
         other.start();
         Thread.sleep(100);
         System.out.println(keys.iterator().next());

@@ -6,6 +6,7 @@ import racewit.runtime.jdk.Call;
 import racewit.runtime.jdk.ChildProcesses;
 import racewit.runtime.jdk.Console;
 import racewit.runtime.jdk.MapOperation;
+import racewit.runtime.jdk.Models;
 import racewit.runtime.jdk.NestedThreads;
 import racewit.runtime.jdk.ObjectOperation;
 import racewit.runtime.jdk.Operation;
@@ -146,8 +147,9 @@ public final class JdkHooks {
     public static void indirect(Object first) {
         Object receiver = first instanceof Object[] arguments && arguments.length > 0 ? arguments[0] : first;
         ProgramThread thread = receiver == null ? null : ProgramThread.visible();
-        if (thread != null && ClassInfo.of(receiver.getClass()).synchronises) {
-            thread.indirectReceiver = Shadows.of(receiver).id;
+        Object target = thread == null ? null : Models.unwrapped(receiver);
+        if (target != null && ClassInfo.of(target.getClass()).synchronises) {
+            thread.indirectReceiver = Shadows.of(target).id;
         }
     }
 

@@ -144,6 +144,11 @@ public final class Models {
         return target;
     }
 
+    /** The collection that a plain wrapper passes its calls on to, or else the object itself. */
+    public static Object unwrapped(Object object) {
+        return modelOf(object) == Model.CONTAINER ? behind(object) : object;
+    }
+
     /** Whether a synchronised wrapper stands between an object and the one behind it. */
     static boolean passesMonitor(Object object) {
         Object target = object;

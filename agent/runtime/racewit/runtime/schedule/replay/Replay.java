@@ -161,7 +161,10 @@ final class Replay {
         ThreadState self = ThreadState.current();
         self.hide();
         if (!settled && !over && !TestReplay.isStored() && steerer.begin()) {
-            releaseUntil(departure(plan, how));
+            // That is the outcome until the aim is reached, since the JVM may never end by itself.
+            String departure = departure(plan, how);
+            settle(false, departure);
+            releaseUntil(departure);
         } else if (outcomeAtExit == null) {
             giveUp(departure(plan, how));
         }
