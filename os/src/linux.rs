@@ -176,6 +176,13 @@ pub fn lend_pipe(
 pub enum Endpoint {
     /// A file or a device, by what [`identity_at`] gives for it.
     File((u64, u64)),
+    /// One end of a pipe.
+    Pipe {
+        /// It is the same for both ends.
+        identity: (u64, u64),
+        /// Whether this process has the other end too.
+        has_both_ends: bool,
+    },
     /// A TCP socket with no peer, which may be about to listen.
     Unconnected {
         /// Its own port.
@@ -188,13 +195,16 @@ pub enum Endpoint {
     },
 }
 
-/// There is none for a pipe, and for any other socket.
+/// There is none for any other socket.
 pub fn endpoint(descriptor: i32) -> Option<Endpoint> {
     // SAFETY: it is only asked about. If another thread has closed it, the answer is an error or of another file.
     let descriptor = (descriptor >= 0).then(|| unsafe { BorrowedFd::borrow_raw(descriptor) })?;
     let status = rustix::fs::fstat(descriptor).ok()?;
     match FileType::from_raw_mode(status.st_mode) {
-        FileType::Fifo => None,
+        FileType::Fifo => {
+            let identity = (status.st_dev, status.st_ino);
+            Some(Endpoint::Pipe { identity, has_both_ends: has_both_ends(identity) })
+        }
         FileType::Socket => {
             net::sockopt::socket_type(descriptor).ok().filter(|&kind| kind == net::SocketType::STREAM)?;
             let own = SocketAddr::try_from(net::getsockname(descriptor).ok()?).ok()?;
@@ -207,6 +217,14 @@ pub fn endpoint(descriptor: i32) -> Option<Endpoint> {
         }
         _ => Some(Endpoint::File((status.st_dev, status.st_ino))),
     }
+}
+
+/// The mode of a descriptor's link says whether it reads or writes.
+fn has_both_ends(pipe: (u64, u64)) -> bool {
+    let links = fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
+    let ends = links.filter(|link| identity_at(&link.path()) == Some(pipe)).filter_map(|link| link.metadata().ok());
+    let writes: Vec<_> = ends.map(|link| !link.permissions().readonly()).collect();
+    writes.contains(&true) && writes.contains(&false)
 }
 
 /// What tells a file or a folder from all others, whichever name it has.

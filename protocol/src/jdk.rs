@@ -157,8 +157,13 @@ const EXCEPTIONS: &[&str] = &[
 
 /// Whether the JDK's class of this internal name is [`SELF_CONTAINED`].
 pub fn is_self_contained(class: &str) -> bool {
-    let is_among = |starts: &[&str]| starts.iter().any(|start| class.starts_with(start));
-    is_among(SELF_CONTAINED) && !is_among(EXCEPTIONS) || class.starts_with("java/nio/") && class.contains("Buffer")
+    let is_buffer = class.starts_with("java/nio/") && class.contains("Buffer");
+    SELF_CONTAINED.iter().any(|start| class.starts_with(start)) && !hands_over(class) || is_buffer
+}
+
+/// Whether a class is traced, whatever its package and its model say.
+pub fn hands_over(class: &str) -> bool {
+    EXCEPTIONS.iter().any(|start| class.starts_with(start))
 }
 
 /// The internal names of a model's classes.

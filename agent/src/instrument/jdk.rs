@@ -42,7 +42,9 @@ fn instrument(method: &mut MethodEditor<'_, '_>) -> Result<(), Error> {
         method.hide();
         return Ok(());
     }
-    if method.class.treatment == Treatment::Patched {
+    // It reads any number of variables, and whoever builds a text calls it.
+    let prints_atomic = method.member.name == "toString" && method.class.class.name().contains("/atomic/Atomic");
+    if method.class.treatment == Treatment::Patched && !prints_atomic {
         return collections::hook(method);
     }
     methods::hook_own_monitor(method);

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use racewit_protocol::jdk::{classes_of, is_self_contained, model};
+use racewit_protocol::jdk::{classes_of, hands_over, is_self_contained, model};
 use racewit_protocol::name::RUNTIME;
 use racewit_trace::junit::{framework_of, is_framework};
 
@@ -41,7 +41,12 @@ const TRACED: &[&str] = &[
 /// The classes whose models stand for all that they do.
 static WHOLLY_MODELLED: LazyLock<Vec<String>> = LazyLock::new(|| {
     let others = [model::CONTAINER, model::LATCH, model::SEMAPHORE, model::FUTURE];
-    others.into_iter().flat_map(classes_of).chain(CONCURRENT_COLLECTIONS.iter().cloned()).collect()
+    others
+        .into_iter()
+        .flat_map(classes_of)
+        .filter(|class| !hands_over(class))
+        .chain(CONCURRENT_COLLECTIONS.iter().cloned())
+        .collect()
 });
 
 pub(super) static CONCURRENT_COLLECTIONS: LazyLock<Vec<String>> = LazyLock::new(|| {

@@ -36,6 +36,7 @@ public final class Generator {
                 import java.util.*;
                 import java.util.concurrent.*;
                 import java.util.concurrent.atomic.*;
+                import java.util.function.*;
                 public class Pairs { public static void main(String[] args) throws Exception {
                 %s} }
                 %s""".formatted(calls, cases));

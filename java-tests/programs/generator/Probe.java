@@ -36,8 +36,8 @@ final class Probe {
             Map.entry(TimeUnit.class, new Argument("TimeUnit.NANOSECONDS", TimeUnit.NANOSECONDS)),
             Map.entry(Collection.class, new Argument("List.of(\"t\")", List.of("t"))),
             Map.entry(Map.class, new Argument("Map.of(\"t\", \"t\")", Map.of("t", "t"))),
-            Map.entry(Function.class, new Argument("Support.FUNCTION", Support.FUNCTION)),
-            Map.entry(BiFunction.class, new Argument("Support.BI_FUNCTION", Support.BI_FUNCTION)));
+            Map.entry(Function.class, new Argument("(Function) Support.FUNCTION", Support.FUNCTION)),
+            Map.entry(BiFunction.class, new Argument("(BiFunction) Support.BI_FUNCTION", Support.BI_FUNCTION)));
 
     private Probe() {
     }
@@ -56,7 +56,7 @@ final class Probe {
                 .sorted(Comparator.comparing(Method::toString)).toList();
         List<Link> links = new ArrayList<>();
         for (Method giver : methods.stream().filter(it -> changes(it, fresh.get())).toList()) {
-            for (Method taker : methods) {
+            for (Method taker : methods.stream().filter(it -> it.getReturnType() != void.class).toList()) {
                 String before = call(taker, fresh.get());
                 Object given = fresh.get();
                 call(giver, given);

@@ -36,6 +36,7 @@ fn changes(record: &Record) -> bool {
 fn fits(record: &Record, value: i64) -> bool {
     match record.kind {
         RecordKind::KeyPresent => (record.value != 0) == (value != 0),
+        RecordKind::KeyUpdate if record.has(flag::BLIND) => value != 0,
         _ if record.has(flag::BLIND) => true,
         RecordKind::KeyRead => record.value == value,
         _ => record.old == value,
@@ -56,7 +57,12 @@ impl Lowering<'_> {
         if self.is_asked(at, IN_BULK) {
             self.keep_order(at, (map, BULK), false);
         }
-        let variable = self.variable(at, (map, key), seen);
+        let variable = self.known_variable((map, key)).unwrap_or_else(|| {
+            // A key's first reader may have returned before the call that added it.
+            let adds = |it: &Record| (it.object, it.slot) == (map, key) && changes(it) && fits(it, 0);
+            let is_new = !changes(&record) && self.merge.find(at.log, adds).is_some();
+            self.variable(at, (map, key), if is_new { 0 } else { seen })
+        });
         self.pinned(at, |this| this.settle_order(at, variable))?;
 
         let (before, mode) = (self.value_of(variable), mode(&record));

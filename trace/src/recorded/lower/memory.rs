@@ -199,6 +199,10 @@ impl Lowering<'_> {
         })
     }
 
+    pub(super) fn known_variable(&self, slot: (u64, i64)) -> Option<VariableId> {
+        self.memory.variables.get(slot)
+    }
+
     pub(super) fn add_variable(&mut self, at: &At, slot: (u64, i64), initial: i64) -> VariableId {
         let name = self.name(at.record.name);
         self.trace.variables.push(Variable { name, initial: fold(initial) });

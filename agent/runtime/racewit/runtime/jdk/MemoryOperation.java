@@ -64,7 +64,7 @@ final class MemoryOperation implements Operation {
         } else if (Models.startsWithAny(name, "set", "put", "lazySet")) {
             return name.equals("setMemory") ? null : Kind.WRITE;
         }
-        boolean reads = Models.startsWithAny(name, "get", "isMarked", "toString") || name.endsWith("Value");
+        boolean reads = Models.startsWithAny(name, "get", "isMarked") || name.endsWith("Value");
         return reads ? Kind.READ : null;
     }
 
