@@ -60,7 +60,7 @@ impl Lowering<'_> {
         let variable = self.known_variable((map, key)).unwrap_or_else(|| {
             // A key's first reader may have returned before the call that added it.
             let adds = |it: &Record| (it.object, it.slot) == (map, key) && changes(it) && fits(it, 0);
-            let is_new = !changes(&record) && self.merge.find(at.log, adds).is_some();
+            let is_new = (!changes(&record) || value != 0) && self.merge.find(at.log, adds).is_some();
             self.variable(at, (map, key), if is_new { 0 } else { seen })
         });
         self.pinned(at, |this| this.settle_order(at, variable))?;

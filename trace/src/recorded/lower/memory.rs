@@ -199,7 +199,7 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn known_variable(&self, slot: (u64, i64)) -> Option<VariableId> {
+    pub(super) fn known_variable(&mut self, slot: (u64, i64)) -> Option<VariableId> {
         self.memory.variables.get(slot)
     }
 

@@ -85,7 +85,7 @@ enum ChannelOperation implements Operation {
                 call.log(Records.PUBLISH, Channels.ADDITIONS);
                 break;
             case LOOK_AT_WHOLE:
-                call.ask(NoteFields.AS_A_WHOLE);
+                WholeLooks.announce(call.thread, call.shadow);
                 break;
             case CLEAR:
                 call.ask(NoteFields.TO_CLEAR);
@@ -138,7 +138,7 @@ enum ChannelOperation implements Operation {
     }
 
     static void observeWhole(Call call) {
-        call.ask(NoteFields.AS_A_WHOLE);
+        WholeLooks.announce(call.thread, call.shadow);
         call.log(Records.OBSERVE, Channels.ADDITIONS);
         if (call.base instanceof java.util.Queue) {
             call.log(Records.OBSERVE, Channels.REMOVALS);

@@ -24,7 +24,7 @@ public final class Functions {
         Object collection = collectionOf(source);
         if (collection != null) {
             Shadows.of(spliterator).extras().source = new WeakReference<>(collection);
-            ask(thread, Shadows.of(collection));
+            WholeLooks.announce(thread, Shadows.of(collection));
         }
     }
 
@@ -39,14 +39,14 @@ public final class Functions {
         if (Models.modelOf(collection) == Model.CONCURRENT_CONTAINER) {
             access(thread, Records.QUERY, site, shadow, name);
         } else {
-            ask(thread, shadow);
+            WholeLooks.announce(thread, shadow);
             thread.log.now().add(Records.OBSERVE | Flags.BLIND, site, 0, shadow, name, Channels.ADDITIONS, 0);
         }
     }
 
     public static void after(ProgramThread thread, Site site) {
         Call call = thread.call;
-        Operation operation = call == null || !call.calledBack ? null : call.binding.operation;
+        Operation operation = call == null ? null : call.binding.operation;
         if (operation instanceof ContainerOperation container && container.changesConcurrently(call)) {
             access(thread, Records.MUTATE, site, call.shadow, call.name);
         } else if (operation == ChannelOperation.CHANGE_WHOLE) {
@@ -70,10 +70,6 @@ public final class Functions {
         if (!isHeld) {
             shadow.unlock(thread);
         }
-    }
-
-    private static void ask(ProgramThread thread, Shadow shadow) {
-        thread.log.ask(shadow, NoteFields.AS_A_WHOLE);
     }
 
     private static Object collectionOf(Object object) {
