@@ -51,9 +51,10 @@ impl Program {
         Self { words, launch: Some(launch.clone()), script: arguments.into(), input: OnceLock::new() }
     }
 
-    /// Whether it starts a JVM itself, and is no build tool or script.
-    pub fn is_java(&self) -> bool {
-        self.words.first().is_some_and(|word| Path::new(word).ends_with("java"))
+    /// Whether it is Maven or Gradle, whose layouts tell a project's own classes from those of its dependencies.
+    pub fn is_build(&self) -> bool {
+        let is_named = |name: &&str| self.words.first().is_some_and(|word| Path::new(word).ends_with(name));
+        ["mvn", "mvnw", "gradle", "gradlew"].iter().any(is_named)
     }
 
     /// The command as it was given.

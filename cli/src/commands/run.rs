@@ -49,7 +49,7 @@ impl Run {
             program.keep_input(workspace);
         }
         let recorded = recording::record(program, scope.agent_options(), &folder, workspace)?;
-        let judge = &judge.of_traces(&recorded.traces, !program.is_java());
+        let judge = &judge.of_traces(&recorded.traces, program.is_build());
         let analyst = &Analyst { checks: &self.checks, workspace };
         let mut report = analyst.analyse(&recorded.traces, recorded.status)?;
         judge.judge(&mut report);

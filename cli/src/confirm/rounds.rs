@@ -34,6 +34,8 @@ const GOALS_IN_A_ROUND: usize = 32;
 enum Goal {
     /// That the threads of the race with this key meet.
     Race(Key, Aim),
+    /// That they meet, and go on in the other order.
+    Swap(Key, Aim),
     Hold(Hold),
 }
 
@@ -43,7 +45,7 @@ type Agenda = IndexMap<String, VecDeque<Goal>>;
 impl Goal {
     fn aim(&self) -> &Aim {
         match self {
-            Self::Race(_, aim) | Self::Hold(Hold { aim, .. }) => aim,
+            Self::Race(_, aim) | Self::Swap(_, aim) | Self::Hold(Hold { aim, .. }) => aim,
         }
     }
 }
@@ -70,11 +72,13 @@ impl TestConfirmer<'_> {
     }
 
     fn agenda(&self, report: &Report, trace: &Path, suite: &Suite) -> Result<Agenda> {
-        let mut goals = Vec::new();
+        let (mut goals, mut swaps) = (Vec::new(), Vec::new());
         let is_open = |it: &&Finding| it.kind == Kind::Race && it.status.is_none_or(|it| it == Status::Predicted);
         for finding in report.findings.iter().filter(is_open) {
-            let aim = Witness::read(finding.witness.as_ref())?.aim(self.limits.longest_hold());
-            goals.extend(aim.map(|aim| Goal::Race(finding.key(), aim)));
+            if let Some(aim) = Witness::read(finding.witness.as_ref())?.aim(self.limits.longest_hold()) {
+                goals.push(Goal::Race(finding.key(), aim.clone()));
+                swaps.push(Goal::Swap(finding.key(), aim.swapped()));
+            }
         }
         if self.analyst.checks.only().next().is_none()
             && let Ok(recording) = Recording::open(trace, crate::memory::allowance()?)
@@ -85,7 +89,7 @@ impl TestConfirmer<'_> {
         }
         let tests = suite.journal.tests.iter().filter(|test| !has_failed(report, test));
         let mut agenda: Agenda = tests.map(|test| (test.clone(), VecDeque::new())).collect();
-        for goal in goals {
+        for goal in goals.into_iter().chain(swaps) {
             if let Some(goals) = goal.aim().test.as_ref().and_then(|test| agenda.get_mut(test)) {
                 goals.push_back(goal);
             }
@@ -120,8 +124,14 @@ impl TestConfirmer<'_> {
             {
                 count_runs(report, 0, 1);
                 match goal {
-                    Goal::Race(key, aim) if outcome.reached => self.note_meeting(suite, &key, aim, outcome, report)?,
-                    Goal::Hold(hold) if outcome.reached && !has_passed => drop(suspects.insert(test.clone(), hold)),
+                    _ if !outcome.reached => {}
+                    Goal::Race(key, aim) if has_passed => self.note_meeting(suite, &key, aim, outcome, report)?,
+                    Goal::Hold(hold) if !has_passed => drop(suspects.insert(test.clone(), hold)),
+                    // Whether a failure is the race's doing is for the race's own replays to say.
+                    Goal::Swap(key, _) if !has_passed => {
+                        let race = report.findings.iter_mut().filter(|it| it.key() == key);
+                        race.for_each(|it| (it.status, it.confirmation) = (None, None));
+                    }
                     _ => {}
                 }
             }
@@ -138,11 +148,7 @@ impl TestConfirmer<'_> {
         outcome: &ReplayOutcome,
         report: &mut Report,
     ) -> Result<()> {
-        // Whether a failure is the race's doing is for the race's own replays to say.
-        let Some(finding) = report.findings.iter_mut().find(|it| it.key() == *key && outcome.uncaught.is_empty())
-        else {
-            return Ok(());
-        };
+        let Some(finding) = report.findings.iter_mut().find(|it| it.key() == *key) else { return Ok(()) };
         let (tests, witness) = (Vec::from_iter(aim.test.clone()), Witness::read(finding.witness.as_ref())?);
         let witness = Witness { rerun: suite.adopt(finding, &tests), ..witness.steered_to(vec![aim]) };
         let stacks = outcome.stacks.iter().map(|stack| stack.iter().cloned().map(Frame::from).collect());

@@ -67,7 +67,7 @@ impl Storing<'_> {
         };
         let mut candidates = Vec::new();
         for plan in plans {
-            let aims = plan.aims.iter().cloned().map(|aim| Aim { at: aim.until, until: aim.at, ..aim }).collect();
+            let aims = plan.aims.iter().cloned().map(Aim::swapped).collect();
             let swapped = Plan { goal: plan.goal.iter().rev().copied().collect(), aims, ..plan.clone() };
             for plan in (*kind == Kind::Race).then_some(swapped).into_iter().chain([plan]) {
                 let stored = StoredWitness::new(*kind, variable.clone(), methods.clone(), &plan, self.test);

@@ -33,6 +33,13 @@ pub struct Pause {
     pub millis: u32,
 }
 
+impl Aim {
+    /// For a race: the same meeting, after which the other access goes first.
+    pub fn swapped(self) -> Self {
+        Self { at: self.until, until: self.at, ..self }
+    }
+}
+
 fn is_zero(number: &u32) -> bool {
     *number == 0
 }
