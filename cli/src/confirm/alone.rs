@@ -55,9 +55,9 @@ impl Trial {
 impl TestConfirmer<'_> {
     /// Gives a status to every finding that belongs to a test.
     pub(super) fn confirm(&self, mut report: Report) -> Result<Report> {
-        let mut pending = mem::take(&mut report.findings);
+        let mut pending: Vec<_> = report.findings.extract_if(.., |finding| finding.status.is_none()).collect();
         while self.limits.allow_more()
-            && let Some(next) = pending.iter().position(|finding| finding.rerun.is_some() && finding.status.is_none())
+            && let Some(next) = pending.iter().position(|finding| finding.rerun.is_some())
         {
             let mut finding = pending.remove(next);
             if finding.has_happened() {

@@ -115,6 +115,7 @@ impl TestConfirmer<'_> {
             progress::show(status, || self.runner(program, scope, limit).run_apart(&steering(aims.clone())))?;
 
         let (mut suspects, mut runs) = (IndexMap::new(), IndexMap::<&str, (usize, bool)>::new());
+        let mut deferred = Vec::new();
         count_runs(report, 1, 0);
         for (test, outcome) in words[1..].iter().zip(&outcomes) {
             let ((run, is_spoilt), has_passed) = (runs.entry(test).or_default(), outcome.uncaught.is_empty());
@@ -124,6 +125,8 @@ impl TestConfirmer<'_> {
             {
                 count_runs(report, 0, 1);
                 match goal {
+                    // An earlier run may have filled the cache that it races on.
+                    Goal::Race(..) if !outcome.reached && *run > 0 => deferred.push((test, goal)),
                     _ if !outcome.reached => {}
                     Goal::Race(key, aim) if has_passed => self.note_meeting(suite, &key, aim, outcome, report)?,
                     Goal::Hold(hold) if !has_passed => drop(suspects.insert(test.clone(), hold)),
@@ -137,6 +140,7 @@ impl TestConfirmer<'_> {
             }
             (*run, *is_spoilt) = (*run + 1, *is_spoilt || !has_passed);
         }
+        deferred.into_iter().rev().for_each(|(test, goal)| agenda[test].push_front(goal));
         Ok(suspects)
     }
 
