@@ -1,14 +1,13 @@
 //! Tells the user, and the command that started the JVM, how a replay went.
 
 use racewit_trace::junit::Journal;
-use racewit_trace::recorded::Frame;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use racewit_trace::launch::ReplayOutcome;
+use racewit_trace::launch::{ReplayOutcome, Stand};
 
 use crate::{printable, say};
 
@@ -32,11 +31,8 @@ impl Outcome {
         self.update(|outcome| outcome.delay_millis = outcome.delay_millis.max(delay.as_millis() as u64));
     }
 
-    pub fn add_stack(&self, thread: String, stack: Vec<Frame>) {
-        self.update(|outcome| {
-            outcome.threads.push(thread);
-            outcome.stacks.push(stack);
-        });
+    pub fn add_stand(&self, stand: Stand) {
+        self.update(|outcome| outcome.stands.push(stand));
     }
 
     /// Adds the outcome so far to those of the trials, and begins afresh.

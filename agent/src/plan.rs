@@ -42,7 +42,11 @@ impl FlatPlan {
         flat.words[header::HOLDS] = hold.into();
         flat.words[header::FINDING] = flat.add_text(&finding);
         flat.add_plan(plan);
-        let fallback = witness.aim(0).filter(|_| kind == Ending::Race).map(|aim| Aim { test: None, ..aim });
+        let fallback = match (kind, failing.and(witness.plan.as_ref())) {
+            (Ending::Race, _) => Vec::from_iter(witness.aim(0)),
+            (_, short) => short.map(|short| short.aims.clone()).unwrap_or_default(),
+        };
+        let fallback: Vec<_> = fallback.into_iter().map(|aim| Aim { test: None, ..aim }).collect();
         let aims: Vec<_> = plan.aims.iter().chain(&fallback).map(|aim| flat.aim_words(aim, order)).collect();
         flat.words[header::AIMS] = flat.add_list(aims.into_iter());
         Ok(flat)
@@ -79,9 +83,13 @@ impl FlatPlan {
         let mut words = [0; aim::WORDS];
         (words[aim::TEST], words[aim::RUN]) = (self.add_text(test.as_deref().unwrap_or_default()), (*run).into());
         (words[aim::AT], words[aim::UNTIL], words[aim::MEETS]) = (at.key, until.key, pause.is_none().into());
-        match *pause {
-            Some(Pause { thread, visit, millis }) => {
-                (words[aim::THREAD], words[aim::VISIT], words[aim::LIMIT]) = (thread, visit.into(), millis.into());
+        match pause {
+            Some(Pause { thread, visit, millis, patience, gate, hurries }) => {
+                (words[aim::THREAD], words[aim::VISIT]) = (*thread, (*visit).into());
+                (words[aim::LIMIT], words[aim::PATIENCE]) = ((*millis).into(), (*patience).into());
+                words[aim::HURRIES] = (*hurries).into();
+                (words[aim::GATE], words[aim::GATE_THREAD], words[aim::GATE_VISIT]) =
+                    gate.as_ref().map_or((at.key, 0, 0), |gate| (gate.at.key, gate.thread, gate.visit.into()));
             }
             None if order == Order::Swapped => words.swap(aim::AT, aim::UNTIL),
             None => {}

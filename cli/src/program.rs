@@ -57,6 +57,11 @@ impl Program {
         ["mvn", "mvnw", "gradle", "gradlew"].iter().any(is_named)
     }
 
+    /// Whether it is a JVM, and no script or tool that starts one.
+    pub fn is_java(&self) -> bool {
+        Path::new(&self.words[0]).file_name().is_some_and(|name| name == "java")
+    }
+
     /// The command as it was given.
     pub fn words(&self) -> Vec<String> {
         self.words.iter().map(|word| word.to_string_lossy().into_owned()).collect()
@@ -83,7 +88,7 @@ impl Program {
     }
 
     /// Runs it with the input that was kept, and its output in a file. There is no status if it had to be ended,
-    /// because it outlasted the limit or racewit was interrupted.
+    /// because it outlasted the limit or racewit was interrupted. The caller has asked to [`interrupt::keep_results`].
     pub fn run_unattended(&self, options: &AgentOptions, output: &Path, limit: Duration) -> Result<Option<u8>> {
         let output = File::create(output).with_context(|| format!("cannot write {}", output.display()))?;
         let mut command = self.command(options)?;
@@ -93,20 +98,16 @@ impl Program {
             .stderr(output)
             .process_group(0);
         let (mut child, started) = (command.spawn().with_context(|| self.cannot_run())?, Instant::now());
-        let group = Pid::from_child(&child);
-        // The group is gone if the program has just ended by itself.
-        let end = move || _ = kill_process_group(group, Signal::KILL);
-        interrupt::stoppable(end, || {
-            while started.elapsed() < limit {
-                if let Some(status) = child.try_wait()? {
-                    return Ok((!interrupt::stopped_work()).then(|| exit::of_program(status)));
-                }
-                sleep(POLL);
+        while started.elapsed() < limit && !interrupt::stopped_work() {
+            if let Some(status) = child.try_wait()? {
+                return Ok(Some(exit::of_program(status)));
             }
-            end();
-            child.wait()?;
-            Ok(None)
-        })
+            sleep(POLL);
+        }
+        // The group is gone if the program has just ended by itself.
+        let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
+        child.wait()?;
+        Ok(None)
     }
 
     fn command(&self, options: &AgentOptions) -> Result<Command> {
@@ -118,7 +119,7 @@ impl Program {
         ensure!(paths.all(|path| path.to_str().is_some()), "the agent can only be given paths that are valid UTF-8");
         let flag = format!("-agentpath:{library}={options}");
         let mut command = Command::new(&self.words[0]);
-        if Path::new(&self.words[0]).file_name().is_some_and(|name| name == "java") {
+        if self.is_java() {
             command.arg(flag);
         } else {
             // The first agent sees classes before the others change them, as it does on a `java` command.

@@ -1,19 +1,22 @@
 //! Chooses the inputs and the schedule of a program's next run, from what its earlier runs did.
 //!
 //! Two searches take turns. One looks for `inputs` by concolic execution; the other makes `schedules` from the
-//! witnesses of varying reads and races. Neither starts a program or prints. `docs/exploring.md` explains both.
+//! witnesses of varying reads and races. A third, by `holds`, needs no witness. None starts a program or prints.
+//! `docs/exploring.md` explains them.
 
 mod cause;
 mod fixed;
 mod gaps;
+mod holds;
 mod inputs;
 mod schedules;
 mod trial;
 
 use std::time::Instant;
 
-pub use cause::cause;
+pub use cause::{cause, outdated_read};
 use gaps::{Gap, Gaps};
+pub use holds::HoldSearch;
 use inputs::InputSearch;
 use racewit_analyzer::Control;
 use racewit_trace::exploration::{Inputs, Note, Source};
@@ -119,7 +122,7 @@ impl<'a> Explorer<'a> {
             1 => inputs.next(gaps).or_else(|| schedules.next()),
             _ => schedules.next().or_else(|| inputs.next(gaps)),
         };
-        let is_early = self.runs < SPARE_RUNS;
+        let is_early = self.runs < SPARE_RUNS && !self.options.is_brief;
         let goes_on = is_early || self.options.is_patient;
         promising
             .or_else(|| is_early.then(|| inputs.next_pruned(gaps))?)

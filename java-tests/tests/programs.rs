@@ -1,5 +1,5 @@
 //! Holds racewit to the labels at the top of each program, which `java-tests/README.md` explains. Every finding
-//! must replay, and no program may print anything else than it does without the agent.
+//! must replay, and no correct program may print anything else than it does without the agent.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -10,6 +10,8 @@ use regex::Regex;
 use serde_json::Value;
 
 const GROUPS: [&str; 7] = ["core", "juc", "deadlock", "order", "jdk", "unnoticed", "libraries"];
+
+const RECORDINGS: usize = 5;
 
 fn main() {
     let mut trials = Vec::new();
@@ -46,12 +48,20 @@ fn check(program: &Program, jdk: &Jdk) {
     let varying = program.has("expect nondeterminism") || program.has("expect no nondeterminism");
     let kinds = if varying { "race,deadlock,nondeterminism" } else { "race,deadlock" };
     let confirm = program.has("harm").then_some("--confirm");
-    let run = scratch.racewit(&["run", "--check", kinds].into_iter().chain(confirm).collect::<Vec<_>>(), &java);
+    let words: Vec<_> = ["run", "--check", kinds].into_iter().chain(confirm).collect();
+    // A program with a bug can meet it while it is recorded.
+    let is_faulty = ["expect race", "allow race", "expect nondeterminism", "harm"].iter().any(|it| program.has(it));
+    let mut run = scratch.racewit(&words, &java);
+    for _ in 1..RECORDINGS {
+        if is_faulty && ![0, FOUND].contains(&run.status) {
+            run = scratch.racewit(&words, &java);
+        }
+    }
     let findings = scratch.findings();
     run.has_status(if findings.is_empty() { 0 } else { FOUND });
     if confirm.is_some() {
         assert_eq!(findings[0]["status"], "fails", "{}", run.stderr);
-    } else {
+    } else if !is_faulty {
         assert_eq!(run.stdout, scratch.run(&java).stdout, "the program noticed");
     }
     if !program.has("allow undecided") {
@@ -104,7 +114,8 @@ fn replay(scratch: &Scratch, finding: &Value, java: &[String]) -> bool {
     let fails = |order: &str| {
         let run = scratch.racewit(&["replay", &scratch.witness(finding), "--order", order], java);
         let failed = run.status == 1 && run.stdout.lines().any(|line| line.starts_with("BUG"));
-        run.says("reached the").has_status(if failed { 1 } else { FOUND });
+        let threw = run.stderr.contains("Exception in thread \"main\"");
+        run.says("reached the").has_status(if failed || threw { 1 } else { FOUND });
         failed
     };
     orders.iter().filter(|order| (0..times).filter(|_| fails(order)).count() == times).count() > 0

@@ -242,8 +242,18 @@ constants! {
         VISIT: usize = 6;
         /// For how many milliseconds at most.
         LIMIT: usize = 7;
+        /// And for how many more, as long as the others compute and have yet to pass.
+        PATIENCE: usize = 8;
+        /// 1 if sleeps are cut short while no thread could notice.
+        HURRIES: usize = 9;
+        /// The key of the place at which another thread waits until that one is held.
+        GATE: usize = 10;
+        /// That other thread's lineage.
+        GATE_THREAD: usize = 11;
+        /// Its visit, or 0 if there is no gate.
+        GATE_VISIT: usize = 12;
         /// How many words there are.
-        WORDS: usize = 8;
+        WORDS: usize = 13;
         /// The lineage of any thread that was started by another.
         ANY_CHILD: i64 = 0;
         /// That of `main` or of a test.
@@ -417,6 +427,8 @@ constants! {
         RERUN_CLASS: str = "java.lang.Racewit$Rerun";
         /// As its first argument, this has it run each by itself, and report on each.
         APART: str = "--apart";
+        /// What a trace calls the object whose channels are files and connections.
+        SYSTEM: str = "input and output";
         /// How the name of the agent's file starts.
         LIBRARY: str = "libracewit";
     }

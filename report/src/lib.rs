@@ -17,7 +17,7 @@ mod sources;
 mod wording;
 
 pub use accept::{Baseline, Build, Rules, Suppressions};
-pub use describe::{Subject, describe, funnel};
+pub use describe::{Subject, describe, funnel, illustrate};
 pub use identity::Key;
 pub use lazy::LazyGroup;
 pub use model::*;

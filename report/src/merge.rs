@@ -40,6 +40,12 @@ impl Report {
         merged.arrange();
         merged
     }
+
+    /// Adds what a later run of the same program has shown. Which suppressions are unused is not for it to say.
+    pub fn add(&mut self, later: Self) {
+        let unused_suppressions = self.unused_suppressions.clone();
+        *self = Self { unused_suppressions, ..Self::merge([std::mem::take(self), later]) };
+    }
 }
 
 /// An instance that counts outweighs one that does not, and one that fails outweighs one that passes.

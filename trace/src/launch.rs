@@ -202,13 +202,24 @@ pub struct ReplayOutcome {
     pub uncaught: Vec<String>,
     /// Where each of the finding's threads stood when it was reached.
     #[serde(default)]
-    pub stacks: Vec<Vec<crate::recorded::Frame>>,
-    /// Their names.
-    #[serde(default)]
-    pub threads: Vec<String>,
+    pub stands: Vec<Stand>,
     /// The longest that a thread was held up while others slept, or that a time-out was cut short by.
     #[serde(default)]
     pub delay_millis: u64,
+}
+
+/// A thread that is about to take a step that a witness is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stand {
+    /// Which of the finding's events it is. The nth pause has two: `2n` is the thread that is held, and the next one
+    /// that which passes it.
+    pub role: usize,
+    /// The thread's name.
+    pub thread: String,
+    /// Its visit to that place, if it was steered there.
+    pub visit: u32,
+    /// The innermost frame is first.
+    pub stack: Vec<crate::recorded::Frame>,
 }
 
 impl ReplayOutcome {

@@ -35,6 +35,9 @@ pub(super) fn hook(method: &mut MethodEditor<'_, '_>, index: usize, detail: Deta
     } else if is_static && !in_jdk {
         use_class(method, index, &call.owner);
     }
+    if call.name == "sleep" && call.descriptor == "(J)V" && !in_jdk {
+        offer_sleep(method, index, &call)?;
+    }
     match kind {
         Some(CallKind::Replace(hook, receiver)) => replace(method, index, &call, hook, receiver)?,
         Some(CallKind::Input) => feed_back(method, index, &call),
@@ -79,6 +82,18 @@ fn replace(
         method.splice.before(index, check.append(arguments.restore()));
     }
     method.splice.replace(index, hook.call(site));
+    Ok(())
+}
+
+/// Lets the scheduler do the sleeping, and leaves the call what remains.
+fn offer_sleep(method: &mut MethodEditor<'_, '_>, index: usize, call: &MemberRef) -> Result<(), Error> {
+    let arguments = Arguments::new(&call.descriptor, method.scratch())?;
+    let unit = match call.owner.as_str() {
+        "java/lang/Thread" => opcode::ACONST_NULL,
+        "java/util/concurrent/TimeUnit" => opcode::DUP,
+        _ => return Ok(()),
+    };
+    method.splice.before(index, wait_hooks::SLEEP.call(arguments.save().op(unit).append(arguments.restore())));
     Ok(())
 }
 

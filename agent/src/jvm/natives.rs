@@ -7,6 +7,7 @@ use racewit_protocol::jdk::is_self_contained;
 use racewit_protocol::name::RUNTIME;
 use racewit_protocol::{exit, layout};
 use racewit_trace::junit::is_framework;
+use racewit_trace::launch::Stand;
 use racewit_trace::recorded::{Frame, is_jdk};
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -97,11 +98,12 @@ natives! {
         None
     }
     CPU_TIME => |env, _, thread: Object| -> i64 { env.cpu_time(thread).or(Some(-1)) }
-    STANDS_AT => |env, session, thread: Object, name: Object| -> () {
+    STANDS_AT => |env, session, thread: Object, name: Object, role: u32, visit: u32| -> () {
         let frames: Vec<_> = env.stack_of(thread).into_iter().filter_map(|it| env.describe(it)).collect();
         // The hook that holds the thread has called the JDK in turn.
         let own = frames.iter().rposition(|frame| frame.class.starts_with(RUNTIME)).map_or(0, |hook| hook + 1);
-        session.outcome.add_stack(env.text(name), frames.into_iter().skip(own).filter(is_shown).collect());
+        let stack = frames.into_iter().skip(own).filter(is_shown).collect();
+        session.outcome.add_stand(Stand { role: role as usize, thread: env.text(name), visit, stack });
         None
     }
     SETTLE => |env, session, reached: u8, message: Object| -> () {

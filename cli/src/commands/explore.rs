@@ -79,19 +79,26 @@ impl Explore {
         let workspace = &folder.workspace()?;
         interrupt::keep_results();
         let varied = if self.vary.is_empty() { &Variable::HARMLESS[..] } else { &self.vary };
+        let (analyst, budget) =
+            (&Analyst { checks: &self.checks, workspace }, Budget::new(self.max_runs, self.max_time, self.fail_fast));
+        let limits = Limits { hang_after: self.hang_after, deadline: budget.deadline, max_delay: self.max_delay };
+        let schedules = varied.contains(&Variable::Schedules);
         let search = Search {
             program,
             scope,
             sources: Some(varied.iter().filter_map(|it| it.source()).collect()),
-            analyst: &Analyst { checks: &self.checks, workspace },
+            analyst,
             judge,
-            budget: Budget::new(self.max_runs, self.max_time, self.fail_fast),
-            limits: Limits { hang_after: self.hang_after, deadline: None, max_delay: self.max_delay },
-            schedules: varied.contains(&Variable::Schedules),
+            budget: Budget { deadline: limits.share(if schedules { 2 } else { 1 }).deadline, ..budget },
+            limits,
+            schedules,
             prunes: !self.no_prune,
         };
         let (mut report, first) = search.run(folder)?;
         self.target.claim(&mut report, &first.traces, workspace)?;
+        if schedules {
+            report = search.go_on_by_holds(report, &first, self.target.is_test())?;
+        }
         judge.judge(&mut report);
         folder.contribute(&mut report, &first.traces, judge, &output.formats)?;
         console::print(&report, Format::Text, folder.path(), Stream::Error)?;

@@ -18,10 +18,10 @@ use racewit_trace::witness::StoredWitness;
 use crate::analysis::Analyst;
 use crate::confirm::TestConfirmer;
 use crate::console::{self, Stream};
-use crate::exit;
 use crate::folder::Folder;
 use crate::junit::{Concern, Suite};
 use crate::options::{Checks, Judging};
+use crate::{exit, interrupt};
 
 const LOST_UPDATE: &str =
     "The variable is volatile, but this line reads it and then writes it, so another thread's update can be lost.";
@@ -66,6 +66,7 @@ impl JudgeTest {
     }
 
     fn force(&self, confirmer: &TestConfirmer, stored: &StoredWitness) -> Result<u8> {
+        interrupt::keep_results();
         let outcome = confirmer.force(&self.suite()?, &self.test, &stored.for_test(&self.test)?)?;
         if !outcome.reached {
             return Ok(exit::CLEAN);

@@ -65,7 +65,6 @@ impl Run {
             if recorded.traces.iter().all(|trace| Suite::of_trace(trace).is_none()) {
                 publish_so_far(&report, publish)?;
                 report = of_program.search(report, &recorded)?;
-                report = of_program.search_by_holds(report, &recorded)?;
             }
             limits.tell_of_unconfirmed(&report);
         }

@@ -24,8 +24,6 @@ use crate::{console, exit, interrupt, progress};
 
 /// How often a test is recorded until it passes and shows the finding. It is flaky, after all.
 const TRIES: usize = 3;
-/// A recording hangs if it takes this much more than twice its whole suite.
-pub(super) const GRACE: Duration = Duration::from_secs(120);
 
 /// All that it takes to run tests again.
 pub struct TestConfirmer<'a> {
@@ -81,7 +79,7 @@ impl TestConfirmer<'_> {
     /// Records some tests until they pass and `is_enough` holds, or else gives the best try.
     pub fn record_until(&self, suite: &Suite, tests: &[String], is_enough: impl Fn(&Trial) -> bool) -> Result<Trial> {
         let merit = |trial: &Trial| (is_enough(trial), trial.passed);
-        let mut best = self.record(suite, tests, 2 * suite.duration() + GRACE)?;
+        let mut best = self.record(suite, tests, suite.patience())?;
         for _ in 1..TRIES {
             if merit(&best) != (true, true) && self.limits.allow_more() {
                 let trial = self.record(suite, tests, hang_limit(self.limits.hang_after, best.run.time));
@@ -105,7 +103,7 @@ impl TestConfirmer<'_> {
     /// Replays a stored witness once with a test that has not been recorded alone, and gives the agent's word on it.
     pub fn force(&self, suite: &Suite, test: &str, witness: &Witness) -> Result<ReplayOutcome> {
         let (program, scope) = (&suite.program(&[test.to_owned()])?, &Scope::of(&suite.journal.launch));
-        let runner = self.runner(program, scope, GRACE);
+        let runner = self.runner(program, scope, suite.patience());
         let run = runner.replay(&runner.stage(witness)?, Order::Recorded)?;
         run.replay.clone().with_context(|| format!("the test could not be replayed: {}", run.last_line()))
     }
@@ -115,7 +113,7 @@ impl TestConfirmer<'_> {
         let Rerun { journal, tests } = Witness::read(finding.witness.as_ref())?.rerun.context("it names no test")?;
         let suite = Suite::open(&journal)?;
         let (program, scope) = (&suite.program(&tests)?, &Scope::of(&suite.journal.launch));
-        let runner = self.runner(program, scope, self.limits.hang_after.unwrap_or(2 * suite.duration() + GRACE));
+        let runner = self.runner(program, scope, self.limits.hang_after.unwrap_or(suite.patience()));
         let alone = Report { findings: vec![finding.clone()], ..Report::default() };
         let mut confirmed =
             Confirmer::new(runner, self.analyst, self.judge, self.limits).confirm(alone, &Usual::default())?;
@@ -142,14 +140,13 @@ impl TestConfirmer<'_> {
     }
 
     /// Adds a trial's findings to those that are settled, and confirms the new ones.
-    fn confirm_in(&self, suite: &Suite, mut trial: Trial, finding: Finding, settled: Report) -> Result<Report> {
-        let all = settled.findings.iter().chain(&settled.accepted);
+    fn confirm_in(&self, suite: &Suite, mut trial: Trial, finding: Finding, mut report: Report) -> Result<Report> {
+        let all = report.findings.iter().chain(&report.accepted);
         let known: HashSet<String> = all.map(|finding| finding.witness.clone()).collect();
         let mut found = Report { findings: mem::take(&mut trial.report.findings), ..Report::default() };
         // Of two that are alike, a merge keeps the first: the trial's, if it has one.
         found.findings.push(finding);
-        let unused_suppressions = settled.unused_suppressions.clone();
-        let mut report = Report { unused_suppressions, ..Report::merge([settled, found]) };
+        report.add(found);
         self.judge.judge(&mut report);
         let mut report = Confirmer::new(self.runner_of(&trial), self.analyst, self.judge, self.limits)
             .confirm(report, &Usual::of(&trial.run))?;
@@ -162,7 +159,7 @@ impl TestConfirmer<'_> {
 
     pub(super) fn record_alone(&self, suite: &Suite, test: &String) -> Result<Trial> {
         console::note(&format!("Searching the schedules of {}", test_name(test)));
-        self.record(suite, std::slice::from_ref(test), 2 * suite.duration() + GRACE)
+        self.record(suite, std::slice::from_ref(test), suite.patience())
     }
 
     fn record(&self, suite: &Suite, tests: &[String], limit: Duration) -> Result<Trial> {

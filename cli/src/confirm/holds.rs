@@ -1,126 +1,128 @@
-//! The search that holds one thread up at one step. It needs no prefix, so it goes where plans do not: through pools,
-//! sockets and frameworks.
+//! The search by holds with a fresh JVM for each schedule. Each run is recorded, and predicted from in turn.
+
+use std::collections::HashSet;
+use std::num::NonZero;
+use std::thread;
+use std::time::Duration;
 
 use anyhow::Result;
-use racewit_report::{Confirmation, Event, Exploration, Finding, Report, Status, Stop};
-use racewit_trace::Kind;
+use racewit_explorer::HoldSearch;
+use racewit_report::{Report, Stop};
 use racewit_trace::launch::Order;
-use racewit_trace::recorded::{self, Hold, Pattern, Recording};
-use racewit_trace::witness::{Aim, Witness};
+use racewit_trace::recorded::{Hold, Pattern};
+use rayon::prelude::*;
 
-use super::Confirmer;
-use super::search::{fails, with_gap};
-use crate::analysis::witness_of;
-use crate::execution::{Execution, Runner, Usual, event_at};
-use crate::{exit, progress};
+use super::account::{add_gap, count_runs, explains_failure};
+use super::proof::{aims, steering};
+use super::{Confirmer, Limits};
+use crate::execution::{Execution, Runner, Usual};
+use crate::progress;
 
-/// A program gets at least so many tries, and as many as the search by plans has had.
-const TRIES: u64 = 8;
+/// A run that has begun may take this long after the deadline.
+const OVERTIME: Duration = Duration::from_secs(2);
 
-impl Confirmer<'_> {
-    /// Goes on where the search by plans has left gaps, with a JVM for each try. It stops at the first failure.
-    pub fn search_by_holds(&self, mut report: Report, recorded: &Execution) -> Result<Report> {
-        let ([trace], None) = (recorded.traces.as_slice(), self.analyst.checks.only().next()) else {
-            return Ok(report);
+/// One search, from one run that passed.
+pub struct Holding<'a> {
+    confirmer: &'a Confirmer<'a>,
+    search: HoldSearch,
+    usual: Usual,
+    /// The places that runs have been at.
+    places: HashSet<i64>,
+    /// Whether runs can neither meet each other nor wait for anything outside. They then share the cores, and hurry.
+    is_self_contained: bool,
+}
+
+impl<'a> Holding<'a> {
+    /// Only the holds that `is_wanted` accepts are started from.
+    pub fn new(confirmer: &'a Confirmer, passed: &Execution, effort: u64, is_wanted: fn(&Hold) -> bool) -> Self {
+        let (mut holds, mut places) = (Vec::new(), HashSet::new());
+        let mut is_self_contained = confirmer.runner.program.is_java() && passed.traces.len() == 1;
+        // The search by plans says so if a trace cannot be read.
+        for recording in (0..passed.traces.len()).filter_map(|jvm| passed.recording(jvm)) {
+            let all = recording.holds(|class| confirmer.judge.owns(class), confirmer.limits.longest_hold());
+            holds.extend(all.into_iter().filter(is_wanted));
+            places.extend(recording.places());
+            is_self_contained &= !recording.acts_outside(None);
+        }
+        Self { confirmer, search: HoldSearch::new(holds, effort), usual: Usual::of(passed), places, is_self_contained }
+    }
+
+    /// How many of the recorded run's places have had no try.
+    pub fn first_left(&self) -> usize {
+        self.search.first_left()
+    }
+
+    /// Tries so many schedules at most, and stops at the first failure.
+    pub fn run(&mut self, report: &mut Report, mut most: usize, limits: Limits) -> Result<()> {
+        while most > 0 && limits.allow_more() && !report.findings.iter().any(explains_failure) {
+            let cores = thread::available_parallelism().map_or(1, NonZero::get);
+            let batch: Vec<_> =
+                self.search.by_ref().take(if self.is_self_contained { cores.min(most) } else { 1 }).collect();
+            let Some(first) = batch.first() else { break };
+            let status =
+                || format!("Holding a thread at {}{}", first[0].aim.at.at, self.confirmer.limits.time_left_in_words());
+            let left = self.confirmer.limits.time_left().map_or(Duration::MAX, |left| left + OVERTIME);
+            let (runner, hurries) = (self.confirmer.runner, self.is_self_contained);
+            let runner = Runner { limit: runner.limit.min(left), ..runner };
+            let run =
+                |holds: &Vec<Hold>| runner.replay(&runner.stage(&steering(aims(holds, hurries)))?, Order::default());
+            let runs = progress::show(status, || batch.par_iter().map(run).collect::<Result<Vec<_>>>())?;
+            most -= batch.len();
+            for (holds, run) in batch.iter().zip(runs) {
+                count_runs(report, 1, run.has_reached().into());
+                if run.has_reached() && !report.findings.iter().any(explains_failure) {
+                    self.take_in(holds, &run, report)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Says what is left.
+    pub fn close(self, report: &mut Report) {
+        let stop = match self.confirmer.limits.allow_more() {
+            _ if report.findings.iter().any(explains_failure) => Stop::Failure,
+            true => Stop::Runs,
+            false => Stop::Time,
         };
-        if recorded.status != Some(exit::CLEAN) || report.findings.iter().any(fails) {
-            return Ok(report);
+        if self.search.untried() > 0 {
+            add_gap(report, stop, self.search.untried(), "not every hold was tried".into());
         }
-        // The search by plans has said so, if the trace cannot be read.
-        let Ok(recording) = Recording::open(trace, crate::memory::allowance()?) else { return Ok(report) };
-        let mut holds = recording.holds(|class| self.judge.owns(class), self.limits.longest_hold());
-        let is_complete = report.exploration.as_ref().is_some_and(|it| it.complete);
-        holds.retain(|hold| !is_complete || hold.pattern == Pattern::Tasks);
-        let (usual, tries) = (Usual::of(recorded), report.runs.unwrap_or(0).max(TRIES));
-        for (done, hold) in holds.iter().enumerate() {
-            if done as u64 == tries || !self.limits.allow_more() {
-                let stop = if self.limits.allow_more() { Stop::Runs } else { Stop::Time };
-                return Ok(with_gap(report, stop, holds.len() - done, "not every hold was tried".into()));
+    }
+
+    fn take_in(&mut self, holds: &[Hold], run: &Execution, report: &mut Report) -> Result<()> {
+        let confirmer = self.confirmer;
+        if run.status.is_none() {
+            let gap = format!("a run with a thread held up at {} had to be ended", holds[0].aim.at.at);
+            add_gap(report, Stop::Finished, 0, gap);
+        } else if self.usual.failure(run).is_some() {
+            match confirmer.prove(holds, &self.usual)? {
+                Some(proved) => super::add_proved(report, proved),
+                None if self.is_self_contained => self.is_self_contained = false,
+                None => {
+                    let gap = format!("a run failed with a thread held up at {}, but not again", holds[0].aim.at.at);
+                    add_gap(report, Stop::Finished, 1, gap);
+                }
             }
-            let status = || format!("Holding a thread at {}{}", hold.aim.at.at, self.limits.time_left_in_words());
-            let run = progress::show(status, || try_hold(self.runner, hold))?;
-            count_runs(&mut report, 1, 1);
-            let mut found = Report::default();
-            match blame(hold, &run, &usual) {
-                Some(finding) => found.findings.extend(self.show_again(finding, hold, &usual)?),
-                None if run.has_reached() => found = self.analyse(&run).unwrap_or_default(),
-                None => {}
-            }
+            confirmer.judge.judge(report);
+        } else if self.learn(holds, run) || holds.iter().any(|hold| hold.pattern == Pattern::Tasks) {
+            let mut found = confirmer.analyse(run).unwrap_or_default();
             found.findings.retain(|new| report.findings.iter().chain(&report.accepted).all(|it| it.key() != new.key()));
-            report = Report::merge([report, found]);
-            self.judge.judge(&mut report);
-            report = self.confirm(report, &usual)?;
-            if report.findings.iter().any(fails) {
-                break;
-            }
+            report.add(found);
+            confirmer.judge.judge(report);
+            *report = confirmer.confirm(std::mem::take(report), &self.usual)?;
         }
-        Ok(report)
+        Ok(())
     }
 
-    /// A failure counts once its witness has shown it again, unless the program fails so whenever it is run again.
-    fn show_again(&self, mut finding: Finding, hold: &Hold, usual: &Usual) -> Result<Option<Finding>> {
-        let again = try_hold(self.runner, hold)?;
-        let usual = usual.clone().with(&self.run_unforced(usual)?);
-        if blame(hold, &again, &usual).is_none_or(|it| it.key() != finding.key()) {
-            return Ok(None);
+    /// Gives whether the run took a new path.
+    fn learn(&mut self, holds: &[Hold], run: &Execution) -> bool {
+        let (Confirmer { judge, limits, .. }, known) = (self.confirmer, self.places.len());
+        let mut is_new = false;
+        for recording in (0..run.traces.len()).filter_map(|jvm| run.recording(jvm)) {
+            is_new |= self.search.learn(holds, recording.holds(|class| judge.owns(class), limits.longest_hold()));
+            self.places.extend(recording.places());
         }
-        finding.command = self.runner.program.words();
-        let witness = witness_of(&finding).steered_to(vec![hold.aim.clone()]);
-        self.runner.workspace.save_witness(&mut finding, &witness.to_json())?;
-        Ok(Some(finding))
+        is_new || self.places.len() > known
     }
-}
-
-/// A witness of no finding, which steers a run to some goals.
-pub(super) fn steering(aims: Vec<Aim>) -> Witness {
-    Witness::new(Kind::Failure, None, Vec::new()).steered_to(aims)
-}
-
-pub(super) fn try_hold(runner: Runner, hold: &Hold) -> Result<Execution> {
-    runner.replay(&runner.stage(&steering(vec![hold.aim.clone()]))?, Order::Recorded)
-}
-
-/// Adds some JVMs, and the schedules that they ran, to the report's account of the search.
-pub(super) fn count_runs(report: &mut Report, runs: u64, schedules: u64) {
-    *report.runs.get_or_insert(1) += runs;
-    let by_holds_alone =
-        || Exploration { gaps: vec!["only one thread was held up at a time".into()], ..Exploration::default() };
-    report.exploration.get_or_insert_with(by_holds_alone).schedules += schedules;
-}
-
-/// The finding, with no witness yet, if a run went wrong in a new way once its thread was held.
-pub(super) fn blame(hold: &Hold, run: &Execution, usual: &Usual) -> Option<Finding> {
-    let (outcome, failure) = run.replay.as_ref().filter(|it| it.reached).zip(usual.failure(run))?;
-    let mut finding = failure.finding(Kind::Failure, None);
-    let standing = |((thread, stack), doing): ((&String, &Vec<recorded::Frame>), &str)| Event {
-        trouble: Some(doing.into()),
-        ..event_at(thread, stack)
-    };
-    let doings = ["is held up before this step", "takes this step meanwhile"];
-    let switch: Vec<_> = outcome.threads.iter().zip(&outcome.stacks).zip(doings).map(standing).collect();
-    finding.hints.push(explain(hold, &switch)?);
-    finding.events.extend(switch);
-    let summary = format!("With one thread held up for {} ms, the program {}.", outcome.delay_millis, failure.how);
-    let confirmation = Some(Confirmation { order: None, summary, output: run.excerpt() });
-    Some(Finding { status: Some(Status::Fails), confirmation, ..finding })
-}
-
-fn explain(hold: &Hold, switch: &[Event]) -> Option<String> {
-    let (Event { thread, location, .. }, variable) = (switch.first()?, hold.variable.as_deref().unwrap_or("it"));
-    let Some(Event { thread: other, location: there, .. }) = switch.get(1) else {
-        return Some(format!("It fails where \"{thread}\" is held up at {location}, while the others go on."));
-    };
-    Some(match hold.pattern {
-        Pattern::CheckThenAct => format!(
-            "A check-then-act: \"{thread}\" has read {variable}, and is about to write it at {location}. Meanwhile \
-             \"{other}\" uses it at {there}. Make the read and the write one atomic step."
-        ),
-        Pattern::NoWait => format!(
-            "Nothing waits for \"{thread}\": it has yet to write {variable} at {location} when \"{other}\" reads it \
-             at {there}. Wait for the work itself, as with a future or a latch, and not for a time."
-        ),
-        Pattern::Tasks | Pattern::Reversal => {
-            format!("It fails where \"{other}\" gets to {there} before \"{thread}\" has taken its step at {location}.")
-        }
-    })
 }

@@ -42,6 +42,11 @@ impl LimitFlags {
 }
 
 impl Limits {
+    /// The same limits, with the time that `--confirm` has by default.
+    pub fn for_usual_time(self, recorded: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(USUAL_TIME.max(recorded)), ..self }
+    }
+
     /// Whether another run may start.
     pub fn allow_more(&self) -> bool {
         !interrupt::stopped_work() && self.deadline.is_none_or(|deadline| Instant::now() < deadline)

@@ -1,9 +1,13 @@
 //! `--confirm`: replaying every witness, to see which findings do harm.
 
+mod account;
+mod agenda;
 mod alone;
 mod earlier;
+mod explanation;
 mod holds;
 mod limits;
+mod proof;
 mod rounds;
 mod search;
 mod stages;
@@ -15,17 +19,17 @@ use std::sync::OnceLock;
 
 pub use alone::{TestConfirmer, Trial};
 use anyhow::Result;
+pub use explanation::add_causes;
 pub use limits::{LimitFlags, Limits};
 use racewit_report::{Confirmation, Finding, Report, Status};
 use racewit_trace::Kind;
 use racewit_trace::launch::Order;
-use racewit_trace::recorded::Recording;
 use racewit_trace::witness::{Failing, Witness};
 pub use stages::publish_so_far;
 pub use verdict::Verdict;
 
 use crate::analysis::Analyst;
-use crate::execution::{Execution, Runner, Usual};
+use crate::execution::{Execution, Runner, Usual, stacks_in};
 use crate::options::Judge;
 use crate::{console, interrupt, progress};
 
@@ -65,7 +69,7 @@ impl<'a> Confirmer<'a> {
             for (mut found, ending) in further {
                 found.findings.retain(|it| !usual.contains_key(&it.key()));
                 usual.extend(found.findings.iter().map(|finding| (finding.key(), ending.clone())));
-                report = Report::merge([report, found]);
+                report.add(found);
             }
             self.judge.judge(&mut report);
         }
@@ -75,7 +79,7 @@ impl<'a> Confirmer<'a> {
     /// A plan that does not fit gives way to its goal alone, if that is reached.
     fn confirm_by_steering(&self, finding: &mut Finding, usual: &Usual, place: &str) -> Result<Vec<(Report, Usual)>> {
         let witness = Witness::read(Path::new(&finding.witness))?;
-        let Some(aim) = witness.aim(self.limits.longest_hold()).filter(|_| witness.kind == Kind::Race) else {
+        let Some(aim) = witness.aim(self.limits.longest_hold()) else {
             return Ok(Vec::new());
         };
         let mut steered = finding.clone();
@@ -102,7 +106,7 @@ impl<'a> Confirmer<'a> {
             if run.has_reached() && !finding.kind.blocks() && !finding.has_happened() {
                 further.extend(self.analyse(&run).map(|report| (report, usual.clone().and(&run))));
             }
-            finding.take_stacks(&run.stacks());
+            run.replay.iter().for_each(|outcome| finding.take_stacks(&stacks_in(outcome)));
             let mut verdict = self.verdict(&run, finding, order, usual)?;
             let is_first = verdicts.iter().all(|it: &Verdict| it.status != Status::Fails);
             if is_first && verdict.status == Status::Fails && !finding.kind.blocks() && !finding.has_happened() {
@@ -130,10 +134,7 @@ impl<'a> Confirmer<'a> {
         if let Some(delay) = self.limits.undue_delay(run) {
             return Ok(Verdict::new(Status::Reproduced, format!("Replayed, and the program fails {delay}.")));
         }
-        if self.unforced.get().is_none() {
-            drop(self.unforced.set(self.run_unforced(usual)?));
-        }
-        Ok(Verdict::of(run, finding.kind, order, &self.unforced.get().into_iter().fold(usual.clone(), Usual::with)))
+        Ok(Verdict::of(run, finding.kind, order, &usual.clone().with(self.unforced(usual)?)))
     }
 
     /// A witness ends at its finding, and chance decides the rest. So it gets the whole run that failed, once that has
@@ -152,9 +153,7 @@ impl<'a> Confirmer<'a> {
             let again = self.runner.replay(&self.runner.stage(witness)?, order)?;
             Ok(again.has_reached() && usual.failure(&again).is_some() || interrupt::stopped_work())
         };
-        let memory = crate::memory::allowance()?;
-        let trace = run.traces.get(failure.jvm).filter(|_| !short.is_steered());
-        if let Some(recording) = trace.and_then(|trace| Recording::open(trace, memory).ok()) {
+        if let Some(recording) = (!short.is_steered()).then(|| run.recording(failure.jvm)).flatten() {
             let failing = Some(Failing { swapped: order == Order::Swapped, plan: failure.plan(&recording) });
             let long = Witness { failing, ..short.clone() };
             if fails_again(&long)? {
@@ -162,9 +161,15 @@ impl<'a> Confirmer<'a> {
             }
         }
         if !fails_again(&short)? {
+            verdict.status = Status::Reproduced;
             verdict.confirmation.summary += " That did not happen again, and depends on more than this witness.";
         }
         Ok(())
+    }
+
+    fn unforced(&self, recorded: &Usual) -> Result<&Usual> {
+        let found = self.unforced.get().map_or_else(|| self.run_unforced(recorded), |known| Ok(known.clone()))?;
+        Ok(self.unforced.get_or_init(|| found))
     }
 
     fn run_unforced(&self, recorded: &Usual) -> Result<Usual> {
@@ -189,4 +194,10 @@ impl<'a> Confirmer<'a> {
             report.findings.into_iter().map(|finding| Finding { command: self.runner.program.words(), ..finding });
         Some(Report { findings: findings.collect(), traces: Vec::new(), ..report })
     }
+}
+
+/// A failure that a search has explained takes the place of the same one that a run met by chance.
+fn add_proved(report: &mut Report, proved: Report) {
+    report.findings.retain(|old| proved.findings.iter().all(|new| new.key() != old.key()));
+    report.add(proved);
 }

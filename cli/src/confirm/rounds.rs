@@ -4,132 +4,120 @@
 //! can be repeated at all; only then do its later runs count. A run that fails is just a suspect, until the test has
 //! passed with no goal in another JVM, and has failed with that goal alone in a third.
 
-use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
 
 use anyhow::Result;
 use indexmap::IndexMap;
 use racewit_protocol::name::APART;
-use racewit_report::{Confirmation, Finding, Frame, Key, Report, Status, Stop};
-use racewit_trace::Kind;
+use racewit_report::{Confirmation, Key, Report, Status, Stop};
 use racewit_trace::junit::test_name;
 use racewit_trace::launch::ReplayOutcome;
-use racewit_trace::recorded::{Hold, Pattern, Recording};
+use racewit_trace::recorded::Hold;
 use racewit_trace::witness::{Aim, Witness};
 
-use super::TestConfirmer;
-use super::alone::GRACE;
-use super::holds::{blame, count_runs, steering, try_hold};
-use super::search::{fails, with_gap};
-use crate::analysis::witness_of;
-use crate::execution::Usual;
+use super::account::{add_gap, count_runs};
+use super::agenda::{Agenda, Goal};
+use super::proof::steering;
+use super::search::has_failed;
+use super::{Confirmer, TestConfirmer, add_proved};
+use crate::execution::{Usual, stacks_in};
 use crate::junit::Suite;
 use crate::options::Scope;
 use crate::progress;
 
-const CONTROL_RUN: usize = 1;
-const ROUNDS: usize = 3;
-const GOALS_IN_A_ROUND: usize = 32;
+const CONTROL_RUN: u32 = 1;
 
-enum Goal {
-    /// That the threads of the race with this key meet.
-    Race(Key, Aim),
-    /// That they meet, and go on in the other order.
-    Swap(Key, Aim),
-    Hold(Hold),
+/// How much a search in rounds may do.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub rounds: usize,
+    /// For each test in a round.
+    pub goals: usize,
+    /// See `HoldSearch::new`.
+    pub spare: u64,
+    /// Whether a round is made even if it has no race and no new place to try.
+    pub is_thorough: bool,
 }
 
-/// By test: the goals that it has yet to get.
-type Agenda = IndexMap<String, VecDeque<Goal>>;
-
-impl Goal {
-    fn aim(&self) -> &Aim {
-        match self {
-            Self::Race(_, aim) | Self::Swap(_, aim) | Self::Hold(Hold { aim, .. }) => aim,
-        }
-    }
-}
+/// By test: the first schedule with which it failed.
+type Suspects = IndexMap<String, Vec<Hold>>;
 
 impl TestConfirmer<'_> {
-    /// Confirms the races that have not been reached yet, and searches by holds.
-    pub(super) fn steer_in_rounds(&self, mut report: Report, traces: &[PathBuf]) -> Result<Report> {
-        for (trace, suite) in traces.iter().filter_map(|trace| Some((trace, Suite::of_trace(trace)?))) {
-            let mut agenda = self.agenda(&report, trace, &suite)?;
-            for _ in 0..ROUNDS {
-                if !agenda.is_empty() && self.limits.allow_more() {
-                    let suspects = self.round(&suite, &mut agenda, &mut report)?;
-                    report = self.examine(&suite, suspects, report)?;
-                    agenda.retain(|test, goals| !goals.is_empty() && !has_failed(&report, test));
-                }
+    /// Confirms the races that have not been reached yet, and searches by holds. Gives the tests that had no run.
+    pub(super) fn steer_in_rounds(
+        &self,
+        report: &mut Report,
+        suite: &Suite,
+        mut agenda: Agenda,
+        effort: Effort,
+    ) -> Result<Vec<String>> {
+        let mut idle: Vec<_> = agenda.keys().cloned().collect();
+        for round in 0..effort.rounds {
+            agenda.values_mut().for_each(|goals| goals.fill(effort.goals));
+            agenda.retain(|test, goals| !goals.next.is_empty() && !has_failed(report, test));
+            let is_worth_it =
+                agenda.values().any(|it| round == 0 || it.urgent > 0 || effort.is_thorough && !it.needs_fresh_jvm);
+            if !is_worth_it || !self.limits.allow_more() {
+                break;
             }
-            if !agenda.is_empty() {
-                let stop = if self.limits.allow_more() { Stop::Runs } else { Stop::Time };
-                report =
-                    with_gap(report, stop, agenda.values().map(VecDeque::len).sum(), "not every hold was tried".into());
-            }
+            let outcomes = self.round(suite, &agenda, effort.goals)?;
+            idle.retain(|test| outcomes.iter().all(|(ran, _)| ran != test));
+            let suspects = self.judge_round(suite, outcomes, &mut agenda, report)?;
+            self.examine(suite, suspects, &mut agenda, report)?;
         }
-        Ok(report)
+        let untried =
+            agenda.iter().filter(|(test, _)| !has_failed(report, test)).map(|(_, goals)| goals.untried()).sum();
+        if untried > 0 {
+            let stop = if self.limits.allow_more() { Stop::Runs } else { Stop::Time };
+            add_gap(report, stop, untried, "not every hold was tried".into());
+        }
+        Ok(idle)
     }
 
-    fn agenda(&self, report: &Report, trace: &Path, suite: &Suite) -> Result<Agenda> {
-        let (mut goals, mut swaps) = (Vec::new(), Vec::new());
-        let is_open = |it: &&Finding| it.kind == Kind::Race && it.status.is_none_or(|it| it == Status::Predicted);
-        for finding in report.findings.iter().filter(is_open) {
-            if let Some(aim) = Witness::read(finding.witness.as_ref())?.aim(self.limits.longest_hold()) {
-                goals.push(Goal::Race(finding.key(), aim.clone()));
-                swaps.push(Goal::Swap(finding.key(), aim.swapped()));
-            }
-        }
-        if self.analyst.checks.only().next().is_none()
-            && let Ok(recording) = Recording::open(trace, crate::memory::allowance()?)
-        {
-            let holds = recording.holds(|class| self.judge.owns(class), self.limits.longest_hold());
-            // A round is not recorded, so it would not show the races of tasks that have moved.
-            goals.extend(holds.into_iter().filter(|hold| hold.pattern != Pattern::Tasks).map(Goal::Hold));
-        }
-        let tests = suite.journal.tests.iter().filter(|test| !has_failed(report, test));
-        let mut agenda: Agenda = tests.map(|test| (test.clone(), VecDeque::new())).collect();
-        for goal in goals.into_iter().chain(swaps) {
-            if let Some(goals) = goal.aim().test.as_ref().and_then(|test| agenda.get_mut(test)) {
-                goals.push_back(goal);
-            }
-        }
-        agenda.retain(|_, goals| !goals.is_empty());
-        Ok(agenda)
-    }
-
-    /// Takes the goals that it has tried off the agenda. Gives the first hold with which each test failed.
-    fn round(&self, suite: &Suite, agenda: &mut Agenda, report: &mut Report) -> Result<IndexMap<String, Hold>> {
+    /// Gives each run that has ended, with its test. Every test has its nth run before any has the next.
+    fn round(&self, suite: &Suite, agenda: &Agenda, most: usize) -> Result<Vec<(String, ReplayOutcome)>> {
         let (mut words, mut aims) = (vec![APART.to_owned()], Vec::new());
-        for run in 0..=GOALS_IN_A_ROUND {
-            let next = if run > CONTROL_RUN { run - 1 } else { run };
-            for (test, goal) in agenda.iter().filter_map(|(test, goals)| Some((test, goals.get(next)?))) {
-                words.push(test.clone());
-                aims.extend((run != CONTROL_RUN).then(|| Aim { run: run as u32, ..goal.aim().clone() }));
+        for run in 0..=most as u32 {
+            let next = (run - u32::from(run > CONTROL_RUN)) as usize;
+            for (test, goals) in agenda.iter().filter(|(_, goals)| run == 0 || !goals.needs_fresh_jvm) {
+                if let Some(goal) = goals.next.get(next) {
+                    words.push(test.clone());
+                    aims.extend(goal.aims(run, goals.hurries).into_iter().filter(|_| run != CONTROL_RUN));
+                }
             }
         }
         let (program, scope) = (&suite.program(&words)?, &Scope::of(&suite.journal.launch));
-        let limit = self.limits.share(2).time_left().unwrap_or(GRACE).max(suite.duration());
-        let status = || format!("Steering {} runs of tests{}", aims.len(), self.limits.time_left_in_words());
-        let outcomes =
-            progress::show(status, || self.runner(program, scope, limit).run_apart(&steering(aims.clone())))?;
+        // Suspects need time too.
+        let left = self.limits.time_left().unwrap_or(suite.patience());
+        let limit = (left / 2).max(suite.duration()).min(left);
+        let status = || format!("Steering {} runs of tests{}", words.len() - 1, self.limits.time_left_in_words());
+        let outcomes = progress::show(status, || self.runner(program, scope, limit).run_apart(&steering(aims)))?;
+        Ok(words.into_iter().skip(1).zip(outcomes).collect())
+    }
 
-        let (mut suspects, mut runs) = (IndexMap::new(), IndexMap::<&str, (usize, bool)>::new());
-        let mut deferred = Vec::new();
+    /// Takes the goals that have been tried off the agenda.
+    fn judge_round(
+        &self,
+        suite: &Suite,
+        outcomes: Vec<(String, ReplayOutcome)>,
+        agenda: &mut Agenda,
+        report: &mut Report,
+    ) -> Result<Suspects> {
+        let (mut suspects, mut deferred) = (Suspects::new(), Vec::new());
+        let mut runs = HashMap::<&str, (u32, bool)>::new();
         count_runs(report, 1, 0);
-        for (test, outcome) in words[1..].iter().zip(&outcomes) {
+        for (test, outcome) in &outcomes {
             let ((run, is_spoilt), has_passed) = (runs.entry(test).or_default(), outcome.uncaught.is_empty());
-            if *run != CONTROL_RUN
-                && !*is_spoilt
-                && let Some(goal) = agenda[test].pop_front()
-            {
-                count_runs(report, 0, 1);
+            if *run == CONTROL_RUN {
+                agenda[test].needs_fresh_jvm |= !has_passed && !*is_spoilt;
+            } else if !*is_spoilt && let Some(goal) = agenda[test].take() {
+                count_runs(report, 0, outcome.reached.into());
                 match goal {
                     // An earlier run may have filled the cache that it races on.
                     Goal::Race(..) if !outcome.reached && *run > 0 => deferred.push((test, goal)),
                     _ if !outcome.reached => {}
                     Goal::Race(key, aim) if has_passed => self.note_meeting(suite, &key, aim, outcome, report)?,
-                    Goal::Hold(hold) if !has_passed => drop(suspects.insert(test.clone(), hold)),
+                    Goal::Holds(holds) if !has_passed => drop(suspects.insert(test.clone(), holds)),
                     // Whether a failure is the race's doing is for the race's own replays to say.
                     Goal::Swap(key, _) if !has_passed => {
                         let race = report.findings.iter_mut().filter(|it| it.key() == key);
@@ -140,7 +128,7 @@ impl TestConfirmer<'_> {
             }
             (*run, *is_spoilt) = (*run + 1, *is_spoilt || !has_passed);
         }
-        deferred.into_iter().rev().for_each(|(test, goal)| agenda[test].push_front(goal));
+        deferred.into_iter().rev().for_each(|(test, goal)| agenda[test].put_back(goal));
         Ok(suspects)
     }
 
@@ -155,54 +143,52 @@ impl TestConfirmer<'_> {
         let Some(finding) = report.findings.iter_mut().find(|it| it.key() == *key) else { return Ok(()) };
         let (tests, witness) = (Vec::from_iter(aim.test.clone()), Witness::read(finding.witness.as_ref())?);
         let witness = Witness { rerun: suite.adopt(finding, &tests), ..witness.steered_to(vec![aim]) };
-        let stacks = outcome.stacks.iter().map(|stack| stack.iter().cloned().map(Frame::from).collect());
-        finding.take_stacks(&stacks.collect::<Vec<_>>());
+        finding.take_stacks(&stacks_in(outcome));
         finding.status = Some(Status::Reproduced);
         finding.confirmation = Some(Confirmation { summary: Confirmation::PASSES.into(), ..Confirmation::default() });
         self.analyst.workspace.save_witness(finding, &witness.to_json())
     }
 
     /// Adds the suspects that prove to be failures.
-    fn examine(&self, suite: &Suite, suspects: IndexMap<String, Hold>, mut report: Report) -> Result<Report> {
-        let (scope, limit) =
-            (&Scope::of(&suite.journal.launch), self.limits.hang_after.unwrap_or(2 * suite.duration() + GRACE));
+    fn examine(&self, suite: &Suite, suspects: Suspects, agenda: &mut Agenda, report: &mut Report) -> Result<()> {
+        let (scope, limit) = (&Scope::of(&suite.journal.launch), self.limits.hang_after.unwrap_or(suite.patience()));
         let mut controls = Vec::new();
         if !suspects.is_empty() && self.limits.allow_more() {
             let words: Vec<_> = [APART.to_owned()].into_iter().chain(suspects.keys().cloned()).collect();
             let (program, status) = (&suite.program(&words)?, || "Running tests with no schedule forced".into());
             controls = progress::show(status, || self.runner(program, scope, limit).run_apart(&steering(Vec::new())))?;
-            count_runs(&mut report, 1, 0);
+            count_runs(report, 1, 0);
         }
-        for (index, (test, hold)) in suspects.into_iter().enumerate() {
-            let (name, tests) = (test_name(&test), [test]);
-            let doubt = |why| format!("{name} failed once with a thread held up at {}, {why}", hold.aim.at.at);
+        for (index, (test, holds)) in suspects.into_iter().enumerate() {
+            let (name, tests) = (test_name(&test), std::slice::from_ref(&test));
+            let doubt = |why| format!("{name} failed once with a thread held up at {}, {why}", holds[0].aim.at.at);
             if controls.get(index).is_some_and(|control| !control.uncaught.is_empty()) {
-                report = with_gap(report, Stop::Finished, 0, doubt("and fails outside its suite in any case"));
+                add_gap(report, Stop::Finished, 0, doubt("and fails outside its suite in any case"));
+                agenda.shift_remove(&test);
                 continue;
             } else if !self.limits.allow_more() || index >= controls.len() {
-                report = with_gap(report, Stop::Time, 1, doubt("and there was no time to try that again"));
+                add_gap(report, Stop::Time, 1, doubt("and there was no time to try that again"));
                 continue;
             }
-            let status = || format!("Replaying a failure of {name}{}", self.limits.time_left_in_words());
-            let program = &suite.program(&tests)?;
-            let run = progress::show(status, || try_hold(self.runner(program, scope, limit), &hold))?;
-            count_runs(&mut report, 1, 1);
-            let Some(mut finding) = blame(&hold, &run, &Usual::default()) else {
-                report = with_gap(report, Stop::Finished, 0, doubt("but not again"));
+            let program = &suite.program(tests)?;
+            let confirmer = Confirmer::new(self.runner(program, scope, limit), self.analyst, self.judge, self.limits);
+            drop(confirmer.unforced.set(Usual::default()));
+            // A fresh JVM is cold, and may miss once what a warm one has shown.
+            let proved = match confirmer.prove(&holds, &Usual::default())? {
+                None if self.limits.allow_more() => confirmer.prove(&holds, &Usual::default())?,
+                proved => proved,
+            };
+            let Some(mut proved) = proved else {
+                agenda[&test].hurries = false;
+                add_gap(report, Stop::Finished, 0, doubt("but not in a JVM of its own"));
                 continue;
             };
-            finding.events.iter_mut().for_each(|event| event.test = Some(name.clone()));
-            let witness = Witness { rerun: suite.adopt(&mut finding, &tests), ..witness_of(&finding) };
-            self.analyst.workspace.save_witness(&mut finding, &witness.steered_to(vec![hold.aim]).to_json())?;
-            let unused_suppressions = report.unused_suppressions.clone();
-            let found = Report { findings: vec![finding], ..Report::default() };
-            report = Report { unused_suppressions, ..Report::merge([report, found]) };
+            for finding in &mut proved.findings {
+                suite.claim(finding, tests, self.analyst.workspace)?;
+            }
+            add_proved(report, proved);
         }
-        self.judge.judge(&mut report);
-        Ok(report)
+        self.judge.judge(report);
+        Ok(())
     }
-}
-
-fn has_failed(report: &Report, test: &str) -> bool {
-    report.findings.iter().filter(|it| fails(it)).flat_map(|it| &it.rerun).any(|it| it.test == test_name(test))
 }

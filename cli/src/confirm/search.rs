@@ -4,116 +4,158 @@ use std::mem;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use racewit_report::{Exploration, Finding, Report, Status, Stop};
+use racewit_report::{Finding, Report, Status, Stop};
+use racewit_trace::Kind;
 use racewit_trace::junit::test_name;
-use racewit_trace::recorded::Recording;
+use racewit_trace::recorded::{Hold, Pattern, Recording};
 
-use super::{Confirmer, TestConfirmer};
+use super::account::{add_gap, explains_failure};
+use super::holds::Holding;
+use super::{CONTROL_RUNS, Confirmer, TestConfirmer};
 use crate::execution::{Execution, Usual};
-use crate::exit;
 use crate::exploration::{Budget, Search};
 use crate::junit::Suite;
+use crate::{exit, progress};
 
 /// A test gets at least this part of the time that is left, so that one among many can still get somewhere.
 const LEAST_SHARE: usize = 4;
+/// The search by plans gets so many runs, and two more for each place to hold a thread at.
+const PLANS: u64 = 20;
 
 impl Confirmer<'_> {
-    /// Searches from a run that passed, and confirms what that adds. It stops at the first failure.
+    /// Searches from a run, and confirms what that adds. It stops at the first failure that it can explain.
     pub fn search(&self, report: Report, recorded: &Execution) -> Result<Report> {
-        let is_asked = self.analyst.checks.only().next().is_none();
-        if !is_asked || recorded.status != Some(exit::CLEAN) || report.findings.iter().any(fails) {
+        if self.analyst.checks.only().next().is_some() || report.findings.iter().any(explains_failure) {
             return Ok(report);
+        } else if recorded.status == Some(exit::CLEAN) {
+            return self.search_from(report, recorded, |_| true);
         }
+        // The cause of a failure that came by chance is sought from a run that passes.
+        for _ in 0..CONTROL_RUNS {
+            if report.findings.iter().any(|finding| finding.kind == Kind::Failure) && self.limits.allow_more() {
+                let run = progress::show(|| "Running with no schedule forced".into(), || self.runner.run())?;
+                if run.status == Some(exit::CLEAN) {
+                    return self.search_from(report, &run, |_| true);
+                }
+            }
+        }
+        Ok(report)
+    }
+
+    /// Goes on by holds where `explore` has left something undone, with so many runs or else as `--confirm` would.
+    pub fn search_further(&self, mut report: Report, passed: &Execution, runs: Option<usize>) -> Result<Report> {
+        let mut holding = Holding::new(self, passed, runs.map_or(1, |_| u64::MAX), |_| true);
+        holding.run(&mut report, runs.unwrap_or(usize::MAX), self.limits)?;
+        holding.close(&mut report);
+        Ok(report)
+    }
+
+    /// One hold at each place is cheap, and finds most. Plans are exact, and may show that nothing else can happen.
+    fn search_from(&self, mut report: Report, passed: &Execution, is_wanted: fn(&Hold) -> bool) -> Result<Report> {
+        let mut holding = Holding::new(self, passed, 1, is_wanted);
+        let places = holding.first_left();
+        holding.run(&mut report, places, self.limits.share(2))?;
+        let mut is_complete = false;
+        if !report.findings.iter().any(|it| it.has_happened() || explains_failure(it)) {
+            (report, is_complete) = self.search_by_plans(report, passed, PLANS + 2 * places as u64)?;
+        }
+        if !is_complete {
+            holding.run(&mut report, usize::MAX, self.limits)?;
+            holding.close(&mut report);
+        }
+        Ok(report)
+    }
+
+    /// Also gives whether it left nothing undone.
+    fn search_by_plans(&self, mut report: Report, passed: &Execution, runs: u64) -> Result<(Report, bool)> {
         let search = Search {
             program: self.runner.program,
             scope: self.runner.scope,
             sources: None,
             analyst: self.analyst,
             judge: self.judge,
-            budget: Budget::until(self.limits.deadline),
+            budget: Budget::brief(runs, self.limits.share(2).deadline),
             limits: self.limits,
             schedules: true,
             prunes: true,
         };
-        let mut report = search.resume(recorded, report)?;
+        let (runs, exploration) = (report.runs.take(), report.exploration.take());
+        let mut report = search.resume(passed, report)?;
+        let is_complete = report.exploration.as_ref().is_some_and(|it| it.complete);
         if report.exploration.as_ref().is_some_and(|it| it.stopped == Stop::Finished && it.schedules == 0) {
             (report.runs, report.exploration) = (None, None);
         }
+        // Both count the recorded run.
+        let runs = runs.map(|runs| runs - u64::from(report.runs.is_some()));
+        report.add(Report { runs, exploration, ..Report::default() });
         self.judge.judge(&mut report);
-        self.confirm(report, &Usual::of(recorded))
+        Ok((self.confirm(report, &Usual::of(passed))?, is_complete))
     }
 }
 
 impl TestConfirmer<'_> {
     /// Searches each test whose threads share something, alone, unless one of its findings fails already.
-    pub(super) fn search(&self, mut report: Report, traces: &[PathBuf]) -> Result<Report> {
-        let mut tests = Vec::new();
-        for trace in traces.iter().filter(|_| self.analyst.checks.only().next().is_none()) {
-            let Some(suite) = Suite::of_trace(trace) else { continue };
-            let recording = match Recording::open(trace, crate::memory::allowance()?) {
-                Ok(recording) => recording,
-                Err(error) => {
-                    report = with_gap(report, Stop::Finished, 0, format!("a trace was not searched: {error}"));
-                    continue;
-                }
-            };
-            let sharing = recording.tests_that_share().into_iter().map(str::to_owned);
-            tests.extend(sharing.filter(|id| suite.journal.tests.contains(id)).map(|id| (trace, id)));
-        }
-        let is_of = |finding: &Finding, id: &str| finding.rerun.as_ref().is_some_and(|it| it.test == test_name(id));
-        tests.retain(|(_, id)| !report.findings.iter().any(|finding| fails(finding) && is_of(finding, id)));
+    pub(super) fn search(&self, mut report: Report, tests: &[(PathBuf, String)]) -> Result<Report> {
+        let tests: Vec<_> = tests.iter().filter(|(_, test)| !has_failed(&report, test)).collect();
         for (done, (trace, test)) in tests.iter().enumerate() {
             let left = tests.len() - done;
             if !self.limits.allow_more() {
-                return Ok(with_gap(
-                    report,
+                add_gap(
+                    &mut report,
                     Stop::Time,
                     left,
-                    format!("{left} of the tests with threads had no search"),
-                ));
+                    format!("{left} of the tests with threads had no search by plans"),
+                );
+                break;
             }
             let Some(suite) = Suite::of_trace(trace) else { continue };
             let sharer = TestConfirmer { limits: self.limits.share(left.min(LEAST_SHARE) as u32), ..*self };
-            report = match sharer.record_alone(&suite, test) {
-                Ok(trial) if trial.passed => sharer.search_in(&suite, trial, report)?,
-                Ok(_) => with_gap(report, Stop::Finished, 0, format!("{} does not pass alone", test_name(test))),
-                Err(error) => with_gap(report, Stop::Finished, 0, format!("{}: {error:#}", test_name(test))),
-            };
+            match sharer.record_alone(&suite, test) {
+                Ok(trial) if trial.passed => sharer.search_in(&suite, trial, &mut report)?,
+                Ok(_) => add_gap(&mut report, Stop::Finished, 0, format!("{} does not pass alone", test_name(test))),
+                Err(error) => add_gap(&mut report, Stop::Finished, 0, format!("{}: {error:#}", test_name(test))),
+            }
         }
         Ok(report)
     }
 
-    fn search_in(&self, suite: &Suite, mut trial: super::Trial, settled: Report) -> Result<Report> {
+    /// Rounds have tried the test's other holds. They are not recorded, and so show no races of tasks that have moved.
+    fn search_in(&self, suite: &Suite, mut trial: super::Trial, settled: &mut Report) -> Result<()> {
         let mut own = Report { findings: mem::take(&mut trial.report.findings), ..Report::default() };
         let known = || settled.findings.iter().chain(&settled.accepted);
         let is_new = |finding: &Finding| !known().any(|known| known.key() == finding.key());
         own.findings.retain(is_new);
         // Those that are settled must not be confirmed again, nor stop this test's search.
-        let passive = known().map(|it| Finding { status: Some(Status::Reproduced), ..it.clone() });
-        own.findings.extend(passive);
+        let passive = known().filter(|it| !it.has_happened());
+        own.findings.extend(passive.map(|it| Finding { status: Some(Status::Reproduced), ..it.clone() }));
         self.judge.judge(&mut own);
         let confirmer = Confirmer::new(self.runner_of(&trial), self.analyst, self.judge, self.limits);
-        let mut own = confirmer.search(confirmer.confirm(own, &Usual::of(&trial.run))?, &trial.run)?;
+        own = confirmer.confirm(own, &Usual::of(&trial.run))?;
+        own = confirmer.search_from(own, &trial.run, |hold| hold.pattern == Pattern::Tasks)?;
         for findings in [&mut own.findings, &mut own.accepted] {
             findings.retain(is_new);
             findings.iter_mut().try_for_each(|it| suite.claim(it, &trial.tests, self.analyst.workspace))?;
         }
-        let unused_suppressions = settled.unused_suppressions.clone();
-        let mut report = Report { unused_suppressions, ..Report::merge([settled, own]) };
-        self.judge.judge(&mut report);
-        Ok(report)
+        settled.add(own);
+        self.judge.judge(settled);
+        Ok(())
     }
 }
 
-pub(super) fn fails(finding: &Finding) -> bool {
-    finding.status == Some(Status::Fails)
+/// The tests that a search could make do something else: their threads share something, or their tasks could move.
+pub(super) fn tests_to_search<'a>(recording: &'a Recording, holds: &'a [Hold]) -> Vec<&'a str> {
+    let mut tests = recording.tests_that_share();
+    for test in holds.iter().filter(|hold| hold.pattern == Pattern::Tasks).filter_map(|it| it.aim.test.as_deref()) {
+        tests.extend((!tests.contains(&test)).then_some(test));
+    }
+    tests
 }
 
-pub(super) fn with_gap(mut report: Report, stopped: Stop, untried: usize, gap: String) -> Report {
-    let exploration = report.exploration.get_or_insert_with(Exploration::default);
-    (exploration.complete, exploration.stopped) = (false, exploration.stopped.max(stopped));
-    exploration.untried += untried as u64;
-    exploration.gaps.push(gap);
-    report.runs.get_or_insert(0);
+pub(super) fn has_failed(report: &Report, test: &str) -> bool {
     report
+        .findings
+        .iter()
+        .filter(|it| explains_failure(it))
+        .flat_map(|it| &it.rerun)
+        .any(|it| it.test == test_name(test))
 }

@@ -15,7 +15,7 @@ pub use failure::{Failure, event_at};
 pub use input::Input;
 use racewit_trace::exploration::Setup;
 use racewit_trace::launch::{AgentOptions, Order, ReplayOutcome};
-use racewit_trace::recorded::{self, Trouble};
+use racewit_trace::recorded::{self, Recording, Trouble};
 use racewit_trace::witness::Witness;
 pub use usual::Usual;
 
@@ -129,10 +129,9 @@ impl Execution {
         self.replay.as_ref().is_some_and(|outcome| outcome.reached)
     }
 
-    /// Where each of the finding's threads stood, if it was reached.
-    pub fn stacks(&self) -> Vec<Vec<racewit_report::Frame>> {
-        let stacks = self.replay.iter().flat_map(|outcome| &outcome.stacks);
-        stacks.map(|stack| stack.iter().cloned().map(Into::into).collect()).collect()
+    /// The trace of one of its JVMs, if that can be read.
+    pub fn recording(&self, jvm: usize) -> Option<Recording> {
+        Recording::open(self.traces.get(jvm)?, crate::memory::allowance().ok()?).ok()
     }
 
     /// Whether a thread of it failed or got stuck at a location. A failure that has none is only a status.
@@ -175,6 +174,11 @@ impl Drop for Execution {
         // What stays is removed with the workspace.
         let _ = self.folder.as_ref().map(fs::remove_dir_all);
     }
+}
+
+/// Where each of a finding's threads stood, if it was reached.
+pub fn stacks_in(outcome: &ReplayOutcome) -> Vec<Vec<racewit_report::Frame>> {
+    outcome.stands.iter().map(|stand| stand.stack.iter().cloned().map(Into::into).collect()).collect()
 }
 
 /// The agent's word on how a replay went, unless no JVM wrote one.

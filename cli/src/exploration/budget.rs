@@ -8,12 +8,13 @@ use crate::interrupt;
 
 const DEFAULT_RUNS: u64 = 40;
 
+#[derive(Clone, Copy)]
 pub struct Budget {
     pub runs: Option<u64>,
     pub deadline: Option<Instant>,
     /// Whether the user has set it, and so wants it used.
     pub is_given: bool,
-    fails_fast: bool,
+    pub fails_fast: bool,
 }
 
 impl Budget {
@@ -25,8 +26,8 @@ impl Budget {
     }
 
     /// The budget of `--confirm`, which ends at the first failure.
-    pub fn until(deadline: Option<Instant>) -> Self {
-        Self { runs: None, deadline, is_given: false, fails_fast: true }
+    pub fn brief(runs: u64, deadline: Option<Instant>) -> Self {
+        Self { runs: Some(runs), deadline, is_given: false, fails_fast: true }
     }
 
     /// Why no further run may start, if none may.

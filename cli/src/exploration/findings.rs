@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use racewit_explorer::{Trial, cause, inputs_seen};
-use racewit_report::{Confirmation, Finding, Key, Report, Status, Undecided};
+use racewit_report::{Confirmation, Finding, Key, Report, Status, Undecided, illustrate};
 use racewit_trace::Kind;
 use racewit_trace::exploration::Note;
 use racewit_trace::launch::Order;
@@ -14,7 +14,7 @@ use racewit_trace::witness::Witness;
 
 use super::Search;
 use crate::analysis::witness_of;
-use crate::confirm::Verdict;
+use crate::confirm::{Verdict, add_causes};
 use crate::execution::{Execution, Failure, Runner, Usual};
 use crate::interrupt;
 
@@ -176,7 +176,12 @@ impl<'a> Findings<'a> {
         // Under `--confirm`, a hang has the kind that it would have in the recorded run.
         let mut finding = failure.finding(if self.knows_first { failure.kind() } else { Kind::Failure }, recording);
         self.label(&mut finding, trial);
-        finding.hints.extend(recording.into_iter().flat_map(|recording| cause(trial, recording)));
+        if let Some(recording) = recording {
+            let (sentences, events) = cause(trial, recording);
+            finding.hints.extend(sentences);
+            let steps = illustrate(&mut finding, recording, &events);
+            add_causes(&mut finding, steps);
+        }
         let unplanned = Witness { inputs: inputs_seen(trial, notes), ..witness_of(&finding) };
         let witness = recording.map(|recording| unplanned.with_plan(failure.plan(recording)));
         Suspect { finding, witness, summary: format!("In run {}, the program {}", self.runs, failure.how) }

@@ -4,18 +4,18 @@
 mod budget;
 mod findings;
 
-use crate::confirm::Limits;
-use std::fs;
+use crate::confirm::{Confirmer, Limits, TestConfirmer};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
+use std::{fs, mem};
 
 use anyhow::Result;
 pub use budget::Budget;
 use findings::Findings;
 use racewit_analyzer::Control;
 use racewit_explorer::{Coverage, Explorer, Options, Run, Trial};
-use racewit_report::{Exploration, Report, Stop};
+use racewit_report::{Exploration, Finding, Report, Status, Stop};
 use racewit_trace::exploration::{Inputs, Note, Setup, Source, notes_beside};
 use racewit_trace::launch::{AgentOptions, Order};
 use racewit_trace::recorded::Recording;
@@ -26,7 +26,7 @@ use crate::execution::{Execution, Runner, hang_limit};
 use crate::folder::Folder;
 use crate::options::{Judge, Scope};
 use crate::program::Program;
-use crate::{interrupt, progress, recording};
+use crate::{exit, interrupt, progress, recording};
 
 /// All that it takes to explore a program.
 pub struct Search<'a> {
@@ -56,6 +56,32 @@ impl Search<'_> {
     /// Searches from a run that has been analysed, and adds to its report.
     pub fn resume(&self, first: &Execution, report: Report) -> Result<Report> {
         self.go_on(first, Some(report))
+    }
+
+    /// Spends what is left of the budget on holds, unless the search is complete or has found a failure. One test is
+    /// repeated within a JVM.
+    pub fn go_on_by_holds(&self, mut report: Report, first: &Execution, is_test: bool) -> Result<Report> {
+        let is_open = report.exploration.as_ref().is_some_and(|it| !it.complete) && first.status == Some(exit::CLEAN);
+        let left = self.budget.runs.map_or(usize::MAX, |runs| runs.saturating_sub(report.runs.unwrap_or(0)) as usize);
+        let runs = self.budget.is_given.then_some(left);
+        if !is_open || runs == Some(0) || report.findings.iter().any(Finding::has_happened) {
+            return Ok(report);
+        }
+        let limits = if self.budget.is_given { self.limits } else { self.limits.for_usual_time(first.time) };
+        // What it has predicted stays so, and only what the holds add is confirmed.
+        let predicted = mem::take(&mut report.findings);
+        report.findings =
+            predicted.iter().map(|it| Finding { status: Some(Status::Reproduced), ..it.clone() }).collect();
+        let Self { analyst, judge, .. } = *self;
+        if let (true, [trace]) = (is_test, first.traces.as_slice()) {
+            TestConfirmer { analyst, judge, limits }.search_further(&mut report, trace, runs)?;
+        } else {
+            let runner = self.runner(hang_limit(limits.hang_after, first.time));
+            report = Confirmer::new(runner, analyst, judge, limits).search_further(report, first, runs)?;
+        }
+        report.findings.retain(|finding| predicted.iter().all(|it| it.key() != finding.key()));
+        report.add(Report { findings: predicted, ..Report::default() });
+        Ok(report)
     }
 
     fn runner(&self, limit: Duration) -> Runner<'_> {

@@ -16,6 +16,7 @@ use crate::program::Program;
 
 /// How deep below a results folder the plugins keep traces.
 const DEPTH: usize = 4;
+const GRACE: Duration = Duration::from_secs(120);
 
 pub struct Suite {
     path: PathBuf,
@@ -87,6 +88,10 @@ impl Suite {
     /// Likewise, for a finding whose witness has been saved.
     pub fn claim(&self, finding: &mut Finding, tests: &[String], workspace: &Workspace) -> Result<()> {
         let witness = Witness::read(finding.witness.as_ref())?;
+        finding
+            .events
+            .iter_mut()
+            .for_each(|event| event.test = event.test.take().or(tests.last().map(|it| test_name(it))));
         let witness = Witness { rerun: self.adopt(finding, tests), ..witness };
         workspace.save_witness(finding, &witness.to_json())
     }
@@ -99,6 +104,11 @@ impl Suite {
             Some(plugin) => shell_line(&plugin.command("keep", &[("name", name), ("test", &test)])),
             None => shell_line(&["racewit", "keep", name, "--test", &test, "--results", &results]),
         }
+    }
+
+    /// After how long some of its tests hang, if they are run again.
+    pub fn patience(&self) -> Duration {
+        2 * self.duration() + GRACE
     }
 
     /// How long the JVM had run when its last test began.

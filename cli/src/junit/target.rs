@@ -37,6 +37,10 @@ impl Target {
         suite.program(std::slice::from_ref(test))
     }
 
+    pub fn is_test(&self) -> bool {
+        self.test.is_some()
+    }
+
     /// Makes the findings of a test's runs replay with no command. `traces` are those that stay.
     pub fn claim(&self, report: &mut Report, traces: &[PathBuf], workspace: &Workspace) -> Result<()> {
         let Some((test, suite)) = self.test.as_ref().zip(traces.iter().find_map(|it| Suite::of_trace(it))) else {

@@ -30,6 +30,9 @@ use crate::{Gap, Gaps, Options, Run, Steering, Trial, cause};
 const MAX_WAITING: usize = 4096;
 /// In a brief search, how many runs may change a read by one thread at one place.
 const TRIES: u32 = 5;
+const HANDOVER_TRIES: u32 = 2;
+/// It ends once so many more runs have left their schedules than have kept to them.
+const MISSES: i32 = 2;
 
 pub struct ScheduleSearch<'a> {
     predictor: Predictor<'a>,
@@ -40,12 +43,13 @@ pub struct ScheduleSearch<'a> {
     races: FxHashSet<(String, Vec<String>)>,
     /// In a brief search: how many runs have changed a read at each place.
     tries: FxHashMap<u64, u32>,
+    misses: i32,
 }
 
 impl<'a> ScheduleSearch<'a> {
     pub fn new(options: Options<'a>, control: &'a Control) -> Self {
         let (history, waiting, races, tries) = Default::default();
-        Self { predictor: Predictor { options, control }, history, waiting, races, tries }
+        Self { predictor: Predictor { options, control }, history, waiting, races, tries, misses: 0 }
     }
 
     /// Notes what a run's reads saw, and predicts what else they can see. `inputs` are those that the run saw.
@@ -59,6 +63,7 @@ impl<'a> ScheduleSearch<'a> {
             Gap::LeftSchedule,
             (trial.steering.is_some() && !(run.reached && pins[..visible].iter().all(is_seen))).into(),
         );
+        self.misses += i32::from(trial.steering.is_some()) * if run.reached { -1 } else { 1 };
         let ran_new_code = self.history.add(trial.path, pins, &all);
         if run.failed {
             return;
@@ -69,7 +74,9 @@ impl<'a> ScheduleSearch<'a> {
                 found.extend(self.new_races(recording, gaps));
             }
             found.extend(self.other_writes(trial.path, pins, recording, sightings, gaps));
-            found.extend(self.missed_handovers(trial.path, pins, recording, sightings, gaps));
+            if !self.predictor.options.is_brief || visible == pins.len() && visible <= 1 {
+                found.extend(self.missed_handovers(trial.path, pins, recording, sightings, gaps));
+            }
         }
         let room = MAX_WAITING.saturating_sub(self.waiting.iter().map(VecDeque::len).sum());
         gaps.add(Gap::DroppedSchedule, found.len().saturating_sub(room) as u64);
@@ -90,7 +97,7 @@ impl<'a> ScheduleSearch<'a> {
     /// The next schedule in which reads see what they have not seen together.
     pub fn next(&mut self) -> Option<Trial> {
         match self.predictor.options.is_brief {
-            true => self.take_least_tried(),
+            true => (self.misses < MISSES).then(|| self.take_least_tried())?,
             false => self.take(Novelty::Write).or_else(|| self.take(Novelty::Combination)),
         }
     }
@@ -99,9 +106,9 @@ impl<'a> ScheduleSearch<'a> {
     fn take_least_tried(&mut self) -> Option<Trial> {
         loop {
             let rank = |trial: &Trial| {
-                let pins = &trial.steering.as_ref()?.pins;
-                let place = pins.last()?.place();
-                Some((self.tries.get(&place).copied().unwrap_or(0), pins.len(), place)).filter(|it| it.0 < TRIES)
+                let Steering { pins, missed, .. } = trial.steering.as_ref()?;
+                let (place, most) = (pins.last()?.place(), if missed.is_some() { HANDOVER_TRIES } else { TRIES });
+                Some((self.tries.get(&place).copied().unwrap_or(0), pins.len(), place)).filter(|it| it.0 < most)
             };
             let queues = self.waiting.iter().enumerate();
             let ranked = queues.flat_map(|(queue, trials)| {

@@ -10,7 +10,7 @@ mod survey;
 
 use racewit_analyzer::{Analysis, Want};
 use racewit_trace::recorded::{Recording, RecordingError};
-use racewit_trace::{EventId, Kind, Trace};
+use racewit_trace::{EventId, Kind, Schedule, Trace};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -20,7 +20,7 @@ use narrator::Narrator;
 use survey::Survey;
 
 use crate::accept::accept_by_annotation;
-use crate::{Action, Event, Finding, Report, Undecided, Variation};
+use crate::{Action, Event, Finding, Order, Picture, Report, Undecided, Variation};
 
 /// What was analysed.
 pub enum Subject {
@@ -59,6 +59,29 @@ pub fn describe(subject: &Subject, analysis: &Analysis) -> Result<Report, Record
         undecided: analysis.undecided.iter().map(|it| narrator(&it.events).undecided(it)).collect(),
         ..Report::default()
     })
+}
+
+/// Gives a failure the picture of its own run up to these events, whose order caused it. Returns them described.
+pub fn illustrate(finding: &mut Finding, recording: &Recording, events: &[EventId]) -> Vec<Event> {
+    let (trace, Some(last)) = (&recording.trace, events.iter().max()) else { return Vec::new() };
+    let mut schedule = Schedule::new();
+    for thread in (0..=last.0).map(|event| trace.thread_of(EventId(event))) {
+        let steps = schedule.pop_if(|(same, _)| *same == thread).map_or(0, |(_, steps)| steps);
+        schedule.push((thread, steps + 1));
+    }
+    let (variable, held, wants, writes, usual_lock) = Default::default();
+    let (kind, events) = (Kind::Failure, events.to_vec());
+    let run = racewit_analyzer::Finding { kind, variable, events, schedule, held, wants, writes, usual_lock };
+    let (excerpt, survey) = (Excerpt::new(trace, &run), Survey::default());
+    let details = excerpt.events.iter().copied().zip(recording.details(&excerpt.events).unwrap_or_default()).collect();
+    let narrator = Narrator::new(trace, &survey, &details, &excerpt.events);
+    finding.switches = narrator.switches(&run, &excerpt);
+    finding.picture = Some(Picture { recorded: Order::default(), ..narrator.picture(&run, &excerpt) });
+    let with_holder = |id: &EventId| {
+        let event = narrator.step(*id);
+        Event { target: details.get(id).and_then(|it| it.holder.clone()).or(event.target.clone()), ..event }
+    };
+    run.events.iter().map(with_holder).collect()
 }
 
 /// The events whose details the report needs. They are fetched together, since each fetch reads the trace file.

@@ -28,7 +28,7 @@ pub struct Picture {
     pub lanes: Vec<String>,
     /// The steps, which rows refer to by index.
     pub steps: Vec<PictureStep>,
-    /// The order that was recorded.
+    /// The order that was recorded. It is empty for a failure, whose witness is a run of its own.
     pub recorded: Order,
     /// The order that leads to the finding. Its critical steps are about to run.
     pub witness: Order,

@@ -22,8 +22,9 @@ pub struct Aim {
     pub pause: Option<Pause>,
 }
 
-/// One thread's one visit, at which it lets all others go as far as they can.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// One thread's one visit, at which it lets all others go as far as they can. Of several that are held at once, that of
+/// the earliest aim goes on first.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pause {
     /// The thread's lineage: a number for who started it, and who started that one.
     pub thread: i64,
@@ -31,6 +32,26 @@ pub struct Pause {
     pub visit: u32,
     /// The longest that it is held.
     pub millis: u32,
+    /// And how much longer, while the others are computing on their way to the other place.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub patience: u32,
+    /// Keeps the other thread from getting there too soon.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gate: Option<Gate>,
+    /// Whether sleeps are cut short while no thread could notice. Only a search does that, and no witness.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hurries: bool,
+}
+
+/// A step at which a thread waits until the one of a [`Pause`] is held.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gate {
+    /// Where.
+    pub at: PlannedPlace,
+    /// As for a pause.
+    pub thread: i64,
+    /// Likewise.
+    pub visit: u32,
 }
 
 impl Aim {

@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-pub use aim::{Aim, Pause};
+pub use aim::{Aim, Gate, Pause};
 pub(crate) use plan::lineage;
 pub use plan::{Action, Checkpoint, Input, LogicalThread, Origin, Phase, Plan, PlannedPlace};
 use serde::de::DeserializeOwned;

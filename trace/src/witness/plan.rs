@@ -123,7 +123,7 @@ impl Plan {
         let logical = *self.goal.first()?;
         let origin = |logical: u32| &self.logical_threads[logical as usize].origin;
         let (thread, _) = lineage(logical, origin);
-        Some(Pause { thread, visit: self.goal_checkpoint(logical)?.1, millis })
+        Some(Pause { thread, visit: self.goal_checkpoint(logical)?.1, millis, ..Pause::default() })
     }
 
     fn goal_checkpoint(&self, logical: u32) -> Option<&Checkpoint> {

@@ -4,18 +4,20 @@ const SIDES = [
   { key: "recorded", name: "Recorded order", gloss: "what ran" },
   { key: "witness", name: "Witness", gloss: "what can run; the red steps are next" },
 ];
+const FAILURE = { name: "The run that failed", gloss: "the order of the red steps made it fail" };
 const WITNESS = 1, MIN_ROWS = 4;
 
 class Stepper {
   constructor(picture, sources) {
     this.sources = sources;
+    this.isFailure = picture.recorded.rows.length === 0;
     const folded = foldPicture(picture, ownership(sources));
     const unfold = html("input", { id: "unfold", type: "checkbox" });
     unfold.addEventListener("change", () => {
       this.draw(unfold.checked ? picture : folded);
       this.open();
     });
-    this.figures = html("div", { class: "orders" });
+    this.figures = html("div", { class: this.isFailure ? "orders one" : "orders" });
     this.source = html("div", { id: "source", "aria-live": "polite" });
     this.element = html("section", { class: "stepper" }, this.figures, this.source, folded.folded > 0 &&
       html("label", { class: "faint" }, unfold, ` Show ${count(folded.folded, "step")} in dependencies and the JDK`));
@@ -23,16 +25,18 @@ class Stepper {
   }
 
   draw(picture) {
-    const room = document.getElementById("detail").clientWidth / 2 - 64;
+    const room = document.getElementById("detail").clientWidth / (this.isFailure ? 1 : 2) - 64;
     this.picture = picture;
     this.orders = SIDES.map(({ key }, side) => {
-      const order = picture[key], steps = order.rows.map(([index]) => asSeenIn(side, picture.steps[index]));
+      const order = picture[key], steps = order.rows.map(([index]) => picture.steps[index])
+        .map(step => this.isFailure ? step : asSeenIn(side, step));
       const { names, drawing, rows } = drawOrder(picture.lanes, order, steps, room);
       rows.forEach((element, row) => element.addEventListener("click", () => this.select(side, row)));
       return { order, steps, rows, pane: html("div", { class: "pane" }, names, drawing) };
     });
-    this.figures.replaceChildren(...SIDES.map(({ name, gloss }, side) =>
-      html("figure", {}, html("figcaption", {}, name, html("span", {}, gloss)), this.orders[side].pane)));
+    const figure = ({ name, gloss }, side) =>
+      html("figure", {}, html("figcaption", {}, name, html("span", {}, gloss)), this.orders[side].pane);
+    this.figures.replaceChildren(...this.isFailure ? [figure(FAILURE, WITNESS)] : SIDES.map(figure));
   }
 
   /** Once it is on the page: selects the finding's first step, and scrolls each order to the finding's steps. */
@@ -48,7 +52,8 @@ class Stepper {
 
   /** Gives the orders what the first screen has left, but room for a few steps at least. */
   fit() {
-    const { pane } = this.orders[0], top = pane.getBoundingClientRect().top + this.element.parentNode.scrollTop;
+    const { pane } = this.orders[WITNESS];
+    const top = pane.getBoundingClientRect().top + this.element.parentNode.scrollTop;
     const least = pane.firstChild.getBoundingClientRect().height + MIN_ROWS * ROW;
     const height = Math.max(innerHeight - top - this.source.offsetHeight - 32, least);
     for (const order of this.orders) order.pane.style.maxHeight = `${height}px`;
@@ -65,7 +70,7 @@ class Stepper {
     const twin = this.twin();
     if (twin >= 0) {
       this.select(1 - this.side, twin);
-    } else {
+    } else if (!this.isFailure) {
       this.showSource(`This step is not in the ${SIDES[1 - this.side].name.toLowerCase()}.`);
     }
     this.reveal();

@@ -47,6 +47,13 @@ impl Lowering<'_> {
         event
     }
 
+    pub(super) fn write_outside(&mut self, at: &At) {
+        self.sources.writers.insert(at.logical);
+        if self.shared.contains(&at.record.object) {
+            self.publish(at, (at.record.object, at.record.slot));
+        }
+    }
+
     pub(super) fn observe(&mut self, at: &At, key: Key) {
         self.follow_publications(at, key);
         if !at.record.has(flag::BLIND) {

@@ -23,7 +23,9 @@ mod stuck;
 mod threads;
 mod ties;
 
+use racewit_protocol::name::SYSTEM;
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 use super::attribution::{Milestone, Milestones};
@@ -61,6 +63,8 @@ pub(super) struct Sources {
     pub milestones: Milestones,
     /// By logical thread that has run two tasks: the place at which it began them.
     pub workers: BTreeMap<u32, u32>,
+    /// The logical threads that have written to a file or a connection, or closed one.
+    pub writers: FxHashSet<u32>,
     /// By the note of a trouble: how many events come before it, and its logical thread.
     pub troubles: FxHashMap<u64, (usize, u32)>,
 }
@@ -283,6 +287,7 @@ impl<'a> Lowering<'a> {
                 self.sources.stacks.add_submission(at.logical, record);
             }
             Read | Write | Update => self.access(at),
+            Publish if self.file.name(record.name) == SYSTEM => self.write_outside(at),
             _ if !self.shared.contains(&record.object) => {}
             Query | Mutate => self.access_object(at),
             SkippedRead | SkippedWrite if self.passes_over(at) => {}

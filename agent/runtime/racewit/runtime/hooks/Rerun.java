@@ -16,6 +16,8 @@ public final class Rerun {
     private static final int NOT_RUN = 2;
     private static final int FRAMES = 6;
 
+    private static Object launcher;
+
     private Rerun() {
     }
 
@@ -62,7 +64,7 @@ public final class Rerun {
         Object listener = type("launcher.listeners.SummaryGeneratingListener").getConstructor().newInstance();
         Object listeners = Array.newInstance(type("launcher.TestExecutionListener"), 1);
         Array.set(listeners, 0, listener);
-        Object launcher = type("launcher.core.LauncherFactory").getMethod("create").invoke(null);
+        launcher = launcher != null ? launcher : type("launcher.core.LauncherFactory").getMethod("create").invoke(null);
         type("launcher.Launcher").getMethod("execute", type("launcher.LauncherDiscoveryRequest"), listeners.getClass())
                 .invoke(launcher, request, listeners);
         return listener.getClass().getMethod("getSummary").invoke(listener);

@@ -183,6 +183,17 @@ public final class WaitHooks {
         park(Parking.BLOCKER, blocker, 0, id);
     }
 
+    /** Gives the time that is left to sleep, in a {@link TimeUnit} or else in milliseconds. */
+    @Hidden
+    public static long sleep(Object unit, long time) {
+        ProgramThread thread = Agent.live && Scheduling.hearsAll() ? ProgramThread.visible() : null;
+        if (thread == null || time <= 0) {
+            return time;
+        }
+        TimeUnit scale = unit == null ? TimeUnit.MILLISECONDS : (TimeUnit) unit;
+        return scale.convert(Scheduling.get().sleepOff(thread, scale.toNanos(time)), TimeUnit.NANOSECONDS);
+    }
+
     @Hidden
     public static void parkNanos(long nanos, int id) {
         park(Parking.NANOS, null, nanos, id);

@@ -10,6 +10,7 @@ import racewit.runtime.state.Site;
 import racewit.runtime.state.Values;
 import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.Memory;
+import racewit.runtime.vm.Names;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.Records;
 
@@ -33,7 +34,7 @@ public enum SystemCall implements Operation {
     OPEN;
 
     private static final Shadow SYSTEM = new Shadow(null);
-    private static final int NAME = Native.name("input and output");
+    private static final int NAME = Native.name(Names.SYSTEM);
     private static final long NUMBER = Memory.UNSAFE.objectFieldOffset(FileDescriptor.class, "fd");
     private static final long PATH = Memory.UNSAFE.objectFieldOffset(File.class, "path");
 

@@ -89,6 +89,11 @@ public interface Scheduler {
     default void sleeps(long nanos) {
     }
 
+    /** Has it sleep by the scheduler's own clock, if there is one. Gives what is left for the real sleep. */
+    default long sleepOff(ThreadState thread, long nanos) {
+        return nanos;
+    }
+
     /** It is about to yield. */
     default void yields() {
     }

@@ -106,8 +106,8 @@ public final class Native {
     /** The processor time that a thread has used, or -1. */
     public static native long cpuTime(Thread thread);
 
-    /** Notes the stack of the next of a finding's threads. */
-    public static native void standsAt(Thread thread, String name);
+    /** Notes the stack of one of a finding's threads. */
+    public static native void standsAt(Thread thread, String name, int role, int visit);
 
     /** Says how a replay went. */
     public static native void settle(boolean reached, String message);

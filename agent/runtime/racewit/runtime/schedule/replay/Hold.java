@@ -1,29 +1,27 @@
 package racewit.runtime.schedule.replay;
 
-import racewit.runtime.state.ThreadState;
-import racewit.runtime.state.ThreadTable;
-import racewit.runtime.vm.Native;
-
 /** Keeps a thread at its step. It has nothing else to do, so it is the one to look at what the others are doing. */
 final class Hold {
     private static final long NAP_NANOS = 100_000;
 
-    /** What the other threads are doing, at most. */
-    private enum Others { BLOCKED, ASLEEP, RUNNING }
+    /** Of several that are held, the one with the least goes on first. */
+    final int rank;
 
     private final Arrival arrival;
     private final Steerer steerer;
+    private final long began = Clock.now();
     private boolean wasInterrupted;
 
-    /** When another thread last ran, and when one last could still wake by itself. */
-    private long ranAt;
-    private long sleptAt;
+    /** When it last looked, when another thread last ran, and when one last could still wake by itself. */
+    private long lookedAt = began;
+    private long ranAt = began;
+    private long sleptAt = began;
+    private long busy;
 
-    Hold(Arrival arrival, Steerer steerer) {
+    Hold(Arrival arrival, Steerer steerer, int rank) {
         this.arrival = arrival;
         this.steerer = steerer;
-        ranAt = arrival.time;
-        sleptAt = arrival.time;
+        this.rank = rank;
         arrival.thread.isHeld = true;
         steerer.add(this);
     }
@@ -31,25 +29,33 @@ final class Hold {
     /** Lets a moment pass, which grows with the hold. Gives whether the thread may be held any longer. */
     boolean goesOn(long limit) {
         if (arrival.monitor == null) {
-            ThreadPlan.nap(NAP_NANOS + nanos() / 64);
+            ThreadPlan.nap(NAP_NANOS + (System.nanoTime() - arrival.time) / 64);
         } else {
             wasInterrupted |= Waiters.giveBack(arrival.monitor);
         }
-        // Of several that are held, only the first may find that nothing moves.
-        Others others = steerer.isFirst(this) ? look() : Others.RUNNING;
-        long now = System.nanoTime();
-        ranAt = others == Others.RUNNING ? now : ranAt;
-        sleptAt = others == Others.BLOCKED ? sleptAt : now;
-        return now - arrival.time < limit && now - sleptAt < steerer.settling && steerer.isActive();
+        Activity others = Activity.ofAll();
+        // Only the first may find that nothing moves.
+        boolean isFirst = steerer.isFirst(this);
+        long now = Clock.now();
+        busy += others == Activity.RUNNING ? now - lookedAt : 0;
+        lookedAt = now;
+        ranAt = isFirst && others != Activity.RUNNING ? ranAt : now;
+        sleptAt = isFirst && others == Activity.BLOCKED ? sleptAt : now;
+        return now - began < limit && now - sleptAt < steerer.settling && steerer.isActive();
     }
 
     /** For how long no other thread has run. */
     long quiet() {
-        return System.nanoTime() - ranAt;
+        return Clock.now() - ranAt;
+    }
+
+    /** For how much of the hold others have run. */
+    long busy() {
+        return busy;
     }
 
     long nanos() {
-        return System.nanoTime() - arrival.time;
+        return Clock.now() - began;
     }
 
     void end() {
@@ -58,20 +64,5 @@ final class Hold {
         if (wasInterrupted) {
             arrival.thread.javaThread.interrupt();
         }
-    }
-
-    /** A thread in native code waits for input, unless it is loading a class. */
-    private static Others look() {
-        Others most = Others.BLOCKED;
-        for (ThreadState other : ThreadTable.all()) {
-            Thread.State state = other.isHeld || other.servesTestRunner && !other.isNested() ? Thread.State.WAITING
-                    : other.javaThread.getState();
-            if (state == Thread.State.NEW
-                    || state == Thread.State.RUNNABLE && !(other.isVisible() && Native.isInNative(other.javaThread))) {
-                return Others.RUNNING;
-            }
-            most = state == Thread.State.RUNNABLE || state == Thread.State.TIMED_WAITING ? Others.ASLEEP : most;
-        }
-        return most;
     }
 }

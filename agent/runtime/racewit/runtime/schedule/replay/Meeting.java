@@ -29,7 +29,7 @@ final class Meeting extends Aim {
         if (!admits(arrival)) {
             return;
         }
-        Hold hold = new Hold(arrival, steerer);
+        Hold hold = new Hold(arrival, steerer, 0);
         while (pair == null && hold.goesOn(LIMIT) && hold.quiet() < IDLE_LIMIT) {
             continue;
         }
@@ -66,7 +66,7 @@ final class Meeting extends Aim {
             if (arrival.site.key == (isFirst ? until : at) && arrival.isOnVariableOf(other)) {
                 Arrival[] met = {isFirst ? other : arrival, isFirst ? arrival : other};
                 steerer.hasHeld(arrival.time - other.time);
-                steerer.reach(met[0], met[1]);
+                steerer.meet(met[0], met[1]);
                 pair = met;
             }
         }

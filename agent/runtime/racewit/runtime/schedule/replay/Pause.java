@@ -4,58 +4,107 @@ import racewit.runtime.vm.PlanAim;
 
 /**
  * Holds one thread at one visit, as a preemption would, while the others go as far as they can. Sleepers are waited
- * for only until one has passed the other place.
+ * for only until one has passed the other place. The thread that is to pass waits at a gate until the first is held.
  */
 final class Pause extends Aim {
-    private final long lineage;
-    private final int visit;
+    private final Step step;
+    private final Step gate;
+    private final int role;
     private final long limit;
-    private int arrivals;
-    private Arrival held;
+    private final long patience;
+    private volatile Arrival held;
     private boolean isOver;
     private volatile boolean isPassed;
 
-    Pause(Steerer steerer, FlatPlan flat, int start) {
+    /** Takes the number of the aims that come before it. */
+    Pause(Steerer steerer, FlatPlan flat, int start, int index) {
         super(steerer, flat, start);
-        lineage = flat.words[start + PlanAim.THREAD];
-        visit = flat.number(start + PlanAim.VISIT);
+        step = new Step(at, flat.words[start + PlanAim.THREAD], flat.number(start + PlanAim.VISIT));
+        gate = new Step(flat.words[start + PlanAim.GATE], flat.words[start + PlanAim.GATE_THREAD],
+                flat.number(start + PlanAim.GATE_VISIT));
+        role = 2 * index;
         limit = flat.words[start + PlanAim.LIMIT] * PrefixWatch.MILLIS;
+        patience = flat.words[start + PlanAim.PATIENCE] * PrefixWatch.MILLIS;
+    }
+
+    @Override
+    boolean hears(long key) {
+        return super.hears(key) || key == gate.key;
     }
 
     @Override
     void before(Arrival arrival) {
-        if (!takes(arrival)) {
+        boolean isAtGate;
+        synchronized (this) {
+            isAtGate = gate.isTakenBy(arrival);
+            if (step.isTakenBy(arrival) && held == null) {
+                steerer.show(arrival, role);
+                steerer.reach("; \"" + arrival.thread.name() + "\" is held up");
+                held = arrival;
+            }
+        }
+        if (held == arrival) {
+            hold(arrival);
             return;
         }
-        Hold hold = new Hold(arrival, steerer);
-        while (hold.goesOn(limit) && !(isPassed && hold.quiet() > steerer.settling)) {
-            continue;
+        if (isAtGate && held == null) {
+            awaitHeld(arrival);
+        }
+        notePassing(arrival);
+    }
+
+    /** The time that the others compute on their way is no delay: they would have taken it in any order. */
+    private void hold(Arrival arrival) {
+        Hold hold = new Hold(arrival, steerer, role + 1);
+        long excused = 0;
+        while (hold.goesOn(limit + excused) && !(isPassed && hold.quiet() > steerer.settling)) {
+            excused = isPassed ? excused : Math.min(hold.busy(), patience);
         }
         synchronized (this) {
             isOver = true;
         }
-        hold.end();
-        steerer.hasHeld(hold.nanos());
+        end(hold, excused, isPassed);
     }
 
-    /** Gives whether this is the one to hold. */
-    private synchronized boolean takes(Arrival arrival) {
-        if (held == null && arrival.site.key == at && isMeant(arrival)) {
-            held = arrival;
-            steerer.reach(arrival, null);
-            return true;
+    private void awaitHeld(Arrival arrival) {
+        Hold hold = new Hold(arrival, steerer, role);
+        long excused = 0;
+        while (held == null && hold.goesOn(limit + excused)) {
+            excused = Math.min(hold.busy(), patience);
         }
+        end(hold, excused, held != null);
+    }
+
+    private void end(Hold hold, long excused, boolean hasServed) {
+        hold.end();
+        steerer.hasHeld(Math.min(hold.nanos() - excused, limit) + (hasServed ? 0 : excused));
+    }
+
+    private synchronized void notePassing(Arrival arrival) {
         boolean passes = held != null && !isOver && !isPassed && arrival.site.key == until;
         if (passes && (held.subject == null || arrival.subject == null || held.subject == arrival.subject)) {
+            steerer.show(arrival, role + 1);
             isPassed = true;
-            steerer.show(arrival);
         }
-        return false;
     }
 
-    private boolean isMeant(Arrival arrival) {
-        long own = arrival.thread.logical.lineage;
-        return lineage == PlanAim.ANY_CHILD ? own != PlanAim.ROOT && ++arrivals == visit
-                : own == lineage && arrival.visit == visit;
+    /** One visit to one place, by one thread or by any that was started. */
+    private static final class Step {
+        final long key;
+        private final long lineage;
+        private final int visit;
+        private int arrivals;
+
+        Step(long key, long lineage, int visit) {
+            this.key = key;
+            this.lineage = lineage;
+            this.visit = visit;
+        }
+
+        boolean isTakenBy(Arrival arrival) {
+            long own = arrival.thread.logical.lineage;
+            return arrival.site.key == key && (lineage == PlanAim.ANY_CHILD ? own != PlanAim.ROOT && ++arrivals == visit
+                    : own == lineage && arrival.visit == visit);
+        }
     }
 }

@@ -167,8 +167,14 @@ public final class PlanScheduler implements Scheduler {
     }
 
     @Override
-    public long input(ThreadState thread, Site site, int visit, long real) {
+    public long sleepOff(ThreadState thread, long length) {
+        return replay.steerer.hurries() ? Clock.sleep(thread, length, replay.steerer) : length;
+    }
+
+    @Override
+    public long input(ThreadState thread, Site site, int visit, long given) {
         FedClock clock = site.name.equals("nanoTime") ? nanos : site.name.equals("currentTimeMillis") ? millis : null;
+        long real = given + (clock == nanos ? Clock.skipped() : clock == millis ? skippedMillis() : 0);
         long unfed = clock == null ? real : real + clock.offset;
         long value = thread.logical.steering instanceof ThreadPlan plan ? plan.input(site, visit, unfed) : unfed;
         if (clock != null && value != unfed && (!clock.isFed || value - unfed > 0)) {
@@ -180,7 +186,11 @@ public final class PlanScheduler implements Scheduler {
 
     @Override
     public long realDeadline(long seen) {
-        return seen - millis.offset;
+        return seen - millis.offset - skippedMillis();
+    }
+
+    private static long skippedMillis() {
+        return Clock.skipped() / PrefixWatch.MILLIS;
     }
 
     @Override

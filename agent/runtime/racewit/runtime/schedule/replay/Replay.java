@@ -213,7 +213,7 @@ final class Replay {
         settled = true;
         if (!TestReplay.takeOutcome(message)) {
             for (int i = 0; reached && i < goal.length; i++) {
-                Native.standsAt(goal[i].thread.javaThread, goal[i].thread.name());
+                Native.standsAt(goal[i].thread.javaThread, goal[i].thread.name(), i, 0);
             }
             Native.delayed(delay.nanos());
             Native.settle(reached, message);

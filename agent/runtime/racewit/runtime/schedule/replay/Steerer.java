@@ -24,7 +24,8 @@ final class Steerer {
      * search can afford to be wrong now and then, and a witness cannot.
      */
     private static final long SETTLING = 60 * PrefixWatch.MILLIS;
-    private static final long SETTLING_IN_SEARCH = 2 * PrefixWatch.MILLIS;
+    private static final long SETTLING_IN_SEARCH = 20 * PrefixWatch.MILLIS;
+    private static final long SETTLING_WHEN_WARM = PrefixWatch.MILLIS;
 
     /** Whether a race that is reached is left standing. */
     final boolean leavesStanding;
@@ -39,16 +40,18 @@ final class Steerer {
 
     private final IdentityList<Hold> holds = new IdentityList<>();
     private volatile Aim[] aims = NONE;
+    private volatile boolean hurries;
     private LogicalThread test;
 
     Steerer(Replay replay, FlatPlan flat) {
         this.replay = replay;
         this.flat = flat;
         leavesStanding = flat.number(PlanHeader.HOLDS) != 0;
-        long[] keys = new long[2 * flat.length(PlanHeader.AIMS)];
+        long[] keys = new long[3 * flat.length(PlanHeader.AIMS)];
         for (int i = 0, start = flat.items(PlanHeader.AIMS); i < keys.length; start += PlanAim.WORDS) {
             keys[i++] = flat.words[start + PlanAim.AT];
             keys[i++] = flat.words[start + PlanAim.UNTIL];
+            keys[i++] = flat.words[start + PlanAim.GATE];
             starts.putIfAbsent(flat.text(start + PlanAim.TEST), new ArrayList<>());
             starts.get(flat.text(start + PlanAim.TEST)).add(start);
         }
@@ -74,6 +77,7 @@ final class Steerer {
 
     void stop() {
         aims = NONE;
+        hurries = false;
         Scheduling.hearAll(false);
     }
 
@@ -84,15 +88,21 @@ final class Steerer {
         for (int start : starts.getOrDefault(id, List.of())) {
             if (flat.number(start + PlanAim.RUN) == run) {
                 boolean meets = flat.number(start + PlanAim.MEETS) != 0;
-                due.add(meets ? new Meeting(this, flat, start) : new Pause(this, flat, start));
+                due.add(meets ? new Meeting(this, flat, start) : new Pause(this, flat, start, due.size()));
+                hurries = flat.number(start + PlanAim.HURRIES) != 0;
             }
         }
         if (!due.isEmpty()) {
-            settling = run == 0 ? SETTLING : SETTLING_IN_SEARCH;
+            settling = run > 0 ? SETTLING_WHEN_WARM : hurries ? SETTLING_IN_SEARCH : SETTLING;
             aims = due.toArray(NONE);
             Scheduling.hearAll(true);
         }
         return !due.isEmpty();
+    }
+
+    /** Whether sleeps go by the {@link Clock}. */
+    boolean hurries() {
+        return hurries;
     }
 
     boolean isActive() {
@@ -101,7 +111,7 @@ final class Steerer {
 
     void before(ThreadState thread, Site site, int visit, Shadow subject, long slot, Object monitor) {
         for (Aim aim : aims) {
-            if (site.key == aim.at || site.key == aim.until) {
+            if (aim.hears(site.key)) {
                 thread.hide();
                 aim.before(new Arrival(thread, site, visit, subject, slot, monitor));
                 thread.show();
@@ -111,7 +121,7 @@ final class Steerer {
 
     void after(ThreadState thread, Site site) {
         for (Aim aim : aims) {
-            if (site.key == aim.at || site.key == aim.until) {
+            if (aim.hears(site.key)) {
                 thread.hide();
                 aim.after(thread);
                 thread.show();
@@ -119,20 +129,21 @@ final class Steerer {
         }
     }
 
-    /** An aim's thread is where it was to be. For a race, so is the one that goes second. */
-    void reach(Arrival first, Arrival second) {
-        boolean isSwapped = second != null && flat.number(PlanHeader.IS_SWAPPED) != 0;
-        show(isSwapped ? second : first);
-        if (second != null) {
-            show(isSwapped ? first : second);
-        }
-        replay.settleSteered(second == null ? "; \"" + first.thread.name() + "\" is held up"
-                : "; \"" + first.thread.name() + "\" goes first");
+    /** The threads of a race are both about to make their accesses, in this order. */
+    void meet(Arrival first, Arrival second) {
+        boolean isSwapped = flat.number(PlanHeader.IS_SWAPPED) != 0;
+        show(isSwapped ? second : first, 0);
+        show(isSwapped ? first : second, 1);
+        reach("; \"" + first.thread.name() + "\" goes first");
     }
 
-    void show(Arrival arrival) {
+    void reach(String detail) {
+        replay.settleSteered(detail);
+    }
+
+    void show(Arrival arrival, int role) {
         if (!TestReplay.isStored()) {
-            Native.standsAt(arrival.thread.javaThread, arrival.thread.name());
+            Native.standsAt(arrival.thread.javaThread, arrival.thread.name(), role, arrival.visit);
         }
     }
 
@@ -151,6 +162,10 @@ final class Steerer {
     }
 
     synchronized boolean isFirst(Hold hold) {
-        return holds.get(0) == hold;
+        Hold first = holds.get(0);
+        for (int i = 1; i < holds.size(); i++) {
+            first = holds.get(i).rank < first.rank ? holds.get(i) : first;
+        }
+        return first == hold;
     }
 }
