@@ -55,7 +55,11 @@ fn describe(recording: &Recording, read: EventId) -> Option<(String, Vec<EventId
     let before = missed.map(|write| format!("before \"{}\" writes it at {}", who(write), at(write)));
     let when: Vec<_> = after.into_iter().chain(before).collect();
     let when = if when.is_empty() { "before any other thread writes it".into() } else { when.join(", and ") };
-    let sentence =
-        format!("It fails where \"{}\" reads {} at {} {when}.", who(read), trace.variable_name(variable), at(read));
+    let sentence = format!(
+        "It fails where \"{}\" reads {} at {} {when}.",
+        who(read),
+        recording.subject_at(read, variable),
+        at(read)
+    );
     Some((sentence, seen.into_iter().chain([read]).chain(missed).collect()))
 }

@@ -10,8 +10,7 @@ use rustc_hash::FxHashSet;
 const MOST_HOLDS: usize = 3;
 const SEED: u64 = 0x7261_6365;
 /// So many draws in a row that have all been had mean that no other is left.
-const DRAWS: usize = 64;
-const LEAST_SPARE: u64 = 8;
+const MISSES: usize = 64;
 
 /// The order in which schedules are tried.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,19 +33,19 @@ pub struct HoldSearch {
     steps: FxHashSet<(i64, i64, Option<(i64, u32)>)>,
     drawn: FxHashSet<Vec<usize>>,
     random: Rng,
-    /// How many more are to be tried, beyond the first ones.
-    spare: u64,
+    /// How many more random ones are to be tried.
+    draws: u64,
 }
 
 impl HoldSearch {
-    /// Starts from a recorded run's holds. The tries beyond one for each place grow with the pairs of places, and with
+    /// Starts from a recorded run's holds. The random schedules grow in number with the pairs of places, and with
     /// `effort`.
     pub fn new(holds: Vec<Hold>, effort: u64) -> Self {
         let (waiting, pool, places, steps, drawn) = Default::default();
-        let mut search = Self { waiting, pool, places, steps, drawn, random: Rng::with_seed(SEED), spare: 0 };
+        let mut search = Self { waiting, pool, places, steps, drawn, random: Rng::with_seed(SEED), draws: 0 };
         search.learn(&[], holds);
         let first = search.first_left() as u64;
-        search.spare = effort.saturating_mul(LEAST_SPARE + first + first * first / 16);
+        search.draws = effort.saturating_mul(first + first * first / 8);
         search
     }
 
@@ -84,8 +83,9 @@ impl HoldSearch {
     }
 
     fn draw(&mut self) -> Option<Vec<Hold>> {
+        self.draws = self.draws.checked_sub(1)?;
         let (size, longest) = (self.pool.len(), self.pool.len().min(MOST_HOLDS));
-        for _ in (0..DRAWS).filter(|_| longest > 1) {
+        for _ in (0..MISSES).filter(|_| longest > 1) {
             let length = self.random.usize(2..=longest);
             let mut chosen = self.random.choose_multiple(0..size, length);
             self.random.shuffle(&mut chosen);
@@ -101,9 +101,6 @@ impl Iterator for HoldSearch {
     type Item = Vec<Hold>;
 
     fn next(&mut self) -> Option<Vec<Hold>> {
-        if self.waiting.first_key_value().is_none_or(|((tier, ..), _)| *tier != Tier::First) {
-            self.spare = self.spare.checked_sub(1)?;
-        }
         self.waiting.pop_first().map(|(_, schedule)| schedule).or_else(|| self.draw())
     }
 }

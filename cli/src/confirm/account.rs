@@ -11,11 +11,17 @@ pub fn count_runs(report: &mut Report, runs: u64, schedules: u64) {
 
 /// Says why some of the search was left undone.
 pub fn add_gap(report: &mut Report, stopped: Stop, untried: usize, gap: String) {
+    leave_untried(report, stopped, untried);
+    let gaps = &mut exploration(report).gaps;
+    gaps.extend((!gaps.contains(&gap)).then_some(gap));
+}
+
+/// Counts the schedules that were still waiting.
+pub fn leave_untried(report: &mut Report, stopped: Stop, untried: usize) {
     report.runs.get_or_insert(1);
     let exploration = exploration(report);
     (exploration.complete, exploration.stopped) = (false, exploration.stopped.max(stopped));
     exploration.untried += untried as u64;
-    exploration.gaps.extend((!exploration.gaps.contains(&gap)).then_some(gap));
 }
 
 /// Whether a finding fails, and says why. A failure that the recorded run met by chance does not.

@@ -45,8 +45,8 @@ pub fn add_causes(finding: &mut Finding, steps: Vec<Event>) {
         let doing = || format!("{verb} {}", step.target.as_deref().unwrap_or("it"));
         Event { trouble: Some(step.trouble.clone().unwrap_or_else(doing)), ..step }
     };
-    if finding.kind == Kind::Failure {
-        finding.events.extend(steps.into_iter().map(with_heading));
+    for step in steps.into_iter().map(with_heading).filter(|_| finding.kind == Kind::Failure) {
+        finding.events.extend((!finding.events.contains(&step)).then_some(step));
     }
 }
 
@@ -58,7 +58,11 @@ fn of_outdated(read: &Event, write: &Event, step: &Event, held: &Event) -> Strin
     let is_number = |event: &Event| event.value.as_ref().is_some_and(|value| value.parse::<f64>().is_ok());
     let is_update = step.op == Action::Write && step.target == read.target && is_number(read) && is_number(step);
     let value = read.value.as_ref().filter(|value| !value.starts_with("object #"));
-    let method = write.stack.first().map(|frame| format!(" ran {}() and", short(&frame.lasting_name())));
+    let method = write
+        .stack
+        .first()
+        .filter(|frame| !frame.method.starts_with("lambda$"))
+        .map(|frame| format!(" ran {}() and", short(&frame.lasting_name())));
     format!(
         "{}: \"{}\" read {}{} at {}; \"{}\" then{} changed it at {}; \"{1}\" went on at {}. {CURE}",
         if is_update { "A lost update" } else { "A check-then-act" },
@@ -87,7 +91,7 @@ fn of_order(hold: &Hold, Event { thread, location, .. }: &Event, passer: Option<
             "Nothing waits for \"{thread}\": it has yet to write {variable} at {location} when \"{other}\" reads it \
              at {there}. Wait for the work itself, as with a future or a latch, and not for a time."
         ),
-        Pattern::Tasks | Pattern::Reversal | Pattern::Preemption => {
+        Pattern::Tasks | Pattern::Reversal | Pattern::Calls | Pattern::Preemption => {
             let on = hold.variable.as_ref().map_or(String::new(), |variable| format!(" on {variable}"));
             format!(
                 "It fails where \"{other}\" gets to {there} before \"{thread}\" has taken its step{on} at {location}."

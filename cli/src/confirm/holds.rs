@@ -12,7 +12,7 @@ use racewit_trace::launch::Order;
 use racewit_trace::recorded::{Hold, Pattern};
 use rayon::prelude::*;
 
-use super::account::{add_gap, count_runs, explains_failure};
+use super::account::{add_gap, count_runs, explains_failure, leave_untried};
 use super::proof::{aims, steering};
 use super::{Confirmer, Limits};
 use crate::execution::{Execution, Runner, Usual};
@@ -52,6 +52,10 @@ impl<'a> Holding<'a> {
         self.search.first_left()
     }
 
+    pub fn is_done(&self) -> bool {
+        self.search.untried() == 0
+    }
+
     /// Tries so many schedules at most, and stops at the first failure.
     pub fn run(&mut self, report: &mut Report, mut most: usize, limits: Limits) -> Result<()> {
         while most > 0 && limits.allow_more() && !report.findings.iter().any(explains_failure) {
@@ -86,18 +90,19 @@ impl<'a> Holding<'a> {
             false => Stop::Time,
         };
         if self.search.untried() > 0 {
-            add_gap(report, stop, self.search.untried(), "not every hold was tried".into());
+            leave_untried(report, stop, self.search.untried());
         }
     }
 
     fn take_in(&mut self, holds: &[Hold], run: &Execution, report: &mut Report) -> Result<()> {
         let confirmer = self.confirmer;
-        if run.status.is_none() {
-            let gap = format!("a run with a thread held up at {} had to be ended", holds[0].aim.at.at);
-            add_gap(report, Stop::Finished, 0, gap);
-        } else if self.usual.failure(run).is_some() {
+        if self.usual.failure(run).is_some() || run.status.is_none() && confirmer.limits.allow_more() {
             match confirmer.prove(holds, &self.usual)? {
                 Some(proved) => super::add_proved(report, proved),
+                None if run.status.is_none() => {
+                    let gap = format!("a run with a thread held up at {} had to be ended", holds[0].aim.at.at);
+                    add_gap(report, Stop::Finished, 1, gap);
+                }
                 None if self.is_self_contained => self.is_self_contained = false,
                 None => {
                     let gap = format!("a run failed with a thread held up at {}, but not again", holds[0].aim.at.at);
@@ -105,7 +110,13 @@ impl<'a> Holding<'a> {
                 }
             }
             confirmer.judge.judge(report);
-        } else if self.learn(holds, run) || holds.iter().any(|hold| hold.pattern == Pattern::Tasks) {
+            return Ok(());
+        } else if run.status.is_none() {
+            leave_untried(report, Stop::Time, 1);
+            return Ok(());
+        }
+        confirmer.passes_again();
+        if self.learn(holds, run) || holds.iter().any(|hold| hold.pattern == Pattern::Tasks) {
             let mut found = confirmer.analyse(run).unwrap_or_default();
             found.findings.retain(|new| report.findings.iter().chain(&report.accepted).all(|it| it.key() != new.key()));
             report.add(found);

@@ -42,9 +42,14 @@ impl LimitFlags {
 }
 
 impl Limits {
-    /// The same limits, with the time that `--confirm` has by default.
+    /// The same limits, with so much time at most.
+    pub fn within(self, time: Duration) -> Self {
+        Self { deadline: self.deadline.into_iter().chain(Instant::now().checked_add(time)).min(), ..self }
+    }
+
+    /// Likewise, with the time that `--confirm` has by default.
     pub fn for_usual_time(self, recorded: Duration) -> Self {
-        Self { deadline: Instant::now().checked_add(USUAL_TIME.max(recorded)), ..self }
+        self.within(USUAL_TIME.max(recorded))
     }
 
     /// Whether another run may start.

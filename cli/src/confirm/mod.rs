@@ -167,6 +167,11 @@ impl<'a> Confirmer<'a> {
         Ok(())
     }
 
+    /// Notes that the program has passed when it was run again.
+    fn passes_again(&self) {
+        self.unforced.get_or_init(Usual::default);
+    }
+
     fn unforced(&self, recorded: &Usual) -> Result<&Usual> {
         let found = self.unforced.get().map_or_else(|| self.run_unforced(recorded), |known| Ok(known.clone()))?;
         Ok(self.unforced.get_or_init(|| found))

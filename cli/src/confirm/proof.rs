@@ -13,11 +13,13 @@ use super::account::{add_gap, count_runs};
 use super::explanation::explain;
 use super::{Confirmer, Verdict};
 use crate::analysis::witness_of;
-use crate::execution::{Execution, Usual};
+use crate::execution::{Execution, Runner, Usual};
 use crate::progress;
 
 /// How often a witness must fail again, if a run takes less than this. A slower one has failed in two JVMs already.
 const REPEATS: [(Duration, usize); 2] = [(Duration::from_secs(2), 3), (Duration::from_secs(8), 1)];
+/// A program that is stuck often fails only by a time-out of its own, of up to a minute.
+const TIME_OUT: Duration = Duration::from_secs(70);
 /// A longer run seldom repeats itself step by step.
 const EVENTS_OF_A_PLAN: usize = 100_000;
 
@@ -119,7 +121,9 @@ impl Confirmer<'_> {
     fn rerun(&self, witness: &Witness, report: &mut Report) -> Result<Execution> {
         count_runs(report, 1, 0);
         let status = || format!("Replaying a failure{}", self.limits.time_left_in_words());
-        progress::show(status, || self.runner.replay(&self.runner.stage(witness)?, Order::default()))
+        let patient = self.limits.time_left().map_or(TIME_OUT, |left| left.min(TIME_OUT));
+        let runner = Runner { limit: self.limits.hang_after.unwrap_or(self.runner.limit.max(patient)), ..self.runner };
+        progress::show(status, || runner.replay(&runner.stage(witness)?, Order::default()))
     }
 }
 

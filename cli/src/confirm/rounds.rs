@@ -15,7 +15,7 @@ use racewit_trace::launch::ReplayOutcome;
 use racewit_trace::recorded::Hold;
 use racewit_trace::witness::{Aim, Witness};
 
-use super::account::{add_gap, count_runs};
+use super::account::{add_gap, count_runs, leave_untried};
 use super::agenda::{Agenda, Goal};
 use super::proof::steering;
 use super::search::has_failed;
@@ -69,7 +69,7 @@ impl TestConfirmer<'_> {
             agenda.iter().filter(|(test, _)| !has_failed(report, test)).map(|(_, goals)| goals.untried()).sum();
         if untried > 0 {
             let stop = if self.limits.allow_more() { Stop::Runs } else { Stop::Time };
-            add_gap(report, stop, untried, "not every hold was tried".into());
+            leave_untried(report, stop, untried);
         }
         Ok(idle)
     }
@@ -172,7 +172,7 @@ impl TestConfirmer<'_> {
             }
             let program = &suite.program(tests)?;
             let confirmer = Confirmer::new(self.runner(program, scope, limit), self.analyst, self.judge, self.limits);
-            drop(confirmer.unforced.set(Usual::default()));
+            confirmer.passes_again();
             // A fresh JVM is cold, and may miss once what a warm one has shown.
             let proved = match confirmer.prove(&holds, &Usual::default())? {
                 None if self.limits.allow_more() => confirmer.prove(&holds, &Usual::default())?,

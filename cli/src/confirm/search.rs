@@ -2,6 +2,7 @@
 
 use std::mem;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use racewit_report::{Finding, Report, Status, Stop};
@@ -11,7 +12,7 @@ use racewit_trace::recorded::{Hold, Pattern, Recording};
 
 use super::account::{add_gap, explains_failure};
 use super::holds::Holding;
-use super::{CONTROL_RUNS, Confirmer, TestConfirmer};
+use super::{Confirmer, Limits, TestConfirmer};
 use crate::execution::{Execution, Usual};
 use crate::exploration::{Budget, Search};
 use crate::junit::Suite;
@@ -19,8 +20,12 @@ use crate::{exit, progress};
 
 /// A test gets at least this part of the time that is left, so that one among many can still get somewhere.
 const LEAST_SHARE: usize = 4;
-/// The search by plans gets so many runs, and two more for each place to hold a thread at.
-const PLANS: u64 = 20;
+/// A program that has failed is run so often, for a run that passes.
+const RUNS_TO_PASS: usize = 6;
+/// Once every place has had a try, the search goes on for so long, for longer with each place, or for so many runs.
+const LEAST_TIME: Duration = Duration::from_secs(10);
+const TIME_FOR_A_PLACE: Duration = Duration::from_secs(1);
+const LEAST_RUNS: u32 = 8;
 
 impl Confirmer<'_> {
     /// Searches from a run, and confirms what that adds. It stops at the first failure that it can explain.
@@ -31,10 +36,11 @@ impl Confirmer<'_> {
             return self.search_from(report, recorded, |_| true);
         }
         // The cause of a failure that came by chance is sought from a run that passes.
-        for _ in 0..CONTROL_RUNS {
+        for _ in 0..RUNS_TO_PASS {
             if report.findings.iter().any(|finding| finding.kind == Kind::Failure) && self.limits.allow_more() {
                 let run = progress::show(|| "Running with no schedule forced".into(), || self.runner.run())?;
                 if run.status == Some(exit::CLEAN) {
+                    self.passes_again();
                     return self.search_from(report, &run, |_| true);
                 }
             }
@@ -45,43 +51,49 @@ impl Confirmer<'_> {
     /// Goes on by holds where `explore` has left something undone, with so many runs or else as `--confirm` would.
     pub fn search_further(&self, mut report: Report, passed: &Execution, runs: Option<usize>) -> Result<Report> {
         let mut holding = Holding::new(self, passed, runs.map_or(1, |_| u64::MAX), |_| true);
-        holding.run(&mut report, runs.unwrap_or(usize::MAX), self.limits)?;
+        let limits = runs.map_or(self.after_first_tries(holding.first_left(), passed), |_| self.limits);
+        holding.run(&mut report, runs.unwrap_or(usize::MAX), limits)?;
         holding.close(&mut report);
         Ok(report)
     }
 
-    /// One hold at each place is cheap, and finds most. Plans are exact, and may show that nothing else can happen.
+    /// One hold at each place is cheap, and finds most. Plans then reach the orders that take several switches.
     fn search_from(&self, mut report: Report, passed: &Execution, is_wanted: fn(&Hold) -> bool) -> Result<Report> {
         let mut holding = Holding::new(self, passed, 1, is_wanted);
         let places = holding.first_left();
         holding.run(&mut report, places, self.limits.share(2))?;
-        let mut is_complete = false;
+        let rest = self.after_first_tries(places, passed);
         if !report.findings.iter().any(|it| it.has_happened() || explains_failure(it)) {
-            (report, is_complete) = self.search_by_plans(report, passed, PLANS + 2 * places as u64)?;
+            report = self.search_by_plans(report, passed, rest.share(if holding.is_done() { 1 } else { 2 }))?;
         }
-        if !is_complete {
-            holding.run(&mut report, usize::MAX, self.limits)?;
-            holding.close(&mut report);
-        }
+        holding.run(&mut report, usize::MAX, rest)?;
+        holding.close(&mut report);
         Ok(report)
     }
 
-    /// Also gives whether it left nothing undone.
-    fn search_by_plans(&self, mut report: Report, passed: &Execution, runs: u64) -> Result<(Report, bool)> {
+    fn after_first_tries(&self, places: usize, passed: &Execution) -> Limits {
+        self.limits.within((LEAST_TIME + TIME_FOR_A_PLACE * places as u32).max(LEAST_RUNS * passed.time))
+    }
+
+    fn search_by_plans(&self, mut report: Report, passed: &Execution, limits: Limits) -> Result<Report> {
         let search = Search {
             program: self.runner.program,
             scope: self.runner.scope,
             sources: None,
             analyst: self.analyst,
             judge: self.judge,
-            budget: Budget::brief(runs, self.limits.share(2).deadline),
+            budget: Budget::until(limits.deadline),
             limits: self.limits,
             schedules: true,
             prunes: true,
         };
         let (runs, exploration) = (report.runs.take(), report.exploration.take());
         let mut report = search.resume(passed, report)?;
-        let is_complete = report.exploration.as_ref().is_some_and(|it| it.complete);
+        if let Some(done) =
+            report.exploration.as_mut().filter(|it| it.stopped == Stop::Time && self.limits.allow_more())
+        {
+            done.stopped = Stop::Runs;
+        }
         if report.exploration.as_ref().is_some_and(|it| it.stopped == Stop::Finished && it.schedules == 0) {
             (report.runs, report.exploration) = (None, None);
         }
@@ -89,7 +101,7 @@ impl Confirmer<'_> {
         let runs = runs.map(|runs| runs - u64::from(report.runs.is_some()));
         report.add(Report { runs, exploration, ..Report::default() });
         self.judge.judge(&mut report);
-        Ok((self.confirm(report, &Usual::of(passed))?, is_complete))
+        self.confirm(report, &Usual::of(passed))
     }
 }
 

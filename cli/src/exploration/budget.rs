@@ -26,8 +26,8 @@ impl Budget {
     }
 
     /// The budget of `--confirm`, which ends at the first failure.
-    pub fn brief(runs: u64, deadline: Option<Instant>) -> Self {
-        Self { runs: Some(runs), deadline, is_given: false, fails_fast: true }
+    pub fn until(deadline: Option<Instant>) -> Self {
+        Self { runs: None, deadline, is_given: false, fails_fast: true }
     }
 
     /// Why no further run may start, if none may.

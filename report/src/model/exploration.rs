@@ -66,7 +66,8 @@ impl Exploration {
         self.pruned = self.pruned.saturating_add(other.pruned);
         self.untried = self.untried.saturating_add(other.untried);
         self.uncovered.extend(other.uncovered);
-        self.gaps.extend(other.gaps);
+        let new: Vec<_> = other.gaps.into_iter().filter(|gap| !self.gaps.contains(gap)).collect();
+        self.gaps.extend(new);
         self
     }
 

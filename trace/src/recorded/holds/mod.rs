@@ -7,8 +7,8 @@ use racewit_protocol::aim::{ANY_CHILD, ROOT};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Recording;
-use crate::EventId;
 use crate::witness::{Aim, Gate, Origin, Pause, PlannedPlace, lineage};
+use crate::{EventId, VariableId};
 
 /// In milliseconds: the most that a hold grows by while the others compute.
 const PATIENCE: u64 = 5_000;
@@ -37,6 +37,8 @@ pub enum Pattern {
     Tasks,
     /// Any other two steps that conflict.
     Reversal,
+    /// Two calls into the JDK or a dependency conflict inside.
+    Calls,
     /// A thread is held just after a step that conflicts with another thread's.
     Preemption,
 }
@@ -66,10 +68,10 @@ impl Recording {
             let (gate, (thread, visit)) =
                 (gate.map(|(at, (thread, visit))| Gate { at, thread, visit }), name(pair.held)?);
             let aim = self.aim(test, at, until, Pause { thread, visit, gate, ..usual.clone() });
-            let variable = pair.variable.map(|it| self.holder_at(at).unwrap_or(trace.variable_name(it).into()));
+            let variable = pair.variable.map(|variable| self.subject_at(pair.held, variable));
             // Only a sleeper needs a try of its own: any other thread gets there in the same one.
             let is_new = places.insert((test, at, (pair.pattern == Pattern::NoWait).then_some(until)));
-            Some(Hold { aim, pattern: pair.pattern, variable, is_first: is_new && pair.pattern != Pattern::Preemption })
+            Some(Hold { aim, pattern: pair.pattern, variable, is_first: is_new && pair.pattern < Pattern::Calls })
         };
         let mut tasks = FxHashSet::default();
         let of_worker = |(&logical, &place): (&u32, &u32)| {
@@ -104,6 +106,11 @@ impl Recording {
                 && self.trace.thread_name(self.trace.thread_of(event)) == thread
         };
         self.trace.events().map(|(event, _)| event).find(is_meant)
+    }
+
+    /// The variable of a step as the programmer knows it: by the field that holds it, if there is one.
+    pub fn subject_at(&self, event: EventId, variable: VariableId) -> String {
+        self.holder_at(self.place_of(event)).unwrap_or(self.trace.variable_name(variable).into())
     }
 
     fn place_of(&self, event: EventId) -> u32 {

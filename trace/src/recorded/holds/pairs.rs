@@ -10,7 +10,9 @@ use crate::witness::Origin;
 use crate::{Event, EventId, LockId, Mode, Op, ThreadId, VariableId};
 
 /// So many are kept for one test and two places.
-const INSTANCES: u8 = 4;
+const INSTANCES: usize = 4;
+/// A step is paired with so many earlier uses of its variable.
+const USES: usize = 8;
 /// How far a thread's events are searched for its next step.
 const REACH: usize = 64;
 
@@ -29,7 +31,10 @@ pub(super) fn pairs(recording: &Recording, is_own: &impl Fn(EventId) -> bool) ->
     let mut walk = Walk { failed_tests, ..Walk::default() };
     for (id, event) in recording.trace.events() {
         if is_own(id) {
+            walk.calls.insert(event.thread, None);
             walk.pair(recording, id, event, is_own);
+        } else {
+            walk.pair_calls(recording, id, event);
         }
         walk.synchronise(recording, id, event);
     }
@@ -44,10 +49,7 @@ pub(super) fn next_step(
     is_own: &impl Fn(EventId) -> bool,
 ) -> Option<EventId> {
     let trace = &recording.trace;
-    let can_wait = |&event: &EventId| {
-        let op = trace.event(event).op;
-        !matches!(op, Op::Release { .. } | Op::Wake { .. } | Op::Join { .. } | Op::Mark) && is_own(event)
-    };
+    let can_wait = |&event: &EventId| can_wait_at(trace.event(event).op) && is_own(event);
     let is_same = |event| {
         let (step, before) = (trace.step(event), trace.step(after));
         (step.logical(), step.place(), step.visit) == (before.logical(), before.place(), before.visit)
@@ -63,6 +65,7 @@ struct Use {
     event: EventId,
     /// The locks of its thread, the outermost first, each with the step that took it.
     locks: Rc<[(LockId, EventId)]>,
+    writes: bool,
     /// For a write: whether its thread has read the variable since it last wrote it.
     has_checked: bool,
 }
@@ -71,8 +74,12 @@ struct Use {
 struct Walk {
     /// By thread.
     locks: FxHashMap<ThreadId, Rc<[(LockId, EventId)]>>,
-    /// By variable: its last read and its last write.
-    last: FxHashMap<VariableId, [Option<Use>; 2]>,
+    /// By variable: its last few uses.
+    last: FxHashMap<VariableId, Vec<Use>>,
+    /// By thread that has run own code: the first step of the call that it has made since, if any.
+    calls: FxHashMap<ThreadId, Option<EventId>>,
+    /// By variable: the last such call that has read it, and the last that has written it.
+    last_calls: FxHashMap<VariableId, [Option<EventId>; 2]>,
     /// The threads that have read a variable, and not written it since.
     checks: FxHashSet<(ThreadId, VariableId)>,
     failed_tests: FxHashSet<u32>,
@@ -80,8 +87,8 @@ struct Walk {
     /// By two threads: the latest event of the second that the first has waited for.
     awaited: FxHashMap<(ThreadId, ThreadId), EventId>,
     pairs: Vec<Pair>,
-    /// By test and places: how many of those there are.
-    known: FxHashMap<(Option<u32>, u32, u32), u8>,
+    /// By test and places: the held steps of those.
+    known: FxHashMap<(Option<u32>, u32, u32), Vec<EventId>>,
 }
 
 impl Walk {
@@ -102,18 +109,20 @@ impl Walk {
                 return;
             }
         };
-        let [read, write] = self.last.get(&variable).cloned().unwrap_or_default();
+        let mut uses = self.last.remove(&variable).unwrap_or_default();
         let has_checked = writes && self.checks.remove(&(event.thread, variable));
         self.checks.extend((!writes).then_some((event.thread, variable)));
         // A test that has failed had the order that it takes, and a hold keeps that.
         let has_failed = recording.owner_of(id).is_some_and(|test| self.failed_tests.contains(&test));
-        if let Some(read) =
-            read.as_ref().filter(|it| has_failed && has_checked && self.can_pass(recording, id, it.event))
+        if let Some(read) = uses
+            .iter()
+            .rfind(|it| !it.writes)
+            .filter(|it| has_failed && has_checked && self.can_pass(recording, id, it.event))
         {
             self.add(recording, Pattern::CheckThenAct, id, read.event, Some(variable));
         }
         let locks = self.locks.get(&event.thread).cloned().unwrap_or_default();
-        for earlier in [write, read.filter(|_| writes)].into_iter().flatten() {
+        for earlier in uses.iter().rev().filter(|it| writes || it.writes) {
             // Inside a lock that the other thread needs, a hold would keep both where they are.
             let section = earlier.locks.iter().find(|(lock, _)| locks.iter().any(|(own, _)| own == lock));
             let held = section.map_or(earlier.event, |&(_, acquire)| acquire);
@@ -133,7 +142,33 @@ impl Walk {
                 }
             }
         }
-        self.last.entry(variable).or_default()[usize::from(writes)] = Some(Use { event: id, locks, has_checked });
+        if uses.len() == USES {
+            // The last write stays, however often it is read.
+            uses.remove(usize::from(uses[0].writes && !writes && uses[1..].iter().all(|it| !it.writes)));
+        }
+        uses.push(Use { event: id, locks, writes, has_checked });
+        self.last.insert(variable, uses);
+    }
+
+    /// Pairs calls into the JDK or a dependency that conflict inside, such as a pool's `submit` and its `shutdown`.
+    fn pair_calls(&mut self, recording: &Recording, id: EventId, Event { thread, op, .. }: Event) {
+        let Some(call) = self.calls.get_mut(&thread) else { return };
+        if call.is_none() && recording.trace.step(id).visit != 0 && can_wait_at(op) {
+            *call = Some(id);
+        }
+        let (Some(call), Op::Read { variable, .. } | Op::Write { variable, .. } | Op::Update { variable, .. }) =
+            (*call, op)
+        else {
+            return;
+        };
+        let (last, writes) = (self.last_calls.entry(variable).or_default(), !matches!(op, Op::Read { .. }));
+        let earlier = [last[0].filter(|_| writes), last[1]];
+        last[usize::from(writes)] = Some(call);
+        for earlier in earlier.into_iter().flatten() {
+            if self.can_pass(recording, id, earlier) {
+                self.add(recording, Pattern::Calls, earlier, call, None);
+            }
+        }
     }
 
     /// Gives false if there are enough like it.
@@ -147,8 +182,8 @@ impl Walk {
     ) -> bool {
         let place = |event| recording.trace.step(event).place();
         let known = self.known.entry((recording.owner_of(held), place(held), place(passer))).or_default();
-        let is_wanted = *known < INSTANCES;
-        *known += u8::from(is_wanted);
+        let is_wanted = known.len() < INSTANCES && !known.contains(&held);
+        known.extend(is_wanted.then_some(held));
         self.pairs.extend(is_wanted.then_some(Pair { pattern, held, passer, variable }));
         is_wanted
     }
@@ -190,4 +225,8 @@ fn release_after(recording: &Recording, event: EventId, held: LockId) -> Option<
     let timeline = recording.trace.timeline(recording.trace.thread_of(event));
     let releases = |&it: &EventId| matches!(recording.trace.event(it).op, Op::Release { lock, .. } if lock == held);
     timeline[timeline.partition_point(|&other| other <= event)..].iter().take(REACH).copied().find(releases)
+}
+
+fn can_wait_at(op: Op) -> bool {
+    !matches!(op, Op::Release { .. } | Op::Wake { .. } | Op::Join { .. } | Op::Mark)
 }
