@@ -177,6 +177,11 @@ impl<'a> ClassFile<'a> {
         edit(self).inspect_err(|_| self.symbols.roll_back(checkpoint))
     }
 
+    /// The texts of its constant pool. Every class that it mentions is in one, as a name or in a descriptor.
+    pub fn texts(&self) -> impl Iterator<Item = &'a [u8]> {
+        self.pool.texts().map(|(_, text)| text)
+    }
+
     /// Writes the class with its edits. Without any, these are the bytes that were parsed.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         let bytes = self.bytes;

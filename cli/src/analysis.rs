@@ -213,8 +213,13 @@ impl Analyst<'_> {
         events: &[EventId],
         plan: Plan,
     ) -> Result<()> {
-        finding.command = recorded_command(path).unwrap_or_else(|| guess_command(&recording.summary));
-        let rerun = Suite::of_trace(path).and_then(|suite| suite.adopt(finding, &recording.tests_for(events)));
+        finding.command = recorded_command(path).unwrap_or_default();
+        // The command of a build's test JVM works only within its build. What no test owns is there for any test.
+        let (suite, mut tests) = (Suite::of_trace(path), recording.tests_for(events));
+        if let Some(suite) = suite.as_ref().filter(|it| tests.is_empty() && it.journal.launch.plugin.is_some()) {
+            tests.extend(recording.test_after(events).or(suite.journal.tests.last().map(String::as_str)));
+        }
+        let rerun = suite.as_ref().and_then(|suite| suite.adopt(finding, &tests));
         self.workspace.save_witness(finding, &Witness { rerun, ..witness_of(finding) }.with_plan(plan).to_json())
     }
 }
@@ -261,13 +266,6 @@ fn with_summary(observed: Observed, summary: &Summary, suite: Option<Suite>) -> 
         incomplete: summary.cut_short.as_ref().map(|why| format!("cut short: {why}")).or(observed.incomplete),
         ..observed
     }
-}
-
-/// A trace has the JVM's main class or jar and its arguments, but not its flags.
-fn guess_command(summary: &Summary) -> Vec<String> {
-    let is_jar = summary.command.split(' ').next().is_some_and(|main| main.ends_with(".jar"));
-    let java = if is_jar { "java -jar" } else { "java -cp CLASSPATH" };
-    java.split(' ').chain(summary.command.split_whitespace()).map(str::to_owned).collect()
 }
 
 fn has_line(trace: &Trace, location: &str) -> bool {

@@ -1,6 +1,6 @@
 //! What a trial changed in the order of a run, in words.
 
-use racewit_trace::recorded::Recording;
+use racewit_trace::recorded::{Recording, is_jdk};
 use racewit_trace::{EventId, Mode, Op, Trace, VariableId};
 
 use crate::Trial;
@@ -39,7 +39,16 @@ fn writes(trace: &Trace, event: EventId, wanted: VariableId) -> bool {
 
 pub(crate) fn of_handover(recording: &Recording, taker: EventId, giver: EventId) -> String {
     let trace = &recording.trace;
-    let step = |event| format!("\"{}\" is at {}", trace.thread_name(trace.thread_of(event)), recording.frame(event));
+    let step = |event| {
+        let timeline = trace.timeline(trace.thread_of(event));
+        let earlier = timeline[..timeline.partition_point(|&other| other <= event)].iter().rev().take(REACH);
+        let own = earlier.map(|&it| recording.frame(it)).find(|frame| !is_jdk(&frame.class));
+        let (who, frame) = (trace.thread_name(trace.thread_of(event)), recording.frame(event));
+        match own.filter(|_| is_jdk(&frame.class)) {
+            Some(own) => format!("\"{who}\" is in {}.{} after {own}", frame.class, frame.method),
+            None => format!("\"{who}\" is at {frame}"),
+        }
+    };
     format!("It fails where {} and goes on, while {} and has yet to take that step.", step(taker), step(giver))
 }
 

@@ -17,6 +17,8 @@ const MISSES: usize = 64;
 enum Tier {
     /// One hold, at a place of the recorded run.
     First,
+    /// One hold, at a call that conflicts inside.
+    Call,
     /// A second, at a place that only the first has led to.
     NewPath,
     /// One hold, at another visit or just after a conflict.
@@ -58,6 +60,7 @@ impl HoldSearch {
                 continue;
             }
             let tier = match (schedule.len(), self.places.insert((at, until)) && hold.is_first) {
+                (0, true) if hold.pattern == Pattern::Calls => Tier::Call,
                 (0, true) => Tier::First,
                 (1, true) => Tier::NewPath,
                 (0, false) => Tier::Again,
@@ -75,6 +78,11 @@ impl HoldSearch {
     /// How many of the recorded run's places have had no try.
     pub fn first_left(&self) -> usize {
         self.waiting.keys().take_while(|(tier, ..)| *tier == Tier::First).count()
+    }
+
+    /// Likewise, with its calls.
+    pub fn calls_left(&self) -> usize {
+        self.waiting.keys().take_while(|(tier, ..)| *tier <= Tier::Call).count()
     }
 
     /// How many predicted schedules have had none.

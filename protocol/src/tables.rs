@@ -407,6 +407,8 @@ constants! {
         FOUND: u8 = 66;
         /// A replay has left its schedule.
         LEFT_SCHEDULE: u8 = 67;
+        /// Only between racewit's parts: one run cannot tell whether a stored witness's bug is gone.
+        UNSETTLED: u8 = 68;
         /// Ctrl-C stopped the work before it found anything.
         INTERRUPTED: u8 = 130;
     }

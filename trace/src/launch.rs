@@ -208,6 +208,12 @@ pub struct ReplayOutcome {
     pub delay_millis: u64,
 }
 
+/// The private file that has the command which a trace is of, as a JSON list.
+pub fn command_file(trace: &Path) -> PathBuf {
+    let name = trace.file_name().unwrap_or_default().to_string_lossy();
+    trace.with_file_name(".racewit").join(format!("{name}.command"))
+}
+
 /// A thread that is about to take a step that a witness is about.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stand {

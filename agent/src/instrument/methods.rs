@@ -7,7 +7,7 @@ use super::loops::ArrayLoops;
 use super::patches::Patches;
 use super::scope::Treatment;
 use super::uses::use_class;
-use super::{accesses, calls, indirect, junit, passing};
+use super::{accesses, calls, indirect, passing, runners};
 use crate::runtime::hooks;
 use crate::sites::Target;
 
@@ -53,7 +53,7 @@ fn instrument(method: &mut MethodEditor<'_, '_>, detail: Detail, mut loops: Arra
         let site = method.site(0, "initialiser", own_class(method), 0);
         method.bracket(hooks::BEGIN_INITIALISER.call(site.clone()), hooks::END_INITIALISER.call(site));
     }
-    junit::hook(method);
+    runners::hook(method);
     hook_own_monitor(method);
     if detail != Detail::Everything {
         let site = method.site(0, "unseen", Target::default(), 0);

@@ -8,12 +8,12 @@ mod collections;
 mod editor;
 mod indirect;
 mod jdk;
-mod junit;
 mod loops;
 mod methods;
 mod modelled;
 mod passing;
 mod patches;
+mod runners;
 mod scope;
 mod system_calls;
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Asks the `racewit` command about one test, for the JUnit extension. Z3 stays in that process.
 
+use racewit_protocol::exit;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
@@ -37,19 +38,20 @@ impl Guard {
         let witness = stored.map_err(|error| unusable(error.to_string()))?;
         let plan = FlatPlan::new(&witness, Order::Recorded, false).map_err(|why| unusable(why.to_owned()))?;
         match witness.kind {
-            Kind::Deadlock | Kind::LostWakeup if !is_debugged => self.judge(session, &["--rerun"]).map(|()| None),
+            Kind::Deadlock | Kind::LostWakeup if !is_debugged => self.judge(session, &["--rerun"]).map(|_| None),
             _ => Ok(Some(plan)),
         }
     }
 
     /// Judges the test by the run that it has just had and, where that cannot tell, by a search for one that fails.
-    pub fn conclude(&self, session: &Session, has_failed: bool) -> Result<(), Failure> {
-        self.judge(session, &[])?;
-        let is_settled = has_failed || StoredWitness::parse(self.stored.as_bytes()).is_ok_and(|it| it.is_predicted());
+    /// A failure's schedule that was forced to its end speaks for itself.
+    pub fn conclude(&self, session: &Session, has_failed: bool, was_forced: bool) -> Result<(), Failure> {
+        let is_predicted = StoredWitness::parse(self.stored.as_bytes()).is_ok_and(|it| it.is_predicted());
+        let is_settled = was_forced && !is_predicted || self.judge(session, &[])? || has_failed;
         explore(session, &self.test, if is_settled { 0 } else { GUARDING_RUNS })
     }
 
-    fn judge(&self, session: &Session, flags: &[&str]) -> Result<(), Failure> {
+    fn judge(&self, session: &Session, flags: &[&str]) -> Result<bool, Failure> {
         judge(session, &self.test, &[&[format!("--stored={}", self.name).as_str()], flags].concat(), &self.stored)
     }
 }
@@ -64,10 +66,10 @@ fn explore(session: &Session, test: &str, runs: i32) -> Result<(), Failure> {
     let Some(trace) = session.recorder.path().filter(|_| runs > 0) else { return Ok(()) };
     let mut command = racewit(session, "explore", test);
     command.arg("--results").arg(Journal::path_of(trace)).arg("--out").arg(results_of_test(trace, test));
-    verdict(command.args([format!("--max-runs={runs}").as_str(), "--fail-fast"]), "")
+    verdict(command.args([format!("--max-runs={runs}").as_str(), "--fail-fast"]), "").map(drop)
 }
 
-fn judge(session: &Session, test: &str, flags: &[&str], input: &str) -> Result<(), Failure> {
+fn judge(session: &Session, test: &str, flags: &[&str], input: &str) -> Result<bool, Failure> {
     let trace = session.recorder.path().ok_or("racewit is not recording this JVM, so it cannot judge the test")?;
     let stamp = format!("--stamp={}", session.recorder.sync());
     verdict(racewit(session, "judge", test).arg(trace).arg(stamp).args(flags), input)
@@ -79,13 +81,15 @@ fn racewit(session: &Session, name: &str, test: &str) -> Command {
     command
 }
 
-fn verdict(command: &mut Command, input: &str) -> Result<(), Failure> {
+/// Gives whether the command could tell.
+fn verdict(command: &mut Command, input: &str) -> Result<bool, Failure> {
     match run(command, input) {
         Ok(output) if output.status.success() => {
             // What it could not decide or explore is no reason to fail, but must be said.
             let _ = io::stderr().write_all(&output.stderr);
-            Ok(())
+            Ok(true)
         }
+        Ok(output) if output.status.code() == Some(exit::UNSETTLED.into()) => Ok(false),
         Ok(Output { status, stdout, stderr }) => {
             let text = String::from_utf8_lossy(&[stdout, stderr].concat()).trim_end().to_owned();
             Err(if text.is_empty() { format!("racewit could not judge the test: {status}") } else { text })

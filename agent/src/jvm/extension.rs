@@ -16,6 +16,12 @@ extern "system" fn version(env: Env, _: Object) -> Object {
     env.string(env!("CARGO_PKG_VERSION"))
 }
 
+/// The id of the test that this thread runs, or null.
+#[unsafe(export_name = env!("JNI_AGENT_RUNNING_TEST"))]
+extern "system" fn running_test(env: Env, _: Object) -> Object {
+    guard(|| session().and_then(|_| env.call_hook(runtime::agent_hooks::RUNNING_TEST, &[]))).unwrap_or_default()
+}
+
 #[unsafe(export_name = env!("JNI_AGENT_REQUIRE_NO_FINDINGS"))]
 extern "system" fn require_no_findings(env: Env, _: Object, test: Object, explored_runs: i32) -> Object {
     answer(env, |session| verdict::require_no_findings(session, &env.text(test), explored_runs))
@@ -47,7 +53,8 @@ extern "system" fn end_replay(
     answer(env, |session| {
         let outcome = env.call_hook(runtime::start_hooks::END_STORED, &[]).map(|text| env.text(text));
         let guard = Guard { test: env.text(test), name: env.text(name), stored: env.text(stored) };
-        guard.conclude(session, has_failed != 0).map_err(|failure| {
+        let was_forced = outcome.as_ref().is_some_and(|outcome| outcome.starts_with("reached"));
+        guard.conclude(session, has_failed != 0, was_forced).map_err(|failure| {
             match outcome.filter(|outcome| !outcome.is_empty()) {
                 Some(outcome) => format!("{failure}\n\nWith the stored schedule forced, {outcome}"),
                 None => failure,

@@ -1,5 +1,6 @@
 //! Takes the threads' records and the tables that they refer to, and streams them to the trace file.
 
+mod command;
 mod logs;
 mod tables;
 mod writer;
@@ -53,6 +54,8 @@ impl Recorder {
     pub fn start(out: &Path, run: &str, limit_megabytes: Option<u64>) -> io::Result<Self> {
         std::fs::create_dir_all(out)?;
         let path = std::path::absolute(out)?.join(format!("{run}-{}.trace", std::process::id()));
+        // Without it, a report only lacks the command that replays.
+        let _ = command::note(&path);
         let recorder = Self::new(Some(Writer::start(&path, limit_megabytes)?), Some(path));
         let stream = Arc::clone(&recorder.stream);
         std::thread::Builder::new().name("racewit-epochs".to_owned()).spawn(move || {

@@ -11,7 +11,7 @@ use clap::Args;
 use racewit_report::{Format, Report};
 
 use crate::analysis::Analyst;
-use crate::confirm::{LimitFlags, TestConfirmer};
+use crate::confirm::{Archive, LimitFlags, TestConfirmer};
 use crate::console::{self, Stream};
 use crate::folder::Folder;
 use crate::options::{Checks, Judging, Output};
@@ -25,7 +25,7 @@ pub struct Analyze {
     /// Add the findings to those of JVMs that share the output folder and ran at the same time, or with the same `run`
     #[arg(long = command::MERGE)]
     merge: bool,
-    /// Replay each finding of a JUnit test with that test alone, and search the schedules of tests for failures
+    /// Replay each finding of a test with that test alone, and search the schedules of tests for failures
     #[arg(long = options::CONFIRM.name)]
     confirm: bool,
     #[command(flatten)]
@@ -60,12 +60,11 @@ impl Analyze {
             let suites = traces.iter().filter_map(|trace| Suite::of_trace(trace));
             let limits = self.limits.start(suites.map(|suite| suite.duration()).sum());
             let confirmer = TestConfirmer { analyst, judge: &judge, limits };
-            report = confirmer.settle(report, &traces, |report| publish(&mut report.clone()))?;
+            let archive = Archive::new(&folder, &self.limits, &self.checks);
+            report = confirmer.settle(report, &traces, &archive, |report| publish(&mut report.clone()))?;
             limits.tell_of_unconfirmed(&report);
             if report.findings.iter().any(|finding| finding.status.is_none() && finding.rerun.is_none()) {
-                console::note(
-                    "Findings outside the JUnit Platform's tests are not confirmed; `racewit run` can do that.",
-                );
+                console::note("Findings outside tests are not confirmed; `racewit run` can do that.");
             }
         }
         publish(&mut report)?;

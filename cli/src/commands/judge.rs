@@ -1,6 +1,6 @@
 //! `racewit judge`: the verdict of `@RaceFree` and `@Replay` on a test whose JVM is still running.
 //!
-//! Any status but 0 fails the test, with what was printed as the message.
+//! Any status but 0 fails the test, with what was printed as the message, or asks for it to be explored.
 
 use crate::confirm::Limits;
 use std::io::{self, Read};
@@ -12,11 +12,11 @@ use clap::Args;
 use racewit_report::{Event, Format, Report, Subject};
 use racewit_trace::Kind;
 use racewit_trace::junit::{results_of_test, test_name};
-use racewit_trace::recorded::Recording;
+use racewit_trace::recorded::{Hold, Pattern, Recording};
 use racewit_trace::witness::StoredWitness;
 
 use crate::analysis::Analyst;
-use crate::confirm::TestConfirmer;
+use crate::confirm::{CLASSES_OF_A_FRAMEWORK, TestConfirmer};
 use crate::console::{self, Stream};
 use crate::folder::Folder;
 use crate::junit::{Concern, Suite};
@@ -80,6 +80,11 @@ impl JudgeTest {
     fn guard(&self, confirmer: &TestConfirmer, stored: &StoredWitness, name: &str) -> Result<u8> {
         let mut recording = self.focused()?;
         let concern = Concern::new(stored, recording.visits(&self.test)?);
+        // Where a JVM is dear, the build's own search goes after a bug that has changed its shape.
+        let may_explore = !stored.is_predicted() && u64::from(recording.summary.classes) < CLASSES_OF_A_FRAMEWORK;
+        let holds = if may_explore { recording.holds(|class| confirmer.judge.owns(class), 0) } else { Vec::new() };
+        let is_open = |hold: &Hold| hold.pattern <= Pattern::NoWait && hold.aim.test.as_ref() == Some(&self.test);
+        let is_unsettled = holds.iter().any(|hold| is_open(hold) && concern.has(hold));
         let updated = if stored.kind == Kind::Race { recording.expose_lost_updates() } else { Default::default() };
         let mut report =
             if stored.is_predicted() { self.analyse(confirmer.analyst, recording)? } else { Report::default() };
@@ -105,7 +110,7 @@ impl JudgeTest {
         if let Some(candidate) = report.undecided.first().filter(|_| report.findings.is_empty()) {
             anyhow::bail!("cannot tell whether the bug is gone: {}; raise the budget", candidate.reason);
         }
-        self.conclude(report)
+        if is_unsettled { Ok(exit::UNSETTLED) } else { self.conclude(report) }
     }
 
     fn focused(&self) -> Result<Recording> {

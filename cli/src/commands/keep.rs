@@ -8,8 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use racewit_report::Finding;
-use racewit_trace::Kind;
-use racewit_trace::junit::test_name;
+use racewit_trace::junit::{test_engine, test_name};
 use racewit_trace::witness::{Rerun, Witness};
 
 use crate::analysis::Analyst;
@@ -50,8 +49,9 @@ impl Keep {
         let (suite, tests, chosen) = self.choose()?;
         let checks = &chosen.as_ref().map_or(self.checks.clone(), |finding| self.checks.for_kind(finding.kind));
         let confirmer = TestConfirmer { analyst: &Analyst { checks, workspace }, judge, limits: Limits::default() };
+        let is_steered = |finding: &Finding| Witness::read(finding.witness.as_ref()).is_ok_and(|it| it.is_steered());
         let shows = |trial: &Trial| match &chosen {
-            Some(finding) => finding.kind == Kind::Failure || trial.has(finding),
+            Some(finding) => finding.has_happened() || is_steered(finding) || trial.has(finding),
             None => !trial.report.findings.is_empty(),
         };
         let mut trial = confirmer.record_until(&suite, &tests, shows).context("cannot record the finding again")?;
@@ -68,6 +68,11 @@ impl Keep {
         write_whole(&folder.join(&file), |out| out.write_all(stored.to_json().as_bytes()))?;
         console::note(&format!("Wrote {}: {}.", folder.join(file).display(), finding.title()));
         console::note(&format!("Put @Replay(\"{}\") on {}, and commit both.", self.name, test_name(test)));
+        if test_engine(test).is_some_and(|engine| engine == "junit4" || engine == "junit-vintage") {
+            console::note(
+                "In JUnit 4, its class also needs: @Rule public final RacewitRule racewit = new RacewitRule();",
+            );
+        }
         if tests.len() > 1 {
             console::note("The finding needs what an earlier test sets up. Move that into this test.");
         }
@@ -87,7 +92,7 @@ impl Keep {
         );
         let witness =
             Witness::read(finding.witness.as_ref()).with_context(|| format!("cannot use {}", finding.witness))?;
-        let Rerun { journal, tests } = witness.rerun.with_context(|| format!("{} is in no JUnit test", finding.id))?;
+        let Rerun { journal, tests } = witness.rerun.with_context(|| format!("{} is in no test", finding.id))?;
         Ok((Suite::open(&journal)?, tests, Some(finding)))
     }
 }

@@ -73,13 +73,22 @@ impl Replay {
             }
             (true, None) => self
                 .hidden_program()
-                .with_context(|| format!("{name} is not of a JUnit test, so give the program's command after `--`"))?,
+                .with_context(|| format!("{name} is not of a test, so give the program's command after `--`"))?,
         };
         drop(witness.plan);
         let scratch = tempfile::tempdir().context("cannot create a temporary folder")?;
         let outcome_file = scratch.path().join("outcome.json");
         let status = program.run(&self.agent_options(outcome_file.clone())?)?;
-        match read_outcome(&outcome_file) {
+        let outcome = read_outcome(&outcome_file);
+        // A build tool keeps what its JVMs say to itself.
+        if let Some(outcome) = outcome.as_ref().filter(|_| program.is_build()) {
+            outcome.message.lines().for_each(console::note);
+        }
+        match outcome {
+            Some(outcome) if outcome.reached && witness.kind.blocks() && program.is_build() && !self.hold => {
+                console::note("The test's JVM was stuck for good, so racewit ended it. The build calls that a crash.");
+                Ok(exit::FOUND)
+            }
             Some(outcome)
                 if outcome.reached && witness.kind == Kind::Failure && status == 0 && outcome.uncaught.is_empty() =>
             {

@@ -10,7 +10,7 @@ use clap::Args;
 use racewit_report::{Format, Report};
 
 use crate::analysis::Analyst;
-use crate::confirm::{Confirmer, LimitFlags, TestConfirmer, publish_so_far};
+use crate::confirm::{Archive, Confirmer, LimitFlags, TestConfirmer, publish_so_far};
 use crate::console::{self, Stream};
 use crate::folder::Folder;
 use crate::options::{Checks, Judging, Output, Scope};
@@ -60,7 +60,8 @@ impl Run {
             let of_program = Confirmer::new(runner, analyst, judge, limits);
             let publish =
                 |report: &Report| folder.contribute(&mut report.clone(), &recorded.traces, judge, &output.formats);
-            report = of_tests.settle(report, &recorded.traces, publish)?;
+            let archive = Archive::new(&folder, &self.limits, &self.checks);
+            report = of_tests.settle(report, &recorded.traces, &archive, publish)?;
             report = of_program.confirm(report, &Usual::of(&recorded))?;
             if recorded.traces.iter().all(|trace| Suite::of_trace(trace).is_none()) {
                 publish_so_far(&report, publish)?;

@@ -30,6 +30,6 @@ pub fn explains_failure(finding: &Finding) -> bool {
 }
 
 /// It is complete until it gets a gap.
-fn exploration(report: &mut Report) -> &mut Exploration {
+pub fn exploration(report: &mut Report) -> &mut Exploration {
     report.exploration.get_or_insert_with(|| Exploration { complete: true, ..Exploration::default() })
 }

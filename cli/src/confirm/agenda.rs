@@ -1,17 +1,30 @@
 //! What each test of a suite has yet to be steered to.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use anyhow::Result;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use racewit_explorer::HoldSearch;
 use racewit_report::{Finding, Key, Report, Status};
 use racewit_trace::Kind;
 use racewit_trace::recorded::{Hold, Pattern, Recording};
 use racewit_trace::witness::{Aim, Witness};
 
+use super::Limits;
 use super::proof::aims;
+use super::recall::is_recalled;
 use super::search::has_failed;
+use crate::options::Judge;
+
+/// What a suite's recorded run says is worth trying.
+#[derive(Default)]
+pub(super) struct Prospects {
+    pub holds: Vec<Hold>,
+    /// The tests that a search could make do something else: their threads share something, or their tasks could move.
+    pub sharing: IndexSet<String>,
+    /// The tests that wait for nothing outside their JVM.
+    self_contained: HashSet<String>,
+}
 
 /// What one run of a test is for.
 pub(super) enum Goal {
@@ -36,6 +49,22 @@ pub(super) struct Goals {
 
 /// By test.
 pub(super) type Agenda = IndexMap<String, Goals>;
+
+impl Prospects {
+    pub fn of(recording: &Recording, judge: &Judge, limits: Limits) -> Self {
+        let holds = recording.holds(|class| judge.owns(class), limits.longest_hold());
+        let moving = holds.iter().filter(|hold| hold.pattern == Pattern::Tasks).filter_map(|it| it.aim.test.as_deref());
+        let sharing = recording.tests_that_share().into_iter().chain(moving).map(str::to_owned).collect();
+        let mut self_contained: HashSet<_> = holds.iter().filter_map(|hold| hold.aim.test.clone()).collect();
+        self_contained.retain(|test| !recording.acts_outside(Some(test)));
+        Self { holds, sharing, self_contained }
+    }
+
+    pub fn retain(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        self.holds.retain(|hold| hold.aim.test.as_deref().is_some_and(&is_wanted));
+        self.sharing.retain(|test| is_wanted(test));
+    }
+}
 
 impl Goal {
     /// Its aims, for a test that has run so often before.
@@ -70,15 +99,11 @@ impl Goals {
 }
 
 /// The goals of those of `tests` that have any: their races that have not been reached yet, and then their holds.
-pub(super) fn agenda(
-    report: &Report,
-    tests: &[String],
-    recording: Option<&Recording>,
-    holds: Vec<Hold>,
-    effort: u64,
-) -> Result<Agenda> {
+pub(super) fn agenda(report: &Report, tests: &[String], prospects: &Prospects, effort: u64) -> Result<Agenda> {
     let mut all: IndexMap<_, (Vec<_>, Vec<_>)> = tests.iter().map(|test| (test.clone(), Default::default())).collect();
-    let is_open = |it: &&Finding| it.kind == Kind::Race && it.status.is_none_or(|it| it == Status::Predicted);
+    let is_open = |it: &&Finding| {
+        it.kind == Kind::Race && it.status.is_none_or(|status| status == Status::Predicted && !is_recalled(it))
+    };
     for finding in report.findings.iter().filter(is_open) {
         if let Some(aim) = Witness::read(finding.witness.as_ref())?.aim(0)
             && let Some((races, _)) = aim.test.as_ref().and_then(|test| all.get_mut(test))
@@ -87,15 +112,14 @@ pub(super) fn agenda(
         }
     }
     // A round is not recorded, so it would not show the races of tasks that have moved.
-    for hold in holds.into_iter().filter(|hold| hold.pattern != Pattern::Tasks) {
+    for hold in prospects.holds.iter().filter(|hold| hold.pattern != Pattern::Tasks) {
         if let Some((_, holds)) = hold.aim.test.as_ref().and_then(|test| all.get_mut(test)) {
-            holds.push(hold);
+            holds.push(hold.clone());
         }
     }
     all.retain(|test, (races, holds)| !(races.is_empty() && holds.is_empty() || has_failed(report, test)));
     let goals = |(test, (races, holds)): (String, (Vec<(Key, Aim)>, _))| {
-        let (search, hurries) =
-            (HoldSearch::new(holds, effort), recording.is_some_and(|it| !it.acts_outside(Some(&test))));
+        let (search, hurries) = (HoldSearch::new(holds, effort), prospects.self_contained.contains(&test));
         let next = races.iter().map(|(key, aim)| Goal::Race(key.clone(), aim.clone())).collect();
         let mut goals =
             Goals { next, urgent: races.len() + search.first_left(), search, hurries, needs_fresh_jvm: false };

@@ -8,8 +8,6 @@ use racewit_trace::recorded::{Hold, Pattern, Recording};
 
 use crate::execution::event_at;
 
-const CURE: &str = "Make the read and what rests on it one atomic step.";
-
 /// Adds a sentence for each hold, the stacks of its two threads, and the picture of the run.
 pub fn explain(finding: &mut Finding, holds: &[Hold], stands: &[Stand], recording: Option<&Recording>) {
     let (mut shown, mut causes) = (Vec::new(), Vec::new());
@@ -64,7 +62,8 @@ fn of_outdated(read: &Event, write: &Event, step: &Event, held: &Event) -> Strin
         .filter(|frame| !frame.method.starts_with("lambda$"))
         .map(|frame| format!(" ran {}() and", short(&frame.lasting_name())));
     format!(
-        "{}: \"{}\" read {}{} at {}; \"{}\" then{} changed it at {}; \"{1}\" went on at {}. {CURE}",
+        "{}: \"{}\" read {}{} at {}; \"{}\" then{} changed it at {}; \"{1}\" went on at {}. Make the read and \
+         what rests on it one atomic step.",
         if is_update { "A lost update" } else { "A check-then-act" },
         held.thread,
         read.target.as_deref().unwrap_or("a variable"),
@@ -83,19 +82,13 @@ fn of_order(hold: &Hold, Event { thread, location, .. }: &Event, passer: Option<
         return format!("It fails where \"{thread}\" is held up at {location}, while the others go on.");
     };
     match hold.pattern {
-        Pattern::CheckThenAct => format!(
-            "A check-then-act: \"{thread}\" has read {variable}, and is about to write it at {location}. Meanwhile \
-             \"{other}\" uses it at {there}. {CURE}"
-        ),
         Pattern::NoWait => format!(
             "Nothing waits for \"{thread}\": it has yet to write {variable} at {location} when \"{other}\" reads it \
              at {there}. Wait for the work itself, as with a future or a latch, and not for a time."
         ),
-        Pattern::Tasks | Pattern::Reversal | Pattern::Calls | Pattern::Preemption => {
-            let on = hold.variable.as_ref().map_or(String::new(), |variable| format!(" on {variable}"));
-            format!(
-                "It fails where \"{other}\" gets to {there} before \"{thread}\" has taken its step{on} at {location}."
-            )
+        _ => {
+            let on = hold.variable.as_ref().map_or(String::new(), |variable| format!(": both use {variable}"));
+            format!("It fails where \"{other}\" gets to {there} before \"{thread}\" has gone on from {location}{on}.")
         }
     }
 }

@@ -24,7 +24,7 @@ const OVERTIME: Duration = Duration::from_secs(2);
 /// One search, from one run that passed.
 pub struct Holding<'a> {
     confirmer: &'a Confirmer<'a>,
-    search: HoldSearch,
+    pub search: HoldSearch,
     usual: Usual,
     /// The places that runs have been at.
     places: HashSet<i64>,
@@ -45,15 +45,6 @@ impl<'a> Holding<'a> {
             is_self_contained &= !recording.acts_outside(None);
         }
         Self { confirmer, search: HoldSearch::new(holds, effort), usual: Usual::of(passed), places, is_self_contained }
-    }
-
-    /// How many of the recorded run's places have had no try.
-    pub fn first_left(&self) -> usize {
-        self.search.first_left()
-    }
-
-    pub fn is_done(&self) -> bool {
-        self.search.untried() == 0
     }
 
     /// Tries so many schedules at most, and stops at the first failure.

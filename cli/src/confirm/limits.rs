@@ -13,7 +13,7 @@ const USUAL_TIME: Duration = Duration::from_secs(120);
 const USUAL_DELAY: Duration = Duration::from_secs(1);
 
 /// The flags that go with `--confirm`.
-#[derive(Args)]
+#[derive(Args, Debug)]
 pub struct LimitFlags {
     /// A replay that takes longer hangs [default: 10s more than five times the recorded run]
     #[arg(long, value_name = "TIME", value_parser = duration, requires = "confirm")]

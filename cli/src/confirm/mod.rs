@@ -3,11 +3,13 @@
 mod account;
 mod agenda;
 mod alone;
+mod code;
 mod earlier;
 mod explanation;
 mod holds;
 mod limits;
 mod proof;
+mod recall;
 mod rounds;
 mod search;
 mod stages;
@@ -25,7 +27,8 @@ use racewit_report::{Confirmation, Finding, Report, Status};
 use racewit_trace::Kind;
 use racewit_trace::launch::Order;
 use racewit_trace::witness::{Failing, Witness};
-pub use stages::publish_so_far;
+pub use recall::Archive;
+pub use stages::{CLASSES_OF_A_FRAMEWORK, publish_so_far};
 pub use verdict::Verdict;
 
 use crate::analysis::Analyst;

@@ -31,10 +31,11 @@ const CONTROL_RUN: u32 = 1;
 #[derive(Clone, Copy)]
 pub struct Effort {
     pub rounds: usize,
-    /// For each test in a round.
-    pub goals: usize,
+    /// For each test in a round: how many at most, and up to how many its urgent ones are made.
+    pub most_goals: usize,
+    pub least_goals: usize,
     /// See `HoldSearch::new`.
-    pub spare: u64,
+    pub draws: u64,
     /// Whether a round is made even if it has no race and no new place to try.
     pub is_thorough: bool,
 }
@@ -53,14 +54,18 @@ impl TestConfirmer<'_> {
     ) -> Result<Vec<String>> {
         let mut idle: Vec<_> = agenda.keys().cloned().collect();
         for round in 0..effort.rounds {
-            agenda.values_mut().for_each(|goals| goals.fill(effort.goals));
+            agenda.values_mut().for_each(|goals| goals.fill(effort.least_goals));
             agenda.retain(|test, goals| !goals.next.is_empty() && !has_failed(report, test));
             let is_worth_it =
                 agenda.values().any(|it| round == 0 || it.urgent > 0 || effort.is_thorough && !it.needs_fresh_jvm);
             if !is_worth_it || !self.limits.allow_more() {
                 break;
             }
-            let outcomes = self.round(suite, &agenda, effort.goals)?;
+            let outcomes = self.round(suite, &agenda, effort.most_goals)?;
+            if outcomes.is_empty() && self.limits.allow_more() {
+                add_gap(report, Stop::Finished, 0, "no test ended in a JVM that was to steer several".into());
+                break;
+            }
             idle.retain(|test| outcomes.iter().all(|(ran, _)| ran != test));
             let suspects = self.judge_round(suite, outcomes, &mut agenda, report)?;
             self.examine(suite, suspects, &mut agenda, report)?;

@@ -1,14 +1,13 @@
 //! The second half of `--confirm`: a search for failures on the schedules in which reads see other values.
 
 use std::mem;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 use racewit_report::{Finding, Report, Status, Stop};
 use racewit_trace::Kind;
 use racewit_trace::junit::test_name;
-use racewit_trace::recorded::{Hold, Pattern, Recording};
+use racewit_trace::recorded::{Hold, Pattern};
 
 use super::account::{add_gap, explains_failure};
 use super::holds::Holding;
@@ -22,8 +21,8 @@ use crate::{exit, progress};
 const LEAST_SHARE: usize = 4;
 /// A program that has failed is run so often, for a run that passes.
 const RUNS_TO_PASS: usize = 6;
-/// Once every place has had a try, the search goes on for so long, for longer with each place, or for so many runs.
-const LEAST_TIME: Duration = Duration::from_secs(10);
+/// Every place gets a try. Beyond that, a search lasts so long and longer with each place, or for so many runs.
+const LEAST_TIME: Duration = Duration::from_secs(12);
 const TIME_FOR_A_PLACE: Duration = Duration::from_secs(1);
 const LEAST_RUNS: u32 = 8;
 
@@ -51,7 +50,7 @@ impl Confirmer<'_> {
     /// Goes on by holds where `explore` has left something undone, with so many runs or else as `--confirm` would.
     pub fn search_further(&self, mut report: Report, passed: &Execution, runs: Option<usize>) -> Result<Report> {
         let mut holding = Holding::new(self, passed, runs.map_or(1, |_| u64::MAX), |_| true);
-        let limits = runs.map_or(self.after_first_tries(holding.first_left(), passed), |_| self.limits);
+        let limits = runs.map_or(self.limits_for(holding.search.first_left(), passed), |_| self.limits);
         holding.run(&mut report, runs.unwrap_or(usize::MAX), limits)?;
         holding.close(&mut report);
         Ok(report)
@@ -60,18 +59,20 @@ impl Confirmer<'_> {
     /// One hold at each place is cheap, and finds most. Plans then reach the orders that take several switches.
     fn search_from(&self, mut report: Report, passed: &Execution, is_wanted: fn(&Hold) -> bool) -> Result<Report> {
         let mut holding = Holding::new(self, passed, 1, is_wanted);
-        let places = holding.first_left();
+        let places = holding.search.first_left();
+        let rest = self.limits_for(places, passed);
         holding.run(&mut report, places, self.limits.share(2))?;
-        let rest = self.after_first_tries(places, passed);
+        holding.run(&mut report, holding.search.calls_left(), rest.share(2))?;
         if !report.findings.iter().any(|it| it.has_happened() || explains_failure(it)) {
-            report = self.search_by_plans(report, passed, rest.share(if holding.is_done() { 1 } else { 2 }))?;
+            report =
+                self.search_by_plans(report, passed, rest.share(if holding.search.untried() == 0 { 1 } else { 2 }))?;
         }
         holding.run(&mut report, usize::MAX, rest)?;
         holding.close(&mut report);
         Ok(report)
     }
 
-    fn after_first_tries(&self, places: usize, passed: &Execution) -> Limits {
+    fn limits_for(&self, places: usize, passed: &Execution) -> Limits {
         self.limits.within((LEAST_TIME + TIME_FOR_A_PLACE * places as u32).max(LEAST_RUNS * passed.time))
     }
 
@@ -106,29 +107,23 @@ impl Confirmer<'_> {
 }
 
 impl TestConfirmer<'_> {
-    /// Searches each test whose threads share something, alone, unless one of its findings fails already.
-    pub(super) fn search(&self, mut report: Report, tests: &[(PathBuf, String)]) -> Result<Report> {
-        let tests: Vec<_> = tests.iter().filter(|(_, test)| !has_failed(&report, test)).collect();
-        for (done, (trace, test)) in tests.iter().enumerate() {
+    /// Searches each of these tests alone, unless one of its findings fails already. Gives those that had no time.
+    pub(super) fn search(&self, report: &mut Report, tests: &[(&Suite, &String)]) -> Result<Vec<String>> {
+        let tests: Vec<_> = tests.iter().filter(|(_, test)| !has_failed(report, test)).collect();
+        for (done, (suite, test)) in tests.iter().enumerate() {
             let left = tests.len() - done;
             if !self.limits.allow_more() {
-                add_gap(
-                    &mut report,
-                    Stop::Time,
-                    left,
-                    format!("{left} of the tests with threads had no search by plans"),
-                );
-                break;
+                add_gap(report, Stop::Time, left, format!("{left} of the tests with threads had no search by plans"));
+                return Ok(tests[done..].iter().map(|&&(_, test)| test.clone()).collect());
             }
-            let Some(suite) = Suite::of_trace(trace) else { continue };
             let sharer = TestConfirmer { limits: self.limits.share(left.min(LEAST_SHARE) as u32), ..*self };
-            match sharer.record_alone(&suite, test) {
-                Ok(trial) if trial.passed => sharer.search_in(&suite, trial, &mut report)?,
-                Ok(_) => add_gap(&mut report, Stop::Finished, 0, format!("{} does not pass alone", test_name(test))),
-                Err(error) => add_gap(&mut report, Stop::Finished, 0, format!("{}: {error:#}", test_name(test))),
+            match sharer.record_alone(suite, test) {
+                Ok(trial) if trial.passed => sharer.search_in(suite, trial, report)?,
+                Ok(_) => add_gap(report, Stop::Finished, 0, format!("{} does not pass alone", test_name(test))),
+                Err(error) => add_gap(report, Stop::Finished, 0, format!("{}: {error:#}", test_name(test))),
             }
         }
-        Ok(report)
+        Ok(Vec::new())
     }
 
     /// Rounds have tried the test's other holds. They are not recorded, and so show no races of tasks that have moved.
@@ -152,15 +147,6 @@ impl TestConfirmer<'_> {
         self.judge.judge(settled);
         Ok(())
     }
-}
-
-/// The tests that a search could make do something else: their threads share something, or their tasks could move.
-pub(super) fn tests_to_search<'a>(recording: &'a Recording, holds: &'a [Hold]) -> Vec<&'a str> {
-    let mut tests = recording.tests_that_share();
-    for test in holds.iter().filter(|hold| hold.pattern == Pattern::Tasks).filter_map(|it| it.aim.test.as_deref()) {
-        tests.extend((!tests.contains(&test)).then_some(test));
-    }
-    tests
 }
 
 pub(super) fn has_failed(report: &Report, test: &str) -> bool {

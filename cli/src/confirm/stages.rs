@@ -1,22 +1,24 @@
 //! In which order the ways to confirm and to search are used on tests.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use racewit_report::{Report, Stop};
 use racewit_trace::recorded::Recording;
 
-use super::TestConfirmer;
 use super::account::add_gap;
-use super::agenda::agenda;
+use super::agenda::{Prospects, agenda};
+use super::recall::Recall;
 use super::rounds::Effort;
-use super::search::tests_to_search;
+use super::{Archive, TestConfirmer};
+use crate::interrupt;
 use crate::junit::Suite;
 
 /// A JVM that checks so many classes has a framework to start, which takes longer than its tests do.
-const CLASSES_OF_A_FRAMEWORK: u64 = 3000;
-const WITH_A_FRAMEWORK: Effort = Effort { rounds: 3, goals: 32, spare: 1, is_thorough: false };
-const USUAL: Effort = Effort { rounds: 6, goals: 256, spare: 4, is_thorough: true };
+pub const CLASSES_OF_A_FRAMEWORK: u64 = 3000;
+const WITH_A_FRAMEWORK: Effort = Effort { rounds: 3, most_goals: 32, least_goals: 3, draws: 1, is_thorough: false };
+const USUAL: Effort = Effort { rounds: 6, most_goals: 128, least_goals: 128, draws: 4, is_thorough: true };
 const GOALS_WHEN_EXPLORING: usize = 4096;
 
 impl TestConfirmer<'_> {
@@ -28,48 +30,60 @@ impl TestConfirmer<'_> {
         &self,
         mut report: Report,
         traces: &[PathBuf],
+        archive: &Archive,
         publish: impl Fn(&Report) -> Result<()>,
     ) -> Result<Report> {
         let is_dear = report.traces.iter().any(|trace| trace.classes >= Some(CLASSES_OF_A_FRAMEWORK));
         publish_so_far(&report, &publish)?;
+        let mut suites = Vec::new();
+        for (trace, suite) in traces.iter().filter_map(|trace| Some((trace, Suite::of_trace(trace)?))) {
+            let mut recall = Recall::open(archive, &suite);
+            let mut prospects =
+                if recall.has_all(&suite) { Prospects::default() } else { self.prospects(trace, &mut report)? };
+            recall.restore(&suite, &prospects.holds, &mut report, self.analyst.workspace)?;
+            let leaves: BTreeSet<_> = suite.journal.tests.iter().map(String::as_str).collect();
+            prospects.retain(|test| leaves.contains(test) && !recall.has(test));
+            suites.push((suite, prospects, recall));
+        }
+        self.judge.judge(&mut report);
         if !is_dear {
             report = self.confirm(report)?;
             publish_so_far(&report, &publish)?;
         }
-        let mut sharing = Vec::new();
-        for trace in traces {
-            let tests = self.steer(&mut report, trace, if is_dear { WITH_A_FRAMEWORK } else { USUAL })?;
-            sharing.extend(tests.into_iter().map(|test| (trace.clone(), test)));
+        let (mut sharing, mut unsearched) = (Vec::new(), BTreeSet::new());
+        for (suite, prospects, _) in &suites {
+            let effort = if is_dear { WITH_A_FRAMEWORK } else { USUAL };
+            let agenda = agenda(&report, &suite.journal.tests, prospects, effort.draws)?;
+            unsearched.extend(self.steer_in_rounds(&mut report, suite, agenda, effort)?);
+            sharing.extend(prospects.sharing.iter().filter(|_| !is_dear).map(|test| (suite, test)));
             publish_so_far(&report, &publish)?;
         }
         report = self.confirm(report)?;
-        if is_dear { Ok(report) } else { self.search(report, &sharing) }
+        unsearched.extend(self.search(&mut report, &sharing)?);
+        for (suite, _, recall) in suites.into_iter().filter(|_| !interrupt::stopped_work()) {
+            recall.save(&suite, &report, &unsearched)?;
+        }
+        Ok(report)
     }
 
     /// Goes on in rounds where `explore` has left something undone, in so many JVMs or else as `--confirm` would.
     pub fn search_further(&self, report: &mut Report, trace: &Path, runs: Option<usize>) -> Result<()> {
-        let patient = |rounds| Effort { rounds, goals: GOALS_WHEN_EXPLORING, spare: u64::MAX, ..USUAL };
-        self.steer(report, trace, runs.map_or(USUAL, patient)).map(drop)
+        let (most_goals, least_goals) = (GOALS_WHEN_EXPLORING, GOALS_WHEN_EXPLORING);
+        let effort = runs.map_or(USUAL, |rounds| Effort { rounds, most_goals, least_goals, draws: u64::MAX, ..USUAL });
+        let Some(suite) = Suite::of_trace(trace) else { return Ok(()) };
+        let prospects = self.prospects(trace, report)?;
+        let agenda = agenda(report, &suite.journal.tests, &prospects, effort.draws)?;
+        self.steer_in_rounds(report, &suite, agenda, effort).map(drop)
     }
 
-    /// Has rounds for the tests of one trace, and gives those that plans may take further.
-    fn steer(&self, report: &mut Report, trace: &Path, effort: Effort) -> Result<Vec<String>> {
-        let Some(suite) = Suite::of_trace(trace) else { return Ok(Vec::new()) };
-        let memory = crate::memory::allowance()?;
-        let recording = self.analyst.checks.only().next().is_none().then(|| Recording::open(trace, memory));
-        let recording = recording.transpose().unwrap_or_else(|error| {
-            add_gap(report, Stop::Finished, 0, format!("a trace was not searched: {error}"));
-            None
-        });
-        let holds =
-            recording.iter().flat_map(|it| it.holds(|class| self.judge.owns(class), self.limits.longest_hold()));
-        let (holds, tests) = (holds.collect::<Vec<_>>(), &suite.journal.tests);
-        let sharing = recording.iter().flat_map(|recording| tests_to_search(recording, &holds)).map(str::to_owned);
-        let sharing = sharing.filter(|test| tests.contains(test)).collect();
-        let agenda = agenda(report, tests, recording.as_ref(), holds, effort.spare)?;
-        drop(recording);
-        self.steer_in_rounds(report, &suite, agenda, effort)?;
-        Ok(sharing)
+    fn prospects(&self, trace: &Path, report: &mut Report) -> Result<Prospects> {
+        if self.analyst.checks.only().next().is_none() {
+            match Recording::open(trace, crate::memory::allowance()?) {
+                Ok(recording) => return Ok(Prospects::of(&recording, self.judge, self.limits)),
+                Err(error) => add_gap(report, Stop::Finished, 0, format!("a trace was not searched: {error}")),
+            }
+        }
+        Ok(Prospects::default())
     }
 }
 

@@ -103,8 +103,18 @@ impl Search<'_> {
         let Coverage { inputs, branches, uncovered, schedules, pruned, untried, gaps } = explorer.coverage();
         let gaps = [gaps, findings.gaps()].concat();
         let complete = untried == 0 && gaps.is_empty();
-        let exploration =
-            Some(Exploration { complete, stopped, inputs, branches, uncovered, schedules, pruned, untried, gaps });
+        let exploration = Some(Exploration {
+            complete,
+            stopped,
+            inputs,
+            branches,
+            uncovered,
+            schedules,
+            pruned,
+            untried,
+            gaps,
+            remembered: 0,
+        });
         Ok(Report { runs: Some(findings.runs), exploration, ..findings.report })
     }
 

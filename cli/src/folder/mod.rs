@@ -23,13 +23,13 @@ use racewit_report::{Format, Report};
 use crate::options::Judge;
 pub use commands::whole_command;
 use contributions::Contribution;
-pub use files::write_whole;
+pub use files::{write_private, write_whole};
 pub use reports::{load_finding, load_results};
 pub use traces::{note_command, recorded_command, traces_of_run};
 pub use workspace::Workspace;
 
 /// Racewit's bookkeeping, inside the output folder.
-const STATE: &str = ".racewit";
+pub const STATE: &str = ".racewit";
 
 /// An output folder that exists and can be written.
 pub struct Folder {
@@ -48,6 +48,11 @@ impl Folder {
     /// The folder as the user named it.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Where results are remembered from one run to the next.
+    pub fn archive(&self) -> PathBuf {
+        self.state().join("remembered")
     }
 
     /// A place for this command's unfinished files.

@@ -6,11 +6,14 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
+use walkdir::WalkDir;
 
 use anyhow::{Context, Result, ensure};
 use racewit_report::{Finding, Format, Report};
 
 use super::files::{copy_whole, head, remove, write_whole};
+
+const INNER_DEPTH: usize = 5;
 
 /// Reads the results saved in a folder, or in a `report.json`.
 pub fn load_results(path: &Path) -> Result<Report> {
@@ -28,7 +31,15 @@ pub fn load_finding(results: &Path, handle: Option<&Path>) -> Result<Finding> {
     let witness = handle.filter(|handle| handle.is_file());
     let beside = witness.map(fs::canonicalize).transpose()?;
     let results = beside.as_deref().and_then(|witness| witness.ancestors().nth(2)).unwrap_or(results);
-    let Report { findings, accepted, .. } = load_results(results)?;
+    let own = load_results(results);
+    let has_id =
+        |report: &Report| report.findings.iter().chain(&report.accepted).any(|it| handle == Some(Path::new(&it.id)));
+    // Exploring and the tests that are judged as they end have output folders of their own within it.
+    let inner = WalkDir::new(results).min_depth(2).max_depth(INNER_DEPTH).sort_by_file_name().into_iter().flatten();
+    let mut inner =
+        inner.filter(|it| it.file_name() == Format::Json.file_name()).flat_map(|it| load_results(it.path()));
+    let other = (handle.is_some() && !own.as_ref().is_ok_and(has_id)).then(|| inner.find(has_id)).flatten();
+    let Report { findings, accepted, .. } = other.map_or(own, Ok)?;
     let Some(handle) = handle else {
         return findings.into_iter().next().with_context(|| format!("{} has no findings", results.display()));
     };

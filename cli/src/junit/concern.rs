@@ -3,10 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use racewit_report::{Event, Finding, Frame};
-use racewit_trace::Kind;
 use racewit_trace::junit::test_name;
-use racewit_trace::recorded::Visit;
-use racewit_trace::witness::{Plan, StoredWitness};
+use racewit_trace::recorded::{Hold, Visit};
+use racewit_trace::witness::{Plan, PlannedPlace, StoredWitness};
 
 /// A stored witness, held against what a test has just done.
 pub struct Concern<'a> {
@@ -23,21 +22,25 @@ impl<'a> Concern<'a> {
 
     /// The methods to store for a finding of this test.
     pub fn methods_of(finding: &Finding, test: &str) -> Vec<String> {
-        without_tests(methods(&finding.events).collect(), test)
+        let writes = finding.variation.iter().flat_map(|it| [&it.recorded, &it.witness]).flatten();
+        without_tests(methods(&finding.events.iter().chain(writes).cloned().collect::<Vec<_>>()).collect(), test)
     }
 
     /// Those for a failure, which shows far from its cause: the methods whose order its plan forces.
     pub fn methods_in(plan: &Plan, test: &str) -> Vec<String> {
         let places = plan.places.iter().chain(plan.aims.iter().flat_map(|aim| [&aim.at, &aim.until]));
-        let methods = places.filter_map(|place| place.at.split('(').next()?.rsplit_once('.'));
+        let methods = places.filter_map(PlannedPlace::method);
         without_tests(methods.map(|(class, method)| lasting_name(class, method)).collect(), test)
     }
 
     /// Whether two threads ran the guarded methods or, where a fix has renamed those, used the guarded field.
     pub fn is_reached(&self) -> bool {
-        if self.stored.kind == Kind::Failure {
-            // Its cure is mostly to merge some of them.
-            return is_concurrent(self.visits.iter().filter(|(method, _)| self.guards_class_of(method)));
+        if !self.stored.is_predicted() {
+            // The cure is mostly to merge some of them, and a read's other side may be anywhere.
+            let is_on_variable = |visit: &Visit| visit.variable.is_some() && visit.variable == self.stored.variable;
+            return is_concurrent(
+                self.visits.iter().filter(|(it, visit)| self.guards_class_of(it) || is_on_variable(visit)),
+            );
         }
         let in_guarded = || self.visits.iter().filter(|(method, _)| self.stored.methods.contains(method));
         let ran_all = self.stored.methods.iter().all(|guarded| in_guarded().any(|(method, _)| method == guarded));
@@ -58,6 +61,11 @@ impl<'a> Concern<'a> {
         let is_in_use =
             |(method, visit): &(String, Visit)| guarded.contains(method) && visit.variable == self.stored.variable;
         methods(events).any(|method| guarded.contains(&method)) && !self.visits.iter().any(is_in_use)
+    }
+
+    /// Whether a hold is in the guarded code.
+    pub fn has(&self, hold: &Hold) -> bool {
+        hold.aim.at.method().is_some_and(|(class, method)| self.guards_class_of(&lasting_name(class, method)))
     }
 
     fn guards_class_of(&self, method: &str) -> bool {

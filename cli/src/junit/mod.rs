@@ -1,4 +1,4 @@
-//! JUnit's tests: running one again without its build tool, and judging one by a stored witness.
+//! Tests: running one again without its build tool, and judging one by a stored witness.
 
 mod concern;
 mod storing;

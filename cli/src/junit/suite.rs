@@ -88,10 +88,9 @@ impl Suite {
     /// Likewise, for a finding whose witness has been saved.
     pub fn claim(&self, finding: &mut Finding, tests: &[String], workspace: &Workspace) -> Result<()> {
         let witness = Witness::read(finding.witness.as_ref())?;
-        finding
-            .events
-            .iter_mut()
-            .for_each(|event| event.test = event.test.take().or(tests.last().map(|it| test_name(it))));
+        if let [test] = tests {
+            finding.events.iter_mut().for_each(|event| event.test = Some(test_name(test)));
+        }
         let witness = Witness { rerun: self.adopt(finding, tests), ..witness };
         workspace.save_witness(finding, &witness.to_json())
     }

@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use racewit_report::Report;
-use racewit_trace::junit::test_name;
 
 use super::Suite;
 use crate::folder::Workspace;
@@ -19,7 +18,7 @@ pub struct Target {
     /// The program, such as `java -cp classes Main`
     #[arg(value_name = "COMMAND", last = true, required_unless_present = "test")]
     command: Vec<OsString>,
-    /// In place of a command: a JUnit test that has been recorded, such as CartTest.adds
+    /// In place of a command: a test that has been recorded, such as CartTest.adds
     #[arg(long = command::TEST, value_name = "NAME", conflicts_with = "command")]
     test: Option<String>,
     /// The output folder in which to look that test up
@@ -47,7 +46,6 @@ impl Target {
             return Ok(());
         };
         for finding in report.findings.iter_mut().chain(&mut report.accepted) {
-            finding.events.iter_mut().for_each(|event| event.test = Some(test_name(test)));
             suite.claim(finding, std::slice::from_ref(test), workspace)?;
         }
         Ok(())

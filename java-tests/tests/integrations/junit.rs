@@ -112,8 +112,25 @@ fn a_test_that_fails_once_can_be_made_to_fail_again() {
 fn confirming_searches_the_tests_that_have_threads() {
     let suite = Suite::new(JUNIT_5);
     let run = suite.racewit("run --confirm", &["GiftTest"]);
-    run.has_status(FOUND).says("Searching the schedules of shop.GiftTest.paysOnce").says("expected: <1> but was: <2>");
+    run.has_status(FOUND)
+        .says("A check-then-act: \"early\" read shop.GiftTest.redeemed")
+        .says("expected: <1> but was: <2>");
     assert!(!run.stderr.contains("schedules of shop.GiftTest.paysWithNoThreads"), "{}", run.stderr);
     let id = suite.scratch.findings()[0]["id"].as_str().unwrap().to_owned();
     suite.racewit(&format!("replay {id}"), &[]).has_status(1).says("expected: <1> but was: <2>");
+}
+
+#[test]
+fn results_are_remembered_until_a_class_concerned_changes() {
+    let suite = Suite::new(JUNIT_5);
+    let confirm = || suite.racewit("run --confirm", &["CartTest", "VoucherTest"]);
+    confirm().has_status(FOUND).never_prints("emembered");
+    let found = summary(&suite.scratch.report());
+    confirm().has_status(FOUND).says("The search of 2 tests is remembered").never_prints("Explored");
+    assert_eq!(summary(&suite.scratch.report()), found);
+    let failure = suite.scratch.findings().into_iter().find(|it| it["kind"] == "failure").unwrap();
+    suite.racewit(&format!("replay {}", failure["id"].as_str().unwrap()), &[]).has_status(1);
+
+    suite.change("Voucher", &[("public void use", "public synchronized void use")]);
+    confirm().has_status(FOUND).says("The search of 1 test is remembered").says("Found 1 data race;");
 }

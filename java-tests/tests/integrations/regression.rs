@@ -138,15 +138,17 @@ fn a_failure_with_no_race_is_guarded_too() {
     let suite = Suite::new(JUNIT_5);
     let twice = "expected: <1> but was: <2>";
     suite.racewit("run", &["VoucherTest"]).has_status(0);
-    suite.racewit("explore --test VoucherTest.isRedeemedOnce --fail-fast", &[]).has_status(FOUND).says(twice);
-    suite.racewit("keep bug", &[]).has_status(0);
+    let explore = "explore --test VoucherTest.isRedeemedOnce --fail-fast --out racewit-out/explored";
+    let explored = suite.racewit(explore, &[]);
+    let (_, rest) = explored.has_status(FOUND).says(twice).stderr.split_once("Failure  [").unwrap();
+    suite.racewit(&format!("keep bug --finding {}", &rest[..12]), &[]).has_status(0);
     suite.change("VoucherTest", &[("@Test", "@Test @dev.racewit.junit.Replay(\"bug\")")]);
     suite.test("VoucherTest").has_status(1).prints(twice).never_prints("Explored");
 
     suite.change("Voucher", &[("redeem()", "cashIn()")]);
     suite.test("VoucherTest").has_status(1).prints(twice);
     suite.change("Voucher", &[("public void use", "public synchronized void use")]);
-    suite.test("VoucherTest").has_status(0).says("Explored");
+    suite.test("VoucherTest").has_status(0).never_prints("Explored");
 }
 
 #[test]
@@ -164,4 +166,15 @@ fn a_failure_that_a_hold_shows_is_explained_replayed_and_kept() {
     let wait = "printer.awaitTermination(1, java.util.concurrent.TimeUnit.MINUTES)";
     suite.change("ReceiptTest", &[("Thread.sleep(150)", wait)]);
     suite.test("ReceiptTest").has_status(0);
+}
+
+#[test]
+fn a_varying_read_is_kept_and_is_not_stale_once_it_is_fixed() {
+    let suite = Suite::new(JUNIT_5);
+    suite.racewit("run --check nondeterminism", &["OvenTest"]).has_status(FOUND);
+    suite.racewit("keep bug", &[]).has_status(0);
+    suite.change("OvenTest", &[("@Test", "@Test @dev.racewit.junit.Replay(\"bug\")")]);
+    suite.test("OvenTest").has_status(1).prints("expected: <true> but was: <false>").never_prints("stale");
+    suite.change("OvenTest", &[("oven.heat();", "oven.heat().join();")]);
+    suite.test("OvenTest").has_status(0).never_prints("Explored");
 }

@@ -24,6 +24,8 @@ pub struct Exploration {
     pub pruned: u64,
     /// How many paths and schedules were still to be tried.
     pub untried: u64,
+    /// How many tests were not searched again, since their classes had not changed.
+    pub remembered: u64,
     /// Why the search may have missed something, a sentence each.
     pub gaps: Vec<String>,
 }
@@ -53,7 +55,15 @@ impl Exploration {
         let mut parts = Vec::from_iter((self.branches > 0).then_some(branches));
         parts.push(count(self.schedules, "schedule"));
         parts.extend((self.pruned > 0).then(|| format!("{} pruned", count(self.pruned, "path"))));
-        format!("Explored {}: {}. The search is {}.", count(runs, "run"), parts.join(", "), self.verdict())
+        let explored =
+            format!("Explored {}: {}. The search is {}.", count(runs, "run"), parts.join(", "), self.verdict());
+        let remembered =
+            format!("The search of {} is remembered: no class concerned has changed.", count(self.remembered, "test"));
+        match (self.remembered, runs) {
+            (0, _) => explored,
+            (_, ..=1) => remembered,
+            _ => format!("{explored} {remembered}"),
+        }
     }
 
     /// Adds another search, such as that of another test.
@@ -65,6 +75,7 @@ impl Exploration {
         self.schedules = self.schedules.saturating_add(other.schedules);
         self.pruned = self.pruned.saturating_add(other.pruned);
         self.untried = self.untried.saturating_add(other.untried);
+        self.remembered = self.remembered.saturating_add(other.remembered);
         self.uncovered.extend(other.uncovered);
         let new: Vec<_> = other.gaps.into_iter().filter(|gap| !self.gaps.contains(gap)).collect();
         self.gaps.extend(new);

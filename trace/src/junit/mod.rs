@@ -1,4 +1,4 @@
-//! What the agent and the command line both know of JUnit's tests.
+//! What the agent and the command line both know of tests.
 
 mod journal;
 
@@ -39,10 +39,7 @@ pub fn framework_of(class: &str) -> Option<&'static str> {
 /// A test's unique id as people say it, such as `shop.CartTest.adds[2]`.
 pub fn test_name(id: &str) -> String {
     let mut name = String::new();
-    for (kind, value) in
-        id.split('/').filter_map(|segment| segment.strip_prefix('[')?.strip_suffix(']')?.split_once(':'))
-    {
-        let value = unescape(value);
+    for (kind, value) in segments(id) {
         match (kind, value.strip_prefix('#')) {
             ("engine", _) => name.clear(),
             (_, Some(number)) => name = format!("{name}[{number}]"),
@@ -58,6 +55,21 @@ pub fn test_name(id: &str) -> String {
         }
     }
     if name.is_empty() { id.to_owned() } else { name }
+}
+
+/// The outermost class of a test.
+pub fn test_class(id: &str) -> Option<String> {
+    segments(id).filter(|(kind, _)| ["class", "runner"].contains(kind)).map(|(_, class)| class).last()
+}
+
+/// The framework of a test, such as `junit-jupiter`, `junit-vintage`, `junit4` or `testng-alone`.
+pub fn test_engine(id: &str) -> Option<String> {
+    segments(id).filter(|(kind, _)| *kind == "engine").map(|(_, engine)| engine).last()
+}
+
+fn segments(id: &str) -> impl Iterator<Item = (&str, String)> {
+    let pairs = id.split('/').filter_map(|segment| segment.strip_prefix('[')?.strip_suffix(']')?.split_once(':'));
+    pairs.map(|(kind, value)| (kind, unescape(value)))
 }
 
 /// The output folder for what one test finds while its JVM is writing this trace.
@@ -77,7 +89,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn ids_of_both_engines_get_plain_names() {
+    fn ids_of_all_engines_get_plain_names() {
         for (id, name) in [
             ("[engine:junit-jupiter]/[class:shop.CartTest]", "shop.CartTest"),
             ("[engine:junit-jupiter]/[class:a.B]/[nested-class:C]/[method:adds(%5BI)]", "a.B.C.adds"),
@@ -87,6 +99,8 @@ mod tests {
             ),
             ("[engine:junit-vintage]/[runner:a.B]/[test:%5B0%5D]/[test:adds%5B0%5D(a.B)]", "a.B.adds[0]"),
             ("[engine:junit-platform-suite]/[suite:a.All]/[engine:junit-jupiter]/[class:a.B]/[method:c()]", "a.B.c"),
+            ("[engine:junit4]/[class:a.B]/[method:adds%5B0%5D]", "a.B.adds[0]"),
+            ("[engine:testng-alone]/[class:a.B]/[method:adds]/[invocation:#2]", "a.B.adds[2]"),
             ("no id", "no id"),
         ] {
             assert_eq!(test_name(id), name);

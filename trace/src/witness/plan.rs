@@ -37,6 +37,13 @@ pub struct PlannedPlace {
     pub at: String,
 }
 
+impl PlannedPlace {
+    /// Its class and its method.
+    pub fn method(&self) -> Option<(&str, &str)> {
+        self.at.split('(').next()?.rsplit_once('.')
+    }
+}
+
 /// One logical thread's part in a plan.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogicalThread {

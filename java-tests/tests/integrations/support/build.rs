@@ -21,8 +21,13 @@ pub struct Build {
 
 impl Build {
     pub fn new(tool: Tool) -> Self {
+        Self::of("shop", tool)
+    }
+
+    /// A copy of another folder of `builds`.
+    pub fn of(name: &str, tool: Tool) -> Self {
         let scratch = Scratch::default();
-        scratch.run(&["cp", "-r", &example("shop/."), "."]).has_status(0);
+        scratch.run(&["cp", "-r", &example(&format!("{name}/.")), "."]).has_status(0);
         Self { scratch, tool }
     }
 

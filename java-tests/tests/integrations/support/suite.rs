@@ -23,19 +23,34 @@ pub struct Suite {
     /// More options for the JVM.
     pub options: Vec<String>,
     class_path: String,
+    /// The main class that runs tests, and its arguments up to a class's name.
+    runner: (&'static str, &'static str),
 }
 
 impl Suite {
     pub fn new(junit: &str) -> Self {
+        let runner = "org.junit.platform.console.ConsoleLauncher execute --disable-banner --disable-ansi-colors";
+        Self::with(junit, "suite/shop", &SHARED, (runner, "--select-class="))
+    }
+
+    /// `PlainTest`, with no JUnit Platform.
+    pub fn without_platform(framework: &str) -> Self {
+        match framework.starts_with("junit:") {
+            true => Self::with(framework, "suite/junit4", &SHARED[..2], ("org.junit.runner.JUnitCore", "")),
+            false => Self::with(framework, "suite/testng", &SHARED[..2], ("org.testng.TestNG -testclass", "")),
+        }
+    }
+
+    fn with(junit: &str, folder: &str, shared: &[&str], runner: (&'static str, &'static str)) -> Self {
         let (scratch, version) = (Scratch::default(), env!("CARGO_PKG_VERSION"));
-        scratch.run(&["cp", "-r", &example("suite/shop"), "."]).has_status(0);
-        for source in SHARED {
+        scratch.run(&["cp", "-r", &example(folder), "shop"]).has_status(0);
+        for source in shared {
             scratch.run(&["cp", &example(source), "shop"]).has_status(0);
         }
         let extension = format!("maven/dev/racewit/racewit-junit/{version}/racewit-junit-{version}.jar");
         let extension = provided("RACEWIT_TEST_PACKAGES").join(extension);
         let class_path = format!("classes:src/test/resources:{}:{}", extension.display(), class_path(&[junit]));
-        let suite = Self { scratch, jdk: Jdk::new(17), options: Vec::new(), class_path };
+        let suite = Self { scratch, jdk: Jdk::new(17), options: Vec::new(), class_path, runner };
         let sources = fs::read_dir(suite.scratch.path("shop")).unwrap();
         suite.compile(sources.map(|source| source.unwrap().path().display().to_string()));
         suite
@@ -65,15 +80,15 @@ impl Suite {
 
     /// The command that runs these classes with no agent.
     pub fn java(&self, classes: &[&str]) -> Vec<String> {
-        let runner = ["-cp", &self.class_path, "org.junit.platform.console.ConsoleLauncher", "execute"];
-        let words = QUICK.into_iter().chain(self.options.iter().map(String::as_str)).chain(runner);
-        let words = words.chain(["--disable-banner", "--disable-ansi-colors"]).map(str::to_owned);
-        let selections = classes.iter().map(|class| format!("--select-class=shop.{class}"));
+        let runner = ["-cp", &self.class_path].into_iter().chain(self.runner.0.split(' '));
+        let words = QUICK.into_iter().chain(self.options.iter().map(String::as_str)).chain(runner).map(str::to_owned);
+        let selections = classes.iter().map(|class| format!("{}shop.{class}", self.runner.1));
         [self.jdk.tool("java")].into_iter().chain(words).chain(selections).collect()
     }
 
     fn compile(&self, sources: impl IntoIterator<Item = String>) {
-        let options = ["-Xlint:all,-path", "-Werror", "-proc:none", "-cp", &self.class_path, "-d", "classes"];
+        let options =
+            ["-Xlint:all,-path,-classfile", "-Werror", "-proc:none", "-cp", &self.class_path, "-d", "classes"];
         let javac = [Jdk::new(17).tool("javac")].into_iter().chain(QUICK.map(|option| format!("-J{option}")));
         self.scratch.run(&javac.chain(options.map(str::to_owned)).chain(sources).collect::<Vec<_>>()).has_status(0);
     }

@@ -71,7 +71,7 @@ impl Recording {
             let variable = pair.variable.map(|variable| self.subject_at(pair.held, variable));
             // Only a sleeper needs a try of its own: any other thread gets there in the same one.
             let is_new = places.insert((test, at, (pair.pattern == Pattern::NoWait).then_some(until)));
-            Some(Hold { aim, pattern: pair.pattern, variable, is_first: is_new && pair.pattern < Pattern::Calls })
+            Some(Hold { aim, pattern: pair.pattern, variable, is_first: is_new && pair.pattern != Pattern::Preemption })
         };
         let mut tasks = FxHashSet::default();
         let of_worker = |(&logical, &place): (&u32, &u32)| {

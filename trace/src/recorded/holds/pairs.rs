@@ -66,8 +66,8 @@ struct Use {
     /// The locks of its thread, the outermost first, each with the step that took it.
     locks: Rc<[(LockId, EventId)]>,
     writes: bool,
-    /// For a write: whether its thread has read the variable since it last wrote it.
-    has_checked: bool,
+    /// For a write: its thread's last read of the variable, unless it has written it since.
+    check: Option<EventId>,
 }
 
 #[derive(Default)]
@@ -80,8 +80,8 @@ struct Walk {
     calls: FxHashMap<ThreadId, Option<EventId>>,
     /// By variable: the last such call that has read it, and the last that has written it.
     last_calls: FxHashMap<VariableId, [Option<EventId>; 2]>,
-    /// The threads that have read a variable, and not written it since.
-    checks: FxHashSet<(ThreadId, VariableId)>,
+    /// The last read of a variable by a thread that has not written it since.
+    checks: FxHashMap<(ThreadId, VariableId), EventId>,
     failed_tests: FxHashSet<u32>,
     releases: FxHashMap<LockId, EventId>,
     /// By two threads: the latest event of the second that the first has waited for.
@@ -110,14 +110,14 @@ impl Walk {
             }
         };
         let mut uses = self.last.remove(&variable).unwrap_or_default();
-        let has_checked = writes && self.checks.remove(&(event.thread, variable));
-        self.checks.extend((!writes).then_some((event.thread, variable)));
+        let key = (event.thread, variable);
+        let check = if writes { self.checks.remove(&key) } else { self.checks.insert(key, id).and(None) };
         // A test that has failed had the order that it takes, and a hold keeps that.
         let has_failed = recording.owner_of(id).is_some_and(|test| self.failed_tests.contains(&test));
         if let Some(read) = uses
             .iter()
             .rfind(|it| !it.writes)
-            .filter(|it| has_failed && has_checked && self.can_pass(recording, id, it.event))
+            .filter(|it| has_failed && check.is_some() && self.can_pass(recording, id, it.event))
         {
             self.add(recording, Pattern::CheckThenAct, id, read.event, Some(variable));
         }
@@ -130,7 +130,7 @@ impl Walk {
                 let logical = &recording.sources.logical_threads[recording.trace.step(id).logical() as usize];
                 let pattern = match logical.origin {
                     Origin::Thread(_) | Origin::Test(_) if !writes => Pattern::NoWait,
-                    _ if earlier.has_checked => Pattern::CheckThenAct,
+                    _ if earlier.check.is_some_and(|check| check < held) => Pattern::CheckThenAct,
                     _ => Pattern::Reversal,
                 };
                 if self.add(recording, pattern, held, id, Some(variable)) {
@@ -146,7 +146,7 @@ impl Walk {
             // The last write stays, however often it is read.
             uses.remove(usize::from(uses[0].writes && !writes && uses[1..].iter().all(|it| !it.writes)));
         }
-        uses.push(Use { event: id, locks, writes, has_checked });
+        uses.push(Use { event: id, locks, writes, check });
         self.last.insert(variable, uses);
     }
 
@@ -194,7 +194,10 @@ impl Walk {
         let (thread, other) = (trace.thread_of(later), trace.thread_of(earlier));
         let forks = std::iter::successors(trace.fork_of(thread), |&fork| trace.fork_of(trace.thread_of(fork)));
         thread != other
-            && !trace.threads[other.index()].initialiser
+            && !matches!(
+                recording.sources.logical_threads[trace.step(earlier).logical() as usize].origin,
+                Origin::Initialiser(_)
+            )
             && recording.owner_of(later) == recording.owner_of(earlier)
             && self.awaited.get(&(thread, other)).is_none_or(|&awaited| awaited < earlier)
             && !forks.take_while(|&fork| earlier < fork).any(|fork| trace.thread_of(fork) == other)
@@ -208,7 +211,9 @@ impl Walk {
             }
             Op::Release { lock, .. } => {
                 let locks = self.locks.entry(thread).or_default();
-                *locks = locks.iter().copied().filter(|&(other, _)| other != lock).collect();
+                if let Some(innermost) = locks.iter().rposition(|&(other, _)| other == lock) {
+                    *locks = [&locks[..innermost], &locks[innermost + 1..]].concat().into();
+                }
                 self.releases.insert(lock, id);
             }
             Op::Join { child } => _ = self.awaited.insert((thread, child), id),

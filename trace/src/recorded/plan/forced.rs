@@ -106,6 +106,12 @@ impl Recording {
         self.sources.milestones.tests().filter(is_needed).filter_map(|(test, ..)| self.id_of(test)).collect()
     }
 
+    /// The first test that does something after these events.
+    pub fn test_after(&self, events: &[EventId]) -> Option<&str> {
+        let later = events.iter().max()?.0..self.trace.len() as u32;
+        later.map(EventId).find_map(|event| self.test_of(event))
+    }
+
     /// The test that started an event's thread. One that an initialiser starts is there for any test.
     fn starter_of(&self, event: EventId) -> Option<Test> {
         let mut logical = self.trace.step(event).logical();

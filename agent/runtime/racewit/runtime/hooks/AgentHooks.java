@@ -1,5 +1,6 @@
 package racewit.runtime.hooks;
 
+import racewit.runtime.jdk.Tests;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.schedule.StuckRunDetector;
 import racewit.runtime.state.Agent;
@@ -36,6 +37,10 @@ public final class AgentHooks {
     /** The option that attaches a debugger, or null. */
     public static String debugger() {
         return Debugger.option();
+    }
+
+    public static String runningTest() {
+        return Tests.running();
     }
 
     public static void threadStarts() {

@@ -1,22 +1,21 @@
 package racewit.runtime.hooks;
 
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
+import racewit.runtime.jdk.Framework;
 import racewit.runtime.record.Troubles;
+import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.vm.Names;
 import racewit.runtime.vm.Native;
 
 /**
- * A main class that runs some tests with no build tool. It uses the program's own JUnit Platform, of whichever version,
+ * A main class that runs some tests with no build tool. It uses the program's own test framework, of whichever version,
  * which only reflection can reach from here.
  */
 public final class Rerun {
     private static final int FAILED = 1;
     private static final int NOT_RUN = 2;
     private static final int FRAMES = 6;
-
-    private static Object launcher;
 
     private Rerun() {
     }
@@ -27,6 +26,7 @@ public final class Rerun {
             System.exit(run(ids));
         }
         for (int i = 1; i < ids.length; i++) {
+            Scheduling.get().trialBegins(ids[i]);
             run(ids[i]);
             Native.endTrial();
         }
@@ -34,40 +34,27 @@ public final class Rerun {
     }
 
     private static int run(String... ids) throws ReflectiveOperationException {
-        Class<?> summaries = type("launcher.listeners.TestExecutionSummary");
-        Object summary = execute(request(ids));
-        List<?> failures = (List<?>) summaries.getMethod("getFailures").invoke(summary);
-        Class<?> failureType = type("launcher.listeners.TestExecutionSummary$Failure");
-        for (Object failure : failures) {
-            report((Throwable) failureType.getMethod("getException").invoke(failure));
+        List<Throwable> failures = new ArrayList<>();
+        List<String> ofPlatform = new ArrayList<>();
+        long started = 0;
+        for (String id : ids) {
+            if (id.startsWith(Framework.JUNIT4_ID)) {
+                started += Junit4Runner.run(id, failures);
+            } else if (id.startsWith(Framework.TESTNG_ID)) {
+                started += TestNgRunner.run(id, failures);
+            } else {
+                ofPlatform.add(id);
+            }
         }
-        if (failures.isEmpty() && (Long) summaries.getMethod("getTestsStartedCount").invoke(summary) == 0) {
+        started += ofPlatform.isEmpty() ? 0 : PlatformRunner.run(ofPlatform, failures);
+        for (Throwable failure : failures) {
+            report(failure);
+        }
+        if (failures.isEmpty() && started == 0) {
             System.err.println("No test was run: " + String.join(", ", ids));
             return NOT_RUN;
         }
         return failures.isEmpty() ? 0 : FAILED;
-    }
-
-    private static Object request(String[] ids) throws ReflectiveOperationException {
-        List<Object> selectors = new ArrayList<>();
-        for (String id : ids) {
-            selectors.add(type("engine.discovery.DiscoverySelectors").getMethod("selectUniqueId", String.class)
-                    .invoke(null, id));
-        }
-        Class<?> builders = type("launcher.core.LauncherDiscoveryRequestBuilder");
-        Object builder = builders.getMethod("request").invoke(null);
-        builders.getMethod("selectors", List.class).invoke(builder, selectors);
-        return builders.getMethod("build").invoke(builder);
-    }
-
-    private static Object execute(Object request) throws ReflectiveOperationException {
-        Object listener = type("launcher.listeners.SummaryGeneratingListener").getConstructor().newInstance();
-        Object listeners = Array.newInstance(type("launcher.TestExecutionListener"), 1);
-        Array.set(listeners, 0, listener);
-        launcher = launcher != null ? launcher : type("launcher.core.LauncherFactory").getMethod("create").invoke(null);
-        type("launcher.Launcher").getMethod("execute", type("launcher.LauncherDiscoveryRequest"), listeners.getClass())
-                .invoke(launcher, request, listeners);
-        return listener.getClass().getMethod("getSummary").invoke(listener);
     }
 
     /** In a replay's outcome, a test's failure counts as an exception that ended a thread. */
@@ -86,7 +73,7 @@ public final class Rerun {
     private static void appendOwnFrames(Throwable failure, StringBuilder text) {
         int shown = 0;
         for (StackTraceElement frame : failure.getStackTrace()) {
-            boolean servesTestRunner = frame.getClassName().startsWith("org.junit.")
+            boolean servesTestRunner = Native.isFramework(frame.getClassName())
                     || shown > 0 && "java.base".equals(frame.getModuleName());
             if (!servesTestRunner && shown++ < FRAMES) {
                 text.append("\n    at ").append(frame);
@@ -94,7 +81,7 @@ public final class Rerun {
         }
     }
 
-    private static Class<?> type(String name) throws ClassNotFoundException {
-        return Class.forName("org.junit.platform." + name, true, ClassLoader.getSystemClassLoader());
+    static Class<?> load(String name) throws ClassNotFoundException {
+        return Class.forName(name, false, ClassLoader.getSystemClassLoader());
     }
 }

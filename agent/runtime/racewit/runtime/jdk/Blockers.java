@@ -53,13 +53,18 @@ final class Blockers {
         }
     }
 
+    /** Keys share bins, so it may wait for a function that runs for another key. Of several, only its own is sure. */
     private void atKey(Call call) {
-        blocked.wants(call.shadow, call.name, call.slot);
+        int candidates = 0;
         for (ThreadState each : ThreadTable.all()) {
             ProgramThread other = (ProgramThread) each;
-            for (Call held = other.call; held != null; held = held.outer) {
-                if (held.reached && held.shadow == call.shadow && held.slot == call.slot) {
-                    blocked.blocker = other;
+            for (Call held = other.call; held != null && other != thread; held = held.outer) {
+                if (held.reached && held.shadow == call.shadow) {
+                    blocked.wants(call.shadow, call.name, held.slot);
+                    blocked.blocker = ++candidates == 1 || held.slot == call.slot ? other : null;
+                    if (held.slot == call.slot) {
+                        return;
+                    }
                 }
             }
         }

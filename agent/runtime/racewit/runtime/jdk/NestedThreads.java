@@ -156,6 +156,8 @@ public final class NestedThreads {
         /** A test's descriptor, and how often more it has been said to begin than to end. */
         Object test;
         int repeats;
+        Framework framework;
+        String id;
         /** Whether it is a test that has no others inside, or is run by such a test as its subject. */
         boolean isLeaf;
         boolean isSubject;

@@ -1,6 +1,5 @@
 package racewit.runtime.jdk;
 
-import java.util.Optional;
 import racewit.runtime.record.Troubles;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.state.Agent;
@@ -8,11 +7,11 @@ import racewit.runtime.vm.Native;
 import racewit.runtime.vm.PlanCodes;
 import racewit.runtime.vm.Records;
 
-/** The JUnit Platform's tests. Each test, and each class of tests, becomes a logical thread. */
+/** Each test, and each of the JUnit Platform's classes of tests, becomes a logical thread. */
 public final class Tests {
-    private static final String DESCRIPTOR = "org.junit.platform.engine.TestDescriptor";
-
     private static volatile boolean hasBegun;
+    /** How many of the Platform's tests and engines are running. It tells of the tests of other frameworks too. */
+    private static int onPlatform;
 
     private Tests() {
     }
@@ -20,9 +19,9 @@ public final class Tests {
     /**
      * A test begins on this thread. Most engines say so twice: before they make its instance, and again once they have.
      */
-    public static void begin(Object descriptor) {
+    public static void begin(Framework framework, Object descriptor, int invocation) {
         ProgramThread thread = ProgramThread.visible();
-        if (thread == null) {
+        if (thread == null || framework != Framework.PLATFORM && countOnPlatform(0) > 0) {
             return;
         }
         if (thread.suspended != null && thread.suspended.test == descriptor) {
@@ -34,8 +33,8 @@ public final class Tests {
         boolean isLeaf = false;
         thread.hide();
         try {
-            id = ask(descriptor, "getUniqueId").toString();
-            isLeaf = (Boolean) ask(descriptor, "isTest");
+            id = framework.idOf(descriptor, invocation);
+            isLeaf = framework.isLeaf(descriptor);
             note(id, isLeaf);
         } catch (ReflectiveOperationException | RuntimeException failure) {
             Native.omit("a test could not be told from the others: " + failure);
@@ -44,26 +43,33 @@ public final class Tests {
         }
         new NestedThreads.Suspended(thread).test = descriptor;
         thread.suspended.isLeaf = isLeaf;
+        thread.suspended.framework = framework;
+        thread.suspended.id = id;
+        countOnPlatform(framework == Framework.PLATFORM ? 1 : 0);
         thread.log.now().add(Records.TEST, null, 0, 0, Native.text(id), 0, isLeaf ? 1 : 0, 0);
         Scheduling.get().began(thread, PlanCodes.TEST, id);
     }
 
-    /** An engine says how a test went. */
-    public static void finish(Object descriptor, Object result) {
+    /** A framework says how the innermost test went. */
+    public static void judge(Framework framework, Object result) {
         ProgramThread thread = ProgramThread.visible();
-        Throwable failure = thread == null || thread.suspended == null || thread.suspended.isSubject ? null
-                : failureOf(thread, result);
+        Throwable failure = isIn(thread, framework) && !thread.suspended.isSubject
+                ? failureOf(thread, framework, result) : null;
         if (failure != null) {
             Troubles.failedTest(thread, failure);
         }
-        end(descriptor);
     }
 
-    private static Throwable failureOf(ProgramThread thread, Object result) {
+    /** The id of the test that this thread runs, or null. */
+    public static String running() {
+        ProgramThread thread = ProgramThread.visible();
+        return thread == null || thread.suspended == null ? null : thread.suspended.id;
+    }
+
+    private static Throwable failureOf(ProgramThread thread, Framework framework, Object result) {
         thread.hide();
         try {
-            Optional<?> thrown = (Optional<?>) result.getClass().getMethod("getThrowable").invoke(result);
-            return (Throwable) thrown.orElse(null);
+            return framework.failureIn(result);
         } catch (ReflectiveOperationException | RuntimeException failure) {
             Native.omit("whether a test failed could not be told: " + failure);
             return null;
@@ -77,10 +83,11 @@ public final class Tests {
     }
 
     /** Undoes one {@link #begin} of this test or, for null, of the innermost. */
-    public static void end(Object descriptor) {
+    public static void end(Framework framework, Object descriptor) {
         ProgramThread thread = ProgramThread.visible();
-        Object running = thread == null || thread.suspended == null ? null : thread.suspended.test;
-        if (running != null && (descriptor == null || descriptor == running) && thread.suspended.repeats-- == 0) {
+        boolean isMeant = isIn(thread, framework) && (descriptor == null || descriptor == thread.suspended.test);
+        if (isMeant && thread.suspended.repeats-- == 0) {
+            countOnPlatform(framework == Framework.PLATFORM ? -1 : 0);
             thread.log.now().add(Records.FINISH, null, 0, 0);
             thread.suspended.end();
         }
@@ -91,9 +98,13 @@ public final class Tests {
         return hasBegun ? System.identityHashCode(task) : 0;
     }
 
-    private static Object ask(Object descriptor, String method) throws ReflectiveOperationException {
-        return Class.forName(DESCRIPTOR, false, descriptor.getClass().getClassLoader()).getMethod(method)
-                .invoke(descriptor);
+    private static boolean isIn(ProgramThread thread, Framework framework) {
+        return thread != null && thread.suspended != null && thread.suspended.framework == framework;
+    }
+
+    private static synchronized int countOnPlatform(int more) {
+        onPlatform += more;
+        return onPlatform;
     }
 
     /** The launch is noted only now, since a runner sets its properties and class loader after the JVM has started. */

@@ -113,6 +113,10 @@ public interface Scheduler {
         return millis;
     }
 
+    /** One of several runs of tests, which each have goals of their own, is about to begin. */
+    default void trialBegins(String test) {
+    }
+
     /** Called on the thread that ends the JVM. */
     default void jvmEnds() {
     }

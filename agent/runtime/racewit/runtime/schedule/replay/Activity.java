@@ -35,7 +35,7 @@ enum Activity {
 
     /** A thread in native code waits for input, unless it is loading a class. */
     private static Activity of(ThreadState thread) {
-        if (thread.isHeld || thread.servesTestRunner && !thread.isNested()) {
+        if (thread.isHeld || thread.servesTestRunner && !thread.isNested() || servesCollector(thread.javaThread)) {
             return BLOCKED;
         }
         Activity sleeping = Clock.activityOf(thread);
@@ -46,5 +46,10 @@ enum Activity {
             return thread.isVisible() && Native.isInNative(thread.javaThread) ? WAITING : RUNNING;
         }
         return state == Thread.State.NEW ? RUNNING : state == Thread.State.TIMED_WAITING ? WAITING : BLOCKED;
+    }
+
+    /** The JVM calls it runnable while it waits. */
+    private static boolean servesCollector(Thread javaThread) {
+        return javaThread.getClass().getName().equals("java.lang.ref.Reference$ReferenceHandler");
     }
 }

@@ -39,8 +39,8 @@ final class Pause extends Aim {
             isAtGate = gate.isTakenBy(arrival);
             if (step.isTakenBy(arrival) && held == null) {
                 steerer.show(arrival, role);
-                steerer.reach("; \"" + arrival.thread.name() + "\" is held up");
                 held = arrival;
+                reachIf(!TestReplay.isStored());
             }
         }
         if (held == arrival) {
@@ -84,7 +84,15 @@ final class Pause extends Aim {
         boolean passes = held != null && !isOver && !isPassed && arrival.site.key == until;
         if (passes && (held.subject == null || arrival.subject == null || held.subject == arrival.subject)) {
             steerer.show(arrival, role + 1);
+            reachIf(TestReplay.isStored());
             isPassed = true;
+        }
+    }
+
+    /** A stored witness has done its part only once the other thread has passed. */
+    private void reachIf(boolean isDue) {
+        if (isDue) {
+            steerer.reach("; \"" + held.thread.name() + "\" is held up");
         }
     }
 

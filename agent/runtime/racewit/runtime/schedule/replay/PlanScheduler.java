@@ -194,6 +194,11 @@ public final class PlanScheduler implements Scheduler {
     }
 
     @Override
+    public void trialBegins(String test) {
+        replay.steerer.trialBegins(test);
+    }
+
+    @Override
     public void jvmEnds() {
         replay.abandon("the JVM ended");
     }

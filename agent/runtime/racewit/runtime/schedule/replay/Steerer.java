@@ -2,8 +2,10 @@ package racewit.runtime.schedule.replay;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.state.LogicalThread;
 import racewit.runtime.state.Shadow;
@@ -34,9 +36,13 @@ final class Steerer {
     private final Replay replay;
     private final FlatPlan flat;
 
-    /** By test: where the words of its aims begin, and how often it has begun. */
+    /** By test: where the words of its aims begin, and how many trials it has had before its last. */
     private final Map<String, List<Integer>> starts = new HashMap<>();
     private final Map<String, Integer> runs = new HashMap<>();
+    /** The test that this trial is for, if there are trials. Those that it depends on may run first. */
+    private String subject;
+    /** A test that repeats itself is steered only once. */
+    private final Set<String> begun = new HashSet<>();
 
     private final IdentityList<Hold> holds = new IdentityList<>();
     private volatile Aim[] aims = NONE;
@@ -64,9 +70,15 @@ final class Steerer {
     }
 
     synchronized void testBegins(ThreadState thread, String id) {
-        if (takeUp(id)) {
+        if ((subject == null || subject.equals(id)) && begun.add(id) && takeUp(id)) {
             test = thread.logical;
         }
+    }
+
+    synchronized void trialBegins(String id) {
+        runs.put(id, runs.getOrDefault(id, -1) + 1);
+        subject = id;
+        begun.clear();
     }
 
     synchronized void ended(ThreadState thread) {
@@ -83,7 +95,6 @@ final class Steerer {
 
     private synchronized boolean takeUp(String id) {
         int run = runs.getOrDefault(id, 0);
-        runs.put(id, run + 1);
         List<Aim> due = new ArrayList<>();
         for (int start : starts.getOrDefault(id, List.of())) {
             if (flat.number(start + PlanAim.RUN) == run) {

@@ -14,5 +14,8 @@ final class Agent {
 
     static native String endReplay(String test, String name, String stored, boolean hasFailed);
 
+    /** This gives the id of the test that the current thread runs, or null. */
+    static native String runningTest();
+
     static native String version();
 }

@@ -4,8 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.extension.ExtensionConfigurationException;
-import org.opentest4j.AssertionFailedError;
 
 /** Whether this JVM has an agent that the extension can use, and what its verdicts do to a test. */
 final class AgentCheck {
@@ -22,7 +20,7 @@ final class AgentCheck {
     /** A test that nothing watches must not pass for one that was checked. */
     static void require(String annotation) {
         if (VERSION == null) {
-            throw new ExtensionConfigurationException("""
+            throw new IllegalStateException("""
                     %s needs racewit's agent, and this JVM was started without it.
                       Gradle: apply the plugin dev.racewit, and run the test through Gradle
                       Maven:  add racewit-maven-plugin with the goals prepare-agent and check
@@ -31,14 +29,14 @@ final class AgentCheck {
                     """.formatted(annotation));
         }
         if (!isUsable()) {
-            throw new ExtensionConfigurationException(
+            throw new IllegalStateException(
                     "racewit-junit is version " + OWN_VERSION + " and the agent is " + VERSION + "; use one version");
         }
     }
 
     static void failIf(String failure) {
         if (failure != null) {
-            throw new AssertionFailedError(failure);
+            throw new AssertionError(failure);
         }
     }
 
