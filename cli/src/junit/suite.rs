@@ -16,6 +16,8 @@ use crate::program::Program;
 
 /// How deep below a results folder the plugins keep traces.
 const DEPTH: usize = 4;
+/// The tests of a shorter suite are over before an optimising compiler pays off.
+const SHORT: Duration = Duration::from_secs(60);
 const GRACE: Duration = Duration::from_secs(120);
 
 pub struct Suite {
@@ -60,7 +62,10 @@ impl Suite {
 
     /// The JVM that runs these tests and no others.
     pub fn program(&self, tests: &[String]) -> Result<Program> {
-        let words = self.journal.launch.options.iter().map(String::as_str).chain([RERUN_CLASS]);
+        // The build's own options come later, and win.
+        let quick = (self.duration() < SHORT).then_some("-XX:TieredStopAtLevel=1");
+        let words =
+            quick.into_iter().chain(self.journal.launch.options.iter().map(String::as_str)).chain([RERUN_CLASS]);
         let lines: Vec<_> = words.chain(tests.iter().map(String::as_str)).map(quoted).collect();
         let write = || {
             let mut file = tempfile::Builder::new().prefix("racewit-").tempfile()?;

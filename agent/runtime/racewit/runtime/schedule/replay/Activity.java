@@ -35,7 +35,7 @@ enum Activity {
 
     /** A thread in native code waits for input, unless it is loading a class. */
     private static Activity of(ThreadState thread) {
-        if (thread.isHeld || thread.servesTestRunner && !thread.isNested() || servesCollector(thread.javaThread)) {
+        if (thread.isHeld || thread.servesTestRunner && !thread.isNested()) {
             return BLOCKED;
         }
         Activity sleeping = Clock.activityOf(thread);
@@ -43,13 +43,15 @@ enum Activity {
         if (sleeping != null) {
             return sleeping;
         } else if (state == Thread.State.RUNNABLE) {
-            return thread.isVisible() && Native.isInNative(thread.javaThread) ? WAITING : RUNNING;
+            boolean isInNative = Native.isInNative(thread.javaThread);
+            return isInNative && thread.isVisible() ? WAITING : servesJvm(thread.javaThread) ? BLOCKED : RUNNING;
         }
         return state == Thread.State.NEW ? RUNNING : state == Thread.State.TIMED_WAITING ? WAITING : BLOCKED;
     }
 
-    /** The JVM calls it runnable while it waits. */
-    private static boolean servesCollector(Thread javaThread) {
-        return javaThread.getClass().getName().equals("java.lang.ref.Reference$ReferenceHandler");
+    /** The JVM calls its own threads runnable while they wait, as for the collector or for a tool to attach. */
+    private static boolean servesJvm(Thread javaThread) {
+        ThreadGroup group = javaThread.getThreadGroup();
+        return javaThread.isDaemon() && group != null && group.getParent() == null;
     }
 }
