@@ -2,7 +2,8 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
+use std::time::Instant;
 use std::{process, thread};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -14,6 +15,7 @@ type Reaction = Box<dyn Fn(i32) + Send>;
 
 static REACTION: Mutex<Option<Reaction>> = Mutex::new(None);
 static STOPPED_WORK: AtomicBool = AtomicBool::new(false);
+static LAST_MOMENT: OnceLock<Instant> = OnceLock::new();
 
 /// Runs `work`, calling `reaction` with each signal that arrives meanwhile.
 pub fn during<T>(reaction: impl Fn(i32) + Send + 'static, work: impl FnOnce() -> T) -> T {
@@ -43,6 +45,16 @@ pub fn stoppable<T>(stop: impl Fn() + Clone + Send + 'static, work: impl FnOnce(
 /// Whether a signal has stopped some work, so that no more should start.
 pub fn stopped_work() -> bool {
     STOPPED_WORK.load(SeqCst)
+}
+
+/// Has the runs that are still going at this moment ended, as if by a signal. The command goes on as usual.
+pub fn end_runs_at(moment: Instant) {
+    LAST_MOMENT.get_or_init(|| moment);
+}
+
+/// Whether runs are being ended, so that how one went says nothing of the program.
+pub fn ends_runs() -> bool {
+    stopped_work() || LAST_MOMENT.get().is_some_and(|&moment| Instant::now() > moment)
 }
 
 fn stopping(stop: impl Fn()) -> impl Fn(i32) {

@@ -98,7 +98,7 @@ impl Program {
             .stderr(output)
             .process_group(0);
         let (mut child, started) = (command.spawn().with_context(|| self.cannot_run())?, Instant::now());
-        while started.elapsed() < limit && !interrupt::stopped_work() {
+        while started.elapsed() < limit && !interrupt::ends_runs() {
             if let Some(status) = child.try_wait()? {
                 return Ok(Some(exit::of_program(status)));
             }

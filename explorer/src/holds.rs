@@ -12,6 +12,9 @@ const SEED: u64 = 0x7261_6365;
 /// So many draws in a row that have all been had mean that no other is left.
 const MISSES: usize = 64;
 
+/// The keys of the place at which a thread is held, and of the one that another is to pass.
+type Places = (i64, i64);
+
 /// The order in which schedules are tried.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Tier {
@@ -31,8 +34,8 @@ pub struct HoldSearch {
     waiting: BTreeMap<(Tier, Pattern, usize), Vec<Hold>>,
     /// Every hold that some run has predicted, the pairs of places among them, and their steps.
     pool: Vec<Hold>,
-    places: FxHashSet<(i64, i64)>,
-    steps: FxHashSet<(i64, i64, Option<(i64, u32)>)>,
+    places: FxHashSet<Places>,
+    steps: FxHashSet<(Places, Option<(i64, u32)>)>,
     drawn: FxHashSet<Vec<usize>>,
     random: Rng,
     /// How many more random ones are to be tried.
@@ -55,11 +58,11 @@ impl HoldSearch {
     pub fn learn(&mut self, schedule: &[Hold], holds: Vec<Hold>) -> bool {
         let known = self.places.len();
         for hold in holds {
-            let (at, until) = (hold.aim.at.key, hold.aim.until.key);
-            if !self.steps.insert((at, until, hold.aim.pause.as_ref().map(|it| (it.thread, it.visit)))) {
+            let places = (hold.aim.at.key, hold.aim.until.key);
+            if !self.steps.insert((places, hold.aim.pause.as_ref().map(|it| (it.thread, it.visit)))) {
                 continue;
             }
-            let tier = match (schedule.len(), self.places.insert((at, until)) && hold.is_first) {
+            let tier = match (schedule.len(), self.places.insert(places) && hold.is_first) {
                 (0, true) if hold.pattern == Pattern::Calls => Tier::Call,
                 (0, true) => Tier::First,
                 (1, true) => Tier::NewPath,

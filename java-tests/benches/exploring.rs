@@ -1,10 +1,11 @@
-//! How many runs it takes to make each program that is labelled `harm` fail its own check: with `racewit explore`,
-//! with Lincheck's model checker, and by running it again. Then what following inputs costs a run.
+//! How many runs and how long it takes to make each program that is labelled `harm` fail its own check, with racewit and
+//! with Lincheck's model checker; how many schedules each runs in a second; how often plain reruns fail; and what
+//! following inputs costs a run. An argument picks one of the parts `failures`, `speed`, `reruns` and `cost`.
 
 use std::fs;
 use std::path::Path;
 
-use racewit_java_tests::{Jdk, Program, Scratch, programs};
+use racewit_java_tests::{Ended, Jdk, Program, Scratch, programs};
 
 const WORKLOADS: [&str; 4] = ["Bank", "Service", "Stencil", "Trees"];
 const ROUNDS: usize = 3;
@@ -16,21 +17,49 @@ fn main() {
         files.map(|file| Program::new(&file.unwrap().path())).filter(|it| it.has("harm")).collect();
     harmful.sort_by_key(Program::name);
     let peers = Peers::new(&jdk);
-    println!("| Program | `racewit explore` | Lincheck | 1,000 reruns |\n|---|---|---|---|");
-    for program in &harmful {
-        let name = peers.add(program, &jdk);
-        println!("| {name} | {} | {} | {} |", explore(program, &jdk), peers.lincheck(&name), peers.reruns(&name));
+    let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let wants = |part: &str| wanted.as_ref().is_none_or(|wanted| wanted == part);
+    if wants("failures") {
+        println!("| Program | `racewit explore` | Lincheck |\n|---|---|---|");
+        for program in &harmful {
+            let name = peers.add(program, &jdk);
+            println!("| {name} | {} | {} |", explore(program, &jdk), peers.lincheck(&name));
+        }
     }
-    println!("\n| Workload | Recorded | Explored |\n|---|---|---|");
-    WORKLOADS.iter().for_each(|name| cost(name, &jdk));
+    if wants("speed") {
+        speed(&peers, &jdk);
+    }
+    for program in harmful.iter().filter(|_| wants("reruns")) {
+        println!("{} fails in plain reruns: {}", program.name(), peers.reruns(&peers.add(program, &jdk)));
+    }
+    if wants("cost") {
+        println!("\n| Workload | Recorded | Explored |\n|---|---|---|");
+        WORKLOADS.iter().for_each(|name| cost(name, &jdk));
+    }
 }
 
 /// A failure counts only if its witness replays, which `explore` sees to.
 fn explore(program: &Program, jdk: &Jdk) -> String {
     let scratch = Scratch::default();
-    scratch.racewit(&["explore", "--fail-fast", "--max-runs", "1000"], &program.compile(jdk, &scratch));
+    let run = scratch.racewit(&["explore", "--fail-fast", "--max-runs", "1000"], &program.compile(jdk, &scratch));
     let failure = scratch.findings().into_iter().find(|finding| finding["kind"] == "failure");
-    failure.map_or("never".into(), |failure| failure["run"].to_string())
+    failure.map_or("never".into(), |failure| format!("{}, {:.1} s", failure["run"], run.seconds))
+}
+
+/// Each gets a correct program, and the time includes its start.
+fn speed(peers: &Peers, jdk: &Jdk) {
+    let (scratch, program) = (Scratch::default(), Program::new(&programs("peers/Stock.java")));
+    let rate = |words: &[&str], command: &[String]| {
+        let seconds =
+            scratch.racewit(&[&["explore", "--max-time", "20s"], words].concat(), command).has_status(0).seconds;
+        scratch.report()["exploration"]["schedules"].as_f64().unwrap() / seconds
+    };
+    println!("\n| Search | Schedules a second |\n|---|---|");
+    println!("| `racewit explore`, a JVM for each | {:.0} |", rate(&[], &program.compile(jdk, &scratch)));
+    scratch.racewit(&["record"], &Program::new(&programs("peers/StockTest.java")).compile(jdk, &scratch)).has_status(0);
+    println!("| `racewit explore --test` | {:.0} |", rate(&["--test", "StockTest.keepsCount"], &[]));
+    let run = peers.run_lincheck(&peers.add(&program, jdk));
+    println!("| Lincheck | {:.0} |", run.stdout.lines().filter(|&line| line == "RUN").count() as f64 / run.seconds);
 }
 
 /// Both peers run a program many times in one JVM, so they get a copy that throws where it would exit.
@@ -61,13 +90,16 @@ impl Peers {
         name
     }
 
+    fn run_lincheck(&self, name: &str) -> Ended {
+        self.scratch.run(&[&["timeout".into(), "120".into()], &self.lincheck[..], &[format!("Run{name}")]].concat())
+    }
+
     fn lincheck(&self, name: &str) -> String {
-        let command = [&["timeout".into(), "120".into()], &self.lincheck[..], &[format!("Run{name}")]].concat();
-        let printed = self.scratch.run(&command).stdout;
+        let Ended { stdout: printed, seconds, .. } = self.run_lincheck(name);
         let runs = printed.lines().take_while(|line| !line.starts_with("BUG")).filter(|&line| line == "RUN").count();
         let says = |start: &str| printed.lines().any(|line| line.starts_with(start));
         match (says("BUG"), says("REPORTED"), says("PASSED")) {
-            (true, ..) => runs.to_string(),
+            (true, ..) => format!("{runs}, {seconds:.1} s"),
             (_, true, _) => "reports another error".into(),
             (.., true) => format!("never ({runs} runs)"),
             _ => format!("never ({runs} runs in 120 s)"),

@@ -87,6 +87,10 @@ constants! {
 constants! {
     /// The channels of an object that threads publish on and observe.
     channel as Channels {
+        /// Of the system's: that on which sockets begin to listen.
+        LISTENERS: i64 = 1;
+        /// And that on which they begin to connect.
+        CALLERS: i64 = 2;
         /// Puts, completions and the like.
         ADDITIONS: i64 = 0;
         /// Takes from a queue.

@@ -83,13 +83,21 @@ impl Explore {
             (&Analyst { checks: &self.checks, workspace }, Budget::new(self.max_runs, self.max_time, self.fail_fast));
         let limits = Limits { hang_after: self.hang_after, deadline: budget.deadline, max_delay: self.max_delay };
         let schedules = varied.contains(&Variable::Schedules);
+        // The rest of the time is for holds, of which a test gets through far more.
+        let share = if !schedules {
+            1
+        } else if self.target.is_test() {
+            5
+        } else {
+            2
+        };
         let search = Search {
             program,
             scope,
             sources: Some(varied.iter().filter_map(|it| it.source()).collect()),
             analyst,
             judge,
-            budget: Budget { deadline: limits.share(if schedules { 2 } else { 1 }).deadline, ..budget },
+            budget: Budget { deadline: limits.share(share).deadline, ..budget },
             limits,
             schedules,
             prunes: !self.no_prune,

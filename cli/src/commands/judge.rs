@@ -16,7 +16,7 @@ use racewit_trace::recorded::{Hold, Pattern, Recording};
 use racewit_trace::witness::StoredWitness;
 
 use crate::analysis::Analyst;
-use crate::confirm::{CLASSES_OF_A_FRAMEWORK, TestConfirmer};
+use crate::confirm::TestConfirmer;
 use crate::console::{self, Stream};
 use crate::folder::Folder;
 use crate::junit::{Concern, Suite};
@@ -81,7 +81,7 @@ impl JudgeTest {
         let mut recording = self.focused()?;
         let concern = Concern::new(stored, recording.visits(&self.test)?);
         // Where a JVM is dear, the build's own search goes after a bug that has changed its shape.
-        let may_explore = !stored.is_predicted() && u64::from(recording.summary.classes) < CLASSES_OF_A_FRAMEWORK;
+        let may_explore = !stored.is_predicted() && !recording.is_of_service();
         let holds = if may_explore { recording.holds(|class| confirmer.judge.owns(class), 0) } else { Vec::new() };
         let is_open = |hold: &Hold| hold.pattern <= Pattern::NoWait && hold.aim.test.as_ref() == Some(&self.test);
         let is_unsettled = holds.iter().any(|hold| is_open(hold) && concern.has(hold));

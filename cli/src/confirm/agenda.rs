@@ -22,6 +22,7 @@ pub(super) struct Prospects {
     pub holds: Vec<Hold>,
     /// The tests that a search could make do something else: their threads share something, or their tasks could move.
     pub sharing: IndexSet<String>,
+    pub is_of_service: bool,
     /// The tests that wait for nothing outside their JVM.
     self_contained: HashSet<String>,
 }
@@ -57,7 +58,7 @@ impl Prospects {
         let sharing = recording.tests_that_share().into_iter().chain(moving).map(str::to_owned).collect();
         let mut self_contained: HashSet<_> = holds.iter().filter_map(|hold| hold.aim.test.clone()).collect();
         self_contained.retain(|test| !recording.acts_outside(Some(test)));
-        Self { holds, sharing, self_contained }
+        Self { holds, sharing, is_of_service: recording.is_of_service(), self_contained }
     }
 
     pub fn retain(&mut self, is_wanted: impl Fn(&str) -> bool) {

@@ -65,7 +65,7 @@ impl TestConfirmer<'_> {
             }
             match self.prepare(&mut finding) {
                 Ok((suite, trial)) => report = self.confirm_in(&suite, trial, finding, report)?,
-                Err(_) if interrupt::stopped_work() => pending.push(finding),
+                Err(_) if interrupt::ends_runs() => pending.push(finding),
                 Err(error) => report.findings.push(unconfirmed(finding, &error)),
             }
             let settled: HashSet<_> = report.findings.iter().map(Finding::key).collect();

@@ -10,6 +10,8 @@ use crate::options::duration;
 use crate::{console, interrupt};
 
 const USUAL_TIME: Duration = Duration::from_secs(120);
+/// A finding that is being confirmed when the time is up has this much longer.
+const OVERTIME: Duration = Duration::from_secs(20);
 const USUAL_DELAY: Duration = Duration::from_secs(1);
 
 /// The flags that go with `--confirm`.
@@ -37,6 +39,7 @@ impl LimitFlags {
     /// Starts the clock, for a recorded run that took so long.
     pub fn start(&self, recorded: Duration) -> Limits {
         let deadline = Instant::now().checked_add(self.max_time.unwrap_or(USUAL_TIME.max(recorded)));
+        deadline.and_then(|it| it.checked_add(OVERTIME)).into_iter().for_each(interrupt::end_runs_at);
         Limits { hang_after: self.hang_after, deadline, max_delay: self.max_delay }
     }
 }

@@ -28,7 +28,7 @@ use racewit_trace::Kind;
 use racewit_trace::launch::Order;
 use racewit_trace::witness::{Failing, Witness};
 pub use recall::Archive;
-pub use stages::{CLASSES_OF_A_FRAMEWORK, publish_so_far};
+pub use stages::publish_so_far;
 pub use verdict::Verdict;
 
 use crate::analysis::Analyst;
@@ -102,7 +102,7 @@ impl<'a> Confirmer<'a> {
         for &order in orders {
             let status = || format!("Confirming {place}{}: {}", self.limits.time_left_in_words(), finding.title());
             let run = progress::show(status, || self.runner.replay(Path::new(&finding.witness), order))?;
-            if interrupt::stopped_work() {
+            if interrupt::ends_runs() {
                 break;
             }
             // The program has run on from the finding, down a path that may be new.
@@ -117,7 +117,7 @@ impl<'a> Confirmer<'a> {
             }
             verdicts.push(verdict);
         }
-        let is_settled = |it: &Verdict| it.status == Status::Fails || !interrupt::stopped_work();
+        let is_settled = |it: &Verdict| it.status == Status::Fails || !interrupt::ends_runs();
         let mildness = |it: &Verdict| (it.status, it.confirmation.summary == Confirmation::PASSES);
         if let Some(worst) = verdicts.into_iter().min_by_key(mildness).filter(is_settled) {
             finding.benign.take_if(|_| worst.status == Status::Fails);
@@ -154,7 +154,7 @@ impl<'a> Confirmer<'a> {
         let short = Witness::read(Path::new(&finding.witness))?;
         let fails_again = |witness: &Witness| -> Result<bool> {
             let again = self.runner.replay(&self.runner.stage(witness)?, order)?;
-            Ok(again.has_reached() && usual.failure(&again).is_some() || interrupt::stopped_work())
+            Ok(again.has_reached() && usual.failure(&again).is_some() || interrupt::ends_runs())
         };
         if let Some(recording) = (!short.is_steered()).then(|| run.recording(failure.jvm)).flatten() {
             let failing = Some(Failing { swapped: order == Order::Swapped, plan: failure.plan(&recording) });
@@ -184,7 +184,7 @@ impl<'a> Confirmer<'a> {
         let mut usual = Usual::default();
         for _ in 0..CONTROL_RUNS {
             let run = progress::show(|| "Running with no schedule forced".into(), || self.runner.run())?;
-            if recorded.failure(&run).is_none() && !recorded.is_outlasted_by(&run) || interrupt::stopped_work() {
+            if recorded.failure(&run).is_none() && !recorded.is_outlasted_by(&run) || interrupt::ends_runs() {
                 return Ok(Usual::default());
             }
             usual = usual.and(&run);

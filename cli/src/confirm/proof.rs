@@ -14,7 +14,7 @@ use super::explanation::explain;
 use super::{Confirmer, Verdict};
 use crate::analysis::witness_of;
 use crate::execution::{Execution, Runner, Usual};
-use crate::progress;
+use crate::{interrupt, progress};
 
 /// How often a witness must fail again, if a run takes less than this. A slower one has failed in two JVMs already.
 const REPEATS: [(Duration, usize); 2] = [(Duration::from_secs(2), 3), (Duration::from_secs(8), 1)];
@@ -87,7 +87,8 @@ impl Confirmer<'_> {
         let recording = usual.failure(&run).and_then(|failure| run.recording(failure.jvm));
         let repeats = REPEATS.iter().find(|(time, _)| run.time < *time).map_or(0, |&(_, repeats)| repeats);
         let steered = witness_of(&finding).steered_to(aims(&holds, false));
-        let planned = recording.as_ref().filter(|it| repeats > 0 && it.trace.len() <= EVENTS_OF_A_PLAN);
+        let planned =
+            recording.as_ref().filter(|it| repeats > 0 && it.trace.len() <= EVENTS_OF_A_PLAN && !it.is_of_service());
         let exact = planned.and_then(|recording| exact_witness(&finding, &steered, &run, usual, recording));
         for witness in exact.into_iter().chain([steered]) {
             if self.always_fails(&witness, &finding, repeats, report)? {
@@ -102,7 +103,12 @@ impl Confirmer<'_> {
             }
         }
         let Finding { kind, variable, events, confirmation, .. } = finding;
-        let reason = confirmation.unwrap_or_default().summary + " No witness made it do that every time.";
+        let why = if interrupt::ends_runs() {
+            "There was no time to try that again"
+        } else {
+            "No witness made it do that every time"
+        };
+        let reason = format!("{} {why}.", confirmation.unwrap_or_default().summary);
         report.undecided.push(Undecided { kind, variable, events, reason });
         Ok(())
     }

@@ -44,6 +44,7 @@ pub(super) struct Recall {
 #[derive(Default, Serialize, Deserialize)]
 struct Saved {
     surroundings: String,
+    is_of_service: bool,
     tests: BTreeMap<String, Entry>,
 }
 
@@ -75,6 +76,10 @@ impl Recall {
     /// Whether every test of the suite has been searched with just these classes.
     pub fn has_all(&self, suite: &Suite) -> bool {
         suite.journal.tests.iter().all(|test| self.saved.tests.get(test).is_some_and(|it| it.whole == self.code.whole))
+    }
+
+    pub fn was_of_service(&self) -> bool {
+        self.saved.is_of_service
     }
 
     pub fn has(&self, test: &str) -> bool {
@@ -112,7 +117,13 @@ impl Recall {
     }
 
     /// Keeps the results of the suite's tests, but for those that there was no time for.
-    pub fn save(mut self, suite: &Suite, report: &Report, unsearched: &BTreeSet<String>) -> Result<()> {
+    pub fn save(
+        mut self,
+        suite: &Suite,
+        report: &Report,
+        unsearched: &BTreeSet<String>,
+        is_of_service: bool,
+    ) -> Result<()> {
         let was_complete = report.exploration.as_ref().is_none_or(|it| it.complete);
         let mut by_test = BTreeMap::<_, Vec<_>>::new();
         for finding in report.findings.iter().chain(&report.accepted).filter(|it| it.status.is_some()) {
@@ -138,7 +149,7 @@ impl Recall {
             };
             self.saved.tests.insert(test.clone(), entry);
         }
-        self.saved.surroundings = self.code.surroundings;
+        (self.saved.surroundings, self.saved.is_of_service) = (self.code.surroundings, is_of_service);
         self.file.parent().map_or(Ok(()), fs::create_dir_all)?;
         write_private(&self.file, |out| Ok(serde_json::to_writer(out, &self.saved)?))
     }

@@ -19,13 +19,14 @@ use super::account::{add_gap, count_runs, leave_untried};
 use super::agenda::{Agenda, Goal};
 use super::proof::steering;
 use super::search::has_failed;
-use super::{Confirmer, TestConfirmer, add_proved};
+use super::{CONTROL_RUNS, Confirmer, TestConfirmer, add_proved};
 use crate::execution::{Usual, stacks_in};
 use crate::junit::Suite;
 use crate::options::Scope;
 use crate::progress;
 
-const CONTROL_RUN: u32 = 1;
+/// The run of a test that has no goal.
+const REPEAT: u32 = 1;
 
 /// How much a search in rounds may do.
 #[derive(Clone, Copy)]
@@ -83,11 +84,11 @@ impl TestConfirmer<'_> {
     fn round(&self, suite: &Suite, agenda: &Agenda, most: usize) -> Result<Vec<(String, ReplayOutcome)>> {
         let (mut words, mut aims) = (vec![APART.to_owned()], Vec::new());
         for run in 0..=most as u32 {
-            let next = (run - u32::from(run > CONTROL_RUN)) as usize;
+            let next = (run - u32::from(run > REPEAT)) as usize;
             for (test, goals) in agenda.iter().filter(|(_, goals)| run == 0 || !goals.needs_fresh_jvm) {
                 if let Some(goal) = goals.next.get(next) {
                     words.push(test.clone());
-                    aims.extend(goal.aims(run, goals.hurries).into_iter().filter(|_| run != CONTROL_RUN));
+                    aims.extend(goal.aims(run, goals.hurries).into_iter().filter(|_| run != REPEAT));
                 }
             }
         }
@@ -113,7 +114,7 @@ impl TestConfirmer<'_> {
         count_runs(report, 1, 0);
         for (test, outcome) in &outcomes {
             let ((run, is_spoilt), has_passed) = (runs.entry(test).or_default(), outcome.uncaught.is_empty());
-            if *run == CONTROL_RUN {
+            if *run == REPEAT {
                 agenda[test].needs_fresh_jvm |= !has_passed && !*is_spoilt;
             } else if !*is_spoilt && let Some(goal) = agenda[test].take() {
                 count_runs(report, 0, outcome.reached.into());
@@ -154,25 +155,34 @@ impl TestConfirmer<'_> {
         self.analyst.workspace.save_witness(finding, &witness.to_json())
     }
 
+    /// Those of some tests that fail with no goal too. One with a bug may do that once by chance.
+    fn never_pass(&self, suite: &Suite, mut tests: Vec<String>, report: &mut Report) -> Result<Vec<String>> {
+        let (scope, limit) = (&Scope::of(&suite.journal.launch), self.limits.hang_after.unwrap_or(suite.patience()));
+        for _ in 0..CONTROL_RUNS {
+            if !tests.is_empty() && self.limits.allow_more() {
+                let program = &suite.program(&[&[APART.to_owned()], &tests[..]].concat())?;
+                let run = || self.runner(program, scope, limit).run_apart(&steering(Vec::new()));
+                let mut outcomes = progress::show(|| "Running tests with no schedule forced".into(), run)?.into_iter();
+                tests.retain(|_| outcomes.next().is_none_or(|outcome| !outcome.uncaught.is_empty()));
+                count_runs(report, 1, 0);
+            }
+        }
+        Ok(tests)
+    }
+
     /// Adds the suspects that prove to be failures.
     fn examine(&self, suite: &Suite, suspects: Suspects, agenda: &mut Agenda, report: &mut Report) -> Result<()> {
         let (scope, limit) = (&Scope::of(&suite.journal.launch), self.limits.hang_after.unwrap_or(suite.patience()));
-        let mut controls = Vec::new();
-        if !suspects.is_empty() && self.limits.allow_more() {
-            let words: Vec<_> = [APART.to_owned()].into_iter().chain(suspects.keys().cloned()).collect();
-            let (program, status) = (&suite.program(&words)?, || "Running tests with no schedule forced".into());
-            controls = progress::show(status, || self.runner(program, scope, limit).run_apart(&steering(Vec::new())))?;
-            count_runs(report, 1, 0);
-        }
-        for (index, (test, holds)) in suspects.into_iter().enumerate() {
+        let doubted = self.never_pass(suite, suspects.keys().cloned().collect(), report)?;
+        for (test, holds) in suspects {
             let (name, tests) = (test_name(&test), std::slice::from_ref(&test));
             let doubt = |why| format!("{name} failed once with a thread held up at {}, {why}", holds[0].aim.at.at);
-            if controls.get(index).is_some_and(|control| !control.uncaught.is_empty()) {
+            if !self.limits.allow_more() {
+                add_gap(report, Stop::Time, 1, doubt("and there was no time to try that again"));
+                continue;
+            } else if doubted.contains(&test) {
                 add_gap(report, Stop::Finished, 0, doubt("and fails outside its suite in any case"));
                 agenda.shift_remove(&test);
-                continue;
-            } else if !self.limits.allow_more() || index >= controls.len() {
-                add_gap(report, Stop::Time, 1, doubt("and there was no time to try that again"));
                 continue;
             }
             let program = &suite.program(tests)?;

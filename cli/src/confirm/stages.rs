@@ -15,17 +15,15 @@ use super::{Archive, TestConfirmer};
 use crate::interrupt;
 use crate::junit::Suite;
 
-/// A JVM that checks so many classes has a framework to start, which takes longer than its tests do.
-pub const CLASSES_OF_A_FRAMEWORK: u64 = 3000;
-const WITH_A_FRAMEWORK: Effort = Effort { rounds: 3, most_goals: 32, least_goals: 3, draws: 1, is_thorough: false };
+const FOR_A_SERVICE: Effort = Effort { rounds: 3, most_goals: 32, least_goals: 3, draws: 1, is_thorough: false };
 const USUAL: Effort = Effort { rounds: 6, most_goals: 128, least_goals: 128, draws: 4, is_thorough: true };
 const GOALS_WHEN_EXPLORING: usize = 4096;
 
 impl TestConfirmer<'_> {
     /// Confirms the findings of tests and searches their schedules. `publish` gets what is known before each stage.
     ///
-    /// Plans are exact, but take several JVMs for each finding. Rounds try many goals in one, so they go first where a
-    /// JVM is dear.
+    /// Plans are exact, but take several JVMs for each finding. Rounds try many goals in one, so they go first in a
+    /// service, where a JVM is dear and sockets keep a run from repeating itself.
     pub fn settle(
         &self,
         mut report: Report,
@@ -33,7 +31,6 @@ impl TestConfirmer<'_> {
         archive: &Archive,
         publish: impl Fn(&Report) -> Result<()>,
     ) -> Result<Report> {
-        let is_dear = report.traces.iter().any(|trace| trace.classes >= Some(CLASSES_OF_A_FRAMEWORK));
         publish_so_far(&report, &publish)?;
         let mut suites = Vec::new();
         for (trace, suite) in traces.iter().filter_map(|trace| Some((trace, Suite::of_trace(trace)?))) {
@@ -46,22 +43,23 @@ impl TestConfirmer<'_> {
             suites.push((suite, prospects, recall));
         }
         self.judge.judge(&mut report);
-        if !is_dear {
+        let is_service = suites.iter().any(|(_, prospects, recall)| prospects.is_of_service || recall.was_of_service());
+        if !is_service {
             report = self.confirm(report)?;
             publish_so_far(&report, &publish)?;
         }
         let (mut sharing, mut unsearched) = (Vec::new(), BTreeSet::new());
         for (suite, prospects, _) in &suites {
-            let effort = if is_dear { WITH_A_FRAMEWORK } else { USUAL };
+            let effort = if is_service { FOR_A_SERVICE } else { USUAL };
             let agenda = agenda(&report, &suite.journal.tests, prospects, effort.draws)?;
             unsearched.extend(self.steer_in_rounds(&mut report, suite, agenda, effort)?);
-            sharing.extend(prospects.sharing.iter().filter(|_| !is_dear).map(|test| (suite, test)));
+            sharing.extend(prospects.sharing.iter().filter(|_| !is_service).map(|test| (suite, test)));
             publish_so_far(&report, &publish)?;
         }
         report = self.confirm(report)?;
         unsearched.extend(self.search(&mut report, &sharing)?);
         for (suite, _, recall) in suites.into_iter().filter(|_| !interrupt::stopped_work()) {
-            recall.save(&suite, &report, &unsearched)?;
+            recall.save(&suite, &report, &unsearched, is_service)?;
         }
         Ok(report)
     }

@@ -72,7 +72,7 @@ impl<'a> Findings<'a> {
         recordings: &[Option<Recording>],
     ) -> Result<bool> {
         self.runs += 1;
-        if self.runs > 1 && interrupt::stopped_work() {
+        if self.runs > 1 && interrupt::ends_runs() {
             return Ok(true);
         }
         if self.runs == 1 && self.knows_first {

@@ -58,10 +58,11 @@ impl Search<'_> {
         self.go_on(first, Some(report))
     }
 
-    /// Spends what is left of the budget on holds, unless the search is complete or has found a failure. One test is
-    /// repeated within a JVM.
+    /// Spends what is left of the budget on holds, unless the search has found a failure or had no schedule to vary.
+    /// One test is repeated within a JVM.
     pub fn go_on_by_holds(&self, mut report: Report, first: &Execution, is_test: bool) -> Result<Report> {
-        let is_open = report.exploration.as_ref().is_some_and(|it| !it.complete) && first.status == Some(exit::CLEAN);
+        let is_open = report.exploration.as_ref().is_some_and(|it| !it.complete || it.schedules > 0)
+            && first.status == Some(exit::CLEAN);
         let left = self.budget.runs.map_or(usize::MAX, |runs| runs.saturating_sub(report.runs.unwrap_or(0)) as usize);
         let runs = self.budget.is_given.then_some(left);
         if !is_open || runs == Some(0) || report.findings.iter().any(Finding::has_happened) {

@@ -59,7 +59,7 @@ fn story(build: &Build, bugs: &[Bug]) {
     let plain = [(); 2].map(|()| build.run("test --rerun -Pracewit.skip", "test -Dracewit.skip").seconds)[1];
     let first = build.run("test --rerun", "test");
     let second = build.run("test --rerun", "test");
-    first.has_status(1);
+    println!("{}", first.has_status(1).text().lines().rfind(|line| line.contains("racewit: Found")).unwrap());
     second.has_status(1).prints("is remembered");
     let report = build.report();
     let tests: Vec<_> = bugs.iter().map(|bug| replay_and_keep(build, bug, &report)).collect();

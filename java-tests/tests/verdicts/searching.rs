@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use racewit_java_tests::{FOUND, Program, programs};
+use racewit_java_tests::{FOUND, Jdk, Program, Scratch, programs};
 
 use crate::prepare;
 
@@ -34,7 +34,10 @@ fn each_bug_is_shown_to_fail_and_its_witness_fails_every_time() {
 fn a_failure_says_which_orders_it_needs() {
     let (scratch, java) = prepare(25, "search/GiveBackWhileClosing", &[], &[]);
     let run = scratch.racewit(&["run", "--confirm"], &java);
-    run.has_status(FOUND).says("reads GiveBackWhileClosing.closed at").says("reads GiveBackWhileClosing.shelf at");
+    run.has_status(FOUND).says("A check-then-act: ").says(" read GiveBackWhileClosing.closed as false at");
+    let failure = &scratch.findings()[0];
+    assert_eq!(failure["events"].as_array().unwrap().len(), 3, "one hold is enough: {}", run.stderr);
+    assert!(failure["picture"]["steps"].as_array().unwrap().iter().any(|step| step["critical"] == true));
 }
 
 #[test]
@@ -76,4 +79,17 @@ fn a_lock_that_is_seen_free_is_held_for_longer() {
     let (scratch, java) = prepare(21, "verdicts/SeenWhileLocked", &[], &[]);
     scratch.racewit(&["run", "--confirm"], &java).has_status(FOUND).says("is held up before this step");
     scratch.racewit(&["replay", &scratch.witness(&scratch.findings()[0])], &java).has_status(1);
+}
+
+#[test]
+#[ignore = "scripts/test-long runs it"]
+fn each_published_bug_is_shown_to_fail_and_its_fix_is_not() {
+    for folder in fs::read_dir(programs("published")).unwrap() {
+        let program = Program::new(&folder.unwrap().path().join("Driver.java"));
+        for (label, fails) in [("jars", true), ("fixed", false)] {
+            let (scratch, jars) = (Scratch::default(), program.labels(label)[0].split(',').collect::<Vec<_>>());
+            let run = scratch.racewit(&["run", "--confirm"], &program.compile_with(&Jdk::new(17), &scratch, &jars));
+            assert_eq!(scratch.findings().iter().any(|it| it["status"] == "fails"), fails, "{jars:?}: {}", run.stderr);
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! A schedule in terms that hold in a fresh JVM.
 
-use racewit_protocol::aim::{GENERATION, ROOT};
+use racewit_protocol::aim::{ANY_CHILD, GENERATION, ROOT};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -129,8 +129,12 @@ impl Plan {
     pub(super) fn pause_at_goal(&self, millis: u32) -> Option<Pause> {
         let logical = *self.goal.first()?;
         let origin = |logical: u32| &self.logical_threads[logical as usize].origin;
-        let (thread, _) = lineage(logical, origin);
-        Some(Pause { thread, visit: self.goal_checkpoint(logical)?.1, millis, ..Pause::default() })
+        let (thread, visit) = match lineage(logical, origin) {
+            (ROOT, _) => (ROOT, self.goal_checkpoint(logical)?.1),
+            // The plan has named its thread, and has not fitted.
+            _ => (ANY_CHILD, 1),
+        };
+        Some(Pause { thread, visit, millis, ..Pause::default() })
     }
 
     fn goal_checkpoint(&self, logical: u32) -> Option<&Checkpoint> {

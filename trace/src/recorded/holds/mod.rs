@@ -13,6 +13,9 @@ use crate::{EventId, VariableId};
 /// In milliseconds: the most that a hold grows by while the others compute.
 const PATIENCE: u64 = 5_000;
 
+/// A JVM that checks so many classes has a framework to start, which takes longer than its tests do.
+const CLASSES_OF_A_FRAMEWORK: u32 = 3000;
+
 /// One switch of threads in a schedule to try.
 #[derive(Clone, Debug)]
 pub struct Hold {
@@ -92,6 +95,11 @@ impl Recording {
         self.sources.writers.iter().any(|logical| test.is_none() || test_of(logical) == test)
     }
 
+    /// Whether it has a framework to start, or talks through sockets. Such a run seldom repeats itself step by step.
+    pub fn is_of_service(&self) -> bool {
+        self.sources.uses_network || self.summary.classes >= CLASSES_OF_A_FRAMEWORK
+    }
+
     /// The keys of the places that have events.
     pub fn places(&self) -> FxHashSet<i64> {
         let places: FxHashSet<_> = self.trace.events().map(|(event, _)| self.place_of(event)).collect();
@@ -126,12 +134,14 @@ impl Recording {
         Aim { test, run: 0, at: self.planned(at), until: self.planned(until), pause: Some(pause) }
     }
 
-    /// There is none for a thread that does other work in another run: a pool's worker, or one from outside the test.
+    /// There is none for a thread that does other work in another run: a pool's worker, or one from outside the test. Nor
+    /// is there in a service, where whichever test comes first also starts the framework's threads.
     fn lasting_lineage(&self, logical: u32, test: Option<u32>) -> Option<i64> {
         let origin = |logical: u32| &self.sources.logical_threads[logical as usize].origin;
         let (lineage, root) = lineage(logical, origin);
         let is_own = test.map_or(matches!(origin(root), Origin::Thread(_)), |test| test == root);
-        (lineage == ROOT || is_own && !self.sources.workers.contains_key(&logical)).then_some(lineage)
+        (lineage == ROOT || is_own && !self.sources.workers.contains_key(&logical) && !self.is_of_service())
+            .then_some(lineage)
     }
 
     /// For each of some events: how many steps started threads have taken at its place in its test, itself included.

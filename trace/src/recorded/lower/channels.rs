@@ -1,5 +1,6 @@
 //! Hand-offs whose inside is not traced: whoever observes depends on all that was published before.
 
+use racewit_protocol::channel::{CALLERS, LISTENERS};
 use std::cmp::Reverse;
 
 use smallvec::SmallVec;
@@ -48,6 +49,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn write_outside(&mut self, at: &At) {
+        let is_in_test = self.sources.logical_threads[at.logical as usize].test.is_some();
+        self.sources.uses_network |= at.record.slot == LISTENERS || at.record.slot == CALLERS && is_in_test;
         self.sources.writers.insert(at.logical);
         if self.shared.contains(&at.record.object) {
             self.publish(at, (at.record.object, at.record.slot));

@@ -65,6 +65,8 @@ pub(super) struct Sources {
     pub workers: BTreeMap<u32, u32>,
     /// The logical threads that have written to a file or a connection, or closed one.
     pub writers: FxHashSet<u32>,
+    /// Whether the run has listened on a socket, or a test has connected one. A test's runner may have its own.
+    pub uses_network: bool,
     /// By the note of a trouble: how many events come before it, and its logical thread.
     pub troubles: FxHashMap<u64, (usize, u32)>,
 }

@@ -8,6 +8,7 @@ import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Values;
+import racewit.runtime.vm.Channels;
 import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Names;
@@ -38,9 +39,7 @@ public enum SystemCall implements Operation {
     private static final long NUMBER = Memory.UNSAFE.objectFieldOffset(FileDescriptor.class, "fd");
     private static final long PATH = Memory.UNSAFE.objectFieldOffset(File.class, "path");
 
-    /** The channels on which sockets begin to listen and to connect, and the bit that marks those of names. */
-    private static final long LISTENERS = 1;
-    private static final long CALLERS = 2;
+    /** The bit that marks the channels of names. */
     private static final long NAMES = 1L << 40;
 
     /** The flags of {@code open} that ask for more than reading. */
@@ -101,9 +100,9 @@ public enum SystemCall implements Operation {
             case LISTEN -> {
                 // This tells the Rust side of the port.
                 channel(call, call.first);
-                publish(call, LISTENERS);
+                publish(call, Channels.LISTENERS);
             }
-            case CONNECT -> publish(call, CALLERS);
+            case CONNECT -> publish(call, Channels.CALLERS);
             case CHANGE, OPEN -> {
                 if (this == CHANGE || (call.number & WRITING) != 0) {
                     announceChange(call, pathOf(call, call.first));
@@ -131,8 +130,8 @@ public enum SystemCall implements Operation {
                 observe(call, call.slot);
                 observe(call, call.old);
             }
-            case CONNECT -> observe(call, LISTENERS);
-            case ACCEPT -> observe(call, CALLERS);
+            case CONNECT -> observe(call, Channels.LISTENERS);
+            case ACCEPT -> observe(call, Channels.CALLERS);
             case LOOK_UP, CHANGE, OPEN -> lookUp(call, pathOf(call, call.first));
             default -> { }
         }
