@@ -65,7 +65,7 @@ final class Meeting extends Aim {
             boolean isFirst = other.site.key == at;
             if (arrival.site.key == (isFirst ? until : at) && arrival.isOnVariableOf(other)) {
                 Arrival[] met = {isFirst ? other : arrival, isFirst ? arrival : other};
-                steerer.hasHeld(arrival.time - other.time);
+                steerer.hasHeld(other.thread, arrival.time - other.time);
                 steerer.meet(met[0], met[1]);
                 pair = met;
             }

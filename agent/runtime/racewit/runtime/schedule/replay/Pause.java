@@ -7,10 +7,13 @@ import racewit.runtime.vm.PlanAim;
  * for only until one has passed the other place. The thread that is to pass waits at a gate until the first is held.
  */
 final class Pause extends Aim {
+    /** A thread that has had all its time is still held for this part of it, which the bound leaves room for. */
+    private static final int LEAST_SHARE = 20;
+
     private final Step step;
     private final Step gate;
     private final int role;
-    private final long limit;
+    private final long longest;
     private final long patience;
     private volatile Arrival held;
     private boolean isOver;
@@ -23,7 +26,7 @@ final class Pause extends Aim {
         gate = new Step(flat.words[start + PlanAim.GATE], flat.words[start + PlanAim.GATE_THREAD],
                 flat.number(start + PlanAim.GATE_VISIT));
         role = 2 * index;
-        limit = flat.words[start + PlanAim.LIMIT] * PrefixWatch.MILLIS;
+        longest = flat.words[start + PlanAim.LIMIT] * PrefixWatch.MILLIS;
         patience = flat.words[start + PlanAim.PATIENCE] * PrefixWatch.MILLIS;
     }
 
@@ -56,6 +59,7 @@ final class Pause extends Aim {
     /** The time that the others compute on their way is no delay: they would have taken it in any order. */
     private void hold(Arrival arrival) {
         Hold hold = new Hold(arrival, steerer, role + 1);
+        long limit = timeLeft(arrival);
         long excused = 0;
         while (hold.goesOn(limit + excused) && !(isPassed && hold.quiet() > steerer.settling)) {
             excused = isPassed ? excused : Math.min(hold.busy(), patience);
@@ -63,21 +67,27 @@ final class Pause extends Aim {
         synchronized (this) {
             isOver = true;
         }
-        end(hold, excused, isPassed);
+        end(arrival, hold, limit, excused, isPassed);
     }
 
     private void awaitHeld(Arrival arrival) {
         Hold hold = new Hold(arrival, steerer, role);
+        long limit = timeLeft(arrival);
         long excused = 0;
         while (held == null && hold.goesOn(limit + excused)) {
             excused = Math.min(hold.busy(), patience);
         }
-        end(hold, excused, held != null);
+        end(arrival, hold, limit, excused, held != null);
     }
 
-    private void end(Hold hold, long excused, boolean hasServed) {
+    /** The holds of one thread share the bound on its delay. */
+    private long timeLeft(Arrival arrival) {
+        return Math.max(longest - steerer.delayOf(arrival.thread), longest / LEAST_SHARE);
+    }
+
+    private void end(Arrival arrival, Hold hold, long limit, long excused, boolean hasServed) {
         hold.end();
-        steerer.hasHeld(Math.min(hold.nanos() - excused, limit) + (hasServed ? 0 : excused));
+        steerer.hasHeld(arrival.thread, Math.min(hold.nanos() - excused, limit) + (hasServed ? 0 : excused));
     }
 
     private synchronized void notePassing(Arrival arrival) {

@@ -44,6 +44,8 @@ final class Steerer {
     /** A test that repeats itself is steered only once. */
     private final Set<String> begun = new HashSet<>();
 
+    /** By the number of a thread, since the present aims were taken up. */
+    private final Map<Integer, Long> delays = new HashMap<>();
     private final IdentityList<Hold> holds = new IdentityList<>();
     private volatile Aim[] aims = NONE;
     private volatile boolean hurries;
@@ -96,6 +98,7 @@ final class Steerer {
     private synchronized boolean takeUp(String id) {
         int run = runs.getOrDefault(id, 0);
         List<Aim> due = new ArrayList<>();
+        delays.clear();
         for (int start : starts.getOrDefault(id, List.of())) {
             if (flat.number(start + PlanAim.RUN) == run) {
                 boolean meets = flat.number(start + PlanAim.MEETS) != 0;
@@ -158,9 +161,15 @@ final class Steerer {
         }
     }
 
-    void hasHeld(long nanos) {
+    /** For how long a thread has been held up so far, in all. */
+    synchronized long delayOf(ThreadState thread) {
+        return delays.getOrDefault(thread.number, 0L);
+    }
+
+    synchronized void hasHeld(ThreadState thread, long nanos) {
+        delays.put(thread.number, delayOf(thread) + nanos);
         if (!TestReplay.isStored()) {
-            Native.delayed(nanos);
+            Native.delayed(delayOf(thread));
         }
     }
 
