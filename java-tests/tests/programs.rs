@@ -9,7 +9,7 @@ use racewit_java_tests::{FOUND, Jdk, Program, Scratch, programs};
 use regex::Regex;
 use serde_json::Value;
 
-const GROUPS: [&str; 7] = ["core", "juc", "deadlock", "order", "jdk", "unnoticed", "libraries"];
+const GROUPS: [&str; 8] = ["core", "juc", "deadlock", "order", "jdk", "hot", "unnoticed", "libraries"];
 
 const RECORDINGS: usize = 5;
 

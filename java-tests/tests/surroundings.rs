@@ -66,10 +66,14 @@ fn a_class_file_that_is_too_new_is_named() {
 fn a_method_that_is_too_large_is_named_and_causes_no_false_finding() {
     let (jdk, scratch) = (Jdk::new(17), Scratch::default());
     let filled = fs::read_to_string(source("Relayed")).unwrap().replace("// filler", &"ready = false;".repeat(12_000));
-    fs::write(scratch.path("Relayed.java"), filled).unwrap();
-    compile(&jdk, &scratch, &["Relayed.java"]);
-    let run = scratch.racewit(&["run"], &java(&jdk, &["-cp", "classes", "Relayed"]));
-    run.has_status(0).says("method Relayed$Relay.send is too large");
+    let late_sender =
+        filled.replace("Thread.sleep(100);", "").replace("data = 1;", "data = 1; LockSupport.parkNanos(200_000_000);");
+    for source in [filled, format!("import java.util.concurrent.locks.LockSupport;\n{late_sender}")] {
+        fs::write(scratch.path("Relayed.java"), source).unwrap();
+        compile(&jdk, &scratch, &["Relayed.java"]);
+        let run = scratch.racewit(&["run"], &java(&jdk, &["-cp", "classes", "Relayed"]));
+        run.has_status(0).says("method Relayed$Relay.send is too large");
+    }
 }
 
 #[test]

@@ -11,6 +11,8 @@ pub const CLASSES: &[Class] = &[
     row::JAVA,
     buffer::JAVA,
     note::JAVA,
+    entry::JAVA,
+    lock_slot::JAVA,
     channel::JAVA,
     wake::JAVA,
     site::JAVA,

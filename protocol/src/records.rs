@@ -110,8 +110,7 @@ kinds! {
     Uncaught = 38: [],
     /// Is in code whose accesses are not instrumented.
     Unseen = 39: [],
-    /// Note: a second thread has touched `object`. If `value` is 1, the part with `slot` has been written since; if 2,
-    /// it is an array that a loop has looped since.
+    /// Note: a second thread has touched `object`. If `value` is 1, the part with `slot` has been written since.
     Shared = 40: [NOTE],
     /// Note: `object` is used in the way that `value` says, which its earlier records must allow for.
     Asked = 41: [NOTE],
@@ -123,7 +122,7 @@ kinds! {
     /// Note: at such a position, a thread is deadlocked with the thread `value`. It wants the lock `object`, `slot`;
     /// with no lock, that thread's end or, if blocking, a result of it. The low half of `old` is its stack.
     Stuck = 44: [NOTE, POSITIONED],
-    /// Begins a block of `slot` trips of a loop, each with `value` accesses. Readers see only those accesses.
+    /// Only in version 1: begins a block of `slot` trips of a loop, each with `value` accesses.
     ArrayLoop = 45: [],
     /// Note: at such a position, the thread named `object` had the trouble `name`, with the stack
     /// `value`. `slot` is its kind, and above the low byte its detail.
@@ -136,10 +135,14 @@ kinds! {
     Awaits = 49: [],
     /// Removed every key of a concurrent map.
     Clear = 50: [],
-    /// Read the elements of an array from `slot` up to `value`, which are too many to log.
-    ReadRange = 51: [],
-    /// Wrote them.
-    WriteRange = 52: [],
+    /// Only takes a stamp, for the accesses in a footprint that follow it.
+    Stamp = 51: [ROUTINE, LOCAL],
+    /// Note: a read from a footprint, positioned as an unlogged one is. Only readers make these, and the next two.
+    FoldedRead = 52: [NOTE, POSITIONED],
+    /// Note: likewise, a write.
+    FoldedWrite = 53: [NOTE, POSITIONED],
+    /// Note: likewise, a look at a JDK object.
+    FoldedQuery = 54: [NOTE, POSITIONED],
 }
 
 constants! {

@@ -47,14 +47,51 @@ constants! {
 }
 
 constants! {
+    /// The words of an entry in a footprint: what one instruction has done to a block of variables, or to a run of them.
+    entry as Entry {
+        /// The object concerned.
+        OBJECT: usize = 0;
+        /// The slot of the first variable.
+        START: usize = 1;
+        /// The place, above the stride of a run.
+        PLACE: usize = 2;
+        /// How many accesses a run has; 0 for a block.
+        COUNT: usize = 3;
+        /// A bit for each variable of a block that has been accessed. For a run, the progress from one access to the
+        /// next: 0 if all are one step.
+        TOUCHED: usize = 4;
+        /// A bit for each that has been accessed again.
+        AGAIN: usize = 5;
+        /// As in a row, with the number of cells above the flags.
+        HEAD: usize = 6;
+        /// The cell of the last access. It is followed by those of each variable's first, or of a run's first end.
+        LAST: usize = 7;
+        /// A cell is the variable's number in its block above the visit, and then the thread's progress.
+        CELL_WORDS: usize = 2;
+        /// Where the number of cells after the last's stands in the head.
+        CELLS_SHIFT: u32 = 16;
+        /// A block has two to this many variables at most.
+        BLOCK_BITS: u32 = 6;
+    }
+}
+
+constants! {
+    /// The slots of an object's locks.
+    lock_slot as LockSlots {
+        /// Its monitor.
+        MONITOR: i64 = 0;
+        /// The lock that it is the synchroniser of.
+        SYNCHRONIZER: i64 = 1;
+    }
+}
+
+constants! {
     /// What the fields of notes mean.
     note as NoteFields {
         /// `value` of `Shared`: a second thread has touched the object.
         TOUCHED: i64 = 0;
         /// A part of it has been written since.
         REWRITTEN: i64 = 1;
-        /// It is an array, and a loop over it has been logged since.
-        LOOPED: i64 = 2;
         /// A slot's part is so many bits of it,
         PART_BITS: u32 = 4;
         /// above so many.

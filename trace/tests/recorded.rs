@@ -37,6 +37,13 @@ fn reading_stops_where_memory_would_run_out() {
     assert!(part.summary.cut_short.unwrap().starts_with("only the first 50% of the trace"));
 }
 
+#[test]
+fn a_monitor_whose_release_was_not_logged_is_free_once_its_thread_has_ended() {
+    let section = |stamp| vec![access(RecordKind::Acquire, stamp, 0), access(RecordKind::Write, stamp + 1, 1)];
+    let recording = open([[section(1), vec![access(RecordKind::End, 3, 0)]].concat(), section(4)], u64::MAX);
+    assert_eq!(recording.trace.locks.len(), 1);
+}
+
 fn access(kind: RecordKind, stamp: u64, value: i64) -> Record {
     Record { kind, place: 1, visit: stamp as u32, stamp, object: 1, value, ..Record::default() }
 }

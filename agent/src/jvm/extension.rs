@@ -73,6 +73,7 @@ fn answer(env: Env, judge: impl FnOnce(&Session) -> Result<(), Failure>) -> Obje
         Some(if is_rerun || session.options.replay.is_some() || session.options.explore.is_some() {
             Ok(())
         } else {
+            env.call_hook(runtime::agent_hooks::LOG_EVERYTHING, &[]);
             judge(session)
         })
     });

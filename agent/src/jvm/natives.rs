@@ -10,6 +10,7 @@ use racewit_trace::junit::is_framework;
 use racewit_trace::launch::Stand;
 use racewit_trace::recorded::{Frame, is_jdk};
 use std::sync::LazyLock;
+use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -33,6 +34,12 @@ natives! {
     FLUSH_LOG => |_, session, thread: u32| -> i64 { Some(session.recorder.flush_log(thread)) }
     CLOSE_LOG => |_, session, thread: u32| -> () {
         session.recorder.close_log(thread);
+        None
+    }
+    LOG_FOOTPRINT => |_, session, thread: u32, address: i64, bytes: i64, stamp: i64, locks: i64| -> () {
+        // SAFETY: `Stretch.close` has so many bytes at this address, and holds the lock that moves and frees them.
+        let words = unsafe { std::slice::from_raw_parts(address as *const AtomicU64, bytes as usize / size_of::<u64>()) };
+        session.recorder.log_footprint(thread, words, stamp as u64, locks as u64);
         None
     }
     SITE => |env, session, id: u32, texts: Object| -> Object {

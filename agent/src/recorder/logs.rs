@@ -12,6 +12,8 @@ use rustc_hash::FxHashMap;
 const FIRST_RECORDS: usize = 16;
 /// What keeps a run from being stuck may end with no record, so it is looked at again after at most so many calls.
 const LONGEST_PAUSE: u32 = 16;
+/// Footprints wait for the next records, until they have so many bytes.
+const FOOTPRINT_BYTES: usize = 1 << 18;
 const RECORD_BYTES: usize = size_of::<Row>();
 const RECORD_WORDS: usize = RECORD_BYTES / size_of::<u64>();
 
@@ -27,6 +29,8 @@ struct Log {
     /// How many locks they leave it holding, and how often it has been found with no new ones.
     held: i32,
     quiet: u32,
+    /// Those that have yet to be sent.
+    footprints: Vec<u8>,
 }
 
 impl Logs {
@@ -48,6 +52,15 @@ impl Logs {
             log.sent = 0;
         }
         log.address()
+    }
+
+    pub fn add_footprint(&self, thread: u32, packed: &[u8], send: impl Fn(Chunk)) {
+        let Some(log) = self.0.read().get(&thread).cloned() else { return };
+        let mut log = log.lock();
+        log.footprints.extend(packed);
+        if log.footprints.len() >= FOOTPRINT_BYTES {
+            log.drain(send);
+        }
     }
 
     pub fn close(&self, thread: u32, send: impl Fn(Chunk)) {
@@ -81,7 +94,7 @@ impl Log {
     fn new(thread: u32, records: usize) -> Self {
         let words: Box<[AtomicU64]> = (0..HEADER_WORDS + records * RECORD_WORDS).map(|_| AtomicU64::new(0)).collect();
         words[ROOM].store((records * RECORD_BYTES) as u64, Ordering::Relaxed);
-        Self { thread, words, sent: 0, held: 0, quiet: 0 }
+        Self { thread, words, sent: 0, held: 0, quiet: 0, footprints: Vec::new() }
     }
 
     fn address(&self) -> i64 {
@@ -95,8 +108,10 @@ impl Log {
     fn drain(&mut self, send: impl Fn(Chunk)) {
         let published = self.words[FILL].load(Ordering::Acquire) as usize / RECORD_BYTES;
         let (records, _) = self.words[HEADER_WORDS..].as_chunks();
-        if let Some(fresh) = records.get(self.sent..published).filter(|fresh| !fresh.is_empty()) {
-            let records = Batch::from_rows(fresh);
+        let fresh = records.get(self.sent..published).unwrap_or_default();
+        if !fresh.is_empty() || !self.footprints.is_empty() {
+            let mut records = Batch::from_rows(fresh);
+            records.footprints = std::mem::take(&mut self.footprints);
             self.held += records.locks_taken;
             send(Chunk::Records { thread: self.thread, records });
             (self.sent, self.quiet) = (published, 0);

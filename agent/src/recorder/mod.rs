@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use logs::Logs;
 use parking_lot::Mutex;
-use racewit_trace::recorded::Chunk;
+use racewit_trace::recorded::{Chunk, Stretch};
 use tables::Tables;
 use writer::Writer;
 
@@ -119,6 +119,14 @@ impl Recorder {
     /// Takes a full buffer's records, and gives the address of the buffer to go on with.
     pub fn flush_log(&self, thread: u32) -> i64 {
         self.stream.logs.flush(thread, |chunk| self.send(chunk))
+    }
+
+    /// Takes the entries of a stretch that began at a stamp, and ends now.
+    pub fn log_footprint(&self, thread: u32, entries: &[AtomicU64], began: u64, locks: u64) {
+        let stretch = Stretch { began, ended: self.stream.clock.0[0].load(Ordering::SeqCst), locks };
+        for piece in stretch.pack(entries) {
+            self.stream.logs.add_footprint(thread, &piece, |chunk| self.send(chunk));
+        }
     }
 
     pub fn close_log(&self, thread: u32) {

@@ -120,6 +120,8 @@ impl Chunk {
                     first_stamp: records.first_stamp,
                     packed: Some(b.create_vector(&records.compressed())),
                     notes: Some(b.create_vector(&records.notes)),
+                    footprints: (!records.footprints.is_empty())
+                        .then(|| b.create_vector(&lz4_flex::compress_prepend_size(&records.footprints))),
                 }
             ),
             Self::Place { id, key, frame } => body!(

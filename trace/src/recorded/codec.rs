@@ -3,9 +3,8 @@
 //! First come the index of the record's source, if another was expected, and the source itself, if it is new
 //! there. Then there is a number for each word that was guessed wrong, which says by how much.
 //!
-//! An array loop's record is followed by one for each of its accesses in its first trip, with the stride as the value.
-//! After each come the values of all trips, at one width and with no differences, so that LZ4 finds arrays that it has
-//! seen.
+//! In version 1, an array loop's record is followed by one for each of its accesses in its first trip, with the stride
+//! as the value. After each come the values of all trips, at one width.
 
 use super::predictor::{Predictor, Source};
 use super::row::{HEAD, Row, STEP, WORDS, word};
@@ -72,20 +71,6 @@ impl Encoder {
     fn grow_and_encode(&mut self, row: &Row) {
         self.bytes.resize(2 * self.bytes.len(), 0);
         self.encode(row);
-    }
-
-    /// Adds the values of an array loop's access.
-    pub fn encode_values(&mut self, values: &[i64]) {
-        let bits = values.iter().fold(0, |bits, &value| bits | value ^ value >> 63);
-        let width = (65 - bits.leading_zeros() as usize).div_ceil(8);
-        let needed = self.length + width * values.len() + WINDOW;
-        self.bytes.resize(needed.max(self.bytes.len()), 0);
-        self.bytes[self.length] = width as u8;
-        self.length += 1;
-        for value in values {
-            self.bytes[self.length..][..8].copy_from_slice(&value.to_le_bytes());
-            self.length += width;
-        }
     }
 
     pub fn finish(mut self) -> Vec<u8> {
@@ -237,6 +222,25 @@ mod tests {
         };
         let length = |trips| pack(&(1..trips).flat_map(trip).collect::<Vec<_>>()).len();
         assert_eq!(length(110) - length(10), 300);
+    }
+
+    #[test]
+    fn an_array_loop_of_version_1_unpacks_as_its_accesses_trip_by_trip() {
+        let read = Record { kind: RecordKind::Read, place: 1, visit: 5, object: 7, slot: 20, ..Record::default() };
+        let write = Record { kind: RecordKind::Write, place: 2, visit: 9, object: 8, old: -3, ..read };
+        let mut encoder = Encoder::new(0);
+        encoder.encode(&Record { kind: RecordKind::ArrayLoop, slot: 2, value: 2, ..read }.to_row());
+        for (first, stride, values) in [(read, -2, &[1, 0x7f, 0x80][..]), (write, 1, &[2, 0, 1, 0xff, 0xff])] {
+            encoder.encode(&Record { value: stride, ..first }.to_row());
+            encoder.bytes.splice(encoder.length..encoder.length, values.iter().copied());
+            encoder.length += values.len();
+        }
+        let (bytes, mut decoded) = (encoder.finish(), Vec::new());
+        assert_eq!(decode(bytes[..bytes.len() - 1].to_vec(), &mut Vec::new()), None);
+        assert_eq!(decode(bytes, &mut decoded), Some(()));
+        let second =
+            [Record { visit: 6, slot: 18, value: -128, ..read }, Record { visit: 10, slot: 21, value: -1, ..write }];
+        assert_eq!(decoded, [[Record { value: 127, ..read }, Record { value: 256, ..write }], second].concat());
     }
 
     #[test]

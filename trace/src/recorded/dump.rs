@@ -5,12 +5,13 @@ use std::path::Path;
 
 use super::details::{shown_value, split_name};
 use super::file::TraceFile;
+use super::footprint::unfold;
 use super::merge::Merge;
 use super::{Record, RecordKind, RecordingError, flag};
 
 /// Writes every record of a trace file on a line of its own, in the recorded order.
 pub fn dump(path: &Path, out: &mut impl Write) -> Result<(), RecordingError> {
-    let file = TraceFile::open(path)?;
+    let file = unfold(TraceFile::open(path)?)?;
     writeln!(out, "# {} on Java {}", file.command.escape_debug(), file.java_version.escape_debug())?;
     for omission in file.omissions.iter().chain(&file.cut_short) {
         writeln!(out, "# {}", omission.escape_debug())?;
@@ -45,7 +46,7 @@ fn describe(file: &TraceFile, record: &Record) -> String {
         (Below, _) => format!("{subject} < {old}"),
         (Counter, _) => format!("{subject} = {value}"),
         (Put | Take, _) => format!("{subject}: object #{:x}", value.unsigned_abs()),
-        (Mark | End | Finish | Unchanged | Replaced | Collected, _) => String::new(),
+        (Mark | End | Finish | Unchanged | Replaced | Collected | Stamp, _) => String::new(),
         _ => subject,
     };
     let adjectives = [(flag::VOLATILE, "volatile "), (flag::SILENT, "silent "), (flag::SHARED, "shared ")];

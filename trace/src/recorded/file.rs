@@ -32,8 +32,8 @@ pub(super) struct TraceFile {
     pub shared: Objects,
     /// The parts of objects that were written after a second thread had touched them.
     rewritten: Objects,
-    /// The shared arrays that array loops were logged on.
-    pub looped: Vec<u64>,
+    /// Packed, each with its thread's number.
+    pub footprints: Vec<(u32, Vec<u8>)>,
     /// The notes that say something else.
     pub notes: Vec<Record>,
     places: FxHashMap<u32, (i64, Frame)>,
@@ -69,7 +69,7 @@ impl TraceFile {
             threads: BTreeMap::new(),
             shared: Objects::default(),
             rewritten: Objects::default(),
-            looped: Vec::new(),
+            footprints: Vec::new(),
             notes: Vec::new(),
             places: FxHashMap::default(),
             names: FxHashMap::default(),
@@ -121,8 +121,13 @@ impl TraceFile {
             shared.for_each(|note| match note.value {
                 TOUCHED => self.shared.insert(note.object),
                 REWRITTEN => self.rewritten.insert(part((note.object, note.slot))),
-                _ => self.looped.push(note.object),
+                _ => {}
             });
+            if let Some(packed) = records.footprints() {
+                let (size, block) = lz4_flex::block::uncompressed_size(packed.bytes()).ok()?;
+                let bytes = (size <= MAX_CHUNK_BYTES).then(|| lz4_flex::decompress(block, size).ok())??;
+                self.footprints.push((records.thread(), bytes));
+            }
             if count > 0 {
                 self.records += u64::from(count);
                 let extent = Extent { offset, length: body.len() as u32, count, first_stamp: records.first_stamp() };
@@ -152,6 +157,14 @@ impl TraceFile {
             self.cut_short.take_if(|_| epoch.last());
         }
         Some(())
+    }
+
+    /// Adds a note that was made of a footprint.
+    pub fn add_folded(&mut self, note: Record) {
+        if note.kind == RecordKind::FoldedWrite {
+            self.rewritten.insert(part((note.object, note.slot)));
+        }
+        self.notes.push(note);
     }
 
     /// Whether the slot of an object may have been written after a second thread had touched that object.

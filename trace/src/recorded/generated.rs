@@ -146,6 +146,7 @@ impl<'a> Records<'a> {
   pub const VT_FIRST_STAMP: ::flatbuffers::VOffsetT = 8;
   pub const VT_PACKED: ::flatbuffers::VOffsetT = 10;
   pub const VT_NOTES: ::flatbuffers::VOffsetT = 12;
+  pub const VT_FOOTPRINTS: ::flatbuffers::VOffsetT = 14;
 
   #[inline]
   pub unsafe fn init_from_table(table: ::flatbuffers::Table<'a>) -> Self {
@@ -158,6 +159,7 @@ impl<'a> Records<'a> {
   ) -> ::flatbuffers::WIPOffset<Records<'bldr>> {
     let mut builder = RecordsBuilder::new(_fbb);
     builder.add_first_stamp(args.first_stamp);
+    if let Some(x) = args.footprints { builder.add_footprints(x); }
     if let Some(x) = args.notes { builder.add_notes(x); }
     if let Some(x) = args.packed { builder.add_packed(x); }
     builder.add_count(args.count);
@@ -201,6 +203,13 @@ impl<'a> Records<'a> {
     // which contains a valid value in this slot
     unsafe { self._tab.get::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'a, u8>>>(Records::VT_NOTES, None)}
   }
+  #[inline]
+  pub fn footprints(&self) -> Option<::flatbuffers::Vector<'a, u8>> {
+    // Safety:
+    // Created from valid Table for this object
+    // which contains a valid value in this slot
+    unsafe { self._tab.get::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'a, u8>>>(Records::VT_FOOTPRINTS, None)}
+  }
 }
 
 impl ::flatbuffers::Verifiable for Records<'_> {
@@ -214,6 +223,7 @@ impl ::flatbuffers::Verifiable for Records<'_> {
      .visit_field::<u64>("first_stamp", Self::VT_FIRST_STAMP, false)?
      .visit_field::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'_, u8>>>("packed", Self::VT_PACKED, false)?
      .visit_field::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'_, u8>>>("notes", Self::VT_NOTES, false)?
+     .visit_field::<::flatbuffers::ForwardsUOffset<::flatbuffers::Vector<'_, u8>>>("footprints", Self::VT_FOOTPRINTS, false)?
      .finish();
     Ok(())
   }
@@ -224,6 +234,7 @@ pub struct RecordsArgs<'a> {
     pub first_stamp: u64,
     pub packed: Option<::flatbuffers::WIPOffset<::flatbuffers::Vector<'a, u8>>>,
     pub notes: Option<::flatbuffers::WIPOffset<::flatbuffers::Vector<'a, u8>>>,
+    pub footprints: Option<::flatbuffers::WIPOffset<::flatbuffers::Vector<'a, u8>>>,
 }
 impl<'a> Default for RecordsArgs<'a> {
   #[inline]
@@ -234,6 +245,7 @@ impl<'a> Default for RecordsArgs<'a> {
       first_stamp: 0,
       packed: None,
       notes: None,
+      footprints: None,
     }
   }
 }
@@ -264,6 +276,10 @@ impl<'a: 'b, 'b, A: ::flatbuffers::Allocator + 'a> RecordsBuilder<'a, 'b, A> {
     self.fbb_.push_slot_always::<::flatbuffers::WIPOffset<_>>(Records::VT_NOTES, notes);
   }
   #[inline]
+  pub fn add_footprints(&mut self, footprints: ::flatbuffers::WIPOffset<::flatbuffers::Vector<'b , u8>>) {
+    self.fbb_.push_slot_always::<::flatbuffers::WIPOffset<_>>(Records::VT_FOOTPRINTS, footprints);
+  }
+  #[inline]
   pub fn new(_fbb: &'b mut ::flatbuffers::FlatBufferBuilder<'a, A>) -> RecordsBuilder<'a, 'b, A> {
     let start = _fbb.start_table();
     RecordsBuilder {
@@ -286,6 +302,7 @@ impl ::core::fmt::Debug for Records<'_> {
       ds.field("first_stamp", &self.first_stamp());
       ds.field("packed", &self.packed());
       ds.field("notes", &self.notes());
+      ds.field("footprints", &self.footprints());
       ds.finish()
   }
 }

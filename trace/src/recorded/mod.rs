@@ -9,6 +9,7 @@ mod dump;
 mod facts;
 mod file;
 mod focus;
+mod footprint;
 #[rustfmt::skip]
 #[allow(warnings, missing_docs, unsafe_code, clippy::all, clippy::undocumented_unsafe_blocks, reason = "flatc wrote it")]
 mod generated;
@@ -36,6 +37,7 @@ pub use chunk::{Chunk, Exclusions, Frame, checksum, file_of, preamble};
 pub use details::Details;
 pub use dump::dump;
 use file::TraceFile;
+pub use footprint::Stretch;
 pub use holds::{Hold, Pattern};
 use lower::Sources;
 pub use plan::{Grain, is_jdk};
@@ -113,6 +115,9 @@ pub enum RecordingError {
     /// A chunk has the right checksum but makes no sense.
     #[error("it is damaged at byte {0}")]
     Damaged(u64),
+    /// So does a footprint in one.
+    #[error("it has a footprint that is damaged")]
+    Footprint(#[from] postcard::Error),
 }
 
 /// Whether a file starts as a recorded trace does.
@@ -141,7 +146,7 @@ impl Recording {
     }
 
     fn read(path: &Path, memory: u64, sketch_after: Option<u32>) -> Result<Self, RecordingError> {
-        let file = TraceFile::open(path)?;
+        let file = footprint::unfold(TraceFile::open(path)?)?;
         let (trace, sources, found) = lower::lower(&file, memory, sketch_after)?;
         let is_partly_read = found.cut_short.is_some();
         let summary = Summary {

@@ -1,5 +1,6 @@
 //! Monitors, `java.util.concurrent` locks, and their wait sets.
 
+use racewit_protocol::lock_slot::MONITOR;
 use racewit_protocol::wake::{NOT_SIGNALLED, SIGNALLED};
 use rustc_hash::FxHashMap;
 
@@ -35,6 +36,7 @@ struct Hold {
     shared: bool,
     /// An initialiser re-enters its host's lock, though the trace has them as two threads. That is left out.
     borrowed: bool,
+    is_monitor: bool,
 }
 
 #[derive(Default)]
@@ -48,6 +50,17 @@ impl Locks {
     #[inline]
     pub fn if_free(&mut self, slot: (u64, i64)) -> Option<LockId> {
         self.ids.get(slot).filter(|lock| self.holds[lock.index()].is_empty())
+    }
+
+    /// A wait is a release too.
+    #[inline]
+    fn note_release(&mut self, lock: LockId, thread: ThreadId, release: EventId) {
+        let latest = &mut self.last_releases[lock.index()];
+        match latest.iter().position(|(other, _)| *other == thread) {
+            Some(known) => latest[known].1 = release,
+            None if latest.len() < RELEASES_KEPT => latest.push((thread, release)),
+            None => latest[release.index() % RELEASES_KEPT] = (thread, release),
+        }
     }
 }
 
@@ -76,7 +89,14 @@ impl Lowering<'_> {
         }
         let holds = &mut self.locks.holds[lock.index()];
         let borrowed = holds.iter().any(|hold| hold.log == at.log && hold.thread != at.thread);
-        holds.push(Hold { log: at.log, thread: at.thread, logical: at.logical, shared, borrowed });
+        holds.push(Hold {
+            log: at.log,
+            thread: at.thread,
+            logical: at.logical,
+            shared,
+            borrowed,
+            is_monitor: at.record.slot == MONITOR,
+        });
         self.sketch.count_holds(at.log, 1);
         if borrowed {
             self.tie_initialiser_to_host(at);
@@ -159,8 +179,19 @@ impl Lowering<'_> {
         }
     }
 
+    /// No thread ends with a monitor, but the hook at its exit may have overflowed the stack.
+    pub(super) fn release_monitors(&mut self, at: &At) {
+        let locks = if self.sketch.holds_locks(at.log) { self.locks.holds.len() } else { 0 };
+        for lock in (0..locks as u32).map(LockId) {
+            let is_left = |hold: &Hold| hold.log == at.log && hold.is_monitor;
+            while let Some(index) = self.locks.holds[lock.index()].iter().rposition(is_left) {
+                self.release_hold(&at.stepless(), lock, index);
+            }
+        }
+    }
+
     fn release_hold(&mut self, at: &At, lock: LockId, index: usize) {
-        let hold @ Hold { log, thread, logical, shared, borrowed } = self.locks.holds[lock.index()].remove(index);
+        let hold @ Hold { log, thread, logical, shared, borrowed, .. } = self.locks.holds[lock.index()].remove(index);
         self.sketch.count_holds(log, -1);
         if borrowed {
             return;
@@ -168,12 +199,7 @@ impl Lowering<'_> {
         if self.can_act(&hold) {
             let holder = if at.thread == thread { *at } else { At { log, thread, logical, ..at.stepless() } };
             let release = self.emit(&holder, Op::Release { lock, shared });
-            let latest = &mut self.locks.last_releases[lock.index()];
-            match latest.iter().position(|(other, _)| *other == thread) {
-                Some(known) => latest[known].1 = release,
-                None if latest.len() < RELEASES_KEPT => latest.push((thread, release)),
-                None => latest[release.index() % RELEASES_KEPT] = (thread, release),
-            }
+            self.locks.note_release(lock, thread, release);
         } else {
             // It holds this id for good, so the lock goes on under another.
             self.locks.holds[lock.index()].clear();
@@ -212,6 +238,7 @@ impl Lowering<'_> {
             _ => Patience::Forever,
         };
         let wait = self.emit(at, Op::Wait { lock, condition, patience });
+        self.locks.note_release(lock, at.thread, wait);
         self.locks.waits.insert(at.log, (wait, holds));
     }
 
@@ -233,6 +260,9 @@ impl Lowering<'_> {
         self.trace.set_op(wait, Op::Wait { lock, condition, patience });
         self.locks.holds[lock.index()] = holds;
         self.emit(at, Op::Wake { lock, condition });
+        if let Some(&unseen) = self.locks.unseen.get(&lock) {
+            self.emit_after(at, unseen);
+        }
         if at.record.kind == RecordKind::Wake {
             self.stand_for_accesses(at);
         }

@@ -104,7 +104,7 @@ impl Lowering<'_> {
         let Record { kind, object, slot, value, old, .. } = at.record;
         let variable = match self.memory.variables.recent((object, slot)) {
             Some(variable) => variable,
-            None if self.passes_over(at) || !self.shared.contains(&object) => return,
+            None if !self.shared.contains(&object) => return,
             None => self.variable(at, (object, slot), if kind == RecordKind::Read { value } else { old }),
         };
         match kind {
@@ -166,6 +166,16 @@ impl Lowering<'_> {
         self.memory.summarised.insert((object, part), EventId(self.trace.len() as u32 - 1));
     }
 
+    /// Its value is not known.
+    pub(super) fn folded_access(&mut self, at: &At) {
+        let variable = self.variable(at, (at.record.object, at.record.slot), unknown_value(0));
+        match at.record.kind {
+            RecordKind::FoldedWrite => self.write(at, variable, unknown_value(self.trace.len()), mode(&at.record)),
+            _ => self.read(at, variable, self.value_of(variable), mode(&at.record)),
+        }
+        self.take_over(at);
+    }
+
     pub(super) fn disclose_summarised_objects(&mut self) {
         if !self.memory.noted.is_empty() {
             self.summary.skipped.push(format!(
@@ -207,7 +217,6 @@ impl Lowering<'_> {
         let name = self.name(at.record.name);
         self.trace.variables.push(Variable { name, initial: fold(initial) });
         self.sources.slots.push(slot);
-        self.ranges.add(slot);
         let past = if self.file.is_rewritten(slot) { Past::Changeable } else { Past::Unwritten };
         let to_take_over = if self.memory.to_summarise.contains(&slot.0) { u16::MAX } else { 0 };
         self.memory.cells.push(Cell { value: initial, past, readers: 0, to_take_over, written: 0 });

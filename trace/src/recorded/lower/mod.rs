@@ -8,14 +8,11 @@ mod channels;
 mod classes;
 mod containers;
 mod counters;
-mod handovers;
 mod locations;
 mod locks;
-mod looped;
 mod maps;
 mod memory;
 mod queues;
-mod ranges;
 mod repeats;
 mod sketch;
 mod slots;
@@ -126,12 +123,10 @@ struct Lowering<'a> {
     classes: classes::Classes,
     containers: containers::Containers,
     awaits: awaits::Awaits,
-    ranges: ranges::Ranges,
     /// How many inputs the logical threads have in all.
     inputs: usize,
     has_dropped_inputs: bool,
     stuck: stuck::Stuck,
-    looped: looped::Looped,
     sketch: sketch::Sketch,
     ties: ties::Ties,
 }
@@ -140,30 +135,22 @@ struct Lowering<'a> {
 pub(super) fn lower(
     file: &TraceFile,
     memory: u64,
-    mut sketch_after: Option<u32>,
+    sketch_after: Option<u32>,
 ) -> Result<(Trace, Sources, Summary), RecordingError> {
-    let (mut looped, mut ranges) = (file.looped.as_slice(), ranges::Ranges::default());
-    // What is left out rests on guesses about the rest of the run. A wrong one is not made again.
-    let mut lowering = loop {
-        let mut lowering = Lowering::new(file, looped::Looped::new(looped, memory), sketch_after);
-        lowering.ranges = ranges;
+    let mut lowering = Lowering::new(file, sketch_after);
+    lowering.lower_all(memory)?;
+    // A sketch rests on a guess about the rest of the run.
+    if lowering.sketch.is_refuted {
+        lowering = Lowering::new(file, None);
         lowering.lower_all(memory)?;
-        let has_missed_elements = lowering.ranges.has_missed_some;
-        ranges = std::mem::take(&mut lowering.ranges).for_another_pass();
-        match (lowering.looped.is_refuted, lowering.sketch.is_refuted) {
-            (true, _) => looped = &[],
-            (_, true) => sketch_after = None,
-            _ if has_missed_elements => {}
-            _ => break lowering,
-        }
-    };
+    }
     lowering.add_standoffs();
     lowering.disclose_summarised_objects();
     Ok((lowering.trace, lowering.sources, lowering.summary))
 }
 
 impl<'a> Lowering<'a> {
-    fn new(file: &'a TraceFile, looped: looped::Looped, sketch_after: Option<u32>) -> Self {
+    fn new(file: &'a TraceFile, sketch_after: Option<u32>) -> Self {
         let merge = Merge::new(file);
         Self {
             file,
@@ -185,11 +172,9 @@ impl<'a> Lowering<'a> {
             classes: classes::Classes::default(),
             containers: containers::Containers::new(&file.notes),
             awaits: awaits::Awaits::default(),
-            ranges: ranges::Ranges::default(),
             inputs: 0,
             has_dropped_inputs: false,
             stuck: stuck::Stuck::default(),
-            looped,
             sketch: sketch::Sketch::new(sketch_after, merge.logs.len()),
             ties: ties::Ties::default(),
             merge,
@@ -197,8 +182,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn lower_all(&mut self, memory: u64) -> Result<(), RecordingError> {
-        while !self.looped.is_refuted
-            && !self.sketch.is_refuted
+        while !self.sketch.is_refuted
             && let Some((log, record)) = self.merge.next()?
         {
             self.lower(log, record, RUN)?;
@@ -215,7 +199,7 @@ impl<'a> Lowering<'a> {
     fn footprint(&self) -> u64 {
         let Trace { variables, locks, threads, .. } = &self.trace;
         let tables = 256 * (variables.len() + locks.len()) + 2048 * threads.len() + 80 * self.inputs;
-        (128 * self.trace.len() + tables + self.looped.bytes()) as u64
+        (128 * self.trace.len() + tables) as u64
     }
 
     fn why_cut_short(&self, memory: u64) -> String {
@@ -262,7 +246,7 @@ impl<'a> Lowering<'a> {
         let record = &at.record;
         self.sketch.meet(at.log, record.kind);
         match record.kind {
-            Start | Unchanged | Replaced | Shared | Asked | ArrayLoop | Uncaught | Trouble => {}
+            Start | Unchanged | Replaced | Shared | Asked | ArrayLoop | Uncaught | Trouble | Stamp => {}
             Task => self.begin_task(at),
             Mark => _ = self.emit(at, Op::Mark),
             Acquire => self.acquire(at)?,
@@ -291,15 +275,14 @@ impl<'a> Lowering<'a> {
             Read | Write | Update => self.access(at),
             Publish if self.file.name(record.name) == SYSTEM => self.write_outside(at),
             _ if !self.shared.contains(&record.object) => {}
-            Query | Mutate => self.access_object(at),
-            SkippedRead | SkippedWrite if self.passes_over(at) => {}
+            Query | FoldedQuery | Mutate => self.access_object(at),
             SkippedRead | SkippedWrite => self.skipped_access(at),
             Counter | Count | Below => self.count(at),
             Publish => _ = self.publish(at, (record.object, record.slot)),
             Observe => self.observe(at, (record.object, record.slot)),
             Awaits => self.begin_await(at),
             Clear => self.clear(at)?,
-            ReadRange | WriteRange => self.access_range(at),
+            FoldedRead | FoldedWrite => self.folded_access(at),
             Put => self.put(at),
             Take => self.take(at),
             KeyRead | KeyPresent | KeyWrite | KeyUpdate => self.access_key(at)?,
@@ -329,11 +312,7 @@ impl<'a> Lowering<'a> {
         if self.sketch.has_begun() {
             self.tie(at, op);
         }
-        let event = self.push(at, op);
-        if !self.looped.is_empty() {
-            self.looped.handovers.add(&self.trace, event, at.thread, op);
-        }
-        event
+        self.push(at, op)
     }
 
     #[inline(always)]

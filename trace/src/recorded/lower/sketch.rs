@@ -76,6 +76,10 @@ impl Sketch {
         self.streaks[log].depth = self.streaks[log].depth.saturating_add_signed(change);
     }
 
+    pub fn holds_locks(&self, log: usize) -> bool {
+        self.streaks[log].depth > 0
+    }
+
     /// Notes a thread's next record.
     #[inline(always)]
     pub fn meet(&mut self, log: usize, kind: RecordKind) {

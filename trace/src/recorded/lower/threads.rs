@@ -187,6 +187,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn end(&mut self, at: &At) {
+        self.release_monitors(at);
         let state = &mut self.threads.states[at.log];
         state.ended = true;
         let op = state.seen_alive.map_or(Op::Mark, |channel| Op::InOrder { channel, exclusive: true });

@@ -1,6 +1,7 @@
 package racewit.runtime.hooks;
 
 import racewit.runtime.jdk.Tests;
+import racewit.runtime.record.OpenStretches;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.schedule.StuckRunDetector;
 import racewit.runtime.state.Agent;
@@ -23,7 +24,13 @@ public final class AgentHooks {
         Scheduling.get().jvmEnds();
         if (Agent.recording) {
             StuckRunDetector.checkAtExit();
+            OpenStretches.endAll();
         }
+    }
+
+    /** Called before a test is judged by the trace so far. */
+    public static void logEverything() {
+        OpenStretches.endAll();
     }
 
     public static void forgetSites(int first, int count) {

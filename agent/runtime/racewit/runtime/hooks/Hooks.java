@@ -14,6 +14,7 @@ import racewit.runtime.jdk.ProgramThread;
 import racewit.runtime.jdk.RangeOperation;
 import racewit.runtime.record.ArrayLoop;
 import racewit.runtime.record.Ownership;
+import racewit.runtime.record.Stretch;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.CallTarget;
@@ -53,7 +54,7 @@ public final class Hooks {
 
     public static Object staticField(int id) {
         Site site = siteIfKnown(id);
-        return site != null && site.ignored ? null : Access.field(null, site, id);
+        return site != null && site.ignored ? null : Access.staticField(site, id);
     }
 
     public static Object getElement(Object array, int index, int id) {
@@ -97,7 +98,9 @@ public final class Hooks {
 
     @ForceInline
     public static void accessed(Object token) {
-        if (token != null) {
+        if (token instanceof Stretch stretch) {
+            stretch.leave();
+        } else if (token != null) {
             Access.end(token);
         }
     }

@@ -6,6 +6,7 @@ import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.record.Log;
 import racewit.runtime.record.Ownership;
+import racewit.runtime.record.Stretch;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
@@ -46,18 +47,18 @@ public final class Access {
     }
 
     /**
-     * Begins an access to a field of an object, or to a static field. The site is null if it has not run yet. Gives
-     * null if nothing is left to do after it.
+     * Begins an access to a field of an object. The site is null if it has not run yet. Gives what {@link #end}
+     * takes, which is null if nothing is left to do.
      */
     @DontInline
-    public static Access field(Object object, Site site, int id) {
+    public static Object field(Object object, Site site, int id) {
         try {
             ProgramThread thread = ProgramThread.current();
             long home = site == null || object == null || thread == null ? 0 : site.home;
             Field field = home == 0 ? null : site.field;
             Shadow shadow = field == null ? null : Shadows.peek(object, home);
             if (shadow != null && shadow.owner == Shadow.SHARED && isSteady(thread)) {
-                return thread.access.lockField(site, thread.visit(site), shadow, null, field);
+                return sharedField(thread, site, shadow);
             }
             return field != null && Ownership.takesField(thread, site, object) ? null : beginField(object, id);
         } catch (OutOfMemoryError exhausted) {
@@ -66,22 +67,55 @@ public final class Access {
         }
     }
 
-    /** Begins an access to an element. */
+    /** Likewise, for a static field. */
     @DontInline
-    public static Access element(Object array, int index, Site site, int id) {
+    public static Object staticField(Site site, int id) {
         try {
             ProgramThread thread = ProgramThread.current();
-            boolean isKnown = site != null && thread != null && hasElement(array, index);
-            Shadow shadow = isKnown ? thread.cachedShadow(array, id) : null;
-            if (shadow != null && shadow.owner == Shadow.SHARED && isSteady(thread)) {
-                return thread.access.lockElement(site, thread.visit(site), shadow, array, index);
+            Shadow shadow = site == null || thread == null ? null : site.statics;
+            if (shadow == null || !isSteady(thread)) {
+                return beginField(null, id);
             }
-            return shadow != null && Ownership.takesElement(thread, site, shadow, index) ? null
-                    : beginElement(array, index, id);
+            return shadow.owner == Shadow.SHARED ? sharedField(thread, site, shadow)
+                    : Ownership.takesStatic(thread, site, shadow) ? null : beginField(null, id);
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
             return null;
         }
+    }
+
+    /** Likewise, for an element. */
+    @DontInline
+    public static Object element(Object array, int index, Site site, int id) {
+        try {
+            ProgramThread thread = ProgramThread.current();
+            if (site == null || thread == null || !hasElement(array, index) || !isSteady(thread)) {
+                return beginElement(array, index, id);
+            }
+            Shadow shadow = thread.entryOfArray(array, id).shadow;
+            if (shadow.owner != Shadow.SHARED) {
+                return Ownership.takesElement(thread, site, shadow, index) ? null : beginElement(array, index, id);
+            }
+            int visit = thread.visit(site);
+            Stretch stretch = Stretch.ifLong(thread, site, 1);
+            int head = site.accessHead | thread.silence;
+            return stretch != null && stretch.takesElement(site, visit, shadow, array, index, head) ? stretch
+                    : thread.access.lockElement(site, visit, shadow, array, index);
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+            return null;
+        }
+    }
+
+    @ForceInline
+    private static Object sharedField(ProgramThread thread, Site site, Shadow shadow) {
+        Field field = site.field;
+        int visit = thread.visit(site);
+        Stretch stretch = field.isVolatile ? null : Stretch.ifLong(thread, site, 1);
+        if (stretch != null && stretch.takesField(site, visit, shadow)) {
+            return stretch;
+        }
+        return thread.access.lockField(site, visit, shadow, field.isStatic ? field.declaring.type() : null, field);
     }
 
     /** Whether an access to a shared object needs only to be logged: nothing steers the thread, and nothing is open. */
@@ -196,12 +230,12 @@ public final class Access {
         shadow = subject;
         if (site.is(Traits.WRITES)) {
             subject.lock(thread);
-            old = read();
         } else {
             subject.lockToRead(thread);
-            old = 0;
         }
-        if (isUnsteered(thread) && log.isRoutine(site, visit, subject, slot)) {
+        log.announce(head, subject, slot);
+        old = site.is(Traits.WRITES) ? read() : 0;
+        if (isUnsteered(thread) && log.isRoutine(head, site, visit, subject, slot)) {
             draft = log.draft(head, site, visit, subject, name, slot, old);
         }
         return this;
@@ -215,7 +249,9 @@ public final class Access {
     /** The instruction has run. Takes what began it. */
     @DontInline
     public static void end(Object token) {
-        if (token != null) {
+        if (token instanceof Stretch stretch) {
+            stretch.leave();
+        } else if (token != null) {
             ((Access) token).end();
         }
     }
@@ -256,6 +292,8 @@ public final class Access {
     public void abandon() {
         if (siteId != 0) {
             letGo();
+        } else if (thread.stretch != null) {
+            thread.stretch.leave();
         }
     }
 

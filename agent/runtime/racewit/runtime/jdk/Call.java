@@ -102,7 +102,7 @@ public final class Call {
         Site site = Sites.get(id);
         Binding binding = Binding.of(thread, site, receiver);
         if (binding == null || binding.operation == null || binding.operation instanceof ContainerOperation container
-                && container.isDoneAtOnce(thread, site, binding.receiver, receiver, first)) {
+                && container.isDoneAtOnce(thread, site, binding.receiver, receiver, first, number)) {
             return null;
         }
         if (binding.operation instanceof ContainerOperation container) {

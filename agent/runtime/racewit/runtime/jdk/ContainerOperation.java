@@ -1,8 +1,10 @@
 package racewit.runtime.jdk;
 
 import java.util.LinkedHashMap;
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.record.Ownership;
+import racewit.runtime.record.Stretch;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Shadow;
@@ -140,7 +142,7 @@ public final class ContainerOperation implements Operation {
 
     /** Whether the call needs no more than this. The JDK's own plain containers are not traced. */
     @ForceInline
-    boolean isDoneAtOnce(ProgramThread thread, Site site, ClassInfo type, Object receiver, Object key) {
+    boolean isDoneAtOnce(ProgramThread thread, Site site, ClassInfo type, Object receiver, Object key, long number) {
         if (site.is(Traits.SYNCHRONISATION_ONLY)) {
             Model behind = Models.modelOf(Models.behind(receiver));
             return behind == null || !behind.isConcurrentCollection() || Models.passesMonitor(receiver);
@@ -148,17 +150,17 @@ public final class ContainerOperation implements Operation {
         if (givesEntries) {
             Elements.rememberMap(thread, Models.behind(receiver));
         }
-        return thread.passed == null && skips(thread, site, type, receiver, key);
+        return thread.passed == null && skips(thread, site, type, receiver, key, number);
     }
 
     /**
-     * The fast path for a plain container: at a hot site if this thread owns it, and at any step that is no checkpoint
-     * in a replay that is not recorded. Gives whether it was taken.
+     * The fast path for a plain container: at a hot site if this thread owns it or only looks, and at any step that is
+     * no checkpoint in a replay that is not recorded. Gives whether it was taken.
      */
     @ForceInline
-    boolean skips(ProgramThread thread, Site site, ClassInfo type, Object receiver, Object key) {
+    boolean skips(ProgramThread thread, Site site, ClassInfo type, Object receiver, Object key, long number) {
         if (model != Model.CONTAINER || (Agent.neverRecords() ? !thread.isFreeAt(site, 2)
-                : site.credit > 0 || thread.quickNumber == ThreadState.SLOW)) {
+                : site.credit > 0 && site.sharedCredit > 0 || thread.quickNumber == ThreadState.SLOW)) {
             return false;
         }
         Object target = Models.tableOf(type).behind == 0 ? receiver : Models.behind(receiver);
@@ -174,8 +176,13 @@ public final class ContainerOperation implements Operation {
             return true;
         }
         Shadow shadow = Shadows.of(target, info);
-        if (shadow.owner != thread.number) {
-            return false;
+        if (shadow.owner != thread.number || site.credit > 0) {
+            boolean isFolded = shadow.owner == Shadow.SHARED && site.sharedCredit <= 0 && !changes
+                    && !isReordered(target) && folds(thread, site, thread.logical.visits.at(site.place) + 1, shadow,
+                            partOf(type, receiver, target, key, number), thread.flagsAt(site),
+                            shadow.containerName(info));
+            thread.visit(site, isFolded ? 2 : 0);
+            return isFolded;
         }
         int visit = thread.visitTwice(site);
         Ownership.remember(thread, site, visit, shadow, ~thread.flagsAt(site), changes && !sets || isReordered(target));
@@ -323,11 +330,16 @@ public final class ContainerOperation implements Operation {
         if (!Agent.recording || Ownership.skip(call.thread, call.site, visit, call.shadow, ~flags, writes && !sets)) {
             return false;
         }
+        call.slot = partOf(call.binding.receiver, call.receiver, call.state == Model.CONTAINER ? call.base : null,
+                call.first, call.number);
+        if (!writes && call.state == Model.CONTAINER && call.shadow.owner == Shadow.SHARED
+                && folds(call.thread, call.site, visit, call.shadow, call.slot, flags | call.lateness(), call.name)) {
+            return false;
+        }
         // Racing calls must take effect in the order of their records, or a replay would give them other results.
         boolean held = (isConcurrent(call) || call.state == Model.CONTAINER) && !call.calledBack;
         call.lock();
         int head = (writes ? Records.MUTATE : Records.QUERY) | flags | call.lateness();
-        call.slot = partOf(call);
         call.thread.log.access(head, call.site, visit, call.shadow, call.name, call.slot, 0, 0);
         if (!held) {
             call.unlock();
@@ -335,14 +347,21 @@ public final class ContainerOperation implements Operation {
         return true;
     }
 
-    private long partOf(Call call) {
-        boolean hasElements = call.receiver instanceof java.util.Map || call.receiver instanceof java.util.List
-                || model == Model.ENTRY;
-        if (reach == Reach.ELEMENT && hasElements && call.state == Model.CONTAINER) {
-            return Elements.of(call);
+    /** Whether a look at a shared container has gone into the thread's footprint. */
+    @DontInline
+    private static boolean folds(ProgramThread thread, Site site, int visit, Shadow shadow, long part, int flags,
+            int name) {
+        Stretch stretch = Stretch.ifLong(thread, site, 1);
+        return stretch != null && stretch.takesQuery(site, visit, shadow, part, flags, name);
+    }
+
+    /** The container behind the receiver is null unless it is a plain one. */
+    private long partOf(ClassInfo type, Object receiver, Object container, Object key, long number) {
+        if (reach == Reach.ELEMENT && container != null
+                && (receiver instanceof java.util.Map || receiver instanceof java.util.List || model == Model.ENTRY)) {
+            return Elements.of(type, receiver, container, key, number);
         }
-        return reach == Reach.STRUCTURE
-                || Models.tableOf(call.binding.receiver).isOverKeys ? Parts.STRUCTURE : Parts.WHOLE;
+        return reach == Reach.STRUCTURE || Models.tableOf(type).isOverKeys ? Parts.STRUCTURE : Parts.WHOLE;
     }
 
     private boolean onlyReplaced(Call call, Object result) {

@@ -26,16 +26,15 @@ final class Elements {
     }
 
     /** Gives {@link Parts#WHOLE} if that cannot be told. */
-    static long of(Call call) {
-        if (call.receiver instanceof List) {
-            Binding.Table table = Models.tableOf(call.binding.receiver);
-            boolean isNear = call.receiver == call.base
-                    || Memory.UNSAFE.getReference(call.receiver, table.behind) == call.base;
-            long start = table.start == 0 ? 0 : Memory.UNSAFE.getInt(call.receiver, table.start);
-            return isNear && call.number >= 0 ? FIRST + start + call.number : Parts.WHOLE;
+    static long of(ClassInfo type, Object receiver, Object container, Object argument, long index) {
+        if (receiver instanceof List) {
+            Binding.Table table = Models.tableOf(type);
+            boolean isNear = receiver == container || Memory.UNSAFE.getReference(receiver, table.behind) == container;
+            long start = table.start == 0 ? 0 : Memory.UNSAFE.getInt(receiver, table.start);
+            return isNear && index >= 0 ? FIRST + start + index : Parts.WHOLE;
         }
-        Object key = call.receiver instanceof Map ? call.first : link(call.receiver, "key");
-        if (call.base instanceof IdentityHashMap) {
+        Object key = receiver instanceof Map ? argument : link(receiver, "key");
+        if (container instanceof IdentityHashMap) {
             return Parts.WHOLE;
         } else if (key instanceof String text) {
             return FIRST + (MapOperation.spread(text) << Integer.SIZE | text.hashCode() & 0xffff_ffffL);

@@ -7,13 +7,14 @@ import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Site;
 import racewit.runtime.vm.Channels;
 import racewit.runtime.vm.Flags;
+import racewit.runtime.vm.LockSlots;
 import racewit.runtime.vm.Records;
 import racewit.runtime.vm.Traits;
 
 /** The locks of {@code java.util.concurrent}. */
 final class LockOperation implements Operation {
     /** Tells the lock from the monitor of the same object. */
-    static final long SLOT = 1;
+    static final long SLOT = LockSlots.SYNCHRONIZER;
 
     private enum Kind { LOCK, TRY, TRY_TIMED, UNLOCK, UNLOCK_BY_STAMP, CONVERT, OPTIMISTIC, PEEK }
 

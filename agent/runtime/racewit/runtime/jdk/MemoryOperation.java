@@ -162,6 +162,7 @@ final class MemoryOperation implements Operation {
     public void before(Call call) {
         if (Agent.recording) {
             call.lock();
+            call.thread.log.announce(kind == Kind.READ ? Records.READ : Records.WRITE, call.shadow, call.slot);
             call.old = kind == Kind.READ ? 0 : read(call);
         }
     }

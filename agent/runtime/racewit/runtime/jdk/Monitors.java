@@ -11,13 +11,14 @@ import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.IdentityList;
+import racewit.runtime.vm.LockSlots;
 import racewit.runtime.vm.Records;
 import racewit.runtime.vm.Traits;
 
 /** One thread's entries to monitors and exits from them. */
 public final class Monitors {
     /** The slot of an object's monitor, as against other locks that the object stands for. */
-    static final long SLOT = 0;
+    static final long SLOT = LockSlots.MONITOR;
 
     private final ProgramThread thread;
     /** The synchronized methods that are running, innermost last. Null is a monitor that a model stands for. */

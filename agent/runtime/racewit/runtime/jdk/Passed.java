@@ -91,7 +91,7 @@ public final class Passed {
             return;
         }
         endLatest();
-        if (!operation.skips(thread, site, binding.receiver, container, null)) {
+        if (!operation.skips(thread, site, binding.receiver, container, null, 0)) {
             latest = new Call(thread, site, operation.forArgument(binding, site), container, null, null, 0).open();
         }
     }

@@ -3,6 +3,7 @@ package racewit.runtime.jdk;
 import java.lang.reflect.Array;
 import racewit.runtime.record.Log;
 import racewit.runtime.record.Ownership;
+import racewit.runtime.record.Stretch;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
@@ -15,8 +16,6 @@ import racewit.runtime.vm.Records;
 
 /** {@code System.arraycopy} and the methods of {@code Arrays}: a range that is read, and one that is written. */
 public final class RangeOperation implements Operation {
-    /** Of a longer range, so many elements at each end are logged, and one record stands for the middle. */
-    private static final int MAX_ELEMENTS = 2048;
     /** On an array that one thread owns, a longer range is summarised even where the site is not hot. */
     private static final int MAX_OWNED_ELEMENTS = 256;
 
@@ -140,16 +139,16 @@ public final class RangeOperation implements Operation {
             }
             call.site.credit -= shadow.owner == thread.number ? to - from : 0;
             ClassInfo info = ClassInfo.of(array.getClass());
-            int flags = thread.flagsAt(call.site) | call.lateness();
+            int head = kind | thread.flagsAt(call.site) | call.lateness();
+            Stretch stretch = shadow.owner == Shadow.SHARED ? Stretch.ifLong(thread, call.site, to - from) : null;
+            int left = stretch == null ? from : stretch.takeRange(call.site, visit, shadow, array, from, to, head);
+            if (left == to) {
+                return;
+            }
             shadow.lock(thread);
-            for (int index = from; index < to; index++) {
-                if (index == from + MAX_ELEMENTS && index < to - MAX_ELEMENTS && Agent.summarising) {
-                    thread.log.now().add((writes ? Records.WRITE_RANGE : Records.READ_RANGE) | flags, call.site, visit,
-                            shadow.id, info.nameId(), index, to - MAX_ELEMENTS, 0);
-                    index = to - MAX_ELEMENTS;
-                }
+            for (int index = left; index < to; index++) {
                 long value = info.readElement(array, index);
-                thread.log.access(kind | flags, call.site, visit, shadow, info.nameId(), index, value, Log.UNKNOWN);
+                thread.log.access(head, call.site, visit, shadow, info.nameId(), index, value, Log.UNKNOWN);
             }
             shadow.unlock(thread);
         }

@@ -17,14 +17,14 @@ import racewit.runtime.vm.IdentityList;
  * A counted loop over arrays, whose accesses are accounted for all at once. Nothing can stop it: every index has been
  * checked, and the agent's {@code loops} rule out the rest.
  *
- * <p>If the thread owns all the arrays, the accesses are counted and remembered before the loop begins. If not, the
- * arrays stay locked while it runs, and the accesses are logged afterwards, with the values that the arrays then hold.
+ * <p>The accesses are counted before the loop begins. Those to an array that the thread owns are remembered there, and
+ * the others are runs in its {@link Stretch}.
  */
 public final class ArrayLoop {
     /** A shorter loop is quicker with its own hooks. */
     private static final int MIN_TRIPS = 8;
-    /** A longer one would keep other threads from its arrays for too long. */
-    private static final int MAX_LOCKED_TRIPS = 1 << 16;
+    /** The thread's count of unlogged accesses must have room for a loop's. */
+    private static final int MAX_TRIPS = 1 << 26;
 
     /** Set where every access must have its own hook. */
     public static boolean isOff;
@@ -32,15 +32,13 @@ public final class ArrayLoop {
     private final LoggedThread thread;
     /** The first {@link #count} are the loop's accesses, in their order. */
     private final IdentityList<LoopAccess> accesses = new IdentityList<>();
-    private final ArrayLoopLog log;
     private int count;
     private int trips;
-    /** Whether it has locked its arrays, and is yet to be logged. */
-    private boolean isOpen;
+    /** Null unless it has an access to a shared array. */
+    private Stretch stretch;
 
     private ArrayLoop(LoggedThread thread) {
         this.thread = thread;
-        log = new ArrayLoopLog(thread, accesses);
     }
 
     /** Null if the loop is not worth it, or if its counter would wrap around. */
@@ -54,7 +52,7 @@ public final class ArrayLoop {
         }
         long trips = step == 1 ? distance : (distance + step - 1) / step;
         long end = first + trips * stride;
-        return end == (int) end && trips == (int) trips ? of((LoggedThread) ThreadState.visible(), (int) trips) : null;
+        return end == (int) end && trips <= MAX_TRIPS ? of((LoggedThread) ThreadState.visible(), (int) trips) : null;
     }
 
     @DontInline
@@ -67,7 +65,8 @@ public final class ArrayLoop {
         } catch (OutOfMemoryError exhausted) {
             return null;
         }
-        thread.arrayLoop.close();
+        thread.arrayLoop.end();
+        thread.arrayLoop.count = 0;
         thread.arrayLoop.trips = trips;
         return thread.arrayLoop;
     }
@@ -83,25 +82,29 @@ public final class ArrayLoop {
         }
         try {
             Shadows.Entry entry = Agent.neverRecords() ? null : thread.entryOfArray(array, id);
-            if (entry == null ? !thread.isFreeAt(site, trips) : !admits(site, entry.shadow)) {
+            boolean isShared = entry != null && entry.shadow.owner == Shadow.SHARED;
+            if (entry == null ? !thread.isFreeAt(site, trips) : isShared ? !shares(site) : !owns(site, entry.shadow)) {
                 return false;
             }
             if (count == accesses.size()) {
                 accesses.add(new LoopAccess());
             }
-            accesses.get(count++).set(site, entry, (int) last, stride);
+            accesses.get(count++).set(site, entry, isShared, first, stride);
             return true;
         } catch (OutOfMemoryError exhausted) {
             return false;
         }
     }
 
-    /** A site that is warming up, or that has a stack to take, does that at its own instruction. */
+    /** A site that is warming up does that at its own instruction. */
     @ForceInline
-    private boolean admits(Site site, Shadow shadow) {
-        if (shadow.owner == Shadow.SHARED) {
-            return !site.stacks.covers(thread.logical.visits.at(site.place), shadow, thread);
-        }
+    private boolean shares(Site site) {
+        stretch = site.sharedCredit > 0 ? null : Stretch.ifLong(thread, site, trips);
+        return stretch != null;
+    }
+
+    @ForceInline
+    private boolean owns(Site site, Shadow shadow) {
         if (shadow.owner == 0) {
             shadow.touch(thread, null);
         }
@@ -116,10 +119,8 @@ public final class ArrayLoop {
     @DontInline
     public ArrayLoop commit() {
         try {
-            for (int i = 0; i < count; i++) {
-                if (accesses.get(i).shadow != null && accesses.get(i).shadow.owner != thread.number) {
-                    return open() ? this : null;
-                }
+            if (stretch != null && !entersStretch()) {
+                return null;
             }
             rememberAll();
         } catch (OutOfMemoryError exhausted) {
@@ -128,14 +129,30 @@ public final class ArrayLoop {
         return this;
     }
 
+    @DontInline
+    private boolean entersStretch() {
+        boolean fits = Agent.recording && stretch.opens(count);
+        for (int i = 0; i < count && fits; i++) {
+            LoopAccess access = accesses.get(i);
+            fits = !access.isShared
+                    || stretch.hasRun(access.site, access.shadow, access.first, access.stride, trips, access.head)
+                    || stretch.claimsRun(access.shadow, access.array(), access.first, access.stride, trips, access.head);
+        }
+        return fits && stretch.enters();
+    }
+
     @ForceInline
     private void rememberAll() {
         Ownership.leaveOut(thread, (long) count * (trips - 1));
         for (int i = 0; i < count; i++) {
             LoopAccess access = accesses.get(i);
             int visit = thread.visit(access.site, trips);
-            if (access.shadow != null) {
-                Ownership.remember(thread, access.site, visit, access.shadow, access.last, access.writes);
+            if (access.isShared) {
+                stretch.addRun(access.site, visit, access.shadow, access.name, access.first, access.stride, trips,
+                        count, access.head | thread.silence);
+            } else if (access.shadow != null) {
+                int last = access.first + access.stride * (trips - 1);
+                Ownership.remember(thread, access.site, visit, access.shadow, last, access.writes);
                 LoopTrail trail = access.shadow.extras().trail(access.writes);
                 trail.progress = thread.progress;
                 trail.stride = access.stride;
@@ -145,49 +162,11 @@ public final class ArrayLoop {
         }
     }
 
-    /** Locks the arrays, if they are free, and if the loop overwrites nothing that it reads or writes. */
-    @DontInline
-    private boolean open() {
-        isOpen = true;
-        boolean fits = trips <= MAX_LOCKED_TRIPS && Agent.recording;
-        for (int i = 0; i < count && fits; i++) {
-            LoopAccess access = accesses.get(i);
-            for (int j = 0; j < count && access.writes; j++) {
-                fits &= j == i ? access.stride != 0 : accesses.get(j).shadow != access.shadow;
-            }
-            access.hold(thread);
-            fits = fits && access.shadow.tryLock(thread);
-        }
-        if (!fits) {
-            close();
-        }
-        return fits;
-    }
-
     /** The code after a loop has been reached, by whatever way. */
     public void end() {
-        if (isOpen) {
-            logAll();
+        if (stretch != null) {
+            stretch.leave();
+            stretch = null;
         }
-    }
-
-    @DontInline
-    private void logAll() {
-        try {
-            log.add(count, trips);
-        } catch (OutOfMemoryError | StackOverflowError exhausted) {
-            Agent.giveUp();
-        } finally {
-            close();
-        }
-    }
-
-    private void close() {
-        for (int i = 0; i < count && isOpen; i++) {
-            accesses.get(i).shadow.unlock(thread);
-            accesses.get(i).array = null;
-        }
-        isOpen = false;
-        count = 0;
     }
 }

@@ -9,6 +9,7 @@ import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Buffer;
+import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.NoteFields;
@@ -21,13 +22,11 @@ import racewit.runtime.vm.Traits;
 public final class Log {
     /** What a write replaced, where that is not known. It must equal nothing that is read. */
     public static final long UNKNOWN = Long.MIN_VALUE;
-    /** A block of so many values fits in a buffer of the largest size. */
-    static final int MAX_BLOCK_VALUES = 2 * Buffer.MOST_RECORDS;
     private static final long WORD = Long.BYTES;
     private static final long HEADER_BYTES = Buffer.HEADER_WORDS * WORD;
     private static final long RECORD_BYTES = Row.WORDS * WORD;
 
-    private final ThreadState thread;
+    private final LoggedThread thread;
     private final Repeats repeats = new Repeats();
     private long buffer;
     private long cursor;
@@ -37,8 +36,13 @@ public final class Log {
     private long stamp;
     /** Whether the next record needs a new stamp, whatever it is about. */
     private boolean stale;
+    /** How many accesses make a {@link Stretch} long, and how many the present one lacks for that. */
+    private int longStretch = Stretch.SHORTEST;
+    private int untilLong = Stretch.SHORTEST;
+    /** The sum of the ids of the locks that the thread holds. */
+    private long heldLocks;
 
-    Log(ThreadState thread) {
+    Log(LoggedThread thread) {
         this.thread = thread;
     }
 
@@ -82,12 +86,66 @@ public final class Log {
         if (!Agent.recording) {
             return;
         }
+        int kind = head & 0xff;
+        if (synchronises(kind)) {
+            endStretch();
+            heldLocks += kind == Records.ACQUIRE ? object : kind == Records.RELEASE ? -object : 0;
+        }
         getReady();
-        if (head != Records.STACK) {
+        if (kind != Records.STACK) {
             repeats.forget();
         }
         write(head, name, site == null ? 0 : step(site, visit), freshStamp(), object, slot, old);
         complete(value);
+    }
+
+    @ForceInline
+    private static boolean synchronises(int kind) {
+        return kind != Records.STACK && kind != Records.STAMP && kind != Records.INPUT && kind != Records.START
+                && kind != Records.UNCHANGED && kind != Records.REPLACED;
+    }
+
+    /** Counts so many accesses to shared objects. Gives whether the stretch is still short. */
+    @ForceInline
+    boolean lengthen(int count) {
+        if (untilLong <= 0) {
+            return false;
+        }
+        untilLong -= count;
+        return untilLong > 0;
+    }
+
+    long heldLocks() {
+        return heldLocks;
+    }
+
+    @ForceInline
+    private void endStretch() {
+        if (untilLong <= 0 && thread.stretch != null) {
+            longStretch = thread.stretch.end(longStretch);
+        }
+        untilLong = longStretch;
+    }
+
+    /** Puts what the thread does next after the logged accesses to an object that a read or a write conflicts with. */
+    void follow(Shadow shadow, boolean writes) {
+        if (shadow.writer != thread.number && shadow.writer != 0) {
+            after(shadow.writeStamp);
+        }
+        if (stale || writes && shadow.reader != thread.number && shadow.reader != 0) {
+            now().add(Records.STAMP, null, 0, 0);
+        }
+    }
+
+    /** Comes before an access that will be logged, with its shadow locked. */
+    @ForceInline
+    public void announce(int head, Shadow shadow, long slot) {
+        if (shadow.claims != null) {
+            int kind = head & 0xff;
+            boolean isOnContents = kind == Records.QUERY || kind == Records.MUTATE;
+            Claims.clear(thread, shadow, isOnContents ? Claims.CONTENTS : slot,
+                    kind != Records.READ && kind != Records.QUERY);
+        }
     }
 
     @ForceInline
@@ -114,9 +172,7 @@ public final class Log {
 
     @DontInline
     private void prepare() {
-        if (buffer == 0) {
-            open();
-        }
+        openIfNew();
         endRepeats();
         makeRoom(RECORD_BYTES);
     }
@@ -125,8 +181,16 @@ public final class Log {
     @DontInline
     public void access(int head, Site site, int visit, Shadow shadow, int name, long slot, long value, long old) {
         boolean reads = (head & 0xff) == Records.READ;
-        if (!Agent.recording || reads && repeats.absorbs(site, visit, shadow, slot, value, thread.progress)) {
+        if (!Agent.recording) {
             return;
+        }
+        announce(head, shadow, slot);
+        if (reads && repeats.absorbs(site, visit, shadow, slot, value, thread.progress)) {
+            return;
+        }
+        // A thread's interrupt flag and permit have negative slots.
+        if ((head & Flags.VOLATILE) != 0 || slot < 0) {
+            endStretch();
         }
         if (!reads) {
             noteWrite(shadow, slot);
@@ -144,8 +208,8 @@ public final class Log {
 
     /** Whether the access at this site needs nothing but its own record, whatever its value turns out to be. */
     @ForceInline
-    public boolean isRoutine(Site site, int visit, Shadow shadow, long slot) {
-        return isReady() && !site.stacks.covers(visit, shadow, thread)
+    public boolean isRoutine(int head, Site site, int visit, Shadow shadow, long slot) {
+        return isReady() && (untilLong > 0 || (head & Flags.VOLATILE) == 0) && !site.stacks.covers(visit, shadow, thread)
                 && !(site.is(Traits.WRITES) ? shadow.isFirstRewrite(slot) : repeats.isLikeLast(site, shadow, slot));
     }
 
@@ -156,6 +220,7 @@ public final class Log {
     @ForceInline
     public long draft(int head, Site site, int visit, Shadow shadow, int name, long slot, long old) {
         write(head, name, step(site, visit), 0, shadow.id, slot, old);
+        untilLong = (head & Flags.VOLATILE) == 0 ? untilLong : longStretch;
         int me = thread.number;
         boolean afterRead = shadow.reader != me & shadow.reader != 0;
         if (shadow.writer != me & shadow.writer != 0) {
@@ -196,39 +261,11 @@ public final class Log {
     }
 
     /** Tells the reader ahead which variables of a shared object are not constant. */
-    void noteWrite(Shadow shadow, long slot) {
+    private void noteWrite(Shadow shadow, long slot) {
         if (shadow.isFirstRewrite(slot)) {
             shadow.noteRewrite(slot);
             note(Records.SHARED, 0, 0, shadow.id, 0, slot, NoteFields.REWRITTEN, 0);
         }
-    }
-
-    /**
-     * Begins a block of so many trips of an {@link ArrayLoop}. Each access is added, and then the block is published.
-     * It keeps the stamp of the trip before it.
-     */
-    void beginBlock(int accesses, int trips) {
-        prepare();
-        repeats.forget();
-        makeRoom(RECORD_BYTES + accesses * (RECORD_BYTES + valueBytes(trips)));
-        write(Records.ARRAY_LOOP, 0, 0, stamp, 0, trips, 0);
-        advance(accesses);
-        thread.progress = (long) (thread.position() + accesses * trips) << 32;
-    }
-
-    /** Takes the visit and the element of the block's first trip. */
-    @DontInline
-    void addToBlock(LoopAccess access, int visit, int index, int trips) {
-        write(access.head, access.type.nameId(), step(access.site, visit), stamp, access.shadow.id, index,
-                access.writes ? UNKNOWN : 0);
-        advance(access.stride);
-        access.type.copyElements(access.array, index, access.stride, trips, cursor);
-        cursor += valueBytes(trips);
-    }
-
-    /** Values are padded to whole records. */
-    private static long valueBytes(int count) {
-        return (count * (long) Long.BYTES + RECORD_BYTES - 1) / RECORD_BYTES * RECORD_BYTES;
     }
 
     private static long lastEpoch() {
@@ -271,9 +308,7 @@ public final class Log {
     @DontInline
     public void note(int head, long step, long position, long object, int name, long slot, long value, long old) {
         if (Agent.recording) {
-            if (buffer == 0) {
-                open();
-            }
+            openIfNew();
             put(head, name, step, position, object, slot, value, old);
         }
     }
@@ -289,6 +324,10 @@ public final class Log {
     }
 
     public void close() {
+        if (thread.stretch != null) {
+            thread.stretch.end(longStretch);
+            thread.stretch.free();
+        }
         if (buffer != 0) {
             Native.closeLog(thread.number);
             buffer = 0;
@@ -304,6 +343,12 @@ public final class Log {
 
     public static long step(Site site, int visit) {
         return (long) site.place << Row.PLACE_SHIFT | visit & 0xffff_ffffL;
+    }
+
+    void openIfNew() {
+        if (buffer == 0) {
+            open();
+        }
     }
 
     @DontInline
@@ -369,7 +414,7 @@ public final class Log {
     }
 
     /** Lets the Rust side see all that has been written. */
-    void publish() {
+    private void publish() {
         Memory.UNSAFE.putLongRelease(null, buffer + Buffer.FILL * WORD, cursor - buffer - HEADER_BYTES);
     }
 }

@@ -8,7 +8,8 @@ import racewit.runtime.state.ThreadState;
 @SuppressWarnings("this-escape")
 public class LoggedThread extends ThreadState {
     public final Log log = new Log(this);
-    /** Null until it first needs one. */
+    /** Each is null until it first needs one. */
+    public Stretch stretch;
     ArrayLoop arrayLoop;
 
     public LoggedThread(Thread thread, LogicalThread logical, boolean unseen) {

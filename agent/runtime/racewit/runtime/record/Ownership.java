@@ -56,6 +56,16 @@ public final class Ownership {
         return true;
     }
 
+    /** Likewise, for a static field. */
+    public static boolean takesStatic(ThreadState thread, Site site, Shadow shadow) {
+        if (site.field.isVolatile || !isQuick(thread, site, shadow)) {
+            return false;
+        }
+        makeRoom(thread, site, shadow);
+        rememberField(thread, site, thread.visit(site), shadow, site.is(Traits.WRITES));
+        return true;
+    }
+
     public static boolean skipsElement(Object array, int index, Site site, boolean writes) {
         if (Agent.neverRecords()) {
             return site != null && onlyCounts(site);

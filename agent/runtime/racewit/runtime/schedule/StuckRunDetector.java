@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import racewit.runtime.record.Log;
 import racewit.runtime.record.LoggedThread;
+import racewit.runtime.record.OpenStretches;
 import racewit.runtime.record.Troubles;
 import racewit.runtime.state.ThreadState;
 import racewit.runtime.state.ThreadTable;
@@ -77,6 +78,7 @@ public final class StuckRunDetector {
                     one.awaitsSignal() ? TroubleKinds.WAITING : TroubleKinds.BLOCKED,
                     one.javaThread.isDaemon() ? 1 : 0, wait, one.stack);
         }
+        OpenStretches.endAll();
         if (Native.reportStuck(isCycle, stuck != null, stacks.toString())) {
             Runtime.getRuntime().halt(Native.stuckStatus());
         }

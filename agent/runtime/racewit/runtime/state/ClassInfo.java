@@ -239,15 +239,4 @@ public final class ClassInfo {
     public long readElement(Object array, long index) {
         return Values.read(array, elementBase + index * elementSize, elementType);
     }
-
-    /** Writes so many elements to native memory, a word each. */
-    public void copyElements(Object array, int first, int stride, int count, long address) {
-        if (stride == 1 && (elementType == 'J' || elementType == 'D')) {
-            Memory.UNSAFE.copyMemory(array, elementBase + first * elementSize, null, address, count * elementSize);
-            return;
-        }
-        for (long i = 0; i < count; i++) {
-            Memory.UNSAFE.putLong(null, address + i * Long.BYTES, readElement(array, first + i * stride));
-        }
-    }
 }

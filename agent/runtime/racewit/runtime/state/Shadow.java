@@ -55,6 +55,9 @@ public final class Shadow extends Owned {
     /** The elements of its last unlogged read and write. */
     public int readIndex;
     public int writeIndex;
+    /** By a slot shifted so far: the claim on it. Null until there is one. */
+    public Claim[] claims;
+    public byte claimShift;
     /** The stamp of the monitor's last release, above the number of the thread; 0 while that is not known. */
     private long released;
     private ShadowExtras extras;
@@ -135,10 +138,6 @@ public final class Shadow extends Owned {
         return 1 << (slot >> NoteFields.PART_SHIFT & (1 << NoteFields.PART_BITS) - 1);
     }
 
-    public boolean isAllRewritten() {
-        return rewritten == Character.MAX_VALUE;
-    }
-
     /** A thread has taken the object's monitor, or the lock that it stands for. */
     public void lockedBy(ThreadState thread) {
         locker = thread.number;
@@ -174,17 +173,6 @@ public final class Shadow extends Owned {
         if (reader == SHARED) {
             reads++;
         }
-    }
-
-    /** Like {@link #lock}, but gives false where that would wait for another holder. */
-    public boolean tryLock(ThreadState thread) {
-        int number = holder;
-        if (number == OPEN) {
-            lock(thread);
-            return true;
-        }
-        reads = 0;
-        return number == thread.number || Memory.UNSAFE.compareAndSetInt(this, HOLDER, 0, thread.number);
     }
 
     public boolean isHeldBy(ThreadState thread) {

@@ -28,8 +28,6 @@ public final class ShadowExtras {
     /** An array's: the trails of the last array loops that read it and wrote it. */
     public LoopTrail readTrail;
     public LoopTrail writeTrail;
-    /** An array's: whether a note says that an array loop has run over it while shared. */
-    public boolean isLoopNoted;
 
     /** What a scheduler keeps of the threads that wait on the object. The object's lock guards it. */
     public Object waiters;

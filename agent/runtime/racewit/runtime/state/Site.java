@@ -13,7 +13,7 @@ import racewit.runtime.vm.Traits;
 
 /** One instrumented instruction of one loaded class. */
 public final class Site {
-    /** How many accesses to owned objects a site logs before it counts as hot. */
+    /** How many accesses a site logs that it could leave out, before it counts as hot. */
     public static final int WARM_UP = 5_000;
 
     @Stable
@@ -38,11 +38,16 @@ public final class Site {
 
     /** How many more accesses to owned objects it logs. Racing updates only blur the limit. */
     public int credit = WARM_UP;
+    /** Likewise, for those to shared objects in long stretches. */
+    public int sharedCredit = WARM_UP;
     /** Whether the scheduler must hear of every visit, by whichever thread. */
     public boolean isWatched;
 
     /** Where the fast path on shared objects finds the shadow: the offset of its field, or 0. */
     public long home;
+    /** For a static field, that shadow itself. */
+    @Stable
+    public Shadow statics;
     /** Likewise, for the fast path on owned objects: 0 until the site is hot, or -1 if it has no such path. */
     @Stable
     public long shadowOffset;
@@ -83,6 +88,7 @@ public final class Site {
         if (Arrays.binarySearch(keys, key) >= 0) {
             isWatched = true;
             credit = Integer.MAX_VALUE;
+            sharedCredit = Integer.MAX_VALUE;
         }
     }
 
@@ -155,6 +161,9 @@ public final class Site {
         long offset = field.isStatic ? 0 : field.declaring.shadowOffset;
         if (home != offset) {
             home = offset;
+        }
+        if (statics == null && field.isStatic) {
+            statics = field.declaring.statics();
         }
         if (shadowOffset == 0 && (offset == 0 || field.isVolatile)) {
             shadowOffset = -1;

@@ -16,6 +16,9 @@ public final class Native {
 
     public static native void closeLog(int thread);
 
+    /** Adds so many bytes of {@link Entry entries} to a thread's log, with their stretch's first stamp and its locks. */
+    public static native void logFootprint(int thread, long address, long bytes, long stamp, long locks);
+
     /** Gives a site's numbers, and fills in its member's texts. {@link Layout} has both. */
     public static native long[] site(int site, String[] texts);
 

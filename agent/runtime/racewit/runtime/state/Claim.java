@@ -1,0 +1,15 @@
+package racewit.runtime.state;
+
+/** Which stretches have a part of an object in their footprints. The shadow's lock guards it. */
+public final class Claim {
+    /** The thread that has claimed it to write, or 0; and the number of that thread's stretch. */
+    public int writer;
+    public long writing;
+    /** Likewise, to read. For several threads, it is {@link Owned#SHARED} and the latest of their stretches. */
+    public int reader;
+    public long reading;
+
+    /** How many accesses are to be logged one by one, since threads have met here; and how many that was at first. */
+    public int rest;
+    public int lastRest;
+}

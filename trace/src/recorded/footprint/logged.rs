@@ -1,0 +1,154 @@
+//! The accesses that were logged one by one, to objects that footprints have too.
+
+use racewit_protocol::entry::BLOCK_BITS;
+use racewit_protocol::note::{OF_OBJECT, TO_REPLACE};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::entry::{CONTENTS, bit_of};
+use super::{Block, bits};
+use crate::recorded::file::TraceFile;
+use crate::recorded::merge::Log;
+use crate::recorded::objects::Objects;
+use crate::recorded::{Record, RecordKind, RecordingError, flag};
+
+/// Accesses that are fewer records apart make one spell.
+const LONGEST_GAP: u64 = 4096;
+/// More spells of one block are taken for one, of no thread in particular.
+const MAX_SPELLS: usize = 32;
+/// More groups of one block are split into single variables, of no thread in particular.
+const MAX_GROUPS: usize = 256;
+const SEVERAL: u32 = u32::MAX;
+
+#[derive(Default)]
+pub(super) struct Logged {
+    blocks: FxHashMap<Block, Accessed>,
+    /// By object: its first thread, if that has left accesses out.
+    pub first_owners: FxHashMap<u64, u32>,
+    /// The JDK objects whose elements are replaced, so that it matters which one a query is about.
+    pub replaced: FxHashSet<u64>,
+}
+
+#[derive(Default)]
+struct Accessed {
+    spells: SmallVec<[Spell; 1]>,
+    groups: SmallVec<[Group; 1]>,
+}
+
+/// A time in which a thread accessed a block, between two stamps.
+#[derive(Clone, Copy)]
+pub(super) struct Spell {
+    thread: u32,
+    pub began: u64,
+    pub ended: u64,
+    /// How many records the thread had logged at the last access.
+    position: u64,
+}
+
+/// The variables of a block that one instruction accessed between two synchronisations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Group {
+    thread: u32,
+    pub writes: bool,
+    pub variables: u64,
+}
+
+impl Logged {
+    pub fn read(file: &TraceFile, objects: &Objects) -> Result<Self, RecordingError> {
+        let replacing = file.notes.iter().filter(|note| note.kind == RecordKind::Asked && note.value == TO_REPLACE);
+        let mut this = Self { replaced: replacing.map(|note| note.object).collect(), ..Self::default() };
+        Log::all(file).into_iter().try_for_each(|log| this.add_log(log, objects))?;
+        Ok(this)
+    }
+
+    /// Those of all threads but one.
+    pub fn spells_of_others(&self, block: Block, thread: u32) -> impl Iterator<Item = &Spell> {
+        self.blocks.get(&block).into_iter().flat_map(|it| &it.spells).filter(move |spell| spell.thread != thread)
+    }
+
+    /// Likewise.
+    pub fn groups_of_others(&self, block: Block, thread: u32) -> impl Iterator<Item = &Group> {
+        self.blocks.get(&block).into_iter().flat_map(|it| &it.groups).filter(move |group| group.thread != thread)
+    }
+
+    fn add_log(&mut self, mut log: Log<'_>, objects: &Objects) -> Result<(), RecordingError> {
+        let is_wanted =
+            |record: &Record| (record.kind.is_access() || is_skipped(record)) && objects.contains(&record.object);
+        let (thread, mut open) = (log.thread, FxHashMap::<(Block, u32, bool), u64>::default());
+        loop {
+            let next = log.take_up_to(|record| is_wanted(record) || !open.is_empty() && synchronises(record))?;
+            if !open.is_empty() && next.as_ref().is_none_or(synchronises) {
+                for ((block, _, writes), variables) in std::mem::take(&mut open) {
+                    self.blocks.entry(block).or_default().add_group(Group { thread, writes, variables });
+                }
+            }
+            let Some(record) = next else { return Ok(()) };
+            if is_wanted(&record) {
+                let (block, variable) = self.add_access(thread, log.taken(), &record);
+                let writes = !matches!(record.kind, RecordKind::Read | RecordKind::Query | RecordKind::SkippedRead);
+                *open.entry((block, record.place, writes)).or_default() |= variable;
+            }
+        }
+    }
+
+    /// Gives the block, and the variable's bit.
+    fn add_access(&mut self, thread: u32, position: u64, record: &Record) -> (Block, u64) {
+        let is_on_contents = matches!(record.kind, RecordKind::Query | RecordKind::Mutate)
+            || is_skipped(record) && record.old & OF_OBJECT != 0;
+        let slot = if is_on_contents { CONTENTS } else { record.slot };
+        let stamp = if is_skipped(record) { 0 } else { record.stamp };
+        if is_skipped(record) {
+            self.first_owners.insert(record.object, thread);
+        }
+        let block = (record.object, slot >> BLOCK_BITS);
+        self.blocks.entry(block).or_default().add_spell(Spell { thread, began: stamp, ended: stamp, position });
+        (block, bit_of(slot))
+    }
+}
+
+impl Accessed {
+    fn add_spell(&mut self, spell: Spell) {
+        let goes_on = |last: &Spell| last.thread == spell.thread && spell.position - last.position < LONGEST_GAP;
+        match self.spells.as_mut_slice() {
+            [.., last] if last.thread == SEVERAL || goes_on(last) => *last = last.and(spell),
+            all if all.len() == MAX_SPELLS => self.spells = [all.iter().fold(spell, |all, &one| all.and(one))].into(),
+            _ => self.spells.push(spell),
+        }
+    }
+
+    fn add_group(&mut self, group: Group) {
+        let is_split = |single: &Group| single.thread == SEVERAL && single.writes == group.writes;
+        let split = self.groups.iter().filter(|it| is_split(it)).fold(0, |all, single| all | single.variables);
+        if group.variables & !split != 0 && !self.groups.contains(&group) {
+            self.groups.push(group);
+        }
+        if self.groups.len() > MAX_GROUPS {
+            let singles = |writes: bool| {
+                let all = self.groups.iter().filter(|it| it.writes == writes).fold(0, |all, it| all | it.variables);
+                bits(all).map(move |variable| Group { thread: SEVERAL, writes, variables: 1 << variable })
+            };
+            self.groups = singles(false).chain(singles(true)).collect();
+        }
+    }
+}
+
+impl Spell {
+    fn and(self, later: Self) -> Self {
+        Self {
+            thread: if self.thread == later.thread { self.thread } else { SEVERAL },
+            began: self.began.min(later.began),
+            ended: self.ended.max(later.ended),
+            position: later.position,
+        }
+    }
+}
+
+fn is_skipped(record: &Record) -> bool {
+    matches!(record.kind, RecordKind::SkippedRead | RecordKind::SkippedWrite)
+}
+
+fn synchronises(record: &Record) -> bool {
+    use RecordKind::*;
+    !(record.kind.is_access() || is_skipped(record) || matches!(record.kind, Stack | Stamp | Input))
+        || record.has(flag::VOLATILE)
+}
