@@ -8,7 +8,7 @@ use racewit_protocol::name::RUNTIME;
 use racewit_protocol::{exit, layout};
 use racewit_trace::junit::is_framework;
 use racewit_trace::launch::Stand;
-use racewit_trace::recorded::{Frame, is_jdk};
+use racewit_trace::recorded::{Frame, Stretch, is_jdk};
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
@@ -36,10 +36,12 @@ natives! {
         session.recorder.close_log(thread);
         None
     }
-    LOG_FOOTPRINT => |_, session, thread: u32, address: i64, bytes: i64, stamp: i64, locks: i64| -> () {
+    LOG_FOOTPRINT => |_, session, thread: u32, address: i64, bytes: i64, stamp: i64, locks: i64,
+        step: i64, progress: i64| -> () {
         // SAFETY: `Stretch.close` has so many bytes at this address, and holds the lock that moves and frees them.
         let words = unsafe { std::slice::from_raw_parts(address as *const AtomicU64, bytes as usize / size_of::<u64>()) };
-        session.recorder.log_footprint(thread, words, stamp as u64, locks as u64);
+        let stretch = Stretch::new(stamp as u64, session.recorder.now(), locks as u64, [step, progress]);
+        session.recorder.log_footprint(thread, stretch, words);
         None
     }
     SITE => |env, session, id: u32, texts: Object| -> Object {

@@ -121,9 +121,12 @@ impl Recorder {
         self.stream.logs.flush(thread, |chunk| self.send(chunk))
     }
 
-    /// Takes the entries of a stretch that began at a stamp, and ends now.
-    pub fn log_footprint(&self, thread: u32, entries: &[AtomicU64], began: u64, locks: u64) {
-        let stretch = Stretch { began, ended: self.stream.clock.0[0].load(Ordering::SeqCst), locks };
+    /// The latest stamp.
+    pub fn now(&self) -> u64 {
+        self.stream.clock.0[0].load(Ordering::SeqCst)
+    }
+
+    pub fn log_footprint(&self, thread: u32, stretch: Stretch, entries: &[AtomicU64]) {
         for piece in stretch.pack(entries) {
             self.stream.logs.add_footprint(thread, &piece, |chunk| self.send(chunk));
         }
@@ -142,7 +145,7 @@ impl Recorder {
     /// Returns when all that has been logged so far is in the file. Gives the stamp that the file then reaches,
     /// unless recording has stopped.
     pub fn sync(&self) -> u64 {
-        let stamp = self.stream.clock.0[0].load(Ordering::SeqCst);
+        let stamp = self.now();
         self.stream.close_epoch(false);
         self.stream.writer.iter().for_each(Writer::sync);
         stamp

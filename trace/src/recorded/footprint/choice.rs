@@ -35,7 +35,7 @@ struct Choice {
     histories: FxHashMap<Block, History>,
     /// The conflicts of the stretch in hand that have a variable: the place and the name, and the other's place and
     /// stretch.
-    settled: FxHashSet<(u32, u32, u32, u64)>,
+    settled: FxHashSet<(u32, u32, (u32, u64))>,
     /// The objects that threads have taken over from their first owners.
     taken_over: FxHashSet<(u64, u32)>,
 }
@@ -59,34 +59,31 @@ impl Choice {
         let history = self.histories.entry(block).or_default();
         let earliest = |among: u64| {
             let first = |variable: u32| entry.accesses(number << BLOCK_BITS | i64::from(variable)).first;
-            let earliest = bits(among).min_by_key(|&variable| {
-                let step = first(variable);
-                (step.position, step.accesses)
-            });
+            let earliest = bits(among).min_by_key(|&variable| first(variable).progress());
             earliest.map_or(0, |variable| 1 << variable)
         };
-        if variables & !history.chosen != 0 {
-            for group in logged.groups_of_others(block, thread).filter(|group| writes || group.writes) {
-                if group.variables & variables & history.chosen == 0 {
-                    history.chosen |= earliest(group.variables & variables);
-                }
+        // A conflict that has no name needs a variable in each block.
+        let mut settle = |chosen: &mut u64, common: u64, other: Option<(u32, u64)>| {
+            if common != 0
+                && other.is_none_or(|other| self.settled.insert((entry.place, entry.name, other)))
+                && common & *chosen == 0
+            {
+                *chosen |= earliest(common);
             }
+        };
+        for group in logged.groups_of_others(block, thread).filter(|group| writes || group.writes) {
+            let name = group.stretch.map(|stretch| (group.place, stretch));
+            settle(&mut history.chosen, group.variables & variables, name);
+        }
+        for other in history.writes.iter().chain(history.reads.iter().filter(|_| writes)) {
+            let common = if other.thread == thread { 0 } else { other.variables & variables };
+            settle(&mut history.chosen, common, Some((other.place, other.stretch)));
         }
         if variables & history.chosen == 0
             && logged.first_owners.get(&entry.object).is_some_and(|&owner| owner != thread)
             && self.taken_over.insert((entry.object, thread))
         {
             history.chosen |= earliest(variables);
-        }
-        for other in history.writes.iter().chain(history.reads.iter().filter(|_| writes)) {
-            let common = other.variables & variables;
-            if other.thread != thread
-                && common != 0
-                && common & history.chosen == 0
-                && self.settled.insert((entry.place, entry.name, other.place, other.stretch))
-            {
-                history.chosen |= earliest(common);
-            }
         }
         history
             .add(Use { thread, place: entry.place, locks: stretch.locks, stretch: stretch.began, variables }, writes);

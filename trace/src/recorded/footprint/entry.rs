@@ -36,7 +36,7 @@ enum Shape<'a> {
 }
 
 /// When a thread made an access.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Step {
     pub visit: u32,
     /// How many records it had logged, and how many accesses it had left out since.
@@ -45,10 +45,19 @@ pub(super) struct Step {
 }
 
 /// An entry's accesses to one variable.
+#[derive(Clone, Copy)]
 pub(super) struct Accesses {
     pub first: Step,
-    /// If there were more: one that none of them follows, and whether it is one of them.
-    pub last: Option<(Step, bool)>,
+    pub last: Last,
+}
+
+/// What is known of the last of them.
+#[derive(Clone, Copy)]
+pub(super) enum Last {
+    First,
+    Known(Step),
+    /// It is no later than this step, at this place.
+    By(u32, Step),
 }
 
 impl<'a> Entry<'a> {
@@ -57,10 +66,7 @@ impl<'a> Entry<'a> {
         let head = words.get(HEAD)?.load(Ordering::Relaxed);
         let own = words.split_off(..LAST + (1 + usize::from((head >> CELLS_SHIFT) as u16)) * CELL_WORDS)?;
         let word = |number: usize| own[number].load(Ordering::Relaxed);
-        let cell = |number: usize| {
-            let (step, progress) = (word(LAST + number * CELL_WORDS), word(LAST + number * CELL_WORDS + 1));
-            Step { visit: step as u32, position: (progress >> 32) as u32, accesses: progress as u32 }
-        };
+        let cell = |number: usize| Step::new(word(LAST + number * CELL_WORDS), word(LAST + number * CELL_WORDS + 1));
         let (last, touched) = (cell(0), word(TOUCHED));
         let shape = match word(COUNT) as u32 {
             0 => {
@@ -130,7 +136,11 @@ impl<'a> Entry<'a> {
                     let Ok((difference, rest)) = postcard::take_from_bytes(firsts) else { break };
                     (first, firsts) = (first.plus(difference), rest);
                 }
-                let last = (again & bit_of(distance) != 0).then_some((self.last, i64::from(last_variable) == distance));
+                let last = match (again & bit_of(distance) != 0, i64::from(last_variable) == distance) {
+                    (false, _) => Last::First,
+                    (_, true) => Last::Known(self.last),
+                    _ => Last::By(self.place, self.last),
+                };
                 Accesses { first, last }
             }
             Shape::Run { count, stride, pace, first_end } => {
@@ -143,13 +153,22 @@ impl<'a> Entry<'a> {
                 };
                 let (first, last) =
                     (back(first_end, later_trips), back(self.last, later_trips * stride.unsigned_abs().min(1)));
-                Accesses { first, last: (last != first).then_some((last, true)) }
+                Accesses { first, last: if last == first { Last::First } else { Last::Known(last) } }
             }
         }
     }
 }
 
 impl Step {
+    pub fn new(step: u64, progress: u64) -> Self {
+        Self { visit: step as u32, position: (progress >> 32) as u32, accesses: progress as u32 }
+    }
+
+    /// Orders the steps of one thread.
+    pub fn progress(self) -> (u32, u32) {
+        (self.position, self.accesses)
+    }
+
     fn since(self, other: Self) -> [i32; 3] {
         let pairs = [(self.visit, other.visit), (self.position, other.position), (self.accesses, other.accesses)];
         pairs.map(|(own, other)| own.wrapping_sub(other).cast_signed())

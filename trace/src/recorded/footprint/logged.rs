@@ -23,6 +23,7 @@ const SEVERAL: u32 = u32::MAX;
 #[derive(Default)]
 pub(super) struct Logged {
     blocks: FxHashMap<Block, Accessed>,
+    stretches: u64,
     /// By object: its first thread, if that has left accesses out.
     pub first_owners: FxHashMap<u64, u32>,
     /// The JDK objects whose elements are replaced, so that it matters which one a query is about.
@@ -41,14 +42,18 @@ pub(super) struct Spell {
     thread: u32,
     pub began: u64,
     pub ended: u64,
+    pub writes: bool,
     /// How many records the thread had logged at the last access.
     position: u64,
 }
 
 /// The variables of a block that one instruction accessed between two synchronisations.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) struct Group {
     thread: u32,
+    pub place: u32,
+    /// A number that no stamp is, unless the same happened in several stretches.
+    pub stretch: Option<u64>,
     pub writes: bool,
     pub variables: u64,
 }
@@ -78,21 +83,29 @@ impl Logged {
         loop {
             let next = log.take_up_to(|record| is_wanted(record) || !open.is_empty() && synchronises(record))?;
             if !open.is_empty() && next.as_ref().is_none_or(synchronises) {
-                for ((block, _, writes), variables) in std::mem::take(&mut open) {
-                    self.blocks.entry(block).or_default().add_group(Group { thread, writes, variables });
+                self.stretches += 1;
+                let stretch = Some(u64::MAX - self.stretches);
+                for ((block, place, writes), variables) in std::mem::take(&mut open) {
+                    self.blocks.entry(block).or_default().add_group(Group {
+                        thread,
+                        place,
+                        stretch,
+                        writes,
+                        variables,
+                    });
                 }
             }
             let Some(record) = next else { return Ok(()) };
             if is_wanted(&record) {
-                let (block, variable) = self.add_access(thread, log.taken(), &record);
                 let writes = !matches!(record.kind, RecordKind::Read | RecordKind::Query | RecordKind::SkippedRead);
+                let (block, variable) = self.add_access(thread, log.taken(), &record, writes);
                 *open.entry((block, record.place, writes)).or_default() |= variable;
             }
         }
     }
 
     /// Gives the block, and the variable's bit.
-    fn add_access(&mut self, thread: u32, position: u64, record: &Record) -> (Block, u64) {
+    fn add_access(&mut self, thread: u32, position: u64, record: &Record, writes: bool) -> (Block, u64) {
         let is_on_contents = matches!(record.kind, RecordKind::Query | RecordKind::Mutate)
             || is_skipped(record) && record.old & OF_OBJECT != 0;
         let slot = if is_on_contents { CONTENTS } else { record.slot };
@@ -101,7 +114,7 @@ impl Logged {
             self.first_owners.insert(record.object, thread);
         }
         let block = (record.object, slot >> BLOCK_BITS);
-        self.blocks.entry(block).or_default().add_spell(Spell { thread, began: stamp, ended: stamp, position });
+        self.blocks.entry(block).or_default().add_spell(Spell { thread, began: stamp, ended: stamp, writes, position });
         (block, bit_of(slot))
     }
 }
@@ -119,13 +132,22 @@ impl Accessed {
     fn add_group(&mut self, group: Group) {
         let is_split = |single: &Group| single.thread == SEVERAL && single.writes == group.writes;
         let split = self.groups.iter().filter(|it| is_split(it)).fold(0, |all, single| all | single.variables);
-        if group.variables & !split != 0 && !self.groups.contains(&group) {
-            self.groups.push(group);
+        let key = |it: &Group| (it.thread, it.place, it.writes, it.variables);
+        match self.groups.iter_mut().find(|known| key(known) == key(&group)) {
+            Some(known) => known.stretch = None,
+            None if group.variables & !split != 0 => self.groups.push(group),
+            None => {}
         }
         if self.groups.len() > MAX_GROUPS {
             let singles = |writes: bool| {
                 let all = self.groups.iter().filter(|it| it.writes == writes).fold(0, |all, it| all | it.variables);
-                bits(all).map(move |variable| Group { thread: SEVERAL, writes, variables: 1 << variable })
+                bits(all).map(move |variable| Group {
+                    thread: SEVERAL,
+                    place: 0,
+                    stretch: None,
+                    writes,
+                    variables: 1 << variable,
+                })
             };
             self.groups = singles(false).chain(singles(true)).collect();
         }
@@ -138,6 +160,7 @@ impl Spell {
             thread: if self.thread == later.thread { self.thread } else { SEVERAL },
             began: self.began.min(later.began),
             ended: self.ended.max(later.ended),
+            writes: self.writes || later.writes,
             position: later.position,
         }
     }

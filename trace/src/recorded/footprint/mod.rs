@@ -11,12 +11,13 @@ mod notes;
 
 use std::sync::atomic::AtomicU64;
 
+use racewit_protocol::row::PLACE_SHIFT;
 use serde::{Deserialize, Serialize};
 
 use super::RecordingError;
 use super::file::TraceFile;
 use super::objects::Objects;
-use entry::Entry;
+use entry::{Entry, Step};
 
 /// A footprint is stored in pieces of about so many bytes.
 const PIECE_BYTES: usize = 1 << 18;
@@ -28,11 +29,13 @@ type Block = (u64, i64);
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Stretch {
     /// A stamp from before its first access, which no other stretch has.
-    pub began: u64,
+    began: u64,
     /// One from after its last.
-    pub ended: u64,
+    ended: u64,
     /// Stands for the locks that the thread holds.
-    pub locks: u64,
+    locks: u64,
+    /// The place and the step of its last read that only repeats one of an entry.
+    last_reread: Option<(u32, Step)>,
 }
 
 struct Piece<'a> {
@@ -42,6 +45,12 @@ struct Piece<'a> {
 }
 
 impl Stretch {
+    /// The last repeated read comes as a row's step, which is 0 if there is none, and its thread's progress.
+    pub fn new(began: u64, ended: u64, locks: u64, [step, progress]: [i64; 2]) -> Self {
+        let last_reread = (step != 0).then(|| ((step >> PLACE_SHIFT) as u32, Step::new(step as u64, progress as u64)));
+        Self { began, ended, locks, last_reread }
+    }
+
     /// Packs the entries of its footprint, as the hooks lay them out.
     pub fn pack(self, mut words: &[AtomicU64]) -> impl Iterator<Item = Vec<u8>> {
         let mut scratch = Vec::new();

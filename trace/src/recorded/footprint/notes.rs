@@ -1,7 +1,7 @@
 //! Makes notes of the footprints' accesses to the chosen variables.
 //!
-//! While a variable stays with one thread, only the first and the last two stretches at each place matter. A stretch
-//! of another thread that has not been met yet may have begun before the very last one's access.
+//! While no other thread conflicts with a thread's accesses to a variable, only the first and the last two stretches at
+//! each place matter. A stretch of another thread that has not been met yet may have begun before the last one's access.
 
 use racewit_protocol::entry::BLOCK_BITS;
 use racewit_protocol::note::{ACCESSES_SHIFT, THREAD_SHIFT};
@@ -9,98 +9,130 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::choice::Chosen;
-use super::entry::{Accesses, Entry, Step};
+use super::entry::{Accesses, Entry, Last, Step};
 use super::logged::Logged;
 use super::{Piece, bits};
 use crate::recorded::{Record, RecordKind, flag};
 
-/// The time for which one thread has had a variable to itself.
+/// A variable's lanes are all ended if it has more.
+const MAX_LANES: usize = 128;
+
 #[derive(Default)]
-struct Turn {
-    thread: u32,
-    /// When its latest stretch began, and by when all stretches so far have ended.
-    latest: u64,
-    ended: u64,
-    /// By when those of other threads have.
-    others_ended: u64,
+struct Variable {
     lanes: SmallVec<[Lane; 1]>,
+    /// The stretches with an access to it that may not have ended yet: the thread, whether it writes, and the end.
+    open: SmallVec<[(u32, bool, u64); 1]>,
 }
 
-/// A thread's accesses to a variable at one place, with the same locks.
+/// A thread's accesses to a variable at one place and with the same locks, with no conflict between them.
 struct Lane {
+    thread: u32,
     /// A note, all but its step.
     note: Record,
     locks: u64,
-    /// The latest, which have no notes yet.
+    /// When its latest stretch began.
+    latest: u64,
+    /// The latest accesses, which have no notes yet.
     held: SmallVec<[Accesses; 2]>,
 }
 
 pub(super) fn of(pieces: &[Piece<'_>], chosen: &Chosen, logged: &Logged) -> postcard::Result<Vec<Record>> {
-    let (mut turns, mut notes) = (FxHashMap::<(u64, i64), Turn>::default(), Vec::new());
+    let (mut variables, mut notes) = (FxHashMap::<(u64, i64), Variable>::default(), Vec::new());
     for piece in pieces {
         piece.visit(|entry| {
-            entry.visit_blocks(|number, variables| {
+            entry.visit_blocks(|number, accessed| {
                 let block = (entry.object, number);
-                for variable in bits(chosen.get(&block).map_or(0, |chosen| chosen & variables)) {
-                    let slot = number << BLOCK_BITS | i64::from(variable);
+                for bit in bits(chosen.get(&block).map_or(0, |chosen| chosen & accessed)) {
+                    let slot = number << BLOCK_BITS | i64::from(bit);
                     let is_by_part = entry.is_query() && logged.replaced.contains(&entry.object);
-                    let turn = turns.entry((entry.object, if is_by_part { entry.start } else { slot })).or_default();
-                    let is_interrupted = !turn.lanes.is_empty()
-                        && (logged.spells_of_others(block, piece.thread))
-                            .any(|spell| spell.began <= piece.stretch.ended && spell.ended >= turn.latest);
-                    turn.go_on(piece, is_interrupted, &mut notes);
-                    turn.add(piece, entry, slot, &mut notes);
+                    let key = (entry.object, if is_by_part { entry.start } else { slot });
+                    let has_logged_conflict = |since: u64| {
+                        let mut spells = logged.spells_of_others(block, piece.thread);
+                        spells.any(|it| {
+                            (it.writes || entry.writes()) && it.began <= piece.stretch.ended && it.ended >= since
+                        })
+                    };
+                    variables.entry(key).or_default().add(piece, entry, slot, has_logged_conflict, &mut notes);
                 }
             })
         })?;
     }
-    turns.values_mut().for_each(|turn| turn.end(&mut notes));
+    variables.values_mut().for_each(|variable| variable.end_lanes(|_| true, &mut notes));
     Ok(notes)
 }
 
-impl Turn {
-    /// Begins another turn, if another thread may have come between.
-    fn go_on(&mut self, &Piece { thread, stretch, .. }: &Piece<'_>, is_interrupted: bool, notes: &mut Vec<Record>) {
-        if thread != self.thread {
-            self.others_ended = self.ended;
-        }
-        if thread != self.thread || is_interrupted || self.others_ended >= self.latest {
-            self.end(notes);
-        }
-        (self.thread, self.latest, self.ended) = (thread, stretch.began, self.ended.max(stretch.ended));
-    }
-
-    fn add(&mut self, piece: &Piece<'_>, entry: &Entry<'_>, slot: i64, notes: &mut Vec<Record>) {
-        let (kind, part) = match (entry.is_query(), entry.writes()) {
-            (true, _) => (RecordKind::FoldedQuery, entry.start),
-            (_, true) => (RecordKind::FoldedWrite, slot),
-            _ => (RecordKind::FoldedRead, slot),
+impl Variable {
+    fn add(
+        &mut self,
+        piece: &Piece<'_>,
+        entry: &Entry<'_>,
+        slot: i64,
+        has_logged_conflict: impl Fn(u64) -> bool,
+        notes: &mut Vec<Record>,
+    ) {
+        let (&Piece { thread, stretch, .. }, writes) = (piece, entry.writes());
+        let (note, accesses) = (note_of(thread, entry, slot), accesses_of(piece, entry, slot));
+        let is_own = |lane: &Lane| {
+            (lane.thread, lane.note.place, lane.note.kind, lane.locks) == (thread, note.place, note.kind, stretch.locks)
         };
-        let (accesses, locks) = (entry.accesses(slot), piece.stretch.locks);
-        let is_own = |lane: &&mut Lane| (lane.note.place, lane.note.kind, lane.locks) == (entry.place, kind, locks);
-        match self.lanes.iter_mut().find(is_own) {
-            Some(Lane { held, .. }) => {
+        let is_crowded = self.lanes.len() >= MAX_LANES;
+        let conflicts = |lane: &Lane| lane.thread != thread && (writes || lane.note.kind == RecordKind::FoldedWrite);
+        self.end_lanes(|lane| is_crowded || conflicts(lane) || is_own(lane) && has_logged_conflict(lane.latest), notes);
+        match self.lanes.iter_mut().find(|lane| is_own(lane)) {
+            Some(Lane { held, latest, .. }) => {
                 held.drain(..held.len().saturating_sub(1));
                 held.push(accesses);
+                *latest = stretch.began;
             }
             None => {
-                let &Entry { object, place, name, flags, .. } = entry;
-                let old = i64::from(piece.thread) << THREAD_SHIFT;
-                let note = Record { kind, flags, place, object, name, slot: part, old, ..Record::default() };
                 add_notes(note, &accesses, notes);
-                self.lanes.push(Lane { note, locks, held: SmallVec::new() });
+                self.lanes.push(Lane {
+                    thread,
+                    note,
+                    locks: stretch.locks,
+                    latest: stretch.began,
+                    held: SmallVec::new(),
+                });
             }
         }
+        self.open.retain(|&mut (other, wrote, ended)| ended >= stretch.began && (other, wrote) != (thread, writes));
+        if self.open.iter().any(|&(other, wrote, _)| other != thread && (wrote || writes)) {
+            self.end_lanes(is_own, notes);
+        }
+        self.open.push((thread, writes, stretch.ended));
     }
 
-    fn end(&mut self, notes: &mut Vec<Record>) {
-        for Lane { note, held, .. } in self.lanes.drain(..) {
-            held.iter().for_each(|accesses| add_notes(note, accesses, notes));
+    fn end_lanes(&mut self, ends: impl Fn(&Lane) -> bool, notes: &mut Vec<Record>) {
+        for lane in self.lanes.iter().filter(|lane| ends(lane)) {
+            lane.held.iter().for_each(|accesses| add_notes(lane.note, accesses, notes));
         }
+        self.lanes.retain(|lane| !ends(lane));
     }
 }
 
-/// A read that may not be the variable's is left out. Such a write gives the variable its value, and never races.
+fn note_of(thread: u32, entry: &Entry<'_>, slot: i64) -> Record {
+    let (kind, slot) = match (entry.is_query(), entry.writes()) {
+        (true, _) => (RecordKind::FoldedQuery, entry.start),
+        (_, true) => (RecordKind::FoldedWrite, slot),
+        _ => (RecordKind::FoldedRead, slot),
+    };
+    let &Entry { object, place, name, flags, .. } = entry;
+    Record { kind, flags, place, object, name, slot, old: i64::from(thread) << THREAD_SHIFT, ..Record::default() }
+}
+
+fn accesses_of(piece: &Piece<'_>, entry: &Entry<'_>, slot: i64) -> Accesses {
+    let accesses = entry.accesses(slot);
+    match (piece.stretch.last_reread, accesses.last) {
+        (Some((place, step)), Last::First)
+            if !entry.writes() && !entry.is_query() && step.progress() > accesses.first.progress() =>
+        {
+            Accesses { last: Last::By(place, step), ..accesses }
+        }
+        _ => accesses,
+    }
+}
+
+/// A step that only bounds the last access stands for it, so that a replay keeps it in order. That one never races.
 fn add_notes(note: Record, accesses: &Accesses, notes: &mut Vec<Record>) {
     let at = |step: Step| Record {
         visit: step.visit,
@@ -110,10 +142,8 @@ fn add_notes(note: Record, accesses: &Accesses, notes: &mut Vec<Record>) {
     };
     notes.push(at(accesses.first));
     match accesses.last {
-        Some((last, true)) => notes.push(at(last)),
-        Some((last, false)) if note.kind == RecordKind::FoldedWrite => {
-            notes.push(Record { flags: note.flags | flag::SILENT, ..at(last) });
-        }
-        _ => {}
+        Last::First => {}
+        Last::Known(last) => notes.push(at(last)),
+        Last::By(place, last) => notes.push(Record { place, flags: note.flags | flag::SILENT, ..at(last) }),
     }
 }

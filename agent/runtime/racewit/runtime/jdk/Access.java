@@ -1,6 +1,5 @@
 package racewit.runtime.jdk;
 
-import java.lang.reflect.Array;
 import jdk.internal.vm.annotation.Contended;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
@@ -18,6 +17,7 @@ import racewit.runtime.state.Sites;
 import racewit.runtime.state.ThreadState;
 import racewit.runtime.state.Values;
 import racewit.runtime.vm.Flags;
+import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Traits;
 
 /** The field or array access that a thread is making. The shadow stays locked until the instruction has run. */
@@ -93,7 +93,7 @@ public final class Access {
                 return beginElement(array, index, id);
             }
             Shadow shadow = thread.entryOfArray(array, id).shadow;
-            if (shadow.owner != Shadow.SHARED) {
+            if (!Ownership.mayBeShared(thread, site, shadow, 1)) {
                 return Ownership.takesElement(thread, site, shadow, index) ? null : beginElement(array, index, id);
             }
             int visit = thread.visit(site);
@@ -130,7 +130,7 @@ public final class Access {
     }
 
     private static boolean hasElement(Object array, int index) {
-        return array != null && index >= 0 && index < Array.getLength(array);
+        return array != null && index >= 0 && index < Memory.lengthOf(array);
     }
 
     @DontInline

@@ -1,6 +1,5 @@
 package racewit.runtime.jdk;
 
-import java.lang.reflect.Array;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Field;
@@ -150,7 +149,7 @@ final class MemoryOperation implements Operation {
     }
 
     private static boolean atElement(Call call, Object array, long index) {
-        if (array == null || !array.getClass().isArray() || index < 0 || index >= Array.getLength(array)) {
+        if (array == null || !array.getClass().isArray() || index < 0 || index >= Memory.lengthOf(array)) {
             return false;
         }
         call.about(array);

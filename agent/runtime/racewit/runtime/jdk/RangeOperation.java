@@ -1,6 +1,5 @@
 package racewit.runtime.jdk;
 
-import java.lang.reflect.Array;
 import racewit.runtime.record.Log;
 import racewit.runtime.record.Ownership;
 import racewit.runtime.record.Stretch;
@@ -12,6 +11,7 @@ import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
+import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Records;
 
 /** {@code System.arraycopy} and the methods of {@code Arrays}: a range that is read, and one that is written. */
@@ -56,7 +56,7 @@ public final class RangeOperation implements Operation {
 
     /** A copy that fails this check touches no element. */
     private static boolean fits(Object array, int from, int length) {
-        return array != null && array.getClass().isArray() && from >= 0 && length <= Array.getLength(array) - from;
+        return array != null && array.getClass().isArray() && from >= 0 && length <= Memory.lengthOf(array) - from;
     }
 
     /** Logs that all of an array is read, as by its clone(). */
@@ -113,7 +113,7 @@ public final class RangeOperation implements Operation {
         Range(Object array, int from, int to) {
             this.array = array;
             this.from = Math.max(from, 0);
-            this.to = array != null && array.getClass().isArray() ? Math.min(to, Array.getLength(array)) : 0;
+            this.to = array != null && array.getClass().isArray() ? Math.min(to, Memory.lengthOf(array)) : 0;
         }
 
         void log(Call call, int kind) {

@@ -1,6 +1,5 @@
 package racewit.runtime.record;
 
-import java.lang.reflect.Array;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.state.Agent;
@@ -12,6 +11,7 @@ import racewit.runtime.state.Sites;
 import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Comparisons;
 import racewit.runtime.vm.IdentityList;
+import racewit.runtime.vm.Memory;
 
 /**
  * A counted loop over arrays, whose accesses are accounted for all at once. Nothing can stop it: every index has been
@@ -77,12 +77,16 @@ public final class ArrayLoop {
         Site site = Sites.peek(id);
         long last = first + (long) stride * (trips - 1);
         if (site == null || site.isWatched || Math.min(first, last) < 0 || array == null
-                || Math.max(first, last) >= Array.getLength(array)) {
+                || Math.max(first, last) >= Memory.lengthOf(array)) {
             return false;
         }
         try {
             Shadows.Entry entry = Agent.neverRecords() ? null : thread.entryOfArray(array, id);
-            boolean isShared = entry != null && entry.shadow.owner == Shadow.SHARED;
+            if (entry != null && entry.shadow.owner == 0) {
+                entry.shadow.touch(thread, null);
+            }
+            boolean isShared = entry != null && (site.sharedCredit > 0 ? entry.shadow.owner == Shadow.SHARED
+                    : Ownership.mayBeShared(thread, site, entry.shadow, trips));
             if (entry == null ? !thread.isFreeAt(site, trips) : isShared ? !shares(site) : !owns(site, entry.shadow)) {
                 return false;
             }
@@ -105,9 +109,6 @@ public final class ArrayLoop {
 
     @ForceInline
     private boolean owns(Site site, Shadow shadow) {
-        if (shadow.owner == 0) {
-            shadow.touch(thread, null);
-        }
         if (shadow.owner != thread.number || site.credit > 0) {
             return false;
         }

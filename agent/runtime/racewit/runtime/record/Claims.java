@@ -23,6 +23,8 @@ final class Claims {
     private static final int PART_BITS = 12;
     private static final int FIRST_REST = 64;
     private static final int LONGEST_REST = 1 << 20;
+    /** Each claim takes this part off the next rest. */
+    private static final int RECOVERY = 16;
 
     private Claims() {
     }
@@ -80,10 +82,14 @@ final class Claims {
         if (writes) {
             claim.writer = thread;
             claim.writing = stretch;
+        } else if (stretch >= claim.reading) {
+            claim.othersReading = claim.reader == thread ? claim.othersReading : claim.reading;
+            claim.reader = thread;
+            claim.reading = stretch;
         } else {
-            claim.reader = claim.reader == 0 || claim.reader == thread ? thread : Shadow.SHARED;
-            claim.reading = Math.max(claim.reading, stretch);
+            claim.othersReading = Math.max(claim.othersReading, stretch);
         }
+        claim.lastRest -= claim.lastRest / RECOVERY;
     }
 
     /** Does away with the claims of other threads that an access conflicts with. */
@@ -97,14 +103,16 @@ final class Claims {
             Memory.UNSAFE.storeFence();
             claim.writer = 0;
         }
-        if (writes && claim.reader != 0 && claim.reader != thread.number) {
-            boolean areSeveral = claim.reader == Shadow.SHARED;
-            haveMet |= areSeveral ? OpenStretches.endUpTo(thread, claim.reading)
-                    : OpenStretches.end(thread, claim.reading);
+        if (writes && (claim.othersReading != 0 || claim.reader != 0 && claim.reader != thread.number)) {
+            haveMet |= claim.reader != thread.number && OpenStretches.end(thread, claim.reading);
+            haveMet |= claim.othersReading != 0 && OpenStretches.endUpTo(thread, claim.othersReading);
             thread.log.now();
-            // This thread may be among them, and goes on reading.
-            claim.reading = areSeveral && thread.stretch != null ? thread.stretch.number : 0;
-            claim.reader = claim.reading == 0 ? 0 : thread.number;
+            // This thread may be among them, and go on reading.
+            long own = thread.stretch == null ? 0 : thread.stretch.number;
+            boolean mayRead = own != 0 && (own == claim.reading || own <= claim.othersReading);
+            claim.reading = mayRead ? own : 0;
+            claim.reader = mayRead ? thread.number : 0;
+            claim.othersReading = 0;
         }
         if (haveMet) {
             claim.lastRest = Math.min(LONGEST_REST, Math.max(FIRST_REST, 4 * claim.lastRest));

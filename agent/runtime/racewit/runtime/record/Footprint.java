@@ -9,7 +9,7 @@ import racewit.runtime.vm.Row;
  * The accesses of one {@link Stretch}: for each instruction and variable, the first. It is a row of {@link Entry
  * entries} and a hash table of them, both outside the heap. An entry is known by its address.
  */
-abstract class Footprint {
+final class Footprint {
     /** No entry is larger. */
     static final long ENTRY_BYTES = bytesOf(1 << Entry.BLOCK_BITS);
 
@@ -18,8 +18,8 @@ abstract class Footprint {
     private static final long MOST_BYTES = 1 << 26;
     private static final long MOST_BYTES_IN_ALL = 1 << 29;
     private static final int FIRST_SLOTS = 1 << 8;
-    /** The entries of neighbouring instructions on one variable share a cache line of the table. */
-    private static final int NEIGHBOURS = 7;
+    /** A look-up that finds another entry first misses the cache, so most slots are free. */
+    private static final int SLOTS_PER_ENTRY = 4;
     private static final long MIXER = 0x9e37_79b9_7f4a_7c15L;
 
     private static long bytesInAll;
@@ -37,7 +37,7 @@ abstract class Footprint {
 
     /** The entry with this key, or 0. */
     @ForceInline
-    final long find(long object, long start, long place, long count) {
+    long find(long object, long start, long place, long count) {
         for (int slot = hash(object, start, place, count); ; slot++) {
             long offset = Memory.UNSAFE.getLong(null, table + (slot & mask) * WORD) - generation;
             if (offset < 0) {
@@ -52,7 +52,7 @@ abstract class Footprint {
     }
 
     /** Adds an entry that has no access yet. There must be room. */
-    final long add(long object, long start, long place, long count, int head, int name, int cells) {
+    long add(long object, long start, long place, long count, int head, int name, int cells) {
         long entry = entries + used;
         set(entry, Entry.OBJECT, object);
         set(entry, Entry.START, start);
@@ -81,6 +81,22 @@ abstract class Footprint {
         setCell(entry, 0, step, progress);
     }
 
+    /** For a table of its own: whether a variable of an object has been read at a place. */
+    @ForceInline
+    boolean isRead(long object, long slot, long place) {
+        long entry = size == 0 ? 0 : find(object >>> Entry.BLOCK_BITS, slot, place, 0);
+        return entry != 0 && (get(entry, Entry.TOUCHED) & 1L << object) != 0;
+    }
+
+    /** Makes that so, if there is room. A bit for each object keeps a walk over many within the processor's cache. */
+    void noteRead(long object, long slot, long place) {
+        if (hasRoom(1) || grow(1)) {
+            long entry = find(object >>> Entry.BLOCK_BITS, slot, place, 0);
+            entry = entry != 0 ? entry : add(object >>> Entry.BLOCK_BITS, slot, place, 0, 0, 0, 0);
+            set(entry, Entry.TOUCHED, get(entry, Entry.TOUCHED) | 1L << object);
+        }
+    }
+
     /** Notes a run, by its last access. */
     static void run(long entry, int pace, int visit, long progress) {
         if (get(entry, Entry.AGAIN) == 0) {
@@ -91,12 +107,12 @@ abstract class Footprint {
         setCell(entry, 0, visit & 0xffff_ffffL, progress);
     }
 
-    final boolean hasRoom(int more) {
-        return used + more * ENTRY_BYTES <= capacity && 2 * (size + more) <= mask;
+    boolean hasRoom(int more) {
+        return used + more * ENTRY_BYTES <= capacity && SLOTS_PER_ENTRY * (size + more) <= mask;
     }
 
     /** Makes room for so many more entries, unless it would then be too large. */
-    final boolean grow(int more) {
+    boolean grow(int more) {
         while (used + more * ENTRY_BYTES > capacity) {
             long larger = Math.max(FIRST_BYTES, 2 * capacity);
             if (larger > MOST_BYTES || !reserve(larger - capacity)) {
@@ -105,7 +121,7 @@ abstract class Footprint {
             entries = Memory.UNSAFE.reallocateMemory(entries, larger);
             capacity = larger;
         }
-        while (2 * (size + more) > mask) {
+        while (SLOTS_PER_ENTRY * (size + more) > mask) {
             int slots = Math.max(FIRST_SLOTS, 2 * (mask + 1));
             table = Memory.UNSAFE.reallocateMemory(table, slots * WORD);
             mask = slots - 1;
@@ -117,7 +133,7 @@ abstract class Footprint {
         return true;
     }
 
-    final void clear() {
+    void clear() {
         used = 0;
         size = 0;
         generation += 1L << Integer.SIZE;
@@ -126,7 +142,7 @@ abstract class Footprint {
         }
     }
 
-    final void free() {
+    void free() {
         Memory.UNSAFE.freeMemory(entries);
         Memory.UNSAFE.freeMemory(table);
         reserve(-capacity);
@@ -154,10 +170,8 @@ abstract class Footprint {
 
     @ForceInline
     private static int hash(long object, long start, long place, long count) {
-        int near = (int) (place >>> Row.PLACE_SHIFT) & NEIGHBOURS;
-        long far = (place & ~((long) NEIGHBOURS << Row.PLACE_SHIFT)) + count;
-        long mixed = (object + far) * MIXER;
-        return (int) (((mixed ^ mixed >>> Integer.SIZE) + start) * MIXER >>> Integer.SIZE) + near;
+        long mixed = (object + place + (start << Short.SIZE) + (count << Byte.SIZE)) * MIXER;
+        return (int) ((mixed ^ mixed >>> Integer.SIZE) * MIXER >>> Integer.SIZE);
     }
 
     private static int cellsOf(long entry) {

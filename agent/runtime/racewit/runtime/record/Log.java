@@ -325,7 +325,6 @@ public final class Log {
 
     public void close() {
         if (thread.stretch != null) {
-            thread.stretch.end(longStretch);
             thread.stretch.free();
         }
         if (buffer != 0) {

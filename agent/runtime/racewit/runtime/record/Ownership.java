@@ -2,6 +2,7 @@ package racewit.runtime.record;
 
 import java.util.Arrays;
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.Owned;
 import racewit.runtime.state.Shadow;
@@ -85,6 +86,17 @@ public final class Ownership {
             return false;
         }
         remember(thread, site, thread.visit(site), shadow, index, site.is(Traits.WRITES));
+        return true;
+    }
+
+    /** Whether so many accesses to an array are not to be left out: it is shared, or others at this site have been. */
+    @ForceInline
+    public static boolean mayBeShared(ThreadState thread, Site site, Shadow shadow, int count) {
+        if (shadow.owner != thread.number || site.credit <= 0) {
+            return shadow.owner == Shadow.SHARED;
+        }
+        site.credit -= count;
+        shadow.lastSite = site.id;
         return true;
     }
 

@@ -90,7 +90,7 @@ final class Sharing {
             value = base == null || isOverwritten ? Log.UNKNOWN : Values.read(base, slot, field.type);
         } else if (info != null && info.elementType != 0 && slot >= 0) {
             name = info.nameId();
-            value = slot < java.lang.reflect.Array.getLength(object) ? info.readElement(object, slot) : 0;
+            value = slot < Memory.lengthOf(object) ? info.readElement(object, slot) : 0;
         } else {
             // A JDK object, or a range of an array that was too long to log: the index holds the access's flags.
             origin |= NoteFields.OF_OBJECT;

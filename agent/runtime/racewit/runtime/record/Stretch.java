@@ -1,6 +1,5 @@
 package racewit.runtime.record;
 
-import java.lang.reflect.Array;
 import jdk.internal.vm.annotation.Contended;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
@@ -14,6 +13,7 @@ import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.Records;
 import racewit.runtime.vm.Row;
+import racewit.runtime.vm.Traits;
 
 /**
  * What a thread does between two synchronisations. Once that is long, its hot accesses to shared objects go into a
@@ -23,7 +23,7 @@ import racewit.runtime.vm.Row;
  * ends the stretch waits for that. Only that other thread pays for a fence, with a system call that outlasts any store.
  */
 @Contended
-public final class Stretch extends Footprint {
+public final class Stretch {
     /** After so many accesses a stretch is long. It takes more while footprints are found not to pay. */
     static final int SHORTEST = 32;
 
@@ -31,6 +31,7 @@ public final class Stretch extends Footprint {
     /** A footprint pays if it has so many accesses for each entry. */
     private static final int WORTH = 3;
     private static final int BLOCK = 1 << Entry.BLOCK_BITS;
+    private static final int SMALL_ARRAY = 16;
     private static final long PATIENCE_NANOS = 1_000_000_000;
     private static final long INSIDE = Memory.UNSAFE.objectFieldOffset(Stretch.class, "isInside");
 
@@ -38,10 +39,16 @@ public final class Stretch extends Footprint {
     /** That of the last one that was opened. */
     volatile long number;
 
+    private final Footprint footprint = new Footprint();
+    /** The fields and the elements of small arrays that it has read. To read them again changes no entry. */
+    private final Footprint reads = new Footprint();
     private volatile boolean isOpen;
     private boolean isInside;
     private long locks;
     private long accesses;
+    /** The step of the last read that no entry has, or 0. */
+    private long lastReread;
+    private long lastRereadProgress;
 
     private Stretch(LoggedThread thread) {
         this.thread = thread;
@@ -71,16 +78,15 @@ public final class Stretch extends Footprint {
     /** Gives whether the access is in the footprint. If so, the thread must {@link #leave} after it. */
     @ForceInline
     public boolean takesField(Site site, int visit, Shadow shadow) {
-        long slot = site.field.offset;
-        return repeats(site, visit, shadow, slot, 0, site.accessHead) || claims(shadow, 0, slot, site.accessHead)
-                && adds(site, visit, shadow, slot, 0, site.accessHead | thread.silence, site.field.nameId(), 1);
+        return !site.is(Traits.WRITES) && rereads(site, visit, shadow, site.field.offset)
+                || touchesField(site, visit, shadow);
     }
 
     /** Likewise. The head is that of the record that the access would have. */
     @ForceInline
     public boolean takesElement(Site site, int visit, Shadow shadow, Object array, int index, int head) {
-        return repeats(site, visit, shadow, index & -BLOCK, index & BLOCK - 1, head)
-                || takesBlock(site, visit, shadow, array, index, head);
+        return isSmallRead(array, head) && rereads(site, visit, shadow, index)
+                || touchesElement(site, visit, shadow, array, index, head);
     }
 
     /** Gives whether a look at a part of a JDK object is in the footprint. */
@@ -110,12 +116,13 @@ public final class Stretch extends Footprint {
     /** The access is over. */
     @ForceInline
     public void leave() {
-        Memory.UNSAFE.putBooleanRelease(this, INSIDE, false);
+        Memory.UNSAFE.storeFence();
+        isInside = false;
     }
 
     /** Opens it if need be, with room for so many entries. */
     boolean opens(int more) {
-        return isOpen && hasRoom(more) || opensSlowly(more);
+        return isOpen && footprint.hasRoom(more) || opensSlowly(more);
     }
 
     /** Claims the elements of a run. One that is too long to log element by element pays no heed to a rest. */
@@ -124,28 +131,29 @@ public final class Stretch extends Footprint {
         if (count < Site.WARM_UP && (Claims.rests(shadow, first) || Claims.rests(shadow, last))) {
             return false;
         }
-        Claims.take(thread, number, shadow, Array.getLength(array), Math.min(first, last), Math.max(first, last),
+        Claims.take(thread, number, shadow, Memory.lengthOf(array), Math.min(first, last), Math.max(first, last),
                 (byte) head == Records.WRITE);
         return true;
     }
 
     /** Whether a run is in the footprint already, which must be open. */
     boolean hasRun(Site site, Shadow shadow, int first, int stride, int count, int head) {
-        return find(shadow.id, first, placeOf(site, head, stride), count) != 0;
+        return footprint.find(shadow.id, first, placeOf(site, head, stride), count) != 0;
     }
 
     /** Takes the visit of its last access, and counts that one. The thread is inside. */
     void addRun(Site site, int visit, Shadow shadow, int name, int first, int stride, int count, int pace, int head) {
         long place = placeOf(site, head, stride);
-        long entry = find(shadow.id, first, place, count);
-        run(entry != 0 ? entry : add(shadow.id, first, place, count, head, name, 1), pace, visit,
+        long entry = footprint.find(shadow.id, first, place, count);
+        Footprint.run(entry != 0 ? entry : footprint.add(shadow.id, first, place, count, head, name, 1), pace, visit,
                 Ownership.leaveOut(thread, 1));
         accesses += count;
     }
 
     @ForceInline
     boolean enters() {
-        Memory.UNSAFE.putBooleanOpaque(this, INSIDE, true);
+        isInside = true;
+        Memory.UNSAFE.storeFence();
         if (isOpen) {
             return true;
         }
@@ -158,11 +166,17 @@ public final class Stretch extends Footprint {
     int end(int least) {
         leave();
         close(thread, number);
-        boolean hasPaid = accesses >= (long) WORTH * size;
-        int next = size == 0 ? least : hasPaid ? SHORTEST : Math.min(LONGEST, 4 * least);
+        boolean hasPaid = accesses >= (long) WORTH * footprint.size;
+        int next = footprint.size == 0 ? least : hasPaid ? SHORTEST : Math.min(LONGEST, 4 * least);
         clear();
-        accesses = 0;
         return next;
+    }
+
+    /** Its thread ends. */
+    void free() {
+        end(SHORTEST);
+        footprint.free();
+        reads.free();
     }
 
     /** Logs the footprint, if the stretch of this number is open. Gives whether it was. Any thread may call it. */
@@ -174,7 +188,8 @@ public final class Stretch extends Footprint {
         if (caller != thread) {
             awaitLeaving();
         }
-        Native.logFootprint(thread.number, entries, used, OpenStretches.stampOf(wanted), locks);
+        Native.logFootprint(thread.number, footprint.entries, footprint.used, OpenStretches.stampOf(wanted), locks,
+                lastReread, lastRereadProgress);
         OpenStretches.remove(wanted);
         return true;
     }
@@ -184,22 +199,56 @@ public final class Stretch extends Footprint {
         if (!enters()) {
             return false;
         }
-        long entry = find(shadow.id, start, placeOf(site, head, 0), 0);
+        long entry = footprint.find(shadow.id, start, placeOf(site, head, 0), 0);
         if (entry == 0) {
             leave();
             return false;
         }
-        touch(entry, variable, visit, Ownership.leaveOut(thread, 1));
+        Footprint.touch(entry, variable, visit, Ownership.leaveOut(thread, 1));
         accesses++;
         return true;
     }
 
+    @ForceInline
+    private static boolean isSmallRead(Object array, int head) {
+        return (byte) head == Records.READ && Memory.lengthOf(array) <= SMALL_ARRAY;
+    }
+
     @DontInline
-    private boolean takesBlock(Site site, int visit, Shadow shadow, Object array, int index, int head) {
+    private boolean rereads(Site site, int visit, Shadow shadow, long slot) {
+        if (enters() && reads.isRead(shadow.id, slot, placeOf(site, Records.READ, 0))) {
+            lastReread = Log.step(site, visit);
+            lastRereadProgress = Ownership.leaveOut(thread, 1);
+            accesses++;
+            return true;
+        }
+        leave();
+        return false;
+    }
+
+    @DontInline
+    private boolean touchesField(Site site, int visit, Shadow shadow) {
+        long slot = site.field.offset;
+        int head = site.accessHead | thread.silence;
+        boolean isTaken = repeats(site, visit, shadow, slot, 0, head)
+                || claims(shadow, 0, slot, head) && adds(site, visit, shadow, slot, 0, head, site.field.nameId(), 1);
+        if (isTaken && !site.is(Traits.WRITES)) {
+            reads.noteRead(shadow.id, slot, placeOf(site, head, 0));
+        }
+        return isTaken;
+    }
+
+    @DontInline
+    private boolean touchesElement(Site site, int visit, Shadow shadow, Object array, int index, int head) {
         int start = index & -BLOCK;
-        int length = Array.getLength(array);
-        return claims(shadow, length, index, head) && adds(site, visit, shadow, start, index - start, head,
-                ClassInfo.of(array.getClass()).nameId(), Math.min(BLOCK, length - start));
+        int length = Memory.lengthOf(array);
+        boolean isTaken = repeats(site, visit, shadow, start, index - start, head) || claims(shadow, length, index, head)
+                && adds(site, visit, shadow, start, index - start, head, ClassInfo.of(array.getClass()).nameId(),
+                        Math.min(BLOCK, length - start));
+        if (isTaken && isSmallRead(array, head)) {
+            reads.noteRead(shadow.id, index, placeOf(site, head, 0));
+        }
+        return isTaken;
     }
 
     @DontInline
@@ -216,8 +265,8 @@ public final class Stretch extends Footprint {
         if (!enters()) {
             return false;
         }
-        long entry = add(shadow.id, start, placeOf(site, head, 0), 0, head, name, cells);
-        touch(entry, variable, visit, Ownership.leaveOut(thread, 1));
+        long entry = footprint.add(shadow.id, start, placeOf(site, head, 0), 0, head, name, cells);
+        Footprint.touch(entry, variable, visit, Ownership.leaveOut(thread, 1));
         accesses++;
         return true;
     }
@@ -231,16 +280,22 @@ public final class Stretch extends Footprint {
 
     @DontInline
     private synchronized boolean opensSlowly(int more) {
-        if (isOpen && grow(more)) {
+        if (isOpen && footprint.grow(more)) {
             return true;
         }
         close(thread, number);
         clear();
-        accesses = 0;
         locks = thread.log.heldLocks();
         thread.log.openIfNew();
-        isOpen = grow(more) && OpenStretches.add(this);
+        isOpen = footprint.grow(more) && OpenStretches.add(this);
         return isOpen;
+    }
+
+    private void clear() {
+        footprint.clear();
+        reads.clear();
+        accesses = 0;
+        lastReread = 0;
     }
 
     /** A thread that takes longer is in a long loop, whose entries are whole. */

@@ -5,9 +5,10 @@ public final class Claim {
     /** The thread that has claimed it to write, or 0; and the number of that thread's stretch. */
     public int writer;
     public long writing;
-    /** Likewise, to read. For several threads, it is {@link Owned#SHARED} and the latest of their stretches. */
+    /** Likewise, the latest to read; and the latest stretch in which any other thread has claimed that, or 0. */
     public int reader;
     public long reading;
+    public long othersReading;
 
     /** How many accesses are to be logged one by one, since threads have met here; and how many that was at first. */
     public int rest;

@@ -16,8 +16,12 @@ public final class Native {
 
     public static native void closeLog(int thread);
 
-    /** Adds so many bytes of {@link Entry entries} to a thread's log, with their stretch's first stamp and its locks. */
-    public static native void logFootprint(int thread, long address, long bytes, long stamp, long locks);
+    /**
+     * Adds so many bytes of {@link Entry entries} to a thread's log. The rest tells of their stretch: its first stamp,
+     * its locks, and the step and the progress of its last read that no entry has.
+     */
+    public static native void logFootprint(int thread, long address, long bytes, long stamp, long locks, long step,
+            long progress);
 
     /** Gives a site's numbers, and fills in its member's texts. {@link Layout} has both. */
     public static native long[] site(int site, String[] texts);
