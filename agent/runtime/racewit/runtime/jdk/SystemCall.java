@@ -141,7 +141,10 @@ public enum SystemCall implements Operation {
         if (path != null) {
             int slash = path.lastIndexOf('/');
             publish(call, channelOfName(path));
-            publish(call, Native.channelAt(slash < 0 ? "." : path.substring(0, slash + 1)) + 1);
+            long folder = Native.channelAt(slash < 0 ? "." : path.substring(0, slash + 1));
+            if (folder != 0) {
+                publish(call, folder + 1);
+            }
         }
     }
 
