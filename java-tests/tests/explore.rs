@@ -80,6 +80,7 @@ fn inputs_lead_to_the_labelled_findings_on_the_oldest_jdk() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn inputs_lead_to_the_labelled_findings_on_later_jdks() {
     Jdk::all()[1..].iter().for_each(labelled_inputs);
 }

@@ -107,6 +107,7 @@ fn acceptors(build: &Build) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn maven_checks_a_later_execution_unless_it_is_left_out_and_ends_one_that_hangs() {
     let build = Build::new(Tool::Maven);
     let late = "<executions><execution><id>late</id><phase>package</phase><goals><goal>test</goal></goals>\

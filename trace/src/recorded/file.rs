@@ -180,6 +180,10 @@ impl TraceFile {
         self.places.get(&place).map(|(_, frame)| frame.clone()).unwrap_or_default()
     }
 
+    pub fn is_in_class(&self, place: u32, class: &str) -> bool {
+        self.places.get(&place).is_some_and(|(_, frame)| frame.class == class)
+    }
+
     pub fn frames(&self) -> impl Iterator<Item = (u32, &Frame)> {
         self.places.iter().map(|(&place, (_, frame))| (place, frame))
     }

@@ -1,5 +1,7 @@
 //! Monitors, `java.util.concurrent` locks, and their wait sets.
 
+use std::collections::BTreeSet;
+
 use racewit_protocol::lock_slot::MONITOR;
 use racewit_protocol::wake::{NOT_SIGNALLED, SIGNALLED};
 use rustc_hash::FxHashMap;
@@ -10,6 +12,7 @@ use crate::recorded::{Record, RecordKind, RecordingError, flag};
 use crate::{ConditionId, EventId, LockId, Mode, Op, Patience, ThreadId};
 
 const RELEASES_KEPT: usize = 16;
+const BARRIER: &str = "java.util.concurrent.CyclicBarrier";
 
 #[derive(Default)]
 pub(super) struct Locks {
@@ -42,7 +45,7 @@ struct Hold {
 #[derive(Default)]
 struct Signals {
     last_for_all: Option<EventId>,
-    unused: std::collections::BTreeSet<EventId>,
+    unused: BTreeSet<EventId>,
 }
 
 impl Locks {
@@ -272,6 +275,9 @@ impl Lowering<'_> {
     pub(super) fn notify(&mut self, at: &At) {
         let condition = self.condition(at);
         if at.record.kind == RecordKind::NotifyAll {
+            if self.file.is_in_class(at.record.place, BARRIER) {
+                self.follow_arrivals(at, condition);
+            }
             let signal = self.emit(at, Op::NotifyAll { condition });
             self.locks.signals[condition.index()].last_for_all = Some(signal);
         } else {
@@ -280,6 +286,14 @@ impl Lowering<'_> {
                 self.locks.signals[condition.index()].unused.insert(signal);
             }
         }
+    }
+
+    /// A barrier trips after all arrivals. Its count and generation imply that too, but only to a long search.
+    fn follow_arrivals(&mut self, at: &At, trip: ConditionId) {
+        let is_arrival =
+            |wait: &EventId| matches!(self.trace.event(*wait).op, Op::Wait { condition, .. } if condition == trip);
+        let arrivals: BTreeSet<_> = self.locks.waits.values().map(|&(wait, _)| wait).filter(is_arrival).collect();
+        arrivals.into_iter().for_each(|arrival| self.emit_after(at, arrival));
     }
 
     /// Keeps the recorded order of a section whose accesses are missing, among all sections of its lock.

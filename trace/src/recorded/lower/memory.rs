@@ -108,7 +108,7 @@ impl Lowering<'_> {
             None => self.variable(at, (object, slot), if kind == RecordKind::Read { value } else { old }),
         };
         match kind {
-            RecordKind::Read if self.rereads_constant(at, variable) => return,
+            RecordKind::Read if self.rereads_constant(at, variable, value) => return,
             RecordKind::Read => self.read(at, variable, value, mode(&at.record)),
             RecordKind::Write => self.write(at, variable, value, mode(&at.record)),
             _ => self.update(at, variable, (old, value), mode(&at.record)),
@@ -169,9 +169,11 @@ impl Lowering<'_> {
     /// Its value is not known.
     pub(super) fn folded_access(&mut self, at: &At) {
         let variable = self.variable(at, (at.record.object, at.record.slot), unknown_value(0));
+        let value = self.value_of(variable);
         match at.record.kind {
             RecordKind::FoldedWrite => self.write(at, variable, unknown_value(self.trace.len()), mode(&at.record)),
-            _ => self.read(at, variable, self.value_of(variable), mode(&at.record)),
+            _ if self.rereads_constant(at, variable, value) => return,
+            _ => self.read(at, variable, value, mode(&at.record)),
         }
         self.take_over(at);
     }
@@ -189,9 +191,9 @@ impl Lowering<'_> {
     /// Once a thread has read a variable that is set once, its further reads follow that write and see that value in
     /// every schedule. They need no events.
     #[inline]
-    fn rereads_constant(&mut self, at: &At, variable: VariableId) -> bool {
+    fn rereads_constant(&mut self, at: &At, variable: VariableId, value: i64) -> bool {
         let cell = &mut self.memory.cells[variable.index()];
-        if cell.past == Past::Changeable || cell.value != at.record.value {
+        if cell.past == Past::Changeable || cell.value != value {
             return false;
         }
         let own = 1u32.checked_shl(at.thread.0).unwrap_or(0);
