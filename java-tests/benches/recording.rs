@@ -6,13 +6,19 @@ use std::path::Path;
 use racewit_java_tests::{FOUND, Jdk, Program, Scratch, agent};
 
 const ROUNDS: usize = 3;
-const WORKLOADS: [&str; 4] = ["Bank", "Service", "Stencil", "Trees"];
+const WORKLOADS: [&[&str]; 2] = [
+    &["Bank", "Cache", "MergeSort", "Pipeline", "Routes", "Service", "Stencil", "Trees"],
+    &["Bodies", "Buffers", "Matrices", "Tours", "Walkers", "Words"],
+];
 
 fn main() {
     println!("| Workload | Plain | Recorded | With analysis | Replayed | Trace |\n|---|---|---|---|---|---|");
-    let costs = WORKLOADS.map(|name| measure(name, 17, &[]));
-    let mean = |column: usize| costs.iter().map(|cost| cost[column]).product::<f64>().powf(1.0 / costs.len() as f64);
-    println!("| Geometric mean | | {:.1}× | {:.1}× | {:.1}× | |", mean(1), mean(2), mean(3));
+    for names in WORKLOADS {
+        let costs: Vec<_> = names.iter().map(|name| measure(name, 17, &[])).collect();
+        let mean =
+            |column: usize| costs.iter().map(|cost| cost[column]).product::<f64>().powf(1.0 / costs.len() as f64);
+        println!("| Geometric mean | | {:.1}× | {:.1}× | {:.1}× | |", mean(1), mean(2), mean(3));
+    }
     measure("Tills", 17, &["methods"]);
     measure("Tills", 17, &["locks"]);
     measure("Digits", 17, &[]);

@@ -95,6 +95,7 @@ fn a_finding_names_its_inputs_and_the_search_says_that_it_is_complete() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn pruning_cuts_the_runs_and_keeps_the_coverage() {
     let subject = Subject::on_first_jdk("explored/FourOptions");
     subject.explore(&["--no-prune", "--max-runs", "100"]).has_status(0);
@@ -159,6 +160,7 @@ fn a_run_that_hangs_is_a_failure() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn a_marked_value_fails_a_junit_test_and_keeps_to_its_range() {
     let subject = Subject::on_first_jdk("explored/MarkedTest");
     let failure = subject.failure(&["--vary", "marked"]);

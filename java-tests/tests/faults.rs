@@ -63,6 +63,7 @@ fn recording_stops_at_its_limit_or_on_a_full_disk_and_the_program_goes_on() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn unloaded_copies_of_a_class_leave_nothing_in_the_jvm() {
     let flags = ["-XX:NativeMemoryTracking=summary", "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintNMTStatistics"];
     let internal = Regex::new(r"Internal \(.*\s+\(malloc=\d+.* #(\d+)\)").unwrap();

@@ -10,6 +10,8 @@ use regex::Regex;
 use serde_json::Value;
 
 const GROUPS: [&str; 8] = ["core", "juc", "deadlock", "order", "jdk", "hot", "unnoticed", "libraries"];
+/// `scripts/test-long` runs these.
+const LONG_GROUPS: [&str; 2] = ["order", "libraries"];
 
 const RECORDINGS: usize = 5;
 
@@ -20,10 +22,11 @@ fn main() {
             let path = file.unwrap().path();
             for jdk in jdks_for(&Program::new(&path)) {
                 let program = Program::new(&path);
-                trials.push(Trial::test(format!("jdk{}::{group}::{}", jdk.version, program.name()), move || {
+                let trial = Trial::test(format!("jdk{}::{group}::{}", jdk.version, program.name()), move || {
                     check(&program, &jdk);
                     Ok(())
-                }));
+                });
+                trials.push(trial.with_ignored_flag(LONG_GROUPS.contains(&group)));
             }
         }
     }
@@ -69,7 +72,9 @@ fn check(program: &Program, jdk: &Jdk) {
     }
     compare(program, &findings, &run.stderr);
 
-    let harms: Vec<bool> = findings.iter().map(|finding| replay(&scratch, finding, &java)).collect();
+    let is_thorough = program.has("harm") || std::env::var_os("RACEWIT_TEST_REPLAYS").is_some();
+    let replayed = findings.iter().take(if is_thorough { usize::MAX } else { 1 });
+    let harms: Vec<bool> = replayed.map(|finding| replay(&scratch, finding, &java, is_thorough)).collect();
     assert!(!program.has("harm") || harms.contains(&true), "no witness makes the program's own check fail");
 
     if program.has("fixed by") {
@@ -107,10 +112,11 @@ fn compare(program: &Program, findings: &[Value], report: &str) {
     assert!(varying.is_empty() || !program.has("expect no nondeterminism"), "{report}");
 }
 
-/// Replays a finding in each of its orders, and gives whether one of them always fails the program's own check.
-fn replay(scratch: &Scratch, finding: &Value, java: &[String]) -> bool {
+/// Replays a finding in one order or in each, and gives whether one always fails the program's own check.
+fn replay(scratch: &Scratch, finding: &Value, java: &[String], is_thorough: bool) -> bool {
     let times: usize = std::env::var("RACEWIT_TEST_REPLAYS").map_or(1, |times| times.parse().unwrap());
-    let orders: &[&str] = if finding["kind"] == "race" { &["swapped", "recorded"] } else { &["swapped"] };
+    let orders: &[&str] =
+        if finding["kind"] == "race" && is_thorough { &["swapped", "recorded"] } else { &["swapped"] };
     let fails = |order: &str| {
         let run = scratch.racewit(&["replay", &scratch.witness(finding), "--order", order], java);
         let failed = run.status == 1 && run.stdout.lines().any(|line| line.starts_with("BUG"));

@@ -41,6 +41,7 @@ fn a_gradle_build_goes_from_a_flaky_test_to_a_regression_test() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn a_maven_build_goes_from_a_flaky_test_to_a_regression_test() {
     let build = Build::new(Tool::Maven);
     story(&build);
@@ -107,7 +108,6 @@ fn acceptors(build: &Build) -> Vec<String> {
 }
 
 #[test]
-#[ignore = "scripts/test-long runs it"]
 fn maven_checks_a_later_execution_unless_it_is_left_out_and_ends_one_that_hangs() {
     let build = Build::new(Tool::Maven);
     let late = "<executions><execution><id>late</id><phase>package</phase><goals><goal>test</goal></goals>\

@@ -15,6 +15,7 @@ fn so_does_testng_with_a_data_provider() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn an_old_testng_has_its_tests_named_and_confirmed() {
     find("org.testng:testng:6.14.3", "[2]");
 }

@@ -20,6 +20,7 @@ fn tests_that_share_a_pool_in_parallel_each_get_their_own_findings() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn a_finding_that_needs_an_earlier_test_says_which() {
     let suite = Suite::new(JUNIT_5);
     let run = suite.racewit("run --confirm", &["SaleTest"]);
@@ -30,6 +31,7 @@ fn a_finding_that_needs_an_earlier_test_says_which() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn a_witness_from_a_suite_replays_with_its_test_alone_and_in_another_suite() {
     let suite = Suite::new(JUNIT_5);
     suite.racewit("run", &["VoucherTest", "CartTest"]).has_status(FOUND);
@@ -63,6 +65,7 @@ fn race_free_fails_just_the_tests_that_have_findings() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn race_free_can_explore() {
     let suite = Suite::new(JUNIT_5);
     suite.change("VoucherTest", &[("@Test", "@Test @dev.racewit.junit.RaceFree(explore = 10)")]);

@@ -55,6 +55,7 @@ fn a_witness_that_the_first_release_stored_still_guards_its_test() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn buggy_code_fails_when_it_is_reformatted_or_logs_or_sleeps() {
     let suite = guarded_cart(JUNIT_5);
     let moved = "\n\nSystem.out.println(\"adding\");\nint seen = count;\nCustomers.dawdle();\ncount = seen + 1;";
@@ -67,6 +68,7 @@ fn buggy_code_fails_when_it_is_reformatted_or_logs_or_sleeps() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn half_fixed_code_fails_even_if_the_test_asserts_nothing() {
     let suite = guarded_cart(JUNIT_6);
     suite.change("Cart", &[VOLATILE]);
@@ -90,6 +92,7 @@ fn half_fixed_code_fails_even_if_the_test_asserts_nothing() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn a_test_that_no_longer_reaches_the_code_is_stale_until_it_is_refreshed() {
     let suite = guarded_cart(JUNIT_5);
     let (both, in_turn) = ("Customers.serve(cart::add, cart::add);", "cart.add(); cart.add();");
@@ -134,6 +137,7 @@ fn a_deadlock_fails_its_test_and_leaves_the_jvm_to_the_others() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn a_failure_with_no_race_is_guarded_too() {
     let suite = Suite::new(JUNIT_5);
     let twice = "expected: <1> but was: <2>";

@@ -1,5 +1,4 @@
 //! Each bug of a service is found with the plugin's defaults, replayed, kept, fixed, and caught when the fix is undone.
-//! These take minutes, so only `scripts/test-long` runs them.
 
 use serde_json::Value;
 
@@ -15,7 +14,7 @@ struct Bug {
 const CONCURRENT: (&str, &str) = ("new HashMap<>()", "new java.util.concurrent.ConcurrentHashMap<>()");
 
 #[test]
-#[ignore]
+#[ignore = "scripts/test-long runs it"]
 fn spring_with_maven() {
     let bugs = [
         Bug { class: "PriceService", file: "src/main/java/com/acme/shop/PriceService.java", fix: CONCURRENT },
@@ -37,7 +36,7 @@ fn spring_with_maven() {
 }
 
 #[test]
-#[ignore]
+#[ignore = "scripts/test-long runs it"]
 fn jetty_with_gradle_and_virtual_threads() {
     let bugs = [
         Bug { class: "Programme", file: "src/main/java/theatre/Programme.java", fix: CONCURRENT },
