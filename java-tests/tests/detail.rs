@@ -82,7 +82,7 @@ fn ten_times_the_computing_between_the_same_hand_offs_gives_much_the_same_trace(
     let java = Program::new(Path::new(source)).compile(&Jdk::new(17), &scratch);
     let [short, long] = ["1", "10"].map(|scale| {
         scratch.racewit(&["record"], &[&java[..], &[scale.to_owned()]].concat()).has_status(0);
-        fs::metadata(scratch.path(&scratch.trace())).unwrap().len()
+        fs::metadata(scratch.path(scratch.trace())).unwrap().len()
     });
     assert!(long <= 2 * short, "{short} bytes became {long}");
 }

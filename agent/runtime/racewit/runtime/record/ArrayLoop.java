@@ -137,7 +137,8 @@ public final class ArrayLoop {
             LoopAccess access = accesses.get(i);
             fits = !access.isShared
                     || stretch.hasRun(access.site, access.shadow, access.first, access.stride, trips, access.head)
-                    || stretch.claimsRun(access.shadow, access.array(), access.first, access.stride, trips, access.head);
+                    || stretch.claimsRun(access.shadow, access.array(), access.first, access.stride, trips,
+                            access.head);
         }
         return fits && stretch.enters();
     }

@@ -10,7 +10,7 @@ import racewit.runtime.vm.Memory;
 
 /**
  * Keeps conflicting accesses in their order, though a {@link Stretch} makes its own with no lock and no stamp. It
- * claims each part of an object first. Whoever then conflicts with the claim ends that stretch, and takes a later stamp.
+ * claims each part of an object first. Whoever conflicts with the claim ends that stretch, and takes a later stamp.
  *
  * <p>A part is a field, a JDK object's contents, or a range of an array.
  */

@@ -209,7 +209,8 @@ public final class Log {
     /** Whether the access at this site needs nothing but its own record, whatever its value turns out to be. */
     @ForceInline
     public boolean isRoutine(int head, Site site, int visit, Shadow shadow, long slot) {
-        return isReady() && (untilLong > 0 || (head & Flags.VOLATILE) == 0) && !site.stacks.covers(visit, shadow, thread)
+        return isReady() && (untilLong > 0 || (head & Flags.VOLATILE) == 0)
+                && !site.stacks.covers(visit, shadow, thread)
                 && !(site.is(Traits.WRITES) ? shadow.isFirstRewrite(slot) : repeats.isLikeLast(site, shadow, slot));
     }
 

@@ -242,9 +242,9 @@ public final class Stretch {
     private boolean touchesElement(Site site, int visit, Shadow shadow, Object array, int index, int head) {
         int start = index & -BLOCK;
         int length = Memory.lengthOf(array);
-        boolean isTaken = repeats(site, visit, shadow, start, index - start, head) || claims(shadow, length, index, head)
-                && adds(site, visit, shadow, start, index - start, head, ClassInfo.of(array.getClass()).nameId(),
-                        Math.min(BLOCK, length - start));
+        boolean isTaken = repeats(site, visit, shadow, start, index - start, head)
+                || claims(shadow, length, index, head) && adds(site, visit, shadow, start, index - start, head,
+                        ClassInfo.of(array.getClass()).nameId(), Math.min(BLOCK, length - start));
         if (isTaken && isSmallRead(array, head)) {
             reads.noteRead(shadow.id, index, placeOf(site, head, 0));
         }
