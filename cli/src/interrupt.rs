@@ -15,15 +15,30 @@ type Reaction = Box<dyn Fn(i32) + Send>;
 
 static REACTION: Mutex<Option<Reaction>> = Mutex::new(None);
 static STOPPED_WORK: AtomicBool = AtomicBool::new(false);
+static PASSED_ON: AtomicBool = AtomicBool::new(false);
 static LAST_MOMENT: OnceLock<Instant> = OnceLock::new();
 
 /// Runs `work`, calling `reaction` with each signal that arrives meanwhile.
-pub fn during<T>(reaction: impl Fn(i32) + Send + 'static, work: impl FnOnce() -> T) -> T {
+fn during<T>(reaction: impl Fn(i32) + Send + 'static, work: impl FnOnce() -> T) -> T {
     listen();
     let outer = self::reaction().replace(Box::new(reaction));
     let result = work();
     *self::reaction() = outer;
     result
+}
+
+/// Runs `work`, while each signal goes to `program`.
+pub fn passing_on<T>(program: impl Fn(i32) + Send + 'static, work: impl FnOnce() -> T) -> T {
+    let reaction = move |signal| {
+        PASSED_ON.store(true, SeqCst);
+        program(signal);
+    };
+    during(reaction, work)
+}
+
+/// Whether a program has been sent a signal that way.
+pub fn has_passed_on() -> bool {
+    PASSED_ON.load(SeqCst)
 }
 
 /// From now on, the first signal only asks for work to stop, so that its results are kept. The second ends racewit.

@@ -78,7 +78,7 @@ impl Program {
         let wait = |child: &mut Child| {
             let process = Pid::from_child(child);
             let pass_on = move |signal| _ = Signal::from_named_raw(signal).map(|signal| kill_process(process, signal));
-            interrupt::during(pass_on, || child.wait())
+            interrupt::passing_on(pass_on, || child.wait())
         };
         let status = match self.input.get() {
             Some(input) => input.supply(&mut self.command(options)?, wait),

@@ -50,6 +50,15 @@ fn a_program_that_halts_or_runs_out_of_memory_gets_only_true_findings() {
 }
 
 #[test]
+fn a_run_that_is_told_to_stop_is_analysed_and_not_run_again() {
+    let (scratch, java) = ending(&[], "soon");
+    let stopping = ["sh", "-c", "\"$@\"; kill $PPID; exec sleep 60", "sh"].map(str::to_owned);
+    scratch.racewit(&["run", "--confirm"], &[&stopping[..], &java].concat()).says("stopped by a signal");
+    assert_eq!(scratch.races(), ["Ending.raced"]);
+    assert!(scratch.findings()[0]["status"].is_null());
+}
+
+#[test]
 fn recording_stops_at_its_limit_or_on_a_full_disk_and_the_program_goes_on() {
     let (scratch, java) = ending(&[], "long");
     let limited = scratch.racewit(&["run", "--limit", "1"], &java);

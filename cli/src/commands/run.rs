@@ -53,7 +53,9 @@ impl Run {
         let analyst = &Analyst { checks: &self.checks, workspace };
         let mut report = analyst.analyse(&recorded.traces, recorded.status)?;
         judge.judge(&mut report);
-        if self.confirm {
+        if self.confirm && interrupt::has_passed_on() {
+            console::note("The run was stopped by a signal, so nothing is replayed or searched.");
+        } else if self.confirm {
             let limits = self.limits.start(recorded.time);
             let of_tests = TestConfirmer { analyst, judge, limits };
             let runner = Runner { program, scope, workspace, limit: hang_limit(limits.hang_after, recorded.time) };
