@@ -62,7 +62,8 @@ impl HoldSearch {
             if !self.steps.insert((places, hold.aim.pause.as_ref().map(|it| (it.thread, it.visit)))) {
                 continue;
             }
-            let tier = match (schedule.len(), self.places.insert(places) && hold.is_first) {
+            let is_new = self.places.insert(places) || schedule.is_empty();
+            let tier = match (schedule.len(), is_new && hold.is_first) {
                 (0, true) if hold.pattern == Pattern::Calls => Tier::Call,
                 (0, true) => Tier::First,
                 (1, true) => Tier::NewPath,

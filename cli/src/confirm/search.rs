@@ -25,6 +25,8 @@ const RUNS_TO_PASS: usize = 6;
 const LEAST_TIME: Duration = Duration::from_secs(12);
 const TIME_FOR_A_PLACE: Duration = Duration::from_secs(1);
 const LEAST_RUNS: u32 = 8;
+/// So many of the calls that conflict inside get a try, however slow the machine is.
+const LEAST_CALLS: usize = 4;
 
 impl Confirmer<'_> {
     /// Searches from a run, and confirms what that adds. It stops at the first failure that it can explain.
@@ -62,6 +64,7 @@ impl Confirmer<'_> {
         let places = holding.search.first_left();
         let rest = self.limits_for(places, passed);
         holding.run(&mut report, places, self.limits.share(2))?;
+        holding.run(&mut report, holding.search.calls_left().min(LEAST_CALLS), self.limits.share(2))?;
         holding.run(&mut report, holding.search.calls_left(), rest.share(2))?;
         if !report.findings.iter().any(|it| it.has_happened() || explains_failure(it)) {
             report =

@@ -2,7 +2,7 @@
 
 mod pairs;
 
-use pairs::{Pair, next_step, pairs};
+use pairs::{Pair, last_step, next_step, pairs};
 use racewit_protocol::aim::{ANY_CHILD, ROOT};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -72,8 +72,14 @@ impl Recording {
                 (gate.map(|(at, (thread, visit))| Gate { at, thread, visit }), name(pair.held)?);
             let aim = self.aim(test, at, until, Pause { thread, visit, gate, ..usual.clone() });
             let variable = pair.variable.map(|variable| self.subject_at(pair.held, variable));
-            // Only a sleeper needs a try of its own: any other thread gets there in the same one.
-            let is_new = places.insert((test, at, (pair.pattern == Pattern::NoWait).then_some(until)));
+            // Only a sleeper needs a try of its own: any other thread gets there in the same one. Calls to one method
+            // differ in where they come from.
+            let difference = match pair.pattern {
+                Pattern::NoWait => Some(until),
+                Pattern::Calls => last_step(self, pair.held, is_own).map(|event| self.place_of(event)),
+                _ => None,
+            };
+            let is_new = places.insert((test, at, difference));
             Some(Hold { aim, pattern: pair.pattern, variable, is_first: is_new && pair.pattern != Pattern::Preemption })
         };
         let mut tasks = FxHashSet::default();

@@ -59,6 +59,13 @@ pub(super) fn next_step(
     later.iter().take(REACH).copied().filter(can_wait).find(|&event| !is_same(event))
 }
 
+/// The last step that `is_own` accepts before an event, in its thread.
+pub(super) fn last_step(recording: &Recording, before: EventId, is_own: &impl Fn(EventId) -> bool) -> Option<EventId> {
+    let timeline = recording.trace.timeline(recording.trace.thread_of(before));
+    let earlier = &timeline[..timeline.partition_point(|&event| event < before)];
+    earlier.iter().rev().take(REACH).copied().find(|&event| is_own(event))
+}
+
 /// A step in the project's own code.
 #[derive(Clone)]
 struct Use {
