@@ -137,6 +137,7 @@ fn a_read_is_shown_each_value_that_it_can_see() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn the_search_through_a_spin_comes_to_an_end() {
     let subject = Subject::on_first_jdk("explored/Spinner");
     subject.explore(&[]).has_status(0);
@@ -183,6 +184,7 @@ fn threads_take_turns_first_in_first_out() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn the_solver_computes_as_the_jvm_does() {
     let samples = [
         "-2147483648,-1,-9223372036854775808,-1,-1e30,3.5",

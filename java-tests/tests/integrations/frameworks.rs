@@ -5,6 +5,7 @@ use racewit_java_tests::FOUND;
 use crate::support::{CART_RACE, Printed, Suite, summary};
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn junit_4_goes_from_a_finding_to_a_regression_test() {
     story("junit:junit:4.13.2", "");
 }

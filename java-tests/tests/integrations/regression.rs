@@ -173,6 +173,7 @@ fn a_failure_that_a_hold_shows_is_explained_replayed_and_kept() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn a_varying_read_is_kept_and_is_not_stale_once_it_is_fixed() {
     let suite = Suite::new(JUNIT_5);
     suite.racewit("run --check nondeterminism", &["OvenTest"]).has_status(FOUND);

@@ -41,6 +41,7 @@ fn a_failure_says_which_orders_it_needs() {
 }
 
 #[test]
+#[ignore = "scripts/test-long runs it"]
 fn a_short_sleep_in_place_of_a_wait_is_a_bug_and_a_long_one_only_on_request() {
     let (scratch, java) = prepare(17, "verdicts/Patient", &[], &["sleep", "200"]);
     scratch.racewit(&["run", "--confirm"], &java).has_status(FOUND).says("not done");
