@@ -93,7 +93,7 @@ public final class Access {
                 return beginElement(array, index, id);
             }
             Shadow shadow = thread.entryOfArray(array, id).shadow;
-            if (!Ownership.mayBeShared(thread, site, shadow, 1)) {
+            if (shadow.owner != Shadow.SHARED) {
                 return Ownership.takesElement(thread, site, shadow, index) ? null : beginElement(array, index, id);
             }
             int visit = thread.visit(site);

@@ -85,8 +85,7 @@ public final class ArrayLoop {
             if (entry != null && entry.shadow.owner == 0) {
                 entry.shadow.touch(thread, null);
             }
-            boolean isShared = entry != null && (site.sharedCredit > 0 ? entry.shadow.owner == Shadow.SHARED
-                    : Ownership.mayBeShared(thread, site, entry.shadow, trips));
+            boolean isShared = entry != null && Ownership.mayBeShared(thread, site, entry.shadow, trips);
             if (entry == null ? !thread.isFreeAt(site, trips) : isShared ? !shares(site) : !owns(site, entry.shadow)) {
                 return false;
             }
@@ -103,7 +102,7 @@ public final class ArrayLoop {
     /** A site that is warming up does that at its own instruction. */
     @ForceInline
     private boolean shares(Site site) {
-        stretch = site.sharedCredit > 0 ? null : Stretch.ifLong(thread, site, trips);
+        stretch = Stretch.ifLong(thread, site, trips);
         return stretch != null;
     }
 

@@ -89,7 +89,7 @@ public final class Ownership {
         return true;
     }
 
-    /** Whether so many accesses to an array are not to be left out: it is shared, or others at this site have been. */
+    /** Whether a loop's accesses to an array are not to be left out: it is shared, or others at this site have been. */
     @ForceInline
     public static boolean mayBeShared(ThreadState thread, Site site, Shadow shadow, int count) {
         if (shadow.owner != thread.number || site.credit <= 0) {
