@@ -37,13 +37,16 @@ const KERNELS: [&[&str]; 4] = [
 ];
 
 /// How the first thread's `WORK` and the second's are ordered, if at all. The second begins later.
-const LINKS: [[&str; 2]; 6] = [
+const LINKS: [[&str; 2]; 9] = [
     ["WORK", "WORK"],
     ["WORK", "WORK"],
     ["WORK s.done.countDown();", "s.done.await(); WORK"],
     ["WORK s.isDone = true;", "while (!s.isDone) Thread.sleep(1); WORK"],
     ["synchronized (s) { WORK }", "synchronized (s) { WORK }"],
     ["s.done.countDown(); WORK", "s.done.await(); WORK"],
+    ["WORK s.done.countDown(); WORK", "s.done.await(); WORK"],
+    ["synchronized (s) { WORK } WORK synchronized (s) { WORK }", "synchronized (s) { WORK }"],
+    ["WORK s.done.countDown(); synchronized (s) { WORK }", "s.done.await(); synchronized (s) { WORK }"],
 ];
 
 #[test]
@@ -78,13 +81,16 @@ fn the_default_finds_what_full_detail_does_in_hot_code_and_in_cold() {
 
 #[test]
 fn ten_times_the_computing_between_the_same_hand_offs_gives_much_the_same_trace() {
-    let (scratch, source) = (Scratch::default(), concat!(env!("CARGO_MANIFEST_DIR"), "/workloads/Walkers.java"));
-    let java = Program::new(Path::new(source)).compile(&Jdk::new(17), &scratch);
-    let [short, long] = ["1", "10"].map(|scale| {
-        scratch.racewit(&["record"], &[&java[..], &[scale.to_owned()]].concat()).has_status(0);
-        fs::metadata(scratch.path(scratch.trace())).unwrap().len()
-    });
-    assert!(long <= 2 * short, "{short} bytes became {long}");
+    for (workload, scales) in [("Walkers", ["1", "10"]), ("Prices", ["10", "100"])] {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("workloads/{workload}.java"));
+        let scratch = Scratch::default();
+        let java = Program::new(&source).compile(&Jdk::new(17), &scratch);
+        let [short, long] = scales.map(|scale| {
+            scratch.racewit(&["record"], &[&java[..], &[scale.to_owned()]].concat()).has_status(0);
+            fs::metadata(scratch.path(scratch.trace())).unwrap().len()
+        });
+        assert!(long <= 2 * short, "{workload}: {short} bytes became {long}");
+    }
 }
 
 fn locations(finding: &serde_json::Value) -> BTreeSet<String> {
@@ -101,20 +107,22 @@ fn program(random: &mut fastrand::Rng) -> String {
     for case in 0..CASES {
         let (family, link) = (random.choice(KERNELS).unwrap(), random.choice(LINKS).unwrap());
         writeln!(source, "class Case{case} extends Case {{\n    static int global;").unwrap();
-        writeln!(source, "    void touch() {{ global = 0; }}").unwrap();
+        writeln!(source, "    int touch() {{ return global; }}").unwrap();
         for (method, link) in ["first", "second"].into_iter().zip(link) {
             let (kernel, from) = (random.choice(family).unwrap(), random.usize(..LENGTH / 2));
             let (to, sum) = (random.usize(from + 20..LENGTH), random.u16(..));
             // A kernel warms up on its own object, or is hot on this one, or is cold.
-            let (warm_ups, passes) =
-                random.choice([(6_000, 1), (6_000, 2), (0, 6_000 / (to - from) + 2), (0, 1)]).unwrap();
-            let work =
-                format!("for (int p = 0; p < {passes}; p++) {method}(s, s.a, s.m, {from}, {to}, {sum} * (p + 1));");
+            let many = 6_000 / (to - from) + 2;
+            let (warm_ups, passes) = random.choice([(6_000, 1), (6_000, 2), (6_000, many), (0, many), (0, 1)]).unwrap();
+            let (before, between) =
+                random.choice([("", ""), ("synchroniseOften(own);", "own.isDone = false;")]).unwrap();
+            let call = format!("{method}(s, s.a, s.m, {from}, {to}, {sum} * (p + 1));");
+            let work = format!("for (int p = 0; p < {passes}; p++) {{ {call} {between} }}");
             let warm_up = format!("for (int p = 0; p < {warm_ups}; p++) {method}(own, own.a, own.m, 0, 1, p);");
             let warm_up = if kernel.contains("global") { "" } else { &warm_up };
             writeln!(
                 source,
-                "    void {method}(State s, State own) throws Exception {{ {warm_up} {} }}",
+                "    void {method}(State s, State own) throws Exception {{ {warm_up} {before} {} }}",
                 link.replace("WORK", &work)
             )
             .unwrap();

@@ -5,9 +5,11 @@
 
 pub mod java;
 pub mod jdk;
+mod log;
 pub mod options;
 mod records;
 mod tables;
 
+pub use log::*;
 pub use records::{RecordKind, flag};
 pub use tables::*;

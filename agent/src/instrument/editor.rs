@@ -10,7 +10,7 @@ use super::class::{Host, Instrumented};
 use super::scope::Treatment;
 use crate::runtime::{Hook, hooks, jdk_hooks};
 use crate::sites::{Method, Site, Target, stable_key, traits};
-use racewit_protocol::name::SHADOW_FIELD;
+use racewit_protocol::name::{FIELDS, MARK_FIELD, SHADOW_FIELD};
 
 /// The simple names of the annotations that accept races.
 const ACCEPTING: [&str; 2] = ["/LazyInit;", "/AcceptRace;"];
@@ -98,13 +98,12 @@ impl<'a> ClassEditor<'a> {
         editor.commit()
     }
 
-    /// Adds the field that holds an object's shadow. Serialisation ignores it, and a patch hides it from reflection.
-    pub fn add_shadow_field(&mut self) -> Result<(), Error> {
-        self.class.add_field(
-            access::PRIVATE | access::TRANSIENT | access::SYNTHETIC,
-            SHADOW_FIELD,
-            "Ljava/lang/Object;",
-        )
+    /// Adds the fields for an object's shadow and mark. Serialisation ignores them, and a patch hides them from
+    /// reflection.
+    pub fn add_shadow_fields(&mut self) -> Result<(), Error> {
+        let flags = access::PRIVATE | access::TRANSIENT | access::SYNTHETIC;
+        self.class.add_field(flags, SHADOW_FIELD, "Ljava/lang/Object;")?;
+        self.class.add_field(flags, MARK_FIELD, "I")
     }
 
     /// Whether any of its methods has a hook with a site.
@@ -128,7 +127,7 @@ impl<'a> ClassEditor<'a> {
     }
 
     fn is_immutable(&self) -> bool {
-        let mut fields = self.class.fields().iter().filter(|field| field.name != SHADOW_FIELD);
+        let mut fields = self.class.fields().iter().filter(|field| !field.name.starts_with(FIELDS));
         self.class.access() & (access::ABSTRACT | access::INTERFACE) == 0
             && matches!(self.class.super_name(), Some("java/lang/Object" | "java/lang/Record"))
             && fields.all(|field| field.access & (access::FINAL | access::STATIC) != 0)

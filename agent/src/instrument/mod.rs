@@ -65,7 +65,7 @@ pub fn instrument(bytes: &[u8], treatment: Treatment, first_site: u32) -> Result
     let extends_jdk = class.super_name().is_some_and(|parent| may_be_jdk(parent) && parent != "java/lang/Record");
     let has_shadow = class.fields().iter().any(|field| field.name == SHADOW_FIELD);
     if is_known && extends_jdk && !has_shadow && class.access() & access::INTERFACE == 0 {
-        editor.add_shadow_field()?;
+        editor.add_shadow_fields()?;
     }
     // A debugger or another agent may hand back a class that has been rewritten already.
     if !has_shadow {

@@ -36,11 +36,10 @@ natives! {
         session.recorder.close_log(thread);
         None
     }
-    LOG_FOOTPRINT => |_, session, thread: u32, address: i64, bytes: i64, stamp: i64, locks: i64,
-        step: i64, progress: i64| -> () {
+    LOG_FOOTPRINT => |_, session, thread: u32, address: i64, bytes: i64, stamp: i64, locks: i64| -> () {
         // SAFETY: `Stretch.close` has so many bytes at this address, and holds the lock that moves and frees them.
         let words = unsafe { std::slice::from_raw_parts(address as *const AtomicU64, bytes as usize / size_of::<u64>()) };
-        let stretch = Stretch::new(stamp as u64, session.recorder.now(), locks as u64, [step, progress]);
+        let stretch = Stretch::new(stamp as u64, session.recorder.now(), locks as u64);
         session.recorder.log_footprint(thread, stretch, words);
         None
     }

@@ -13,7 +13,7 @@ abstract class Case {
         void run() throws Exception;
     }
 
-    abstract void touch();
+    abstract int touch();
 
     abstract void first(State s, State own) throws Exception;
 
@@ -21,7 +21,7 @@ abstract class Case {
 
     final void run() throws InterruptedException {
         State[] states = {new State(), new State(), new State()};
-        Work touching = () -> {
+        start(() -> {
             touch();
             for (State state : states) {
                 state.a[0] = state.field;
@@ -29,14 +29,23 @@ abstract class Case {
                     state.m.put(key, key);
                 }
             }
-        };
-        start(touching).join();
-        start(touching).join();
+        }).join();
+        touch();
+        for (State state : states) {
+            java.util.Objects.hash(state.a[0], state.field, state.m.size());
+        }
         Thread one = start(() -> first(states[0], states[1]));
         Thread.sleep(15);
         Thread other = start(() -> second(states[0], states[2]));
         one.join();
         other.join();
+    }
+
+    /** After this, a thread's reads of what is constant are left out. */
+    static void synchroniseOften(State own) {
+        for (int i = 0; i < 300; i++) {
+            own.isDone = false;
+        }
     }
 
     private static Thread start(Work work) {

@@ -1,7 +1,7 @@
 //! A first pass over a trace file: its tables, its notes, and where each thread's records lie.
 
 use super::chunk::{Exclusions, checksum};
-use racewit_protocol::note::{PART_BITS, PART_SHIFT, REWRITTEN, TOUCHED};
+use racewit_protocol::note::{OVERTAKEN, PART_BITS, PART_SHIFT, REWRITTEN, TOUCHED};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -10,7 +10,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::objects::Objects;
-use super::unpack::{Extent, Unpacker};
+use super::unpack::{Extent, Unpacker, decompress};
 use super::{FORMAT, Frame, MAGIC, Record, RecordKind, RecordingError, codec, generated as fb};
 
 /// The agent writes far smaller chunks; a larger length is damage.
@@ -32,6 +32,8 @@ pub(super) struct TraceFile {
     pub shared: Objects,
     /// The parts of objects that were written after a second thread had touched them.
     rewritten: Objects,
+    /// The objects that were written after a thread's rereads of them had been left out.
+    pub overtaken: Objects,
     /// Packed, each with its thread's number.
     pub footprints: Vec<(u32, Vec<u8>)>,
     /// The notes that say something else.
@@ -69,6 +71,7 @@ impl TraceFile {
             threads: BTreeMap::new(),
             shared: Objects::default(),
             rewritten: Objects::default(),
+            overtaken: Objects::default(),
             footprints: Vec::new(),
             notes: Vec::new(),
             places: FxHashMap::default(),
@@ -121,12 +124,11 @@ impl TraceFile {
             shared.for_each(|note| match note.value {
                 TOUCHED => self.shared.insert(note.object),
                 REWRITTEN => self.rewritten.insert(part((note.object, note.slot))),
+                OVERTAKEN => self.overtaken.insert(note.object),
                 _ => {}
             });
             if let Some(packed) = records.footprints() {
-                let (size, block) = lz4_flex::block::uncompressed_size(packed.bytes()).ok()?;
-                let bytes = (size <= MAX_CHUNK_BYTES).then(|| lz4_flex::decompress(block, size).ok())??;
-                self.footprints.push((records.thread(), bytes));
+                self.footprints.push((records.thread(), decompress(packed.bytes(), MAX_CHUNK_BYTES)?));
             }
             if count > 0 {
                 self.records += u64::from(count);

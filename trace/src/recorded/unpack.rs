@@ -69,9 +69,14 @@ fn unpack(file: &File, extent: Extent, mut records: Vec<Record>) -> Unpacked {
     records.reserve_exact(count);
     let mut decode = || {
         let packed = fb::root_as_chunk(&body).ok()?.body_as_records()?.packed()?.bytes();
-        let (size, block) = lz4_flex::block::uncompressed_size(packed).ok()?;
-        let bytes = (size <= count * codec::MAX_RECORD_BYTES).then(|| lz4_flex::decompress(block, size).ok())??;
+        let bytes = decompress(packed, count * codec::MAX_RECORD_BYTES)?;
         codec::decode(bytes, &mut records).filter(|()| records.len() == count)
     };
     decode().map(|()| records).ok_or(RecordingError::Damaged(extent.offset))
+}
+
+/// An LZ4 block with its size in front, unless that is more than it can be.
+pub(super) fn decompress(packed: &[u8], most: usize) -> Option<Vec<u8>> {
+    let (size, block) = lz4_flex::block::uncompressed_size(packed).ok()?;
+    (size <= most).then(|| lz4_flex::decompress(block, size).ok())?
 }

@@ -1,11 +1,10 @@
 //! Chooses the variables whose accesses are unfolded.
 
-use racewit_protocol::entry::BLOCK_BITS;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::Entry;
 use super::logged::Logged;
-use super::{Block, Piece, bits};
+use super::{Block, Piece};
 
 /// Once a block has had more uses than this, a write stands for those that it follows.
 const MAX_USES: usize = 256;
@@ -27,6 +26,7 @@ struct Use {
     place: u32,
     locks: u64,
     stretch: u64,
+    ended: u64,
     variables: u64,
 }
 
@@ -36,15 +36,17 @@ struct Choice {
     /// The conflicts of the stretch in hand that have a variable: the place and the name, and the other's place and
     /// stretch.
     settled: FxHashSet<(u32, u32, (u32, u64))>,
-    /// The objects that threads have taken over from their first owners.
-    taken_over: FxHashSet<(u64, u32)>,
+    /// By scope of a first owner: the latest of its unlogged accesses that the stretch in hand is ordered after.
+    followed: FxHashMap<u64, u64>,
+    /// The objects, the threads, and the unlogged accesses for which a variable has been chosen.
+    taken_over: FxHashSet<(u64, u32, u64)>,
 }
 
 /// A variable for each conflict of a footprint's instruction with another thread's.
 pub(super) fn choose(pieces: &[Piece<'_>], logged: &Logged) -> postcard::Result<Chosen> {
     let mut choice = Choice::default();
     for stretch in pieces.chunk_by(|one, next| one.stretch.began == next.stretch.began) {
-        choice.settled = FxHashSet::default();
+        (choice.settled, choice.followed) = Default::default();
         for piece in stretch {
             piece.visit(|entry| entry.visit_blocks(|block, mask| choice.add(piece, entry, block, mask, logged)))?;
         }
@@ -57,11 +59,7 @@ impl Choice {
     fn add(&mut self, piece: &Piece<'_>, entry: &Entry<'_>, number: i64, variables: u64, logged: &Logged) {
         let (&Piece { thread, stretch, .. }, block, writes) = (piece, (entry.object, number), entry.writes());
         let history = self.histories.entry(block).or_default();
-        let earliest = |among: u64| {
-            let first = |variable: u32| entry.accesses(number << BLOCK_BITS | i64::from(variable)).first;
-            let earliest = bits(among).min_by_key(|&variable| first(variable).progress());
-            earliest.map_or(0, |variable| 1 << variable)
-        };
+        let earliest = |among: u64| entry.progress_of(number, among).min().map_or(0, |(_, variable)| variable);
         // A conflict that has no name needs a variable in each block.
         let mut settle = |chosen: &mut u64, common: u64, other: Option<(u32, u64)>| {
             if common != 0
@@ -75,18 +73,37 @@ impl Choice {
             let name = group.stretch.map(|stretch| (group.place, stretch));
             settle(&mut history.chosen, group.variables & variables, name);
         }
-        for other in history.writes.iter().chain(history.reads.iter().filter(|_| writes)) {
-            let common = if other.thread == thread { 0 } else { other.variables & variables };
+        let new = Use {
+            thread,
+            place: entry.place,
+            locks: stretch.locks,
+            stretch: stretch.began,
+            ended: stretch.ended,
+            variables,
+        };
+        let alike = if writes { &history.writes } else { &history.reads };
+        let others = history.writes.iter().chain(history.reads.iter().filter(|_| writes));
+        for other in others.filter(|other| other.thread != thread && other.variables & variables != 0) {
+            // An earlier stretch that has had the same conflict stands for this one.
+            let earlier = alike.iter().filter(|it| it.is_like(&new) && it.stretch > other.ended);
+            let common = earlier.fold(other.variables & variables, |common, it| common & !it.variables);
             settle(&mut history.chosen, common, Some((other.place, other.stretch)));
         }
-        if variables & history.chosen == 0
-            && logged.first_owners.get(&entry.object).is_some_and(|&owner| owner != thread)
-            && self.taken_over.insert((entry.object, thread))
-        {
-            history.chosen |= earliest(variables);
+        if let Some(left_out) = logged.left_out.get(&entry.object).filter(|it| it.thread != thread) {
+            let followed = self.followed.entry(left_out.scope).or_default();
+            let last = left_out.last_before(entry.start);
+            if last > *followed && self.taken_over.insert((entry.object, thread, last)) {
+                *followed = last;
+                history.chosen |= earliest(variables);
+            }
         }
-        history
-            .add(Use { thread, place: entry.place, locks: stretch.locks, stretch: stretch.began, variables }, writes);
+        history.add(new, writes);
+    }
+}
+
+impl Use {
+    fn is_like(&self, other: &Self) -> bool {
+        (self.thread, self.place, self.locks) == (other.thread, other.place, other.locks)
     }
 }
 
@@ -96,7 +113,7 @@ impl History {
             [&mut self.reads, &mut self.writes].into_iter().for_each(|uses| supersede(uses, new, |_| true));
         }
         let uses = if writes { &mut self.writes } else { &mut self.reads };
-        supersede(uses, new, |old| (old.thread, old.place, old.locks) == (new.thread, new.place, new.locks));
+        supersede(uses, new, |old| old.is_like(&new));
         uses.push(new);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use racewit_protocol::entry::*;
 use racewit_protocol::row::{FLAGS_SHIFT, NAME_SHIFT, PLACE_SHIFT};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::bits;
 use crate::recorded::RecordKind;
@@ -13,7 +13,7 @@ use crate::recorded::RecordKind;
 pub(super) const CONTENTS: i64 = -1;
 const BLOCK: i64 = 1 << BLOCK_BITS;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Entry<'a> {
     pub object: u64,
     pub place: u32,
@@ -27,10 +27,18 @@ pub(super) struct Entry<'a> {
     shape: Shape<'a>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum Shape<'a> {
     /// `firsts` has a step for each variable that was touched, as its difference from the one before.
-    Block { touched: u64, again: u64, last_variable: u8, firsts: &'a [u8] },
+    Block {
+        touched: u64,
+        again: u64,
+        last_variable: u8,
+        /// Stands for the locks of rereads.
+        locks: u32,
+        #[serde(serialize_with = "as_bytes")]
+        firsts: &'a [u8],
+    },
     /// Its accesses are `pace` apart in the thread's progress, or else are all one step. It may have been run again.
     Run { count: u32, stride: i32, pace: u32, first_end: Step },
 }
@@ -56,8 +64,8 @@ pub(super) struct Accesses {
 pub(super) enum Last {
     First,
     Known(Step),
-    /// It is no later than this step, at this place.
-    By(u32, Step),
+    /// It is no later than this step of its instruction.
+    By(Step),
 }
 
 impl<'a> Entry<'a> {
@@ -73,10 +81,15 @@ impl<'a> Entry<'a> {
                 firsts.clear();
                 let mut before = last;
                 for step in bits(touched).map(|variable| cell(1 + variable as usize)) {
-                    let difference = step.since(std::mem::replace(&mut before, step));
-                    *firsts = postcard::to_extend(&difference, std::mem::take(firsts)).ok()?;
+                    step.put_after(std::mem::replace(&mut before, step), firsts)?;
                 }
-                Shape::Block { touched, again: word(AGAIN), last_variable: (word(LAST) >> 32) as u8, firsts }
+                Shape::Block {
+                    touched,
+                    again: word(AGAIN),
+                    last_variable: (word(LAST) >> 32) as u8,
+                    locks: word(PLACE) as u32,
+                    firsts,
+                }
             }
             count => Shape::Run { count, stride: word(PLACE) as i32, pace: touched as u32, first_end: cell(1) },
         };
@@ -94,6 +107,14 @@ impl<'a> Entry<'a> {
 
     pub fn writes(&self) -> bool {
         self.kind == RecordKind::Write as u8
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self.shape, Shape::Block { touched: 0, .. })
+    }
+
+    pub fn locks(&self) -> u32 {
+        if let Shape::Block { locks, .. } = self.shape { locks } else { 0 }
     }
 
     pub fn is_query(&self) -> bool {
@@ -126,20 +147,36 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// For each of these variables of a block: the progress of its first access, and its bit.
+    pub fn progress_of(&self, block: i64, among: u64) -> impl Iterator<Item = ((u32, u32), u64)> {
+        let (ranks, mut firsts, others) = match self.shape {
+            Shape::Block { touched, firsts, .. } if !self.is_query() && among != 0 => (touched, firsts, 0),
+            _ => (0, &[][..], among),
+        };
+        let mut step = self.last;
+        let in_a_row = bits(ranks).map(move |rank| {
+            step = step.take_next(&mut firsts).unwrap_or(step);
+            (step.progress(), bit_of(self.start.wrapping_add(rank.into())))
+        });
+        let first = move |variable: u32| self.accesses(block << BLOCK_BITS | i64::from(variable)).first;
+        let one_by_one = bits(others).map(move |variable| (first(variable).progress(), 1 << variable));
+        in_a_row.filter(move |(_, bit)| among & bit != 0).chain(one_by_one)
+    }
+
     /// Takes a slot that it has accessed.
     pub fn accesses(&self, slot: i64) -> Accesses {
         let distance = if self.is_query() { 0 } else { slot.wrapping_sub(self.start) };
         match self.shape {
-            Shape::Block { touched, again, last_variable, mut firsts } => {
+            Shape::Block { touched, again, last_variable, mut firsts, .. } => {
                 let mut first = self.last;
                 for _ in bits(touched).take_while(|&variable| i64::from(variable) <= distance) {
-                    let Ok((difference, rest)) = postcard::take_from_bytes(firsts) else { break };
-                    (first, firsts) = (first.plus(difference), rest);
+                    first = first.take_next(&mut firsts).unwrap_or(first);
                 }
                 let last = match (again & bit_of(distance) != 0, i64::from(last_variable) == distance) {
                     (false, _) => Last::First,
+                    _ if first == self.last => Last::First,
                     (_, true) => Last::Known(self.last),
-                    _ => Last::By(self.place, self.last),
+                    _ => Last::By(self.last),
                 };
                 Accesses { first, last }
             }
@@ -169,9 +206,25 @@ impl Step {
         (self.position, self.accesses)
     }
 
-    fn since(self, other: Self) -> [i32; 3] {
-        let pairs = [(self.visit, other.visit), (self.position, other.position), (self.accesses, other.accesses)];
-        pairs.map(|(own, other)| own.wrapping_sub(other).cast_signed())
+    /// Writes its difference from the step before. A small one takes a byte, and any other follows a 0.
+    #[inline]
+    fn put_after(self, before: Self, bytes: &mut Vec<u8>) -> Option<()> {
+        let pairs = [(self.visit, before.visit), (self.position, before.position), (self.accesses, before.accesses)];
+        match pairs.map(|(own, other)| own.wrapping_sub(other).cast_signed()) {
+            [visits @ 0..8, 0, accesses @ 1..32] => bytes.push((visits << 5 | accesses) as u8),
+            difference => bytes.extend_from_slice(postcard::to_slice(&(0u8, difference), &mut [0; 16]).ok()?),
+        }
+        Some(())
+    }
+
+    /// Reads such a difference from this step.
+    #[inline]
+    fn take_next(self, bytes: &mut &[u8]) -> Option<Self> {
+        let mut difference = bytes.split_off_first().map(|&byte| [byte >> 5, 0, byte & 31].map(i32::from))?;
+        if difference == [0; 3] {
+            (difference, *bytes) = postcard::take_from_bytes(bytes).ok()?;
+        }
+        Some(self.plus(difference))
     }
 
     fn plus(self, [visit, position, accesses]: [i32; 3]) -> Self {
@@ -186,4 +239,9 @@ impl Step {
 /// A slot's bit in its block.
 pub(super) fn bit_of(slot: i64) -> u64 {
     1 << (slot & (BLOCK - 1))
+}
+
+/// Serde would write a slice element by element.
+fn as_bytes<S: Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }

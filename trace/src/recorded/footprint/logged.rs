@@ -1,7 +1,7 @@
 //! The accesses that were logged one by one, to objects that footprints have too.
 
 use racewit_protocol::entry::BLOCK_BITS;
-use racewit_protocol::note::{OF_OBJECT, TO_REPLACE};
+use racewit_protocol::note::{ACCESSES_SHIFT, OF_OBJECT, TO_REPLACE};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -24,8 +24,10 @@ const SEVERAL: u32 = u32::MAX;
 pub(super) struct Logged {
     blocks: FxHashMap<Block, Accessed>,
     stretches: u64,
-    /// By object: its first thread, if that has left accesses out.
-    pub first_owners: FxHashMap<u64, u32>,
+    /// Counts the runs of records that belong to one logical thread.
+    scopes: u64,
+    /// By object.
+    pub left_out: FxHashMap<u64, LeftOut>,
     /// The JDK objects whose elements are replaced, so that it matters which one a query is about.
     pub replaced: FxHashSet<u64>,
 }
@@ -34,6 +36,14 @@ pub(super) struct Logged {
 struct Accessed {
     spells: SmallVec<[Spell; 1]>,
     groups: SmallVec<[Group; 1]>,
+}
+
+/// The last accesses that an object's first thread has left out. Lowering orders another thread's after them.
+pub(super) struct LeftOut {
+    pub thread: u32,
+    pub scope: u64,
+    /// The progress of each, with its slot unless it stands for the whole object.
+    lasts: SmallVec<[(Option<i64>, u64); 2]>,
 }
 
 /// A time in which a thread accessed a block, between two stamps.
@@ -80,8 +90,11 @@ impl Logged {
         let is_wanted =
             |record: &Record| (record.kind.is_access() || is_skipped(record)) && objects.contains(&record.object);
         let (thread, mut open) = (log.thread, FxHashMap::<(Block, u32, bool), u64>::default());
+        self.scopes += 1;
         loop {
-            let next = log.take_up_to(|record| is_wanted(record) || !open.is_empty() && synchronises(record))?;
+            let next = log.take_up_to(|record| {
+                is_wanted(record) || changes_scope(record) || !open.is_empty() && synchronises(record)
+            })?;
             if !open.is_empty() && next.as_ref().is_none_or(synchronises) {
                 self.stretches += 1;
                 let stretch = Some(u64::MAX - self.stretches);
@@ -96,6 +109,7 @@ impl Logged {
                 }
             }
             let Some(record) = next else { return Ok(()) };
+            self.scopes += u64::from(changes_scope(&record));
             if is_wanted(&record) {
                 let writes = !matches!(record.kind, RecordKind::Read | RecordKind::Query | RecordKind::SkippedRead);
                 let (block, variable) = self.add_access(thread, log.taken(), &record, writes);
@@ -111,7 +125,14 @@ impl Logged {
         let slot = if is_on_contents { CONTENTS } else { record.slot };
         let stamp = if is_skipped(record) { 0 } else { record.stamp };
         if is_skipped(record) {
-            self.first_owners.insert(record.object, thread);
+            let new = LeftOut { thread, scope: self.scopes, lasts: SmallVec::new() };
+            let known = self.left_out.entry(record.object).or_insert(new);
+            if known.scope != self.scopes {
+                // No other object's notes imply those of two scopes.
+                known.scope = u64::MAX - record.object;
+            }
+            let progress = record.stamp << 32 | u64::from((record.old >> ACCESSES_SHIFT) as u32);
+            known.lasts.push((record.has(flag::SHARED).then_some(slot), progress));
         }
         let block = (record.object, slot >> BLOCK_BITS);
         self.blocks.entry(block).or_default().add_spell(Spell { thread, began: stamp, ended: stamp, writes, position });
@@ -154,6 +175,14 @@ impl Accessed {
     }
 }
 
+impl LeftOut {
+    /// The progress of the latest that an access to a slot is ordered after, or 0.
+    pub fn last_before(&self, slot: i64) -> u64 {
+        let applying = self.lasts.iter().filter(|(own, _)| own.is_none_or(|own| own == slot));
+        applying.map(|&(_, progress)| progress).max().unwrap_or(0)
+    }
+}
+
 impl Spell {
     fn and(self, later: Self) -> Self {
         Self {
@@ -168,6 +197,10 @@ impl Spell {
 
 fn is_skipped(record: &Record) -> bool {
     matches!(record.kind, RecordKind::SkippedRead | RecordKind::SkippedWrite)
+}
+
+fn changes_scope(record: &Record) -> bool {
+    matches!(record.kind, RecordKind::Initialise | RecordKind::Test | RecordKind::Finish)
 }
 
 fn synchronises(record: &Record) -> bool {

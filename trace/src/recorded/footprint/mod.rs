@@ -8,19 +8,21 @@ mod choice;
 mod entry;
 mod logged;
 mod notes;
+mod rereads;
 
 use std::sync::atomic::AtomicU64;
 
-use racewit_protocol::row::PLACE_SHIFT;
 use serde::{Deserialize, Serialize};
 
 use super::RecordingError;
 use super::file::TraceFile;
 use super::objects::Objects;
-use entry::{Entry, Step};
+use entry::Entry;
 
 /// A footprint is stored in pieces of about so many bytes.
 const PIECE_BYTES: usize = 1 << 18;
+/// A variable's step takes at most 16 bytes.
+const MAX_ENTRY_BYTES: usize = 1280;
 
 /// An object, and the number of a block of its slots.
 type Block = (u64, i64);
@@ -28,16 +30,15 @@ type Block = (u64, i64);
 /// What a thread does between two synchronisations, or a part of that.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Stretch {
-    /// A stamp from before its first access, which no other stretch has.
+    /// A stamp from before its first access, which no other stretch has. It is 0 for [`rereads`].
     began: u64,
     /// One from after its last.
     ended: u64,
     /// Stands for the locks that the thread holds.
     locks: u64,
-    /// The place and the step of its last read that only repeats one of an entry.
-    last_reread: Option<(u32, Step)>,
 }
 
+#[derive(Clone, Copy)]
 struct Piece<'a> {
     thread: u32,
     stretch: Stretch,
@@ -45,21 +46,22 @@ struct Piece<'a> {
 }
 
 impl Stretch {
-    /// The last repeated read comes as a row's step, which is 0 if there is none, and its thread's progress.
-    pub fn new(began: u64, ended: u64, locks: u64, [step, progress]: [i64; 2]) -> Self {
-        let last_reread = (step != 0).then(|| ((step >> PLACE_SHIFT) as u32, Step::new(step as u64, progress as u64)));
-        Self { began, ended, locks, last_reread }
+    /// Takes its two stamps, and what stands for its locks.
+    pub fn new(began: u64, ended: u64, locks: u64) -> Self {
+        Self { began, ended, locks }
     }
 
     /// Packs the entries of its footprint, as the hooks lay them out.
     pub fn pack(self, mut words: &[AtomicU64]) -> impl Iterator<Item = Vec<u8>> {
         let mut scratch = Vec::new();
         std::iter::from_fn(move || {
-            let mut entries = Vec::new();
+            let (mut entries, mut packed) = (Vec::new(), [0; MAX_ENTRY_BYTES]);
             while entries.len() < PIECE_BYTES
                 && let Some(entry) = Entry::from_words(&mut words, &mut scratch)
             {
-                entries = postcard::to_extend(&entry, entries).ok()?;
+                if !entry.is_empty() {
+                    entries.extend_from_slice(postcard::to_slice(&entry, &mut packed).ok()?);
+                }
             }
             let mut piece = postcard::to_stdvec(&(self, entries.len())).ok().filter(|_| !entries.is_empty())?;
             piece.append(&mut entries);
@@ -91,15 +93,21 @@ pub(super) fn unfold(mut file: TraceFile) -> Result<TraceFile, RecordingError> {
             pieces.push(Piece { thread: *thread, stretch, entries });
         }
     }
-    if pieces.is_empty() {
+    pieces.sort_by_key(|piece| piece.stretch.began);
+    let (rereads, stretches) = pieces.split_at(pieces.partition_point(|piece| piece.stretch.began == 0));
+    let rereads = rereads::Rereads::new(rereads, &file.overtaken)?;
+    if stretches.is_empty() && rereads.objects().next().is_none() {
         return Ok(file);
     }
-    pieces.sort_by_key(|piece| piece.stretch.began);
     let mut objects = Objects::default();
-    pieces.iter().try_for_each(|piece| piece.visit(|entry| objects.insert(entry.object)))?;
+    rereads.objects().for_each(|object| objects.insert(object));
+    stretches.iter().try_for_each(|piece| piece.visit(|entry| objects.insert(entry.object)))?;
     let logged = logged::Logged::read(&file, &objects)?;
-    let chosen = choice::choose(&pieces, &logged)?;
-    notes::of(&pieces, &chosen, &logged)?.into_iter().for_each(|note| file.add_folded(note));
+    let mut chosen = choice::choose(stretches, &logged)?;
+    rereads.choose(stretches, &logged, &mut chosen)?;
+    let mut notes = notes::of(stretches, &chosen, &logged)?;
+    rereads.add_notes(&chosen, &mut notes);
+    notes.into_iter().for_each(|note| file.add_folded(note));
     Ok(file)
 }
 

@@ -71,7 +71,7 @@ impl Variable {
         notes: &mut Vec<Record>,
     ) {
         let (&Piece { thread, stretch, .. }, writes) = (piece, entry.writes());
-        let (note, accesses) = (note_of(thread, entry, slot), accesses_of(piece, entry, slot));
+        let (note, accesses) = (note_of(thread, entry, slot), entry.accesses(slot));
         let is_own = |lane: &Lane| {
             (lane.thread, lane.note.place, lane.note.kind, lane.locks) == (thread, note.place, note.kind, stretch.locks)
         };
@@ -110,7 +110,7 @@ impl Variable {
     }
 }
 
-fn note_of(thread: u32, entry: &Entry<'_>, slot: i64) -> Record {
+pub(super) fn note_of(thread: u32, entry: &Entry<'_>, slot: i64) -> Record {
     let (kind, slot) = match (entry.is_query(), entry.writes()) {
         (true, _) => (RecordKind::FoldedQuery, entry.start),
         (_, true) => (RecordKind::FoldedWrite, slot),
@@ -120,20 +120,8 @@ fn note_of(thread: u32, entry: &Entry<'_>, slot: i64) -> Record {
     Record { kind, flags, place, object, name, slot, old: i64::from(thread) << THREAD_SHIFT, ..Record::default() }
 }
 
-fn accesses_of(piece: &Piece<'_>, entry: &Entry<'_>, slot: i64) -> Accesses {
-    let accesses = entry.accesses(slot);
-    match (piece.stretch.last_reread, accesses.last) {
-        (Some((place, step)), Last::First)
-            if !entry.writes() && !entry.is_query() && step.progress() > accesses.first.progress() =>
-        {
-            Accesses { last: Last::By(place, step), ..accesses }
-        }
-        _ => accesses,
-    }
-}
-
 /// A step that only bounds the last access stands for it, so that a replay keeps it in order. That one never races.
-fn add_notes(note: Record, accesses: &Accesses, notes: &mut Vec<Record>) {
+pub(super) fn add_notes(note: Record, accesses: &Accesses, notes: &mut Vec<Record>) {
     let at = |step: Step| Record {
         visit: step.visit,
         stamp: step.position.into(),
@@ -144,6 +132,6 @@ fn add_notes(note: Record, accesses: &Accesses, notes: &mut Vec<Record>) {
     match accesses.last {
         Last::First => {}
         Last::Known(last) => notes.push(at(last)),
-        Last::By(place, last) => notes.push(Record { place, flags: note.flags | flag::SILENT, ..at(last) }),
+        Last::By(last) => notes.push(Record { flags: note.flags | flag::SILENT, ..at(last) }),
     }
 }

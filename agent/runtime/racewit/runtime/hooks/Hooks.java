@@ -13,7 +13,6 @@ import racewit.runtime.jdk.Passed;
 import racewit.runtime.jdk.ProgramThread;
 import racewit.runtime.jdk.RangeOperation;
 import racewit.runtime.record.ArrayLoop;
-import racewit.runtime.record.Ownership;
 import racewit.runtime.record.Stretch;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.state.Agent;
@@ -43,28 +42,52 @@ public final class Hooks {
     }
 
     public static Object getField(Object object, int id) {
-        Site site = siteIfKnown(id);
-        return Ownership.skipsField(object, site, false) ? null : Access.field(object, site, id);
+        return field(object, id, false);
     }
 
     public static Object putField(Object object, int id) {
-        Site site = siteIfKnown(id);
-        return Ownership.skipsField(object, site, true) ? null : Access.field(object, site, id);
+        return field(object, id, true);
     }
 
+    @ForceInline
+    private static Object field(Object object, int id, boolean writes) {
+        Site site = siteIfKnown(id);
+        if (site != null && site.ignored) {
+            return null;
+        }
+        if (site != null && !Agent.neverRecords()) {
+            return FastPaths.field(object, site, writes);
+        }
+        return site != null && site.field != null && FastPaths.onlyCounts(site) ? null : Access.field(object, site, id);
+    }
+
+    @ForceInline
     public static Object staticField(int id) {
         Site site = siteIfKnown(id);
-        return site != null && site.ignored ? null : Access.staticField(site, id);
+        if (site != null && site.ignored) {
+            return null;
+        }
+        if (site != null && !Agent.neverRecords()) {
+            return FastPaths.staticField(site);
+        }
+        return site != null && site.field != null && FastPaths.onlyCounts(site) ? null : Access.staticField(site, id);
     }
 
     public static Object getElement(Object array, int index, int id) {
-        Site site = siteIfKnown(id);
-        return Ownership.skipsElement(array, index, site, false) ? null : Access.element(array, index, site, id);
+        return element(array, index, id, false);
     }
 
     public static Object putElement(Object array, int index, int id) {
+        return element(array, index, id, true);
+    }
+
+    @ForceInline
+    private static Object element(Object array, int index, int id, boolean writes) {
         Site site = siteIfKnown(id);
-        return Ownership.skipsElement(array, index, site, true) ? null : Access.element(array, index, site, id);
+        if (site != null && !Agent.neverRecords()) {
+            return FastPaths.element(array, index, site, writes);
+        }
+        return site != null && FastPaths.onlyCounts(site) ? null : Access.element(array, index, site, id);
     }
 
     /** Before an {@link ArrayLoop} comes this, then the next hook for each of its accesses, and then the third. */

@@ -7,14 +7,17 @@ import racewit.runtime.jdk.Models;
 import racewit.runtime.jdk.ProgramThread;
 import racewit.runtime.jdk.SystemCall;
 import racewit.runtime.jdk.Threads;
+import racewit.runtime.record.Rereads;
+import racewit.runtime.record.Stretch;
 import racewit.runtime.schedule.AgentThreads;
 import racewit.runtime.schedule.Scheduler;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.schedule.replay.PlanScheduler;
 import racewit.runtime.schedule.replay.TestReplay;
 import racewit.runtime.state.Agent;
+import racewit.runtime.state.Card;
+import racewit.runtime.state.Cards;
 import racewit.runtime.state.ClassInfo;
-import racewit.runtime.state.Owned;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Sites;
@@ -42,8 +45,9 @@ public final class StartHooks {
         Class<?>[] eager = {
             Memory.class, Counter.class, ProgramThread.class, Shadow.class, ClassInfo.class, Shadows.class, Sites.class,
             Models.class, Offsets.class, Threads.class, Inputs.class, IdentityList.class, ThreadTable.class,
-            Owned.Bare.class, SmallHooks.class, Visits.class, StackBudget.class, Values.class, Scheduling.class,
-            Scheduler.Waited.class, Console.class, Model.class, SystemCall.class, Owned.class,
+            Card.class, SmallHooks.class, Visits.class, StackBudget.class, Values.class, Scheduling.class,
+            Scheduler.Waited.class, Console.class, Model.class, SystemCall.class, Cards.class, FastPaths.class,
+            Stretch.class, Rereads.class,
         };
         for (Class<?> type : eager) {
             Memory.UNSAFE.ensureClassInitialized(type);

@@ -5,6 +5,7 @@ import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.record.Log;
 import racewit.runtime.record.Ownership;
+import racewit.runtime.record.Rereads;
 import racewit.runtime.record.Stretch;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.state.Agent;
@@ -54,13 +55,14 @@ public final class Access {
     public static Object field(Object object, Site site, int id) {
         try {
             ProgramThread thread = ProgramThread.current();
-            long home = site == null || object == null || thread == null ? 0 : site.home;
-            Field field = home == 0 ? null : site.field;
-            Shadow shadow = field == null ? null : Shadows.peek(object, home);
-            if (shadow != null && shadow.owner == Shadow.SHARED && isSteady(thread)) {
-                return sharedField(thread, site, shadow);
+            if (site == null || site.home == 0 || site.field == null || object == null || !isFree(thread)) {
+                return beginField(object, id);
             }
-            return field != null && Ownership.takesField(thread, site, object) ? null : beginField(object, id);
+            Shadow shadow = Shadows.peek(object, site.home);
+            if (shadow == null) {
+                return Ownership.takesField(thread, site, object) ? null : beginField(object, id);
+            }
+            return fieldOf(thread, site, shadow, object);
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
             return null;
@@ -72,12 +74,8 @@ public final class Access {
     public static Object staticField(Site site, int id) {
         try {
             ProgramThread thread = ProgramThread.current();
-            Shadow shadow = site == null || thread == null ? null : site.statics;
-            if (shadow == null || !isSteady(thread)) {
-                return beginField(null, id);
-            }
-            return shadow.owner == Shadow.SHARED ? sharedField(thread, site, shadow)
-                    : Ownership.takesStatic(thread, site, shadow) ? null : beginField(null, id);
+            Shadow shadow = site == null ? null : site.statics;
+            return shadow != null && isFree(thread) ? fieldOf(thread, site, shadow, null) : beginField(null, id);
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
             return null;
@@ -89,18 +87,19 @@ public final class Access {
     public static Object element(Object array, int index, Site site, int id) {
         try {
             ProgramThread thread = ProgramThread.current();
-            if (site == null || thread == null || !hasElement(array, index) || !isSteady(thread)) {
+            if (site == null || !hasElement(array, index) || !isFree(thread)) {
                 return beginElement(array, index, id);
             }
             Shadow shadow = thread.entryOfArray(array, id).shadow;
-            if (shadow.owner != Shadow.SHARED) {
-                return Ownership.takesElement(thread, site, shadow, index) ? null : beginElement(array, index, id);
+            if (shadow.owner != Shadow.SHARED || !isSteady(thread)) {
+                return Ownership.takes(thread, site, shadow, index) ? null : beginElement(array, index, id);
             }
             int visit = thread.visit(site);
             Stretch stretch = Stretch.ifLong(thread, site, 1);
             int head = site.accessHead | thread.silence;
-            return stretch != null && stretch.takesElement(site, visit, shadow, array, index, head) ? stretch
-                    : thread.access.lockElement(site, visit, shadow, array, index);
+            boolean isFolded = Rereads.takeElement(thread, site, visit, shadow, array, index, stretch != null)
+                    || stretch != null && stretch.takesElement(site, visit, shadow, array, index, head);
+            return isFolded ? thread.stretch : thread.access.lockElement(site, visit, shadow, array, index);
         } catch (OutOfMemoryError exhausted) {
             Agent.giveUp();
             return null;
@@ -108,20 +107,30 @@ public final class Access {
     }
 
     @ForceInline
-    private static Object sharedField(ProgramThread thread, Site site, Shadow shadow) {
+    private static Object fieldOf(ProgramThread thread, Site site, Shadow shadow, Object object) {
+        if (shadow.owner != Shadow.SHARED || !isSteady(thread)) {
+            return Ownership.takes(thread, site, shadow, 0) ? null : beginField(object, site.id);
+        }
         Field field = site.field;
         int visit = thread.visit(site);
         Stretch stretch = field.isVolatile ? null : Stretch.ifLong(thread, site, 1);
-        if (stretch != null && stretch.takesField(site, visit, shadow)) {
-            return stretch;
+        if (!field.isVolatile && Rereads.takeField(thread, site, visit, shadow, stretch != null)
+                || stretch != null && stretch.takesField(site, visit, shadow)) {
+            return thread.stretch;
         }
         return thread.access.lockField(site, visit, shadow, field.isStatic ? field.declaring.type() : null, field);
     }
 
-    /** Whether an access to a shared object needs only to be logged: nothing steers the thread, and nothing is open. */
+    /** Whether the thread's access may be left out, if it owns the object. */
+    @ForceInline
+    private static boolean isFree(ProgramThread thread) {
+        return thread != null && thread.quickNumber != ThreadState.SLOW && !thread.isDueToLog() && !Agent.exhausted;
+    }
+
+    /** Whether such a thread's access to a shared object needs only to be logged: nothing else is open. */
     @ForceInline
     private static boolean isSteady(ProgramThread thread) {
-        return isUnsteered(thread) && thread.access.siteId == 0 && Agent.recording;
+        return !Scheduling.hearsAll() && thread.access.siteId == 0 && Agent.recording;
     }
 
     @ForceInline
@@ -181,6 +190,7 @@ public final class Access {
     /** Waits for the step's turn, and gives whether the access is to be logged. */
     @ForceInline
     private boolean admit(Site site, int number, Shadow subject, Object object, long part, boolean plain) {
+        log.keepCounting();
         Scheduling.before(thread, site, number, subject, part);
         subject.touch(thread, object, part);
         return Agent.recording

@@ -118,6 +118,7 @@ public final class Call {
             return null;
         }
         thread.interruptCall();
+        thread.log.keepCounting();
         visit = thread.visitTwice(site);
         Scheduling.before(thread, site, visit, shadow,
                 operation instanceof MemoryOperation ? slot : Scheduler.ANY_SLOT);

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.record.Ownership;
+import racewit.runtime.record.Rereads;
 import racewit.runtime.record.Stretch;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
@@ -160,7 +161,8 @@ public final class ContainerOperation implements Operation {
     @ForceInline
     boolean skips(ProgramThread thread, Site site, ClassInfo type, Object receiver, Object key, long number) {
         if (model != Model.CONTAINER || (Agent.neverRecords() ? !thread.isFreeAt(site, 2)
-                : site.credit > 0 && site.sharedCredit > 0 || thread.quickNumber == ThreadState.SLOW)) {
+                : site.credit > 0 && site.sharedCredit > 0 || thread.quickNumber == ThreadState.SLOW
+                || thread.isDueToLog())) {
             return false;
         }
         Object target = Models.tableOf(type).behind == 0 ? receiver : Models.behind(receiver);
@@ -176,7 +178,7 @@ public final class ContainerOperation implements Operation {
             return true;
         }
         Shadow shadow = Shadows.of(target, info);
-        if (shadow.owner != thread.number || site.credit > 0) {
+        if (shadow.owner != thread.number || site.credit > 0 || !Ownership.hasCard(thread, shadow)) {
             boolean isFolded = shadow.owner == Shadow.SHARED && site.sharedCredit <= 0 && !changes
                     && !isReordered(target) && folds(thread, site, thread.logical.visits.at(site.place) + 1, shadow,
                             partOf(type, receiver, target, key, number), thread.flagsAt(site),
@@ -352,7 +354,8 @@ public final class ContainerOperation implements Operation {
     private static boolean folds(ProgramThread thread, Site site, int visit, Shadow shadow, long part, int flags,
             int name) {
         Stretch stretch = Stretch.ifLong(thread, site, 1);
-        return stretch != null && stretch.takesQuery(site, visit, shadow, part, flags, name);
+        return Rereads.takeQuery(thread, site, visit, shadow, part, flags, name)
+                || stretch != null && stretch.takesQuery(site, visit, shadow, part, flags, name);
     }
 
     /** The container behind the receiver is null unless it is a plain one. */

@@ -82,7 +82,7 @@ public enum ObjectOperation implements Operation {
         call.lock();
         for (ClassInfo own = info; !own.isJdk; own = own.parent) {
             for (Field field : own.declaredFields()) {
-                if (!field.isStatic && !field.isFinal && !field.name.equals(Names.SHADOW_FIELD)) {
+                if (!field.isStatic && !field.isFinal && !field.name.startsWith(Names.FIELDS)) {
                     int head = Records.READ | call.thread.flagsAt(call.site) | (field.isVolatile ? Flags.VOLATILE : 0);
                     long value = Values.read(call.receiver, field.offset, field.type);
                     call.thread.log.access(head, call.site, call.visit, call.shadow, field.nameId(), field.offset,

@@ -125,7 +125,8 @@ public final class RangeOperation implements Operation {
             shadow.touch(thread, array);
             int visit = call.closingVisit();
             boolean writes = kind == Records.WRITE;
-            if (to - from > MAX_OWNED_ELEMENTS && shadow.owner == thread.number && Agent.summarising) {
+            if (to - from > MAX_OWNED_ELEMENTS && shadow.owner == thread.number && Agent.summarising
+                    && Ownership.hasCard(thread, shadow)) {
                 Ownership.remember(thread, call.site, visit, shadow, to - 1, writes);
                 LoopTrail trail = shadow.extras().ownTrail(writes);
                 trail.progress = thread.progress;

@@ -65,6 +65,7 @@ public final class ArrayLoop {
         } catch (OutOfMemoryError exhausted) {
             return null;
         }
+        thread.log.keepCounting();
         thread.arrayLoop.end();
         thread.arrayLoop.count = 0;
         thread.arrayLoop.trips = trips;
@@ -108,7 +109,7 @@ public final class ArrayLoop {
 
     @ForceInline
     private boolean owns(Site site, Shadow shadow) {
-        if (shadow.owner != thread.number || site.credit > 0) {
+        if (shadow.owner != thread.number || site.credit > 0 || !Ownership.hasCard(thread, shadow)) {
             return false;
         }
         shadow.extras().ownTrail(false);

@@ -46,6 +46,9 @@ final class Claims {
                 clear(thread, shadow, claims[part], writes);
                 add(thread.number, stretch, claims[part], writes);
             }
+            if (writes) {
+                Rereads.clear(thread, shadow, from);
+            }
             thread.log.follow(shadow, writes);
         } finally {
             shadow.unlock(thread);

@@ -6,17 +6,17 @@ import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Row;
 
 /**
- * The accesses of one {@link Stretch}: for each instruction and variable, the first. It is a row of {@link Entry
- * entries} and a hash table of them, both outside the heap. An entry is known by its address.
+ * The accesses of one {@link Stretch}: for each instruction and variable, the first; or else {@link Rereads}. It is a
+ * row of {@link Entry entries} and a hash table of them, both outside the heap. An entry is known by its address.
  */
 final class Footprint {
     /** No entry is larger. */
     static final long ENTRY_BYTES = bytesOf(1 << Entry.BLOCK_BITS);
+    static final long MOST_BYTES_IN_ALL = 1 << 29;
 
     private static final long WORD = Long.BYTES;
     private static final long FIRST_BYTES = 1 << 13;
     private static final long MOST_BYTES = 1 << 26;
-    private static final long MOST_BYTES_IN_ALL = 1 << 29;
     private static final int FIRST_SLOTS = 1 << 8;
     /** A look-up that finds another entry first misses the cache, so most slots are free. */
     private static final int SLOTS_PER_ENTRY = 4;
@@ -29,11 +29,17 @@ final class Footprint {
     /** How many entries it has. */
     int size;
 
+    /** It does not grow once all footprints together have so many bytes. */
+    private final long limit;
     private long capacity;
     /** A slot has an entry's offset, below the generation that it belongs to. So nothing need be wiped. */
     private long table;
     private int mask;
     private long generation = 1L << Integer.SIZE;
+
+    Footprint(long limit) {
+        this.limit = limit;
+    }
 
     /** The entry with this key, or 0. */
     @ForceInline
@@ -60,6 +66,8 @@ final class Footprint {
         set(entry, Entry.COUNT, count);
         set(entry, Entry.TOUCHED, 0);
         set(entry, Entry.AGAIN, 0);
+        set(entry, Entry.MET, 0);
+        set(entry, Entry.FAMILIAR, 0);
         set(entry, Entry.HEAD, (long) name << Row.NAME_SHIFT | cells << Entry.CELLS_SHIFT | head);
         link(entry);
         used += bytesOf(cells);
@@ -67,33 +75,60 @@ final class Footprint {
         return entry;
     }
 
-    /** Notes an access to the variable of a block that has this number. */
+    /** Notes an access to the variable of a block that has this rank. Gives whether there has been one before. */
     @ForceInline
-    static void touch(long entry, int variable, int visit, long progress) {
+    static boolean touch(long entry, int rank, int visit, long progress) {
         long touched = get(entry, Entry.TOUCHED);
-        long step = (long) variable << Integer.SIZE | visit & 0xffff_ffffL;
-        if ((touched & 1L << variable) == 0) {
-            setCell(entry, 1 + variable, step, progress);
-            set(entry, Entry.TOUCHED, touched | 1L << variable);
-        } else {
-            set(entry, Entry.AGAIN, get(entry, Entry.AGAIN) | 1L << variable);
-        }
+        long step = (long) rank << Integer.SIZE | visit & 0xffff_ffffL;
         setCell(entry, 0, step, progress);
+        if ((touched & 1L << rank) != 0) {
+            set(entry, Entry.AGAIN, get(entry, Entry.AGAIN) | 1L << rank);
+            return true;
+        }
+        setCell(entry, 1 + rank, step, progress);
+        set(entry, Entry.TOUCHED, touched | 1L << rank);
+        return false;
     }
 
-    /** For a table of its own: whether a variable of an object has been read at a place. */
+    /** For rereads: gives whether this is the first time that the entry meets the variable. */
     @ForceInline
-    boolean isRead(long object, long slot, long place) {
-        long entry = size == 0 ? 0 : find(object >>> Entry.BLOCK_BITS, slot, place, 0);
-        return entry != 0 && (get(entry, Entry.TOUCHED) & 1L << object) != 0;
+    static boolean meets(long entry, int rank) {
+        long met = get(entry, Entry.MET);
+        set(entry, Entry.MET, met | 1L << rank);
+        return (met & 1L << rank) == 0;
     }
 
-    /** Makes that so, if there is room. A bit for each object keeps a walk over many within the processor's cache. */
-    void noteRead(long object, long slot, long place) {
-        if (hasRoom(1) || grow(1)) {
-            long entry = find(object >>> Entry.BLOCK_BITS, slot, place, 0);
-            entry = entry != 0 ? entry : add(object >>> Entry.BLOCK_BITS, slot, place, 0, 0, 0, 0);
-            set(entry, Entry.TOUCHED, get(entry, Entry.TOUCHED) | 1L << object);
+    /** Notes a reread, in place of the variable's last. */
+    @ForceInline
+    static void retouch(long entry, int rank, int visit, long progress) {
+        long step = (long) rank << Integer.SIZE | visit & 0xffff_ffffL;
+        setCell(entry, 0, step, progress);
+        setCell(entry, 1 + rank, step, progress);
+        set(entry, Entry.TOUCHED, get(entry, Entry.TOUCHED) | 1L << rank);
+    }
+
+    static void setFamiliar(long entry, int rank, long familiar) {
+        set(entry, Entry.AGAIN, get(entry, Entry.AGAIN) | 1L << rank);
+        set(entry, Entry.FAMILIAR, familiar);
+    }
+
+    /** Takes in the accesses that were left to that cache. Gives how many entries may have had some. */
+    int settle(Familiar familiar) {
+        int settled = 0;
+        for (long entry = entries; entry < entries + used; entry += bytesOf(cellsOf(entry))) {
+            if (get(entry, Entry.FAMILIAR) != 0) {
+                familiar.settle(entry, get(entry, Entry.FAMILIAR));
+                settled++;
+            }
+        }
+        return settled;
+    }
+
+    /** No access of an entry's is later than this one of its site, whose rank may lie outside its block. */
+    static void endBy(long entry, int rank, int visit, long progress) {
+        if (progress > get(entry, Entry.LAST + 1)) {
+            long known = rank >= 0 && rank < cellsOf(entry) ? rank : 1 << Entry.BLOCK_BITS;
+            setCell(entry, 0, known << Integer.SIZE | visit & 0xffff_ffffL, progress);
         }
     }
 
@@ -115,7 +150,7 @@ final class Footprint {
     boolean grow(int more) {
         while (used + more * ENTRY_BYTES > capacity) {
             long larger = Math.max(FIRST_BYTES, 2 * capacity);
-            if (larger > MOST_BYTES || !reserve(larger - capacity)) {
+            if (larger > MOST_BYTES || !reserve(larger - capacity, limit)) {
                 return false;
             }
             entries = Memory.UNSAFE.reallocateMemory(entries, larger);
@@ -145,7 +180,7 @@ final class Footprint {
     void free() {
         Memory.UNSAFE.freeMemory(entries);
         Memory.UNSAFE.freeMemory(table);
-        reserve(-capacity);
+        reserve(-capacity, Long.MAX_VALUE);
         entries = 0;
         table = 0;
         capacity = 0;
@@ -153,8 +188,8 @@ final class Footprint {
         generation = 1L << Integer.SIZE;
     }
 
-    private static synchronized boolean reserve(long bytes) {
-        boolean fits = bytesInAll + bytes <= MOST_BYTES_IN_ALL;
+    private static synchronized boolean reserve(long bytes, long limit) {
+        boolean fits = bytesInAll + bytes <= limit;
         bytesInAll += fits ? bytes : 0;
         return fits;
     }

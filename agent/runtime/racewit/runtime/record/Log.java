@@ -26,6 +26,9 @@ public final class Log {
     private static final long HEADER_BYTES = Buffer.HEADER_WORDS * WORD;
     private static final long RECORD_BYTES = Row.WORDS * WORD;
 
+    /** How many more synchronisations come before the thread has {@link Rereads}. */
+    int untilRereads = Rereads.SOONEST;
+
     private final LoggedThread thread;
     private final Repeats repeats = new Repeats();
     private long buffer;
@@ -89,6 +92,9 @@ public final class Log {
         int kind = head & 0xff;
         if (synchronises(kind)) {
             endStretch();
+            if ((kind == Records.INITIALISE || kind == Records.TEST || kind == Records.FINISH) && thread.stretch != null) {
+                thread.stretch.rereads.close(thread);
+            }
             heldLocks += kind == Records.ACQUIRE ? object : kind == Records.RELEASE ? -object : 0;
         }
         getReady();
@@ -115,6 +121,14 @@ public final class Log {
         return untilLong > 0;
     }
 
+    /** Starts the count of unlogged accesses anew, before it overflows. */
+    @ForceInline
+    public void keepCounting() {
+        if (thread.isDueToLog()) {
+            add(Records.STAMP, null, 0, 0);
+        }
+    }
+
     long heldLocks() {
         return heldLocks;
     }
@@ -124,7 +138,13 @@ public final class Log {
         if (untilLong <= 0 && thread.stretch != null) {
             longStretch = thread.stretch.end(longStretch);
         }
+        beginStretch();
+    }
+
+    @ForceInline
+    private void beginStretch() {
         untilLong = longStretch;
+        untilRereads = Math.max(untilRereads - 1, 0);
     }
 
     /** Puts what the thread does next after the logged accesses to an object that a read or a write conflicts with. */
@@ -140,11 +160,14 @@ public final class Log {
     /** Comes before an access that will be logged, with its shadow locked. */
     @ForceInline
     public void announce(int head, Shadow shadow, long slot) {
+        int kind = head & 0xff;
+        boolean writes = kind != Records.READ && kind != Records.QUERY;
         if (shadow.claims != null) {
-            int kind = head & 0xff;
             boolean isOnContents = kind == Records.QUERY || kind == Records.MUTATE;
-            Claims.clear(thread, shadow, isOnContents ? Claims.CONTENTS : slot,
-                    kind != Records.READ && kind != Records.QUERY);
+            Claims.clear(thread, shadow, isOnContents ? Claims.CONTENTS : slot, writes);
+        }
+        if (writes) {
+            Rereads.clear(thread, shadow, slot);
         }
     }
 
@@ -221,7 +244,9 @@ public final class Log {
     @ForceInline
     public long draft(int head, Site site, int visit, Shadow shadow, int name, long slot, long old) {
         write(head, name, step(site, visit), 0, shadow.id, slot, old);
-        untilLong = (head & Flags.VOLATILE) == 0 ? untilLong : longStretch;
+        if ((head & Flags.VOLATILE) != 0) {
+            beginStretch();
+        }
         int me = thread.number;
         boolean afterRead = shadow.reader != me & shadow.reader != 0;
         if (shadow.writer != me & shadow.writer != 0) {

@@ -52,6 +52,7 @@ public final class OpenStretches {
 
     /** Comes before the trace is read, so that it has all that the threads have done so far. */
     public static void endAll() {
+        Rereads.endAll(null);
         endUpTo(null, Long.MAX_VALUE);
     }
 

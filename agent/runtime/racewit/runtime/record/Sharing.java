@@ -2,10 +2,10 @@ package racewit.runtime.record;
 
 import jdk.internal.vm.annotation.DontInline;
 import racewit.runtime.state.Agent;
+import racewit.runtime.state.Card;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Field;
 import racewit.runtime.state.LoopTrail;
-import racewit.runtime.state.Owned;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Site;
@@ -36,13 +36,17 @@ final class Sharing {
         if (logged != null) {
             logged.credit = Math.max(logged.credit, Site.WARM_UP);
         }
+        int card = shadow.card;
+        if (card == 0) {
+            return;
+        }
         Object object = base != null ? base : shadow.object;
         noteLast(thread, Records.SKIPPED_READ, shadow, object, owner, index);
         noteLast(thread, Records.SKIPPED_WRITE, shadow, object, owner, index);
-        long[] cells = shadow.cells;
-        for (int cell = 0; cell < cells.length; cell += Owned.CELL_WORDS) {
-            int kind = cell % Owned.FIELD_WORDS == 0 ? Records.SKIPPED_READ : Records.SKIPPED_WRITE;
-            note(thread, kind | Flags.SHARED, shadow, object, owner, cells[cell], cells[cell + 1], 0);
+        for (int cell = Card.FIELDS; cell < Card.size(card); cell += Card.CELL_BYTES) {
+            int kind = (cell - Card.FIELDS) % Card.PAIR_BYTES == 0 ? Records.SKIPPED_READ : Records.SKIPPED_WRITE;
+            note(thread, kind | Flags.SHARED, shadow, object, owner, Card.step(card, cell), Card.progress(card, cell),
+                    0);
         }
     }
 
@@ -52,9 +56,10 @@ final class Sharing {
      */
     private static void noteLast(LoggedThread thread, int kind, Shadow shadow, Object object, int owner, long index) {
         boolean writes = kind == Records.SKIPPED_WRITE;
-        long step = writes ? shadow.writeStep : shadow.readStep;
-        long progress = writes ? shadow.writeProgress : shadow.readProgress;
-        int last = writes ? shadow.writeIndex : shadow.readIndex;
+        int cell = writes ? Card.WHOLE + Card.CELL_BYTES : Card.WHOLE;
+        long step = Card.step(shadow.card, cell);
+        long progress = Card.progress(shadow.card, cell);
+        int last = Card.index(shadow.card, writes);
         note(thread, kind, shadow, object, owner, step, progress, last);
         ShadowExtras extras = shadow.extrasIfAny();
         LoopTrail trail = extras == null ? null : extras.trail(writes);
@@ -85,8 +90,7 @@ final class Sharing {
             Object base = field.isStatic ? field.declaring.type() : object;
             slot = field.offset;
             name = field.nameId();
-            int written = field.cell + Owned.CELL_WORDS + 1;
-            boolean isOverwritten = written < shadow.cells.length && shadow.cells[written] > progress;
+            boolean isOverwritten = Card.progress(shadow.card, field.cells + Card.CELL_BYTES) > progress;
             value = base == null || isOverwritten ? Log.UNKNOWN : Values.read(base, slot, field.type);
         } else if (info != null && info.elementType != 0 && slot >= 0) {
             name = info.nameId();

@@ -6,6 +6,7 @@ import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Shadow;
+import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Entry;
@@ -13,7 +14,6 @@ import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Native;
 import racewit.runtime.vm.Records;
 import racewit.runtime.vm.Row;
-import racewit.runtime.vm.Traits;
 
 /**
  * What a thread does between two synchronisations. Once that is long, its hot accesses to shared objects go into a
@@ -26,32 +26,29 @@ import racewit.runtime.vm.Traits;
 public final class Stretch {
     /** After so many accesses a stretch is long. It takes more while footprints are found not to pay. */
     static final int SHORTEST = 32;
+    /** A footprint pays if it has so many accesses for each entry. */
+    static final int WORTH = 3;
 
     private static final int LONGEST = 1 << 16;
-    /** A footprint pays if it has so many accesses for each entry. */
-    private static final int WORTH = 3;
     private static final int BLOCK = 1 << Entry.BLOCK_BITS;
-    private static final int SMALL_ARRAY = 16;
     private static final long PATIENCE_NANOS = 1_000_000_000;
     private static final long INSIDE = Memory.UNSAFE.objectFieldOffset(Stretch.class, "isInside");
 
     final LoggedThread thread;
     /** That of the last one that was opened. */
     volatile long number;
+    final Familiar familiar = new Familiar();
+    final Rereads rereads;
 
-    private final Footprint footprint = new Footprint();
-    /** The fields and the elements of small arrays that it has read. To read them again changes no entry. */
-    private final Footprint reads = new Footprint();
+    private final Footprint footprint = new Footprint(Footprint.MOST_BYTES_IN_ALL);
     private volatile boolean isOpen;
     private boolean isInside;
     private long locks;
     private long accesses;
-    /** The step of the last read that no entry has, or 0. */
-    private long lastReread;
-    private long lastRereadProgress;
 
     private Stretch(LoggedThread thread) {
         this.thread = thread;
+        rereads = new Rereads(this);
     }
 
     /** Counts so many accesses to a shared object. Gives null if they are to be logged one by one. */
@@ -66,36 +63,88 @@ public final class Stretch {
                 return null;
             }
         }
-        return thread.stretch != null ? thread.stretch : begin(thread);
+        return of(thread);
+    }
+
+    @ForceInline
+    static Stretch of(LoggedThread thread) {
+        Stretch stretch = thread.stretch;
+        return stretch != null && !stretch.familiar.isWanted() ? stretch : prepare(thread);
     }
 
     @DontInline
-    private static Stretch begin(LoggedThread thread) {
-        thread.stretch = new Stretch(thread);
+    private static Stretch prepare(LoggedThread thread) {
+        if (thread.stretch == null) {
+            thread.stretch = new Stretch(thread);
+        } else {
+            thread.stretch.makeFamiliar();
+        }
         return thread.stretch;
     }
 
-    /** Gives whether the access is in the footprint. If so, the thread must {@link #leave} after it. */
+    private synchronized void makeFamiliar() {
+        familiar.make();
+        if (isOpen) {
+            familiar.begin();
+        }
+    }
+
+    /**
+     * The fast path for a {@link Familiar} variable, where the thread {@linkplain ThreadState#isQuickAt is quick}. Gives
+     * whether its stretch has taken the access. The thread must then {@link #leave} after that.
+     */
     @ForceInline
+    public static boolean takesFamiliar(LoggedThread thread, Site site, long variable) {
+        Stretch stretch = thread.stretch;
+        if (stretch == null || thread.quickNumber == ThreadState.SLOW) {
+            return false;
+        }
+        stretch.comeIn();
+        if (stretch.familiar.takes(thread, site, variable)) {
+            return true;
+        }
+        stretch.isInside = false;
+        return false;
+    }
+
+    /** Gives whether the access is in the footprint. If so, the thread must {@link #leave} after it. */
+    @DontInline
     public boolean takesField(Site site, int visit, Shadow shadow) {
-        return !site.is(Traits.WRITES) && rereads(site, visit, shadow, site.field.offset)
-                || touchesField(site, visit, shadow);
+        long slot = site.field.offset;
+        int head = site.accessHead | thread.silence;
+        long entry = enter(site, shadow, slot, head);
+        if (entry == 0 && claims(shadow, 0, slot, head)) {
+            entry = add(site, shadow, slot, head, site.field.nameId(), 1);
+        }
+        if (entry != 0 && touch(entry, 0, visit) && shadow.id != Shadows.NO_ID) {
+            familiar.add(site, shadow.id, entry, 0, visit, thread.progress);
+        }
+        return entry != 0;
     }
 
     /** Likewise. The head is that of the record that the access would have. */
     @ForceInline
     public boolean takesElement(Site site, int visit, Shadow shadow, Object array, int index, int head) {
-        return isSmallRead(array, head) && rereads(site, visit, shadow, index)
-                || touchesElement(site, visit, shadow, array, index, head);
+        long entry = enterBlock(site, shadow, array, index, head);
+        if (entry != 0 && touch(entry, index & BLOCK - 1, visit)) {
+            familiar.add(site, Familiar.numberOf(shadow, array, index), entry, index & BLOCK - 1, visit,
+                    thread.progress);
+        }
+        return entry != 0;
     }
 
     /** Gives whether a look at a part of a JDK object is in the footprint. */
     public boolean takesQuery(Site site, int visit, Shadow shadow, long part, int flags, int name) {
         int head = Records.QUERY | flags;
-        boolean isTaken = repeats(site, visit, shadow, part, 0, head)
-                || claims(shadow, 0, Claims.CONTENTS, head) && adds(site, visit, shadow, part, 0, head, name, 1);
+        long entry = enter(site, shadow, part, head);
+        if (entry == 0 && claims(shadow, 0, Claims.CONTENTS, head)) {
+            entry = add(site, shadow, part, head, name, 1);
+        }
+        if (entry != 0) {
+            touch(entry, 0, visit);
+        }
         leave();
-        return isTaken;
+        return entry != 0;
     }
 
     /** Takes a bulk operation's accesses to an array. Gives the index from which they are still to be logged. */
@@ -106,9 +155,15 @@ public final class Stretch {
             return to;
         }
         int index = from;
-        while (index < to && takesElement(site, visit, shadow, array, index, head)) {
+        while (index < to) {
+            long entry = enterBlock(site, shadow, array, index, head);
+            if (entry == 0) {
+                break;
+            }
+            do {
+                touch(entry, index & BLOCK - 1, visit);
+            } while (++index < to && (index & BLOCK - 1) != 0);
             leave();
-            index++;
         }
         return index;
     }
@@ -151,9 +206,14 @@ public final class Stretch {
     }
 
     @ForceInline
-    boolean enters() {
+    void comeIn() {
         isInside = true;
         Memory.UNSAFE.storeFence();
+    }
+
+    @ForceInline
+    boolean enters() {
+        comeIn();
         if (isOpen) {
             return true;
         }
@@ -176,7 +236,8 @@ public final class Stretch {
     void free() {
         end(SHORTEST);
         footprint.free();
-        reads.free();
+        rereads.free();
+        familiar.free();
     }
 
     /** Logs the footprint, if the stretch of this number is open. Gives whether it was. Any thread may call it. */
@@ -185,70 +246,47 @@ public final class Stretch {
             return false;
         }
         isOpen = false;
-        if (caller != thread) {
-            awaitLeaving();
+        boolean wasFamiliar = familiar.generation != 0;
+        familiar.generation = 0;
+        awaitLeaving(caller);
+        if (wasFamiliar) {
+            accesses += (long) WORTH * footprint.settle(familiar);
         }
-        Native.logFootprint(thread.number, footprint.entries, footprint.used, OpenStretches.stampOf(wanted), locks,
-                lastReread, lastRereadProgress);
+        Native.logFootprint(thread.number, footprint.entries, footprint.used, OpenStretches.stampOf(wanted), locks);
         OpenStretches.remove(wanted);
         return true;
     }
 
+    /** The entry of a block, if there is one. The thread is then inside. */
     @ForceInline
-    private boolean repeats(Site site, int visit, Shadow shadow, long start, int variable, int head) {
-        if (!enters()) {
-            return false;
-        }
-        long entry = footprint.find(shadow.id, start, placeOf(site, head, 0), 0);
+    private long enter(Site site, Shadow shadow, long start, int head) {
+        long entry = enters() ? footprint.find(shadow.id, start, placeOf(site, head, 0), 0) : 0;
         if (entry == 0) {
             leave();
-            return false;
         }
-        Footprint.touch(entry, variable, visit, Ownership.leaveOut(thread, 1));
-        accesses++;
-        return true;
+        return entry;
+    }
+
+    /** Likewise, for the block of an element, which it adds if it may. */
+    @ForceInline
+    private long enterBlock(Site site, Shadow shadow, Object array, int index, int head) {
+        long entry = enter(site, shadow, index & -BLOCK, head);
+        return entry != 0 ? entry : addBlock(site, shadow, array, index, head);
+    }
+
+    @DontInline
+    private long addBlock(Site site, Shadow shadow, Object array, int index, int head) {
+        int start = index & -BLOCK;
+        int length = Memory.lengthOf(array);
+        int name = ClassInfo.of(array.getClass()).nameId();
+        return claims(shadow, length, index, head) ? add(site, shadow, start, head, name, Math.min(BLOCK, length - start))
+                : 0;
     }
 
     @ForceInline
-    private static boolean isSmallRead(Object array, int head) {
-        return (byte) head == Records.READ && Memory.lengthOf(array) <= SMALL_ARRAY;
-    }
-
-    @DontInline
-    private boolean rereads(Site site, int visit, Shadow shadow, long slot) {
-        if (enters() && reads.isRead(shadow.id, slot, placeOf(site, Records.READ, 0))) {
-            lastReread = Log.step(site, visit);
-            lastRereadProgress = Ownership.leaveOut(thread, 1);
-            accesses++;
-            return true;
-        }
-        leave();
-        return false;
-    }
-
-    @DontInline
-    private boolean touchesField(Site site, int visit, Shadow shadow) {
-        long slot = site.field.offset;
-        int head = site.accessHead | thread.silence;
-        boolean isTaken = repeats(site, visit, shadow, slot, 0, head)
-                || claims(shadow, 0, slot, head) && adds(site, visit, shadow, slot, 0, head, site.field.nameId(), 1);
-        if (isTaken && !site.is(Traits.WRITES)) {
-            reads.noteRead(shadow.id, slot, placeOf(site, head, 0));
-        }
-        return isTaken;
-    }
-
-    @DontInline
-    private boolean touchesElement(Site site, int visit, Shadow shadow, Object array, int index, int head) {
-        int start = index & -BLOCK;
-        int length = Memory.lengthOf(array);
-        boolean isTaken = repeats(site, visit, shadow, start, index - start, head)
-                || claims(shadow, length, index, head) && adds(site, visit, shadow, start, index - start, head,
-                        ClassInfo.of(array.getClass()).nameId(), Math.min(BLOCK, length - start));
-        if (isTaken && isSmallRead(array, head)) {
-            reads.noteRead(shadow.id, index, placeOf(site, head, 0));
-        }
-        return isTaken;
+    private boolean touch(long entry, int rank, int visit) {
+        accesses++;
+        return Footprint.touch(entry, rank, visit, Ownership.leaveOut(thread, 1));
     }
 
     @DontInline
@@ -261,14 +299,8 @@ public final class Stretch {
     }
 
     @DontInline
-    private boolean adds(Site site, int visit, Shadow shadow, long start, int variable, int head, int name, int cells) {
-        if (!enters()) {
-            return false;
-        }
-        long entry = footprint.add(shadow.id, start, placeOf(site, head, 0), 0, head, name, cells);
-        Footprint.touch(entry, variable, visit, Ownership.leaveOut(thread, 1));
-        accesses++;
-        return true;
+    private long add(Site site, Shadow shadow, long start, int head, int name, int cells) {
+        return enters() ? footprint.add(shadow.id, start, placeOf(site, head, 0), 0, head, name, cells) : 0;
     }
 
     /** One call may both read and write an array, so a write's place has its top bit set. */
@@ -288,18 +320,22 @@ public final class Stretch {
         locks = thread.log.heldLocks();
         thread.log.openIfNew();
         isOpen = footprint.grow(more) && OpenStretches.add(this);
+        if (isOpen) {
+            familiar.begin();
+        }
         return isOpen;
     }
 
     private void clear() {
         footprint.clear();
-        reads.clear();
         accesses = 0;
-        lastReread = 0;
     }
 
     /** A thread that takes longer is in a long loop, whose entries are whole. */
-    private void awaitLeaving() {
+    void awaitLeaving(ThreadState caller) {
+        if (caller == thread) {
+            return;
+        }
         long since = System.nanoTime();
         do {
             Native.pause(0);

@@ -1,6 +1,7 @@
 package racewit.runtime.schedule;
 
 import jdk.internal.vm.annotation.ForceInline;
+import racewit.runtime.record.OpenStretches;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.ThreadState;
@@ -23,6 +24,9 @@ public final class Scheduling {
     /** Says whether the scheduler must hear of shared accesses also by threads with no {@code Steering}. */
     public static void hearAll(boolean wanted) {
         hearsAll = wanted;
+        if (wanted) {
+            OpenStretches.endAll();
+        }
     }
 
     @ForceInline

@@ -24,6 +24,10 @@ public final class ClassInfo {
     public final boolean synchronises;
     /** Where instances keep their shadow; 0 if it is in the table. */
     public final long shadowOffset;
+    /** Where they keep their {@linkplain Shadows mark}; 0 if they have none. */
+    public final long markOffset;
+    /** A clone would take over its original's mark, so such objects leave it at 0. */
+    public final boolean usesMark;
     /** For an array class: its elements' type as a descriptor letter, or else 0, and their layout. */
     public final char elementType;
     public final long elementBase;
@@ -37,8 +41,8 @@ public final class ClassInfo {
     private final Shadow statics = new Shadow(null);
     private ClassInfo host;
     private Field[] fields;
-    private int instanceCellWords;
-    private int staticCellWords;
+    private int instanceCardBytes;
+    private int staticCardBytes;
     private int nameId;
     private int monitorNameId;
     private int useIndex;
@@ -55,6 +59,9 @@ public final class ClassInfo {
                 || parent != null && parent.synchronises;
         boolean inherits = parent != null && parent.shadowOffset > 0;
         shadowOffset = inherits ? parent.shadowOffset : ownShadowOffset(type);
+        markOffset = inherits ? parent.markOffset
+                : shadowOffset == 0 ? 0 : Memory.UNSAFE.objectFieldOffset(type, Names.MARK_FIELD);
+        usesMark = markOffset > 0 && !Cloneable.class.isAssignableFrom(type);
         elementType = type.isArray() ? type.getComponentType().descriptorString().charAt(0) : 0;
         elementBase = type.isArray() ? Native.arrayBase(type) : 0;
         elementSize = type.isArray() ? Memory.UNSAFE.arrayIndexScale(type) : 0;
@@ -158,30 +165,30 @@ public final class ClassInfo {
             }
             Field[] declared = new Field[texts.length / Layout.TEXTS];
             boolean inherits = parent != null && parent.isJdk == isJdk && parent.shadowOffset > 0;
-            int ownWords = inherits ? parent.cellWords(false) : 0;
-            int staticWords = 0;
+            int ownBytes = inherits ? parent.cardBytes(false) : Card.FIELDS;
+            int staticBytes = Card.FIELDS;
             for (int i = 0; i < declared.length; i++) {
                 int at = i * Layout.TEXTS;
                 int modifiers = Integer.parseInt(texts[at + Layout.MODIFIERS]);
                 Field field = new Field(this, texts[at + Layout.NAME], texts[at + Layout.DESCRIPTOR], modifiers,
-                        Modifier.isStatic(modifiers) ? staticWords : ownWords);
-                int words = field.isFinal || field.name.startsWith(Names.FIELDS) ? 0 : Owned.FIELD_WORDS;
-                staticWords += field.isStatic ? words : 0;
-                ownWords += field.isStatic ? 0 : words;
+                        Modifier.isStatic(modifiers) ? staticBytes : ownBytes);
+                int bytes = field.isFinal || field.name.startsWith(Names.FIELDS) ? 0 : Card.PAIR_BYTES;
+                staticBytes += field.isStatic ? bytes : 0;
+                ownBytes += field.isStatic ? 0 : bytes;
                 declared[i] = field;
             }
-            instanceCellWords = ownWords;
-            staticCellWords = staticWords;
+            instanceCardBytes = ownBytes;
+            staticCardBytes = staticBytes;
             Memory.UNSAFE.storeFence();
             fields = declared;
         }
         return fields;
     }
 
-    /** How long {@link Owned#cells} must be for its static fields, or for those of an instance. */
-    public int cellWords(boolean ofStatics) {
+    /** How large a {@link Card} must be for its static fields, or for those of an instance. */
+    public int cardBytes(boolean ofStatics) {
         declaredFields();
-        return ofStatics ? staticCellWords : instanceCellWords;
+        return ofStatics ? staticCardBytes : instanceCardBytes;
     }
 
     /** Looks a field up as the JVM does: here, then in the interfaces, then in the superclass. */

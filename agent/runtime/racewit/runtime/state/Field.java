@@ -16,12 +16,12 @@ public final class Field {
     public final boolean isFinal;
     public final boolean isVolatile;
 
-    /** Where its words begin among an object's {@link Owned#cells}. */
-    public final int cell;
+    /** Where its cells begin in a {@link Card}. */
+    public final int cells;
     private int nameId;
 
-    Field(ClassInfo declaring, String name, String descriptor, int modifiers, int cell) {
-        this.cell = cell;
+    Field(ClassInfo declaring, String name, String descriptor, int modifiers, int cells) {
+        this.cells = cells;
         this.declaring = declaring;
         this.name = name;
         this.descriptor = descriptor;

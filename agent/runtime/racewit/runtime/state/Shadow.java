@@ -20,12 +20,17 @@ import racewit.runtime.vm.NoteFields;
  * the program's lock. A thread that reads a stale {@link #owner} of 0 fails its compare-and-set. The owner's last
  * accesses may be read a moment late by the second thread, which can only lose a note.
  */
-public final class Shadow extends Owned {
+public final class Shadow {
+    /** {@link #owner} once a second thread has touched the object. */
+    public static final int SHARED = -1;
+    /** Hands out the {@link #firstNumber}s. */
+    public static final Counter ELEMENTS = new Counter();
+
     /** {@link #holder} while readers need no lock, and how many reads in a row by several threads make it so. */
     private static final int OPEN = -1;
     private static final int READS_TO_OPEN = 4096;
     private static final long HOLDER = Memory.UNSAFE.objectFieldOffset(Shadow.class, "holder");
-    private static final long OWNER = Memory.UNSAFE.objectFieldOffset(Owned.class, "owner");
+    private static final long OWNER = Memory.UNSAFE.objectFieldOffset(Shadow.class, "owner");
     private static final long RELEASED = Memory.UNSAFE.objectFieldOffset(Shadow.class, "released");
     private static final int NUMBER_BITS = 24;
     private static final int NUMBER_MASK = (1 << NUMBER_BITS) - 1;
@@ -35,6 +40,16 @@ public final class Shadow extends Owned {
     private static final long CALLBACK_PATIENCE_NANOS = 2_000_000;
 
     public final long id;
+    /** The object that holds this in a field. A clone's copy of the field points at the original. */
+    public final Object object;
+    /** The number of the only thread that has touched the object, 0 if none has, or {@link #SHARED}. */
+    public int owner;
+    /** That thread's {@link Card} for it, and the token that keeps the card. */
+    public int card;
+    public Object cardToken;
+    /** For a shared array in a footprint: the first of the numbers that stand for its elements, and their count. */
+    public long firstNumber;
+    public int length;
     /** The last logged write's thread and stamp, and how many writes have been logged. */
     public int writer;
     public long writeStamp;
@@ -44,6 +59,11 @@ public final class Shadow extends Owned {
     public long loggedWriteProgress;
     /** A bit for each part of it that has been written since it was shared. */
     private char rewritten;
+    /** Likewise, but set before the write and also for a footprint's; and for each part that rereads are taken of. */
+    public char changed;
+    public char reread;
+    /** How often it has been read while that was worth counting. */
+    public int plainReads;
     /** How many reads by several threads have taken the lock since anything else did. */
     private char reads;
     /** The only thread that has logged reads since the last write, 0 if none has, or {@link #SHARED}. */
@@ -52,9 +72,6 @@ public final class Shadow extends Owned {
     public int locker;
     /** The owner's last access, logged or not. */
     public int lastSite;
-    /** The elements of its last unlogged read and write. */
-    public int readIndex;
-    public int writeIndex;
     /** By a slot shifted so far: the claim on it. Null until there is one. */
     public Claim[] claims;
     public byte claimShift;
@@ -65,7 +82,7 @@ public final class Shadow extends Owned {
     private volatile int holder;
 
     public Shadow(Object object) {
-        super(object, 0, NOT_NEW);
+        this.object = object;
         ThreadState thread = ThreadState.current();
         id = thread == null ? reserveIds(1) : thread.nextObjectId();
     }
@@ -116,6 +133,7 @@ public final class Shadow extends Owned {
         while (before != thread.number && before != SHARED) {
             if (Memory.UNSAFE.compareAndSetInt(this, OWNER, before, before == 0 ? thread.number : SHARED)) {
                 if (before != 0) {
+                    Shadows.markAsShared(this);
                     thread.shares(this, base, before, index);
                 }
                 return;

@@ -3,10 +3,20 @@ package racewit.runtime.state;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.vm.Memory;
 
-/** Finds an object's shadow: in the field that the agent added to its class, or else in a weak table. */
+/**
+ * Finds an object's shadow: in the field that the agent added to its class, or else in a weak table.
+ *
+ * <p>A second field, the <em>mark</em>, has all that the fast paths need. It is minus the object's {@link Card} while one
+ * thread owns it, and its id once it is shared. An object that only its owner's hot code has touched has no shadow, and
+ * holds its card's token in place of one.
+ */
 public final class Shadows {
+    /** The mark of a shared object whose id does not fit. */
+    public static final int NO_ID = Integer.MAX_VALUE;
+
     private static final int STRIPE_BITS = 4;
     private static final Stripe[] STRIPES = new Stripe[1 << STRIPE_BITS];
 
@@ -44,19 +54,34 @@ public final class Shadows {
     @DontInline
     private static Shadow putInField(Object object, long offset) {
         while (true) {
-            Owned known = (Owned) Memory.UNSAFE.getReferenceAcquire(object, offset);
-            boolean isOwn = known != null && known.object == object;
-            if (isOwn && known instanceof Shadow shadow) {
+            Object known = Memory.UNSAFE.getReferenceAcquire(object, offset);
+            if (known instanceof Shadow shadow && shadow.object == object) {
                 return shadow;
             }
             Shadow fresh = new Shadow(object);
-            if (isOwn) {
-                fresh.succeed(known);
+            int mark = Memory.UNSAFE.getIntAcquire(object, ClassInfo.of(object.getClass()).markOffset);
+            if (mark < 0) {
+                fresh.owner = Card.owner(-mark);
+                fresh.card = -mark;
+                fresh.cardToken = known;
             }
             if (Memory.UNSAFE.compareAndSetReference(object, offset, known, fresh)) {
                 return fresh;
             }
         }
+    }
+
+    static void markAsShared(Shadow shadow) {
+        ClassInfo info = shadow.object == null ? null : ClassInfo.of(shadow.object.getClass());
+        if (info != null && info.usesMark) {
+            Memory.UNSAFE.putIntRelease(shadow.object, info.markOffset, (int) Math.min(shadow.id, NO_ID));
+        }
+    }
+
+    /** The id of an object that has the agent's fields. */
+    static long idOf(Object object, ClassInfo info) {
+        int mark = Memory.UNSAFE.getInt(object, info.markOffset);
+        return mark > 0 && mark != NO_ID ? mark : inField(object, info.shadowOffset).id;
     }
 
     @DontInline
@@ -65,6 +90,13 @@ public final class Shadows {
         Stripe stripe = STRIPES[hash & STRIPES.length - 1];
         Entry known = stripe.find(object, hash);
         return known != null ? known : stripe.add(object, hash);
+    }
+
+    /** Null if the object is not in the table. */
+    @ForceInline
+    static Entry find(Object object) {
+        int hash = System.identityHashCode(object);
+        return STRIPES[hash & STRIPES.length - 1].find(object, hash);
     }
 
     /** An object's place in the table. */

@@ -48,9 +48,12 @@ public final class Site {
     /** For a static field, that shadow itself. */
     @Stable
     public Shadow statics;
-    /** Likewise, for the fast path on owned objects: 0 until the site is hot, or -1 if it has no such path. */
+    /** Where the fastest paths find the object's mark: 0 until that is known, or -1 if it has no such paths. */
     @Stable
-    public long shadowOffset;
+    public long markOffset;
+    /** A small number of its own, once it has repeated an access in a footprint. */
+    @Stable
+    public int serial;
     /** Whether there is nothing to record here, as for a final field. */
     @Stable
     public boolean ignored;
@@ -165,10 +168,8 @@ public final class Site {
         if (statics == null && field.isStatic) {
             statics = field.declaring.statics();
         }
-        if (shadowOffset == 0 && (offset == 0 || field.isVolatile)) {
-            shadowOffset = -1;
-        } else if (shadowOffset == 0 && credit <= 0) {
-            shadowOffset = offset;
+        if (markOffset == 0) {
+            markOffset = offset == 0 || field.isVolatile ? -1 : field.declaring.markOffset;
         }
     }
 }

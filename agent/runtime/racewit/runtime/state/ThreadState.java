@@ -25,6 +25,7 @@ public abstract class ThreadState {
     private static final Counter NUMBERS = new Counter();
     private static final long READING = Memory.UNSAFE.objectFieldOffset(ThreadState.class, "reading");
     private static final int IDS_RESERVED = 256;
+    private static final int MANY_ACCESSES = 3 << 30;
 
     public final Thread javaThread;
     public final int number = (int) NUMBERS.take(1);
@@ -56,6 +57,8 @@ public abstract class ThreadState {
     /** Whether a scheduler keeps it waiting for its turn, and whether one has let it go into a deadlock. */
     public volatile boolean isHeld;
     public volatile boolean isLetGo;
+
+    final Cards cards = new Cards();
 
     /** How deep it is in class loading, linking or the agent's own work, none of which is the program's behaviour. */
     private int hidden;
@@ -162,9 +165,21 @@ public abstract class ThreadState {
         return isBusyAt(site) ? visitBusily(site, times) : visitSlowly(site, times);
     }
 
+    /** Whether a fast path may count its step at this site, and leave it out. */
+    @ForceInline
+    public final boolean isQuickAt(Site site) {
+        return isBusyAt(site) && !isDueToLog();
+    }
+
+    /** Whether it must log something, lest its count of unlogged accesses overflow. */
+    @ForceInline
+    public final boolean isDueToLog() {
+        return ((int) progress & MANY_ACCESSES) != 0;
+    }
+
     /** Whether its logical thread's table has this site's count. */
     @ForceInline
-    public final boolean isBusyAt(Site site) {
+    private boolean isBusyAt(Site site) {
         return Visits.has(visits, site.place);
     }
 
@@ -242,25 +257,31 @@ public abstract class ThreadState {
         }
     }
 
-    /** The array's shadow, if the site had this array last. */
-    public final Shadow cachedShadow(Object array, int site) {
-        Shadows.Entry entry = cachedEntry(array, site);
-        return entry == null ? null : entry.shadow;
+    /** The array's shadow, if it has one. */
+    @ForceInline
+    public final Shadow knownShadow(Object array, int site) {
+        Shadows.Entry entry = arrays[site & CACHED_ARRAYS - 1];
+        return entry != null && entry.get() == array ? entry.shadow : findShadow(array, site);
+    }
+
+    @DontInline
+    private Shadow findShadow(Object array, int site) {
+        Shadows.Entry entry = quickNumber == SLOW || arrays == NO_ARRAYS ? null : Shadows.find(array);
+        if (entry == null) {
+            return null;
+        }
+        arrays[site & CACHED_ARRAYS - 1] = entry;
+        return entry.shadow;
     }
 
     public final Shadows.Entry entryOfArray(Object array, int site) {
-        Shadows.Entry entry = cachedEntry(array, site);
-        if (entry == null) {
+        Shadows.Entry entry = arrays[site & CACHED_ARRAYS - 1];
+        if (entry == null || entry.get() != array) {
             arrays = arrays == NO_ARRAYS ? new Shadows.Entry[CACHED_ARRAYS] : arrays;
             entry = Shadows.entry(array);
             arrays[site & CACHED_ARRAYS - 1] = entry;
         }
         return entry;
-    }
-
-    private Shadows.Entry cachedEntry(Object array, int site) {
-        Shadows.Entry entry = arrays[site & CACHED_ARRAYS - 1];
-        return entry != null && entry.get() == array ? entry : null;
     }
 
     final long nextObjectId() {

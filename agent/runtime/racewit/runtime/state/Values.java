@@ -42,7 +42,7 @@ public final class Values {
             return BOXED + (Integer) object;
         }
         ClassInfo info = ClassInfo.of(object.getClass());
-        return info.shadowOffset > 0 ? Shadows.of(object, info).id : -1L - System.identityHashCode(object);
+        return info.shadowOffset > 0 ? Shadows.idOf(object, info) : -1L - System.identityHashCode(object);
     }
 
     /** The offset of a field of a JDK class, or 0 if this JDK's class has no such field. */

@@ -11,7 +11,10 @@ public final class Memory {
     private Memory() {
     }
 
-    /** An array's length. Reflection gives it by a native call, until the optimising compiler has run. */
+    /**
+     * An array's length. Reflection gives it by a native call until the optimising compiler has run, and this does so
+     * where that compiler knows the array's type. So it must not be inlined into the program's code.
+     */
     public static int lengthOf(Object array) {
         return UNSAFE.getInt(array, LENGTH);
     }

@@ -17,11 +17,10 @@ public final class Native {
     public static native void closeLog(int thread);
 
     /**
-     * Adds so many bytes of {@link Entry entries} to a thread's log. The rest tells of their stretch: its first stamp,
-     * its locks, and the step and the progress of its last read that no entry has.
+     * Adds so many bytes of {@link Entry entries} to a thread's log. The rest tells of their stretch: its first stamp
+     * and its locks. The stamp is 0 for rereads.
      */
-    public static native void logFootprint(int thread, long address, long bytes, long stamp, long locks, long step,
-            long progress);
+    public static native void logFootprint(int thread, long address, long bytes, long stamp, long locks);
 
     /** Gives a site's numbers, and fills in its member's texts. {@link Layout} has both. */
     public static native long[] site(int site, String[] texts);

@@ -1,0 +1,69 @@
+package racewit.runtime.hooks;
+
+import racewit.runtime.jdk.Access;
+import racewit.runtime.record.LoggedThread;
+import racewit.runtime.record.Ownership;
+import racewit.runtime.record.Stretch;
+import racewit.runtime.state.Shadow;
+import racewit.runtime.state.Site;
+import racewit.runtime.state.ThreadState;
+import racewit.runtime.vm.Memory;
+
+/**
+ * The accesses that need no record, of which hot code has millions. Each method gives the token for the access.
+ *
+ * <p>They are too long for the first compiler to inline, whose code counts its branches. The optimising one inlines them
+ * where they are hot, and folds what is constant for the site.
+ */
+final class FastPaths {
+    private FastPaths() {
+    }
+
+    static Object field(Object object, Site site, boolean writes) {
+        LoggedThread thread = LoggedThread.current();
+        if (site.markOffset > 0 && object != null && thread != null && thread.isQuickAt(site)) {
+            int mark = Memory.UNSAFE.getInt(object, site.markOffset);
+            if (mark < 0 && Ownership.skipsField(thread, site, -mark, writes)) {
+                return null;
+            }
+            if (mark > 0 && Stretch.takesFamiliar(thread, site, mark)) {
+                return thread.stretch;
+            }
+        }
+        return Access.field(object, site, site.id);
+    }
+
+    static Object staticField(Site site) {
+        LoggedThread thread = LoggedThread.current();
+        Shadow shadow = site.statics;
+        return shadow != null && thread != null && thread.isQuickAt(site)
+                && Stretch.takesFamiliar(thread, site, shadow.id) ? thread.stretch : Access.staticField(site, site.id);
+    }
+
+    static Object element(Object array, int index, Site site, boolean writes) {
+        LoggedThread thread = LoggedThread.current();
+        Shadow shadow = array != null && thread != null && thread.isQuickAt(site) ? thread.knownShadow(array, site.id)
+                : null;
+        if (shadow != null) {
+            if (Ownership.skipsElement(thread, site, shadow, index, writes)) {
+                return null;
+            }
+            long first = shadow.firstNumber;
+            if (first != 0 && index >= 0 && index < shadow.length
+                    && Stretch.takesFamiliar(thread, site, first + index)) {
+                return thread.stretch;
+            }
+        }
+        return Access.element(array, index, site, site.id);
+    }
+
+    /** Where nothing is recorded, an access that no plan waits for is only counted. Gives whether this is one. */
+    static boolean onlyCounts(Site site) {
+        ThreadState thread = ThreadState.visible();
+        if (thread == null || !thread.isFreeAt(site, 1)) {
+            return false;
+        }
+        thread.visit(site);
+        return true;
+    }
+}
