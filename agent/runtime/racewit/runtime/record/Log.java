@@ -26,7 +26,7 @@ public final class Log {
     private static final long HEADER_BYTES = Buffer.HEADER_WORDS * WORD;
     private static final long RECORD_BYTES = Row.WORDS * WORD;
 
-    /** How many more synchronisations come before the thread has {@link Rereads}. */
+    /** How many more stretches come before the thread has {@link Rereads}. */
     int untilRereads = Rereads.SOONEST;
 
     private final LoggedThread thread;

@@ -25,7 +25,7 @@ import racewit.runtime.vm.Traits;
  * <p>It shares the lock of the thread's {@link Stretch}, and its way of being inside.
  */
 public final class Rereads {
-    /** A thread begins after so many synchronisations. It takes more while rereads are found not to pay. */
+    /** A thread begins after so many stretches, or fewer large ones. It takes more while rereads do not pay. */
     static final int SOONEST = 256;
 
     private static final int LATEST = 1 << 24;

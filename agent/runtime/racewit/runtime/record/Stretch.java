@@ -228,6 +228,7 @@ public final class Stretch {
         close(thread, number);
         boolean hasPaid = accesses >= (long) WORTH * footprint.size;
         int next = footprint.size == 0 ? least : hasPaid ? SHORTEST : Math.min(LONGEST, 4 * least);
+        thread.log.untilRereads = Math.max(0, thread.log.untilRereads - footprint.size / SHORTEST);
         clear();
         return next;
     }
