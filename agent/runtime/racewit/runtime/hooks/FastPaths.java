@@ -6,6 +6,7 @@ import racewit.runtime.record.Ownership;
 import racewit.runtime.record.Stretch;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.StandIn;
 import racewit.runtime.state.ThreadState;
 import racewit.runtime.vm.Memory;
 
@@ -42,12 +43,13 @@ final class FastPaths {
 
     static Object element(Object array, int index, Site site, boolean writes) {
         LoggedThread thread = LoggedThread.current();
-        Shadow shadow = array != null && thread != null && thread.isQuickAt(site) ? thread.knownShadow(array, site.id)
+        StandIn standIn = array != null && thread != null && thread.isQuickAt(site) ? thread.knownStandIn(array, site.id)
                 : null;
-        if (shadow != null) {
-            if (Ownership.skipsElement(thread, site, shadow, index, writes)) {
-                return null;
-            }
+        int mark = standIn == null ? 0 : standIn.mark;
+        if (mark < 0 && Ownership.skipsElement(thread, site, -mark, index, writes)) {
+            return null;
+        }
+        if (mark > 0 && standIn.held instanceof Shadow shadow) {
             long first = shadow.firstNumber;
             if (first != 0 && index >= 0 && index < shadow.length
                     && Stretch.takesFamiliar(thread, site, first + index)) {

@@ -18,11 +18,15 @@ import racewit.runtime.state.Agent;
 import racewit.runtime.state.Card;
 import racewit.runtime.state.Cards;
 import racewit.runtime.state.ClassInfo;
+import racewit.runtime.state.Dealer;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Sites;
 import racewit.runtime.state.StackBudget;
+import racewit.runtime.state.StandIn;
+import racewit.runtime.state.StandIns;
 import racewit.runtime.state.ThreadTable;
+import racewit.runtime.state.Trail;
 import racewit.runtime.state.Values;
 import racewit.runtime.state.Visits;
 import racewit.runtime.vm.Counter;
@@ -47,7 +51,7 @@ public final class StartHooks {
             Models.class, Offsets.class, Threads.class, Inputs.class, IdentityList.class, ThreadTable.class,
             Card.class, SmallHooks.class, Visits.class, StackBudget.class, Values.class, Scheduling.class,
             Scheduler.Waited.class, Console.class, Model.class, SystemCall.class, Cards.class, FastPaths.class,
-            Stretch.class, Rereads.class,
+            Stretch.class, Rereads.class, StandIn.class, StandIns.class, Dealer.class, Trail.class,
         };
         for (Class<?> type : eager) {
             Memory.UNSAFE.ensureClassInitialized(type);

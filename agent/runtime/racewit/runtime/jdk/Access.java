@@ -15,6 +15,7 @@ import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
+import racewit.runtime.state.StandIn;
 import racewit.runtime.state.ThreadState;
 import racewit.runtime.state.Values;
 import racewit.runtime.vm.Flags;
@@ -90,9 +91,9 @@ public final class Access {
             if (site == null || !hasElement(array, index) || !isFree(thread)) {
                 return beginElement(array, index, id);
             }
-            Shadow shadow = thread.entryOfArray(array, id).shadow;
-            if (shadow.owner != Shadow.SHARED || !isSteady(thread)) {
-                return Ownership.takes(thread, site, shadow, index) ? null : beginElement(array, index, id);
+            StandIn standIn = thread.standInOf(array, id);
+            if (!(standIn.held instanceof Shadow shadow && shadow.owner == Shadow.SHARED && isSteady(thread))) {
+                return Ownership.takesElement(thread, site, standIn, index) ? null : beginElement(array, index, id);
             }
             int visit = thread.visit(site);
             Stretch stretch = Stretch.ifLong(thread, site, 1);
@@ -109,7 +110,7 @@ public final class Access {
     @ForceInline
     private static Object fieldOf(ProgramThread thread, Site site, Shadow shadow, Object object) {
         if (shadow.owner != Shadow.SHARED || !isSteady(thread)) {
-            return Ownership.takes(thread, site, shadow, 0) ? null : beginField(object, site.id);
+            return Ownership.takesField(thread, site, shadow) ? null : beginField(object, site.id);
         }
         Field field = site.field;
         int visit = thread.visit(site);
@@ -182,7 +183,7 @@ public final class Access {
             return null;
         }
         Access access = thread.access;
-        Shadow shadow = thread.entryOfArray(array, id).shadow;
+        Shadow shadow = thread.standInOf(array, id).shadow();
         return access.admit(site, visit, shadow, array, index, true)
                 ? access.lockElement(site, visit, shadow, array, index) : access.unlogged(site, visit);
     }

@@ -177,18 +177,18 @@ public final class ContainerOperation implements Operation {
             thread.visitTwice(site);
             return true;
         }
-        Shadow shadow = Shadows.of(target, info);
-        if (shadow.owner != thread.number || site.credit > 0 || !Ownership.hasCard(thread, shadow)) {
-            boolean isFolded = shadow.owner == Shadow.SHARED && site.sharedCredit <= 0 && !changes
-                    && !isReordered(target) && folds(thread, site, thread.logical.visits.at(site.place) + 1, shadow,
-                            partOf(type, receiver, target, key, number), thread.flagsAt(site),
-                            shadow.containerName(info));
-            thread.visit(site, isFolded ? 2 : 0);
-            return isFolded;
+        int card = Ownership.cardOf(thread, site, target, info);
+        if (card != 0) {
+            boolean writes = changes && !sets || isReordered(target);
+            Ownership.remember(thread, site, thread.visitTwice(site), card, ~thread.flagsAt(site), writes);
+            return true;
         }
-        int visit = thread.visitTwice(site);
-        Ownership.remember(thread, site, visit, shadow, ~thread.flagsAt(site), changes && !sets || isReordered(target));
-        return true;
+        Shadow shadow = info.shadowOffset > 0 ? Shadows.of(target, info) : thread.standInOf(target, site.id).shadow();
+        boolean isFolded = shadow.owner == Shadow.SHARED && site.sharedCredit <= 0 && !changes && !isReordered(target)
+                && folds(thread, site, thread.logical.visits.at(site.place) + 1, shadow,
+                        partOf(type, receiver, target, key, number), thread.flagsAt(site), shadow.containerName(info));
+        thread.visit(site, isFolded ? 2 : 0);
+        return isFolded;
     }
 
     /** A plain wrapper or view around a synchronised wrapper takes that one's monitor. */

@@ -5,12 +5,16 @@ import racewit.runtime.record.Ownership;
 import racewit.runtime.record.Stretch;
 import racewit.runtime.schedule.Scheduling;
 import racewit.runtime.state.Agent;
+import racewit.runtime.state.Card;
 import racewit.runtime.state.ClassInfo;
-import racewit.runtime.state.LoopTrail;
+import racewit.runtime.state.Dealer;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
+import racewit.runtime.state.StandIns;
+import racewit.runtime.state.ThreadState;
+import racewit.runtime.state.Trail;
 import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Records;
 
@@ -51,7 +55,24 @@ public final class RangeOperation implements Operation {
             Range other = bounded || second == null ? null : new Range(second, 0, Integer.MAX_VALUE);
             operation = new RangeOperation(reads ? range : null, other, writes ? range : null);
         }
-        return new Call(thread, site, new Binding(null, operation, site), null, null, null, 0).open();
+        return operation.isLeftOut(thread, site) ? null
+                : new Call(thread, site, new Binding(null, operation, site), null, null, null, 0).open();
+    }
+
+    /** The fast path for a copy at a hot site, between arrays that the thread owns. It calls nothing back. */
+    private boolean isLeftOut(ProgramThread thread, Site site) {
+        if (!site.name.equals("arraycopy") || written.from >= written.to || !Agent.recording || thread.isDueToLog()
+                || thread.quickNumber == ThreadState.SLOW) {
+            return false;
+        }
+        int source = Ownership.cardOf(thread, site, StandIns.of(read.array), Card.WITH_TRAILS);
+        int target = source == 0 ? 0 : Ownership.cardOf(thread, site, StandIns.of(written.array), Card.WITH_TRAILS);
+        if (target != 0) {
+            int visit = thread.visitTwice(site);
+            read.remember(thread, site, visit, source, false);
+            written.remember(thread, site, visit, target, true);
+        }
+        return target != 0;
     }
 
     /** A copy that fails this check touches no element. */
@@ -116,6 +137,11 @@ public final class RangeOperation implements Operation {
             this.to = array != null && array.getClass().isArray() ? Math.min(to, Memory.lengthOf(array)) : 0;
         }
 
+        void remember(ThreadState thread, Site site, int visit, int card, boolean writes) {
+            Ownership.remember(thread, site, visit, card, to - 1, writes);
+            Trail.set(card, writes, thread.progress, 1, to - from, 0);
+        }
+
         void log(Call call, int kind) {
             if (from >= to || !Agent.recording) {
                 return;
@@ -125,20 +151,13 @@ public final class RangeOperation implements Operation {
             shadow.touch(thread, array);
             int visit = call.closingVisit();
             boolean writes = kind == Records.WRITE;
-            if (to - from > MAX_OWNED_ELEMENTS && shadow.owner == thread.number && Agent.summarising
-                    && Ownership.hasCard(thread, shadow)) {
-                Ownership.remember(thread, call.site, visit, shadow, to - 1, writes);
-                LoopTrail trail = shadow.extras().ownTrail(writes);
-                trail.progress = thread.progress;
-                trail.stride = 1;
-                trail.trips = to - from;
-                trail.accesses = 0;
+            boolean isLeftOut = Agent.summarising && (to - from > MAX_OWNED_ELEMENTS || call.site.credit <= 0);
+            int card = isLeftOut ? Dealer.forWhole(thread, shadow, Card.WITH_TRAILS) : 0;
+            if (card != 0) {
+                remember(thread, call.site, visit, card, writes);
                 return;
             }
-            if (Ownership.skip(thread, call.site, visit, shadow, to - 1, writes)) {
-                return;
-            }
-            call.site.credit -= shadow.owner == thread.number ? to - from : 0;
+            call.site.credit -= shadow.owner == thread.number && call.site.credit > 0 ? to - from : 0;
             ClassInfo info = ClassInfo.of(array.getClass());
             int head = kind | thread.flagsAt(call.site) | call.lateness();
             Stretch stretch = shadow.owner == Shadow.SHARED ? Stretch.ifLong(thread, call.site, to - from) : null;

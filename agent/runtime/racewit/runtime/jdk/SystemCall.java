@@ -34,7 +34,7 @@ public enum SystemCall implements Operation {
     /** Either, by its flags. */
     OPEN;
 
-    private static final Shadow SYSTEM = new Shadow(null);
+    private static final Shadow SYSTEM = Shadows.ofNothing();
     private static final int NAME = Native.name(Names.SYSTEM);
     private static final long NUMBER = Memory.UNSAFE.objectFieldOffset(FileDescriptor.class, "fd");
     private static final long PATH = Memory.UNSAFE.objectFieldOffset(File.class, "path");

@@ -3,12 +3,13 @@ package racewit.runtime.record;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.state.Agent;
-import racewit.runtime.state.LoopTrail;
+import racewit.runtime.state.Card;
 import racewit.runtime.state.Shadow;
-import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
+import racewit.runtime.state.StandIn;
 import racewit.runtime.state.ThreadState;
+import racewit.runtime.state.Trail;
 import racewit.runtime.vm.Comparisons;
 import racewit.runtime.vm.IdentityList;
 import racewit.runtime.vm.Memory;
@@ -82,18 +83,15 @@ public final class ArrayLoop {
             return false;
         }
         try {
-            Shadows.Entry entry = Agent.neverRecords() ? null : thread.entryOfArray(array, id);
-            if (entry != null && entry.shadow.owner == 0) {
-                entry.shadow.touch(thread, null);
-            }
-            boolean isShared = entry != null && Ownership.mayBeShared(thread, site, entry.shadow, trips);
-            if (entry == null ? !thread.isFreeAt(site, trips) : isShared ? !shares(site) : !owns(site, entry.shadow)) {
+            StandIn standIn = Agent.neverRecords() ? null : thread.standInOf(array, id);
+            int card = standIn == null || standIn.mark > 0 ? 0 : Ownership.cardOf(thread, site, standIn, Card.WITH_TRAILS);
+            if (standIn == null ? !thread.isFreeAt(site, trips) : card == 0 && !shares(site, standIn.shadow())) {
                 return false;
             }
             if (count == accesses.size()) {
                 accesses.add(new LoopAccess());
             }
-            accesses.get(count++).set(site, entry, isShared, first, stride);
+            accesses.get(count++).set(site, standIn, card, first, stride);
             return true;
         } catch (OutOfMemoryError exhausted) {
             return false;
@@ -102,18 +100,12 @@ public final class ArrayLoop {
 
     /** A site that is warming up does that at its own instruction. */
     @ForceInline
-    private boolean shares(Site site) {
-        stretch = Stretch.ifLong(thread, site, trips);
-        return stretch != null;
-    }
-
-    @ForceInline
-    private boolean owns(Site site, Shadow shadow) {
-        if (shadow.owner != thread.number || site.credit > 0 || !Ownership.hasCard(thread, shadow)) {
-            return false;
+    private boolean shares(Site site, Shadow shadow) {
+        if (shadow.owner == 0) {
+            shadow.touch(thread, null);
         }
-        shadow.extras().ownTrail(false);
-        return true;
+        stretch = Ownership.mayBeShared(thread, site, shadow, trips) ? Stretch.ifLong(thread, site, trips) : null;
+        return stretch != null;
     }
 
     /** All accesses have been added. Gives null if they need their own hooks after all. */
@@ -135,7 +127,7 @@ public final class ArrayLoop {
         boolean fits = Agent.recording && stretch.opens(count);
         for (int i = 0; i < count && fits; i++) {
             LoopAccess access = accesses.get(i);
-            fits = !access.isShared
+            fits = access.shadow == null
                     || stretch.hasRun(access.site, access.shadow, access.first, access.stride, trips, access.head)
                     || stretch.claimsRun(access.shadow, access.array(), access.first, access.stride, trips,
                             access.head);
@@ -149,17 +141,13 @@ public final class ArrayLoop {
         for (int i = 0; i < count; i++) {
             LoopAccess access = accesses.get(i);
             int visit = thread.visit(access.site, trips);
-            if (access.isShared) {
+            if (access.shadow != null) {
                 stretch.addRun(access.site, visit, access.shadow, access.name, access.first, access.stride, trips,
                         count, access.head | thread.silence);
-            } else if (access.shadow != null) {
+            } else if (access.card != 0) {
                 int last = access.first + access.stride * (trips - 1);
-                Ownership.remember(thread, access.site, visit, access.shadow, last, access.writes);
-                LoopTrail trail = access.shadow.extras().trail(access.writes);
-                trail.progress = thread.progress;
-                trail.stride = access.stride;
-                trail.trips = trips;
-                trail.accesses = count;
+                Ownership.remember(thread, access.site, visit, access.card, last, access.writes);
+                Trail.set(access.card, access.writes, thread.progress, access.stride, trips, count);
             }
         }
     }

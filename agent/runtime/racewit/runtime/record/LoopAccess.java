@@ -2,8 +2,8 @@ package racewit.runtime.record;
 
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Shadow;
-import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.StandIn;
 import racewit.runtime.vm.Traits;
 
 /** One access of an {@link ArrayLoop}, over all its trips. */
@@ -11,32 +11,33 @@ final class LoopAccess {
     Site site;
     boolean writes;
     int head;
-    /** Null in a replay that is not recorded. */
+    /** The array's card, if the thread owns it; or else 0. */
+    int card;
+    /** Null unless the access goes into a footprint. */
     Shadow shadow;
-    boolean isShared;
-    /** The name of the array's class, if it is shared. */
+    /** The name of the array's class, if it does. */
     int name;
     int first;
     int stride;
 
-    /** This does not keep the array alive. */
-    private Shadows.Entry entry;
+    /** This does not keep the array alive. It is null in a replay that is not recorded. */
+    private StandIn standIn;
 
-    void set(Site at, Shadows.Entry arrayEntry, boolean shared, int firstIndex, int step) {
+    void set(Site at, StandIn ofArray, int ownCard, int firstIndex, int step) {
         if (site != at) {
             site = at;
             writes = at.is(Traits.WRITES);
             head = at.accessHead;
         }
-        entry = arrayEntry;
-        shadow = entry == null ? null : entry.shadow;
-        isShared = shared;
-        name = shared ? ClassInfo.of(array().getClass()).nameId() : 0;
+        standIn = ofArray;
+        card = ownCard;
+        shadow = ofArray == null || ownCard != 0 ? null : ofArray.shadow();
+        name = shadow != null ? ClassInfo.of(array().getClass()).nameId() : 0;
         first = firstIndex;
         stride = step;
     }
 
     Object array() {
-        return entry.get();
+        return standIn.get();
     }
 }

@@ -4,14 +4,14 @@ import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.Card;
-import racewit.runtime.state.Cards;
 import racewit.runtime.state.ClassInfo;
+import racewit.runtime.state.Dealer;
 import racewit.runtime.state.Field;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Site;
+import racewit.runtime.state.StandIn;
 import racewit.runtime.state.ThreadState;
-import racewit.runtime.vm.Memory;
 import racewit.runtime.vm.Traits;
 
 /**
@@ -28,7 +28,7 @@ public final class Ownership {
     /** The fast path for a field, where the thread {@linkplain ThreadState#isQuickAt is quick}. */
     @ForceInline
     public static boolean skipsField(ThreadState thread, Site site, int card, boolean writes) {
-        int cells = isHotAndOwn(thread, site, Card.owner(card)) ? Card.cellsFor(thread, card, site.field) : 0;
+        int cells = isHotAndOwn(thread, site, card) ? Card.cellsFor(thread, card, site.field) : 0;
         if (cells != 0) {
             fill(thread, site, thread.visitBusily(site, 1), card, cells, writes);
         }
@@ -37,50 +37,53 @@ public final class Ownership {
 
     /** Likewise, for an element. */
     @ForceInline
-    public static boolean skipsElement(ThreadState thread, Site site, Shadow shadow, int index, boolean writes) {
-        boolean skips = isHotAndOwn(thread, site, shadow.owner) && shadow.card != 0;
+    public static boolean skipsElement(ThreadState thread, Site site, int card, int index, boolean writes) {
+        boolean skips = isHotAndOwn(thread, site, card);
         if (skips) {
-            remember(thread, site, thread.visitBusily(site, 1), shadow, index, writes);
+            remember(thread, site, thread.visitBusily(site, 1), card, index, writes);
         }
         return skips;
     }
 
-    /** Gives whether an access to a field of an object that has no shadow has been left out. */
+    /** Gives whether an access to a field has been counted and left out. The object has the agent's fields. */
     @DontInline
     public static boolean takesField(ThreadState thread, Site site, Object object) {
-        if (site.markOffset <= 0 || site.credit > 0 || !Agent.summarising) {
-            return false;
-        }
-        int card = -Memory.UNSAFE.getInt(object, site.markOffset);
-        if (card < 0 || card > 0 && Card.owner(card) != thread.number) {
-            return false;
-        }
-        if (card == 0 || Card.cellsFor(thread, card, site.field) == 0) {
-            card = replaceCard(thread, site, object, card);
-        }
+        int card = site.markOffset > 0 && isHot(site) ? Dealer.forField(thread, site, object) : 0;
+        return card != 0 && takes(thread, site, card);
+    }
+
+    /** Likewise, for one with a shadow. */
+    @DontInline
+    public static boolean takesField(ThreadState thread, Site site, Shadow shadow) {
+        int card = !site.field.isVolatile && isHot(site) ? Dealer.forField(thread, site.field, shadow) : 0;
+        return card != 0 && takes(thread, site, card);
+    }
+
+    /** Likewise, for an element. */
+    @DontInline
+    public static boolean takesElement(ThreadState thread, Site site, StandIn standIn, int index) {
+        int card = cardOf(thread, site, standIn, Card.FIELDS);
         if (card != 0) {
-            int cells = Card.cellsFor(thread, card, site.field);
-            fill(thread, site, thread.visit(site), card, cells, site.is(Traits.WRITES));
+            remember(thread, site, thread.visit(site), card, index, site.is(Traits.WRITES));
         }
         return card != 0;
     }
 
-    /** Gives 0 if there is no new card, or if another thread has come between. */
-    private static int replaceCard(ThreadState thread, Site site, Object object, int earlier) {
-        Object held = Memory.UNSAFE.getReference(object, site.home);
-        if (held instanceof Shadow || !ClassInfo.of(object.getClass()).usesMark) {
-            return 0;
-        }
-        int card = earlier == 0 && site.is(Traits.CONSTRUCTS) ? Card.ofNew(thread)
-                : Card.enlarged(thread, earlier, site.field.declaring.cardBytes(false));
-        if (card == 0 || !Memory.UNSAFE.compareAndSetInt(object, site.markOffset, -earlier, -card)) {
-            return 0;
-        }
-        if (Memory.UNSAFE.compareAndSetReference(object, site.home, held, Cards.lastToken(thread))) {
-            return card;
-        }
-        giveCard(thread, Shadows.inField(object, site.home), card);
-        return 0;
+    private static boolean takes(ThreadState thread, Site site, int card) {
+        fill(thread, site, thread.visit(site), card, Card.cellsFor(thread, card, site.field), site.is(Traits.WRITES));
+        return true;
+    }
+
+    /** The card on which an access to an object as a whole may be remembered, with so many bytes; or 0. */
+    @ForceInline
+    public static int cardOf(ThreadState thread, Site site, StandIn standIn, int bytes) {
+        return isHot(site) ? Dealer.forWhole(thread, standIn, bytes) : 0;
+    }
+
+    /** Likewise. */
+    public static int cardOf(ThreadState thread, Site site, Object object, ClassInfo info) {
+        return info.shadowOffset == 0 ? cardOf(thread, site, thread.standInOf(object, site.id), Card.FIELDS)
+                : isHot(site) ? Dealer.forWhole(thread, Shadows.of(object, info), Card.FIELDS) : 0;
     }
 
     /** Whether this access need not be logged. If so, it has been noted on the shadow's card. */
@@ -92,66 +95,14 @@ public final class Ownership {
             site.credit--;
             return false;
         }
-        boolean skips = hasRoom(thread, site, shadow);
-        if (skips) {
-            rememberPart(thread, site, visit, shadow, index, writes);
-        }
-        return skips;
-    }
-
-    /** Likewise, for an access whose visit has yet to be counted. It is counted if the answer is yes. */
-    public static boolean takes(ThreadState thread, Site site, Shadow shadow, int index) {
-        boolean takes = isHotAndOwn(thread, site, shadow.owner) && Agent.summarising && hasRoom(thread, site, shadow);
-        if (takes) {
-            rememberPart(thread, site, thread.visit(site), shadow, index, site.is(Traits.WRITES));
-        }
-        return takes;
-    }
-
-    private static boolean hasRoom(ThreadState thread, Site site, Shadow shadow) {
         Field field = site.field;
-        if (field == null) {
-            return hasCard(thread, shadow);
+        int card = field == null ? Dealer.forWhole(thread, shadow, Card.FIELDS) : Dealer.forField(thread, field, shadow);
+        if (card != 0 && field == null) {
+            remember(thread, site, visit, card, index, writes);
+        } else if (card != 0) {
+            fill(thread, site, visit, card, Card.cellsFor(thread, card, field), writes);
         }
-        return !field.isVolatile && (shadow.card != 0 && Card.cellsFor(thread, shadow.card, field) != 0
-                || enlargesCard(thread, shadow, field.declaring.cardBytes(field.isStatic)));
-    }
-
-    private static void rememberPart(ThreadState thread, Site site, int visit, Shadow shadow, int index,
-            boolean writes) {
-        if (site.field == null) {
-            remember(thread, site, visit, shadow, index, writes);
-            return;
-        }
-        // A thread that comes between may swap the card.
-        int card = shadow.card;
-        fill(thread, site, visit, card, Math.max(Card.WHOLE, Card.cellsFor(thread, card, site.field)), writes);
-    }
-
-    /** Gives an object that the thread owns a card, if it has none and there is room. */
-    public static boolean hasCard(ThreadState thread, Shadow shadow) {
-        return shadow.card != 0 || enlargesCard(thread, shadow, Card.FIELDS);
-    }
-
-    @DontInline
-    private static boolean enlargesCard(ThreadState thread, Shadow shadow, int bytes) {
-        int earlier = shadow.card;
-        int card = Card.enlarged(thread, earlier, bytes);
-        if (card == 0) {
-            return false;
-        }
-        giveCard(thread, shadow, card);
-        ClassInfo info = shadow.object == null ? null : ClassInfo.of(shadow.object.getClass());
-        if (info != null && info.usesMark) {
-            Memory.UNSAFE.compareAndSetInt(shadow.object, info.markOffset, -earlier, -card);
-        }
-        return true;
-    }
-
-    private static void giveCard(ThreadState thread, Shadow shadow, int card) {
-        shadow.cardToken = Cards.lastToken(thread);
-        Memory.UNSAFE.storeFence();
-        shadow.card = card;
+        return card != 0;
     }
 
     /** Whether a loop's accesses to an array are not to be left out: it is shared, or others at this site have been. */
@@ -165,17 +116,21 @@ public final class Ownership {
         return true;
     }
 
+    /** Notes an access to an object as a whole. */
     @ForceInline
-    private static boolean isHotAndOwn(ThreadState thread, Site site, int owner) {
-        return owner == thread.quickNumber && site.credit <= 0;
-    }
-
-    /** Notes an access to an object as a whole. It must {@linkplain #hasCard have a card}. */
-    @ForceInline
-    public static void remember(ThreadState thread, Site site, int visit, Shadow shadow, int index, boolean writes) {
-        int card = shadow.card;
+    public static void remember(ThreadState thread, Site site, int visit, int card, int index, boolean writes) {
         fill(thread, site, visit, card, Card.WHOLE, writes);
         Card.setIndex(card, writes, index);
+    }
+
+    @ForceInline
+    private static boolean isHot(Site site) {
+        return site.credit <= 0 && Agent.summarising;
+    }
+
+    @ForceInline
+    private static boolean isHotAndOwn(ThreadState thread, Site site, int card) {
+        return Card.owner(card) == thread.quickNumber && site.credit <= 0;
     }
 
     @ForceInline

@@ -5,11 +5,11 @@ import racewit.runtime.state.Agent;
 import racewit.runtime.state.Card;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Field;
-import racewit.runtime.state.LoopTrail;
 import racewit.runtime.state.Shadow;
-import racewit.runtime.state.ShadowExtras;
 import racewit.runtime.state.Site;
 import racewit.runtime.state.Sites;
+import racewit.runtime.state.StandIn;
+import racewit.runtime.state.Trail;
 import racewit.runtime.state.Values;
 import racewit.runtime.vm.Flags;
 import racewit.runtime.vm.Memory;
@@ -41,9 +41,11 @@ final class Sharing {
             return;
         }
         Object object = base != null ? base : shadow.object;
-        noteLast(thread, Records.SKIPPED_READ, shadow, object, owner, index);
-        noteLast(thread, Records.SKIPPED_WRITE, shadow, object, owner, index);
-        for (int cell = Card.FIELDS; cell < Card.size(card); cell += Card.CELL_BYTES) {
+        Object whole = shadow.marked instanceof StandIn standIn ? standIn.get() : null;
+        boolean hasFields = whole == null || !whole.getClass().isArray();
+        noteLast(thread, Records.SKIPPED_READ, shadow, object, owner, hasFields ? -1 : index);
+        noteLast(thread, Records.SKIPPED_WRITE, shadow, object, owner, hasFields ? -1 : index);
+        for (int cell = Card.FIELDS; hasFields && cell < Card.size(card); cell += Card.CELL_BYTES) {
             int kind = (cell - Card.FIELDS) % Card.PAIR_BYTES == 0 ? Records.SKIPPED_READ : Records.SKIPPED_WRITE;
             note(thread, kind | Flags.SHARED, shadow, object, owner, Card.step(card, cell), Card.progress(card, cell),
                     0);
@@ -59,15 +61,13 @@ final class Sharing {
         int cell = writes ? Card.WHOLE + Card.CELL_BYTES : Card.WHOLE;
         long step = Card.step(shadow.card, cell);
         long progress = Card.progress(shadow.card, cell);
-        int last = Card.index(shadow.card, writes);
-        note(thread, kind, shadow, object, owner, step, progress, last);
-        ShadowExtras extras = shadow.extrasIfAny();
-        LoopTrail trail = extras == null ? null : extras.trail(writes);
-        long back = trail == null || trail.progress != progress ? 0 : trail.tripsBack(last, index);
-        if (back > 0 && trail.accesses == 0) {
+        note(thread, kind, shadow, object, owner, step, progress, Card.index(shadow.card, writes));
+        long back = index < 0 ? 0 : Trail.tripsBack(shadow.card, writes, progress, index);
+        long accesses = back == 0 ? 0 : back * Trail.accesses(shadow.card, writes);
+        if (back > 0 && accesses == 0) {
             note(thread, kind, shadow, object, owner, step, progress, index);
-        } else if (back > 0 && back * trail.accesses < (int) progress && back < (step & 0xffff_ffffL)) {
-            note(thread, kind, shadow, object, owner, step - back, progress - back * trail.accesses, index);
+        } else if (back > 0 && accesses < (int) progress && back < (step & 0xffff_ffffL)) {
+            note(thread, kind, shadow, object, owner, step - back, progress - accesses, index);
         }
     }
 

@@ -17,6 +17,8 @@ public final class Card {
     /** Where the cells of the whole begin, and those of the fields. */
     public static final int WHOLE = 2 * Long.BYTES;
     public static final int FIELDS = WHOLE + PAIR_BYTES;
+    /** The size of an array's card that has two {@link Trail}s in place of fields. */
+    public static final int WITH_TRAILS = FIELDS + 2 * Trail.BYTES;
 
     private static final int OWNER = 0;
     /**
@@ -31,13 +33,13 @@ public final class Card {
     }
 
     /** One for an object that the thread is constructing. */
-    public static int ofNew(ThreadState thread) {
+    static int ofNew(ThreadState thread) {
         return begin(thread, Cards.take(thread, FIELDS), thread.position());
     }
 
     /** One of so many bytes, with what an earlier card has. */
     @DontInline
-    public static int enlarged(ThreadState thread, int earlier, int bytes) {
+    static int enlarged(ThreadState thread, int earlier, int bytes) {
         int card = Cards.take(thread, bytes);
         for (int at = INDICES; card != 0 && at < size(earlier); at += Long.BYTES) {
             Memory.UNSAFE.putLong(null, address(card, at), Memory.UNSAFE.getLong(null, address(earlier, at)));
@@ -96,7 +98,7 @@ public final class Card {
     }
 
     @ForceInline
-    private static long address(int card, int offset) {
+    static long address(int card, int offset) {
         return Cards.start + (long) card * Cards.UNIT + offset;
     }
 }

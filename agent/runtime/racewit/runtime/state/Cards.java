@@ -61,7 +61,7 @@ public final class Cards {
     }
 
     /** The token of the last card that the thread has taken. */
-    public static Object lastToken(ThreadState thread) {
+    static Object lastToken(ThreadState thread) {
         return thread.cards.token;
     }
 

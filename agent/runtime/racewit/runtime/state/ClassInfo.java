@@ -38,7 +38,7 @@ public final class ClassInfo {
     public ThreadState initialiser;
 
     private final WeakReference<Class<?>> type;
-    private final Shadow statics = new Shadow(null);
+    private final Shadow statics = Shadows.ofNothing();
     private ClassInfo host;
     private Field[] fields;
     private int instanceCardBytes;

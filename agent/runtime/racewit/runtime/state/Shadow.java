@@ -42,11 +42,13 @@ public final class Shadow {
     public final long id;
     /** The object that holds this in a field. A clone's copy of the field points at the original. */
     public final Object object;
+    /** What has its {@linkplain Shadows mark}, if anything does. */
+    public final Object marked;
     /** The number of the only thread that has touched the object, 0 if none has, or {@link #SHARED}. */
     public int owner;
     /** That thread's {@link Card} for it, and the token that keeps the card. */
     public int card;
-    public Object cardToken;
+    Object cardToken;
     /** For a shared array in a footprint: the first of the numbers that stand for its elements, and their count. */
     public long firstNumber;
     public int length;
@@ -81,7 +83,8 @@ public final class Shadow {
     /** The number of the thread that has the lock. Storing a reference would cost a barrier of the collector's. */
     private volatile int holder;
 
-    public Shadow(Object object) {
+    Shadow(Object object, Object marked) {
+        this.marked = marked;
         this.object = object;
         ThreadState thread = ThreadState.current();
         id = thread == null ? reserveIds(1) : thread.nextObjectId();

@@ -25,24 +25,7 @@ public final class ShadowExtras {
     public WeakReference<Object> source;
     /** A JDK container's: its name in reports, where that is the name of a wrapper such as a HashSet. */
     public int nameId;
-    /** An array's: the trails of the last array loops that read it and wrote it. */
-    public LoopTrail readTrail;
-    public LoopTrail writeTrail;
 
     /** What a scheduler keeps of the threads that wait on the object. The object's lock guards it. */
     public Object waiters;
-
-    /** Makes both trails if need be. Only the array's owner asks. */
-    public LoopTrail ownTrail(boolean writes) {
-        if (writeTrail == null) {
-            readTrail = new LoopTrail();
-            writeTrail = new LoopTrail();
-        }
-        return trail(writes);
-    }
-
-    /** Null if no array loop has been admitted. */
-    public LoopTrail trail(boolean writes) {
-        return writes ? writeTrail : readTrail;
-    }
 }

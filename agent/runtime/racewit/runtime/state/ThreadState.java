@@ -20,8 +20,8 @@ import racewit.stubs.ThreadFields;
 public abstract class ThreadState {
     /** Owns no object. */
     public static final int SLOW = Integer.MIN_VALUE;
-    private static final int CACHED_ARRAYS = 64;
-    private static final Shadows.Entry[] NO_ARRAYS = new Shadows.Entry[CACHED_ARRAYS];
+    private static final int CACHED_STAND_INS = 64;
+    private static final StandIn[] NO_STAND_INS = new StandIn[CACHED_STAND_INS];
     private static final Counter NUMBERS = new Counter();
     private static final long READING = Memory.UNSAFE.objectFieldOffset(ThreadState.class, "reading");
     private static final int IDS_RESERVED = 256;
@@ -64,8 +64,8 @@ public abstract class ThreadState {
     private int hidden;
     /** Its logical thread's {@link Visits#table}, or none. */
     private int[] visits = Visits.NO_TABLE;
-    /** By site: the array that was there last. */
-    private Shadows.Entry[] arrays = NO_ARRAYS;
+    /** By site: the one that was there last. */
+    private StandIn[] standIns = NO_STAND_INS;
     private long nextId;
     private long idLimit;
 
@@ -257,31 +257,35 @@ public abstract class ThreadState {
         }
     }
 
-    /** The array's shadow, if it has one. */
+    /** The stand-in of an object that has none of the agent's fields. */
     @ForceInline
-    public final Shadow knownShadow(Object array, int site) {
-        Shadows.Entry entry = arrays[site & CACHED_ARRAYS - 1];
-        return entry != null && entry.get() == array ? entry.shadow : findShadow(array, site);
+    public final StandIn standInOf(Object object, int site) {
+        StandIn last = standIns[site & CACHED_STAND_INS - 1];
+        return last != null && last.get() == object ? last : findStandIn(object, site);
+    }
+
+    /** Likewise, but null if it has none yet. */
+    @ForceInline
+    public final StandIn knownStandIn(Object object, int site) {
+        StandIn last = standIns[site & CACHED_STAND_INS - 1];
+        return last != null && last.get() == object ? last : findKnownStandIn(object, site);
     }
 
     @DontInline
-    private Shadow findShadow(Object array, int site) {
-        Shadows.Entry entry = quickNumber == SLOW || arrays == NO_ARRAYS ? null : Shadows.find(array);
-        if (entry == null) {
-            return null;
-        }
-        arrays[site & CACHED_ARRAYS - 1] = entry;
-        return entry.shadow;
+    private StandIn findStandIn(Object object, int site) {
+        standIns = standIns == NO_STAND_INS ? new StandIn[CACHED_STAND_INS] : standIns;
+        StandIn found = StandIns.of(object);
+        standIns[site & CACHED_STAND_INS - 1] = found;
+        return found;
     }
 
-    public final Shadows.Entry entryOfArray(Object array, int site) {
-        Shadows.Entry entry = arrays[site & CACHED_ARRAYS - 1];
-        if (entry == null || entry.get() != array) {
-            arrays = arrays == NO_ARRAYS ? new Shadows.Entry[CACHED_ARRAYS] : arrays;
-            entry = Shadows.entry(array);
-            arrays[site & CACHED_ARRAYS - 1] = entry;
+    @DontInline
+    private StandIn findKnownStandIn(Object object, int site) {
+        StandIn found = quickNumber == SLOW || standIns == NO_STAND_INS ? null : StandIns.peek(object);
+        if (found != null) {
+            standIns[site & CACHED_STAND_INS - 1] = found;
         }
-        return entry;
+        return found;
     }
 
     final long nextObjectId() {
