@@ -1,5 +1,6 @@
 package racewit.runtime.hooks;
 
+import jdk.internal.vm.annotation.DontInline;
 import racewit.runtime.jdk.Access;
 import racewit.runtime.record.LoggedThread;
 import racewit.runtime.record.Ownership;
@@ -49,7 +50,13 @@ final class FastPaths {
         if (mark < 0 && Ownership.skipsElement(thread, site, -mark, index, writes)) {
             return null;
         }
-        if (mark > 0 && standIn.held instanceof Shadow shadow) {
+        return mark > 0 ? sharedElement(thread, standIn, array, index, site) : Access.element(array, index, site, site.id);
+    }
+
+    /** Inlined, it would cost more to compile than it saves. */
+    @DontInline
+    private static Object sharedElement(LoggedThread thread, StandIn standIn, Object array, int index, Site site) {
+        if (standIn.held instanceof Shadow shadow) {
             long first = shadow.firstNumber;
             if (first != 0 && index >= 0 && index < shadow.length
                     && Stretch.takesFamiliar(thread, site, first + index)) {

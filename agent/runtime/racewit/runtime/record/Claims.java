@@ -36,6 +36,7 @@ final class Claims {
     }
 
     /** Claims the parts from one slot up to another. The length is that of an array, or 0. */
+    @DontInline
     static void take(LoggedThread thread, long stretch, Shadow shadow, int length, long from, long to, boolean writes) {
         shadow.lock(thread);
         try {
@@ -96,6 +97,7 @@ final class Claims {
     }
 
     /** Does away with the claims of other threads that an access conflicts with. */
+    @DontInline
     private static void clear(LoggedThread thread, Shadow shadow, Claim claim, boolean writes) {
         boolean haveMet = false;
         if (claim.writer != 0 && claim.writer != thread.number) {

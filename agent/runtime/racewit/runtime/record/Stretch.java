@@ -123,7 +123,7 @@ public final class Stretch {
     }
 
     /** Likewise. The head is that of the record that the access would have. */
-    @ForceInline
+    @DontInline
     public boolean takesElement(Site site, int visit, Shadow shadow, Object array, int index, int head) {
         long entry = enterBlock(site, shadow, array, index, head);
         if (entry != 0 && touch(entry, index & BLOCK - 1, visit)) {
@@ -181,6 +181,7 @@ public final class Stretch {
     }
 
     /** Claims the elements of a run. One that is too long to log element by element pays no heed to a rest. */
+    @DontInline
     boolean claimsRun(Shadow shadow, Object array, int first, int stride, int count, int head) {
         int last = first + stride * (count - 1);
         if (count < Site.WARM_UP && (Claims.rests(shadow, first) || Claims.rests(shadow, last))) {
@@ -192,11 +193,13 @@ public final class Stretch {
     }
 
     /** Whether a run is in the footprint already, which must be open. */
+    @DontInline
     boolean hasRun(Site site, Shadow shadow, int first, int stride, int count, int head) {
         return footprint.find(shadow.id, first, placeOf(site, head, stride), count) != 0;
     }
 
     /** Takes the visit of its last access, and counts that one. The thread is inside. */
+    @DontInline
     void addRun(Site site, int visit, Shadow shadow, int name, int first, int stride, int count, int pace, int head) {
         long place = placeOf(site, head, stride);
         long entry = footprint.find(shadow.id, first, place, count);

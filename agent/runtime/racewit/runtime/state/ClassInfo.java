@@ -153,6 +153,7 @@ public final class ClassInfo {
         }
     }
 
+    @DontInline
     public Field[] declaredFields() {
         if (fields == null) {
             String[] texts = Native.fields(type());
@@ -187,7 +188,9 @@ public final class ClassInfo {
 
     /** How large a {@link Card} must be for its static fields, or for those of an instance. */
     public int cardBytes(boolean ofStatics) {
-        declaredFields();
+        if (fields == null) {
+            declaredFields();
+        }
         return ofStatics ? staticCardBytes : instanceCardBytes;
     }
 
