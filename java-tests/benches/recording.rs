@@ -22,6 +22,7 @@ fn main() {
     measure("Tills", 17, &["methods"]);
     measure("Tills", 17, &["locks"]);
     measure("Digits", 17, &[]);
+    measure("Prices", 17, &[]);
     for (kind, count) in [("platform", "100"), ("platform", "1000"), ("virtual", "10000"), ("virtual", "100000")] {
         measure("Crowd", 25, &[kind, count]);
     }

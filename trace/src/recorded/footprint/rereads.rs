@@ -3,6 +3,8 @@
 //! They lie in many stretches. Of those that one writing instruction overtakes in one stretch, the latest is the least
 //! ordered with it, and stands for the others.
 
+use std::cmp::Reverse;
+
 use racewit_protocol::entry::BLOCK_BITS;
 use rustc_hash::FxHashMap;
 
@@ -13,11 +15,11 @@ use super::{Block, Piece, bits, notes};
 use crate::recorded::Record;
 use crate::recorded::objects::Objects;
 
-/// The entries on objects that have been overtaken, each with its thread.
-pub(super) struct Rereads<'a>(Vec<(u32, Entry<'a>)>);
+/// The entries on objects that have been overtaken, each with its piece. The latest come first.
+pub(super) struct Rereads<'a>(Vec<(Piece<'a>, Entry<'a>)>);
 
-/// The variables of a block that an instruction of a thread, with certain locks, first wrote in one stretch.
-struct FirstWrites {
+/// The variables of a block that an instruction of a thread, with certain locks, writes next in one stretch.
+struct NextWrites {
     thread: u32,
     place: u32,
     locks: u64,
@@ -29,8 +31,9 @@ impl<'a> Rereads<'a> {
     pub fn new(pieces: &[Piece<'a>], overtaken: &Objects) -> postcard::Result<Self> {
         let mut entries = Vec::new();
         for piece in pieces {
-            piece.visit(|entry| entries.extend(overtaken.contains(&entry.object).then_some((piece.thread, *entry))))?;
+            piece.visit(|entry| entries.extend(overtaken.contains(&entry.object).then_some((*piece, *entry))))?;
         }
+        entries.sort_by_key(|(piece, _)| Reverse(piece.stretch.ended));
         Ok(Self(entries))
     }
 
@@ -40,18 +43,26 @@ impl<'a> Rereads<'a> {
 
     /// Adds a variable for each conflict with the writes of other threads' `stretches`, or with logged ones.
     pub fn choose(&self, stretches: &[Piece<'_>], logged: &Logged, chosen: &mut Chosen) -> postcard::Result<()> {
-        let (folded, mut latest) = (self.first_writes(stretches)?, FxHashMap::<_, (_, Block, u64)>::default());
-        for &(thread, entry) in &self.0 {
+        let (mut next, mut latest) = (FxHashMap::default(), FxHashMap::<_, (_, Block, u64)>::default());
+        for (_, entry) in &self.0 {
+            entry.visit_blocks(|number, _| _ = next.insert((entry.object, number), Vec::new()));
+        }
+        let mut stretches = stretches.to_vec();
+        stretches.sort_by_key(|piece| piece.stretch.ended);
+        for &(Piece { thread, stretch, .. }, entry) in &self.0 {
+            while let Some(later) = stretches.pop_if(|piece| piece.stretch.ended >= stretch.ended) {
+                add_earlier_writes(&later, &mut next)?;
+            }
             entry.visit_blocks(|number, read| {
                 let block = (entry.object, number);
-                let folded = folded.get(&block).into_iter().flatten().filter(|it| it.thread != thread);
+                let folded = next.get(&block).into_iter().flatten().filter(|it| it.thread != thread);
                 let logged = logged.groups_of_others(block, thread).filter(|group| group.writes);
                 let writers = (folded.map(|it| (it.place, Some(it.stretch), it.variables)))
                     .chain(logged.map(|group| (group.place, group.stretch, group.variables)));
-                for (place, stretch, written) in writers {
+                for (place, writing, written) in writers {
                     let Some((progress, variable)) = entry.progress_of(number, read & written).max() else { continue };
-                    let conflict = (thread, entry.place, entry.locks(), entry.name, place, stretch);
-                    if stretch.is_none() {
+                    let conflict = (stretch.ended, thread, entry.place, entry.locks(), entry.name, place, writing);
+                    if writing.is_none() {
                         *chosen.entry(block).or_default() |= variable;
                     } else if latest.get(&conflict).is_none_or(|&(known, ..)| known < progress) {
                         latest.insert(conflict, (progress, block, variable));
@@ -64,35 +75,30 @@ impl<'a> Rereads<'a> {
     }
 
     pub fn add_notes(&self, chosen: &Chosen, notes: &mut Vec<Record>) {
-        for (thread, entry) in &self.0 {
+        for (piece, entry) in &self.0 {
             entry.visit_blocks(|number, read| {
                 for bit in bits(chosen.get(&(entry.object, number)).map_or(0, |chosen| chosen & read)) {
                     let slot = number << BLOCK_BITS | i64::from(bit);
-                    notes::add_notes(notes::note_of(*thread, entry, slot), &entry.accesses(slot), notes);
+                    notes::add_notes(notes::note_of(piece.thread, entry, slot), &entry.accesses(slot), notes);
                 }
             });
         }
     }
+}
 
-    fn first_writes(&self, stretches: &[Piece<'_>]) -> postcard::Result<FxHashMap<Block, Vec<FirstWrites>>> {
-        let mut writes = FxHashMap::<Block, Vec<FirstWrites>>::default();
-        for (_, entry) in &self.0 {
-            entry.visit_blocks(|number, _| _ = writes.insert((entry.object, number), Vec::new()));
-        }
-        for &piece @ Piece { thread, stretch, .. } in stretches.iter().filter(|_| !self.0.is_empty()) {
-            piece.visit(|entry| {
-                entry.visit_blocks(|number, written| {
-                    let Some(known) = writes.get_mut(&(entry.object, number)).filter(|_| entry.writes()) else {
-                        return;
-                    };
-                    let (place, locks) = (entry.place, stretch.locks);
-                    let own = known.iter().filter(|it| (it.thread, it.place, it.locks) == (thread, place, locks));
-                    let variables = own.fold(written, |new, it| new & !it.variables);
-                    let first = FirstWrites { thread, place, locks, stretch: stretch.began, variables };
-                    known.extend((variables != 0).then_some(first));
-                });
-            })?;
-        }
-        Ok(writes)
-    }
+/// Takes a piece that is earlier than those so far. Only the blocks that are there already matter.
+fn add_earlier_writes(piece: &Piece<'_>, next: &mut FxHashMap<Block, Vec<NextWrites>>) -> postcard::Result<()> {
+    let &Piece { thread, stretch, .. } = piece;
+    piece.visit(|entry| {
+        entry.visit_blocks(|number, variables| {
+            let Some(known) = next.get_mut(&(entry.object, number)).filter(|_| entry.writes()) else { return };
+            let (place, locks) = (entry.place, stretch.locks);
+            known.retain_mut(|later| {
+                let is_alike = (later.thread, later.place, later.locks) == (thread, place, locks);
+                later.variables &= if is_alike { !variables } else { u64::MAX };
+                later.variables != 0
+            });
+            known.push(NextWrites { thread, place, locks, stretch: stretch.began, variables });
+        });
+    })
 }

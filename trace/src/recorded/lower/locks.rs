@@ -25,6 +25,8 @@ pub(super) struct Locks {
     conditions: FxHashMap<i64, ConditionId>,
     /// By condition: the signals so far, and for a `notify` whether a wake-up has used it.
     signals: Vec<Signals>,
+    /// By log: how many of the holds are its own.
+    depths: Vec<u32>,
     /// By log: the wait that it is in, and the holds that it will get back.
     waits: FxHashMap<usize, (EventId, Vec<Hold>)>,
     /// By log: the acquires whose sections were ended for it, as by a wait that the agent did not see.
@@ -49,6 +51,15 @@ struct Signals {
 }
 
 impl Locks {
+    pub fn new(logs: usize) -> Self {
+        Self { depths: vec![0; logs], ..Self::default() }
+    }
+
+    #[inline]
+    pub fn are_held_by(&self, log: usize) -> bool {
+        self.depths[log] > 0
+    }
+
     /// The lock in this slot, if it is known and no thread holds it.
     #[inline]
     pub fn if_free(&mut self, slot: (u64, i64)) -> Option<LockId> {
@@ -100,7 +111,7 @@ impl Lowering<'_> {
             borrowed,
             is_monitor: at.record.slot == MONITOR,
         });
-        self.sketch.count_holds(at.log, 1);
+        self.locks.depths[at.log] += 1;
         if borrowed {
             self.tie_initialiser_to_host(at);
         } else {
@@ -184,7 +195,7 @@ impl Lowering<'_> {
 
     /// No thread ends with a monitor, but the hook at its exit may have overflowed the stack.
     pub(super) fn release_monitors(&mut self, at: &At) {
-        let locks = if self.sketch.holds_locks(at.log) { self.locks.holds.len() } else { 0 };
+        let locks = if self.locks.are_held_by(at.log) { self.locks.holds.len() } else { 0 };
         for lock in (0..locks as u32).map(LockId) {
             let is_left = |hold: &Hold| hold.log == at.log && hold.is_monitor;
             while let Some(index) = self.locks.holds[lock.index()].iter().rposition(is_left) {
@@ -195,7 +206,7 @@ impl Lowering<'_> {
 
     fn release_hold(&mut self, at: &At, lock: LockId, index: usize) {
         let hold @ Hold { log, thread, logical, shared, borrowed, .. } = self.locks.holds[lock.index()].remove(index);
-        self.sketch.count_holds(log, -1);
+        self.locks.depths[log] = self.locks.depths[log].saturating_sub(1);
         if borrowed {
             return;
         }

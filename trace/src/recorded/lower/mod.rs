@@ -164,7 +164,7 @@ impl<'a> Lowering<'a> {
             locations: locations::Locations::default(),
             threads: threads::Threads::new(&merge),
             memory: memory::Memory::new(&file.notes),
-            locks: locks::Locks::default(),
+            locks: locks::Locks::new(merge.logs.len()),
             counters: counters::Counters::default(),
             channels: channels::Channels::default(),
             queues: queues::Queues::default(),

@@ -38,8 +38,6 @@ struct Streak {
     /// No other streak has it.
     id: u64,
     sections: u32,
-    /// How many locks the thread holds.
-    depth: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -58,8 +56,7 @@ struct Bucket([u64; 8]);
 
 impl Sketch {
     pub fn new(after: Option<u32>, logs: usize) -> Self {
-        let (streaks, next_id) =
-            ((0..logs as u64).map(|id| Streak { id, sections: 0, depth: 0 }).collect(), logs as u64);
+        let (streaks, next_id) = ((0..logs as u64).map(|id| Streak { id, sections: 0 }).collect(), logs as u64);
         let ahead = vec![VecDeque::new(); logs];
         Self { after, streaks, ahead, next_id, seen: Vec::new(), uses: Vec::new(), is_refuted: false }
     }
@@ -70,22 +67,12 @@ impl Sketch {
         !self.seen.is_empty()
     }
 
-    /// Notes that a thread has taken a lock, or has let one go.
-    #[inline]
-    pub fn count_holds(&mut self, log: usize, change: i32) {
-        self.streaks[log].depth = self.streaks[log].depth.saturating_add_signed(change);
-    }
-
-    pub fn holds_locks(&self, log: usize) -> bool {
-        self.streaks[log].depth > 0
-    }
-
     /// Notes a thread's next record.
     #[inline(always)]
     pub fn meet(&mut self, log: usize, kind: RecordKind) {
         let goes_on = kind.is_local();
         if !goes_on && self.streaks[log].sections > 0 {
-            self.streaks[log] = Streak { id: self.next_id, sections: 0, ..self.streaks[log] };
+            self.streaks[log] = Streak { id: self.next_id, sections: 0 };
             self.next_id += 1;
         }
     }
@@ -139,7 +126,7 @@ impl Lowering<'_> {
     #[inline]
     pub(super) fn leaves_out(&mut self, at: &At) -> bool {
         let streak = &mut self.sketch.streaks[at.log];
-        let Some(after) = self.sketch.after.filter(|_| streak.depth == 0) else { return false };
+        let Some(after) = self.sketch.after.filter(|_| !self.locks.are_held_by(at.log)) else { return false };
         streak.sections = after.min(streak.sections + 1);
         streak.sections == after && self.hoists == 0 && self.try_leave_out(at).is_some()
     }

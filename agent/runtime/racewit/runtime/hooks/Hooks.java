@@ -124,7 +124,7 @@ public final class Hooks {
         if (token instanceof Stretch stretch) {
             stretch.leave();
         } else if (token != null) {
-            Access.end(token);
+            ((Access) token).end();
         }
     }
 

@@ -2,7 +2,6 @@ package racewit.runtime.hooks;
 
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
-import racewit.runtime.jdk.Access;
 import racewit.runtime.jdk.Call;
 
 /**
@@ -46,7 +45,14 @@ public final class SmallHooks {
 
     @ForceInline
     public static void accessed(Object token) {
-        Access.end(token);
+        if (token != null) {
+            end(token);
+        }
+    }
+
+    @DontInline
+    private static void end(Object token) {
+        Hooks.accessed(token);
     }
 
     public static Object call(Object receiver, int id) {

@@ -49,8 +49,8 @@ public final class Access {
     }
 
     /**
-     * Begins an access to a field of an object. The site is null if it has not run yet. Gives what {@link #end}
-     * takes, which is null if nothing is left to do.
+     * Begins an access to a field of an object. The site is null if it has not run yet. Gives the token: an access
+     * to {@link #end}, a stretch to leave, or null if nothing is left to do.
      */
     @DontInline
     public static Object field(Object object, Site site, int id) {
@@ -257,18 +257,9 @@ public final class Access {
         return Values.read(base != null ? base : shadow.object, offset, type);
     }
 
-    /** The instruction has run. Takes what began it. */
+    /** The instruction has run. */
     @DontInline
-    public static void end(Object token) {
-        if (token instanceof Stretch stretch) {
-            stretch.leave();
-        } else if (token != null) {
-            ((Access) token).end();
-        }
-    }
-
-    @ForceInline
-    private void end() {
+    public void end() {
         if (!log.isDraft(draft)) {
             endUndrafted();
             return;

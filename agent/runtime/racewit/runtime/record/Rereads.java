@@ -17,10 +17,10 @@ import racewit.runtime.vm.Row;
 import racewit.runtime.vm.Traits;
 
 /**
- * A thread's further reads of <em>constant</em> variables, which nobody has written since they were shared. Its first
- * read is ordered after all that came before, so the others matter only to a write that is yet to come. For that, this
- * footprint has the latest read by each instruction with each set of locks. It outlasts the thread's synchronisations,
- * and ends at the first such write.
+ * A thread's further reads of <em>constant</em> variables, which nobody has written since they were shared, or for a
+ * long time. Its first read is ordered after all that came before, so the others matter only to a write that is yet to
+ * come. For that, this footprint has the latest read by each instruction with each set of locks. It outlasts the thread's
+ * synchronisations, and ends at the first such write.
  *
  * <p>It shares the lock of the thread's {@link Stretch}, and its way of being inside.
  */
@@ -31,6 +31,9 @@ public final class Rereads {
     private static final int LATEST = 1 << 24;
     /** An object counts as constant after so many reads, and two more for each element. */
     private static final int READS = 16;
+    /** If it has been written, that takes so many in a row, and four times as many each time. */
+    private static final int QUIET_READS = 1024;
+    private static final int MOST_RELAPSES = 12;
     private static final int BLOCK = 1 << Entry.BLOCK_BITS;
     private static final int ALL_PARTS = Character.MAX_VALUE;
     private static final Rereads[] OPEN = new Rereads[256];
@@ -54,7 +57,7 @@ public final class Rereads {
      */
     @ForceInline
     public static boolean takeField(LoggedThread thread, Site site, int visit, Shadow shadow, boolean isLong) {
-        return mayTake(thread, shadow, partOf(site.field.offset)) && !site.is(Traits.WRITES) && isHot(site, shadow, 0)
+        return !site.is(Traits.WRITES) && mayTake(thread, site, shadow, partOf(site.field.offset), 0)
                 && Stretch.of(thread).rereads.takesField(site, visit, shadow, isLong);
     }
 
@@ -62,15 +65,14 @@ public final class Rereads {
     @ForceInline
     public static boolean takeElement(LoggedThread thread, Site site, int visit, Shadow shadow, Object array, int index,
             boolean isLong) {
-        return mayTake(thread, shadow, ALL_PARTS) && !site.is(Traits.WRITES)
-                && isHot(site, shadow, Memory.lengthOf(array))
+        return !site.is(Traits.WRITES) && mayTake(thread, site, shadow, ALL_PARTS, Memory.lengthOf(array))
                 && Stretch.of(thread).rereads.takesElement(site, visit, shadow, array, index, isLong);
     }
 
     /** Gives whether a look at a part of a shared JDK object is taken. */
     public static boolean takeQuery(LoggedThread thread, Site site, int visit, Shadow shadow, long part, int flags,
             int name) {
-        if (!mayTake(thread, shadow, ALL_PARTS) || !isHot(site, shadow, 0)) {
+        if (!mayTake(thread, site, shadow, ALL_PARTS, 0)) {
             return false;
         }
         Rereads own = Stretch.of(thread).rereads;
@@ -86,6 +88,7 @@ public final class Rereads {
     /** Comes before a write, with the shadow locked. */
     @ForceInline
     static void clear(LoggedThread thread, Shadow shadow, long slot) {
+        shadow.quietReads = 0;
         if ((shadow.changed & partOf(slot)) == 0 && shadow.owner == Shadow.SHARED) {
             change(thread, shadow, partOf(slot));
         }
@@ -138,19 +141,35 @@ public final class Rereads {
         return 1 << (slot >> 2 & Character.SIZE - 1);
     }
 
+    /** Counts a read of these parts of an object. Racing updates only blur the limits. */
     @ForceInline
-    private static boolean mayTake(LoggedThread thread, Shadow shadow, int parts) {
-        return (shadow.changed & parts) == 0 && thread.log.untilRereads == 0 && Agent.summarising;
-    }
-
-    /** Counts a read. Racing updates only blur the limits. */
-    @ForceInline
-    private static boolean isHot(Site site, Shadow shadow, int length) {
-        if (shadow.plainReads - READS >> 1 < length) {
+    private static boolean mayTake(LoggedThread thread, Site site, Shadow shadow, int parts, int length) {
+        if (thread.log.untilRereads != 0 || !Agent.summarising) {
+            return false;
+        }
+        if ((shadow.changed & parts) != 0) {
+            if (++shadow.quietReads > QUIET_READS + 2L * length << 2 * shadow.relapses) {
+                makeConstant(thread, shadow);
+            }
+            return false;
+        }
+        if (shadow.plainReads < READS + 2L * length) {
             shadow.plainReads++;
             return false;
         }
         return site.sharedCredit <= 0 || --site.sharedCredit <= 0;
+    }
+
+    @DontInline
+    private static void makeConstant(LoggedThread thread, Shadow shadow) {
+        if (!shadow.isHeldBy(thread)) {
+            shadow.lock(thread);
+            shadow.changed = 0;
+            shadow.quietReads = 0;
+            shadow.plainReads = Integer.MAX_VALUE;
+            shadow.relapses = (byte) Math.min(MOST_RELAPSES, shadow.relapses + 1);
+            shadow.unlock(thread);
+        }
     }
 
     @DontInline

@@ -64,8 +64,11 @@ public final class Shadow {
     /** Likewise, but set before the write and also for a footprint's; and for each part that rereads are taken of. */
     public char changed;
     public char reread;
-    /** How often it has been read while that was worth counting. */
+    /** How often parts were read that have not changed, and since the last write the others; while that is of use. */
     public int plainReads;
+    public int quietReads;
+    /** How often it has become constant again. */
+    public byte relapses;
     /** How many reads by several threads have taken the lock since anything else did. */
     private char reads;
     /** The only thread that has logged reads since the last write, 0 if none has, or {@link #SHARED}. */
