@@ -74,8 +74,11 @@ final class Familiar {
 
     /** Memory is used only for the sites that come to it. */
     void make() {
-        table = Memory.UNSAFE.allocateMemory(LASTS + (PAIR << SERIAL_BITS));
-        lastGeneration = -GENERATION;
+        offers = 0;
+        if (Footprint.reserve(LASTS, Footprint.MOST_BYTES_IN_ALL / 2)) {
+            table = Memory.UNSAFE.allocateMemory(LASTS + (PAIR << SERIAL_BITS));
+            lastGeneration = -GENERATION;
+        }
     }
 
     /** Takes an access that was not the first to its variable, which has this rank in its entry. */
@@ -104,6 +107,7 @@ final class Familiar {
     }
 
     void free() {
+        Footprint.reserve(table == 0 ? 0 : -LASTS, Long.MAX_VALUE);
         Memory.UNSAFE.freeMemory(table);
         table = 0;
         offers = 0;

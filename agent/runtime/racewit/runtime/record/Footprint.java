@@ -188,7 +188,8 @@ final class Footprint {
         generation = 1L << Integer.SIZE;
     }
 
-    private static synchronized boolean reserve(long bytes, long limit) {
+    /** Counts so many more bytes as in use, unless all would then pass the limit. */
+    static synchronized boolean reserve(long bytes, long limit) {
         boolean fits = bytesInAll + bytes <= limit;
         bytesInAll += fits ? bytes : 0;
         return fits;

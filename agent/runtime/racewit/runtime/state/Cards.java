@@ -19,25 +19,25 @@ public final class Cards {
     static long start;
 
     private static final int PAGE_BYTES = 4096;
-    private static final long LEAST_BYTES = 1L << 29;
-    private static final long MOST_BYTES = 1L << 32;
+    /** All pages together may have twice the heap's size, within bounds. */
+    private static final long BYTES = Math.max(1L << 29, 2 * Math.min(Runtime.getRuntime().maxMemory(), 1L << 31));
     /** A thread gets pages of its own after so many cards. Until then, its cards keep so far from the next. */
     private static final int FEW = 16;
     private static final int APART = 128;
-    /** After so many new pages with no collection, each brings the next one nearer by some garbage. */
-    private static final int PAGES_BETWEEN_COLLECTIONS = 1 << 13;
-    private static final int GARBAGE_BYTES = 4 * PAGE_BYTES;
+    /** The collector does not see the pages fill. Once there are so many, each comes with garbage that it does see. */
+    private static final int MANY_PAGES = 1 << 14;
+    private static final int GARBAGE_BYTES = 2 * PAGE_BYTES;
+    /** The pages are searched anew once none was free for one in so many. */
+    private static final int PAGES_PER_MISS = 16;
     private static final Cards COMMON = new Cards();
 
     /** By page. The first is never used. */
-    private static PhantomReference<?>[] tokens = new PhantomReference<?>[FEW];
+    private static PhantomReference<?>[] tokens = new PhantomReference<?>[2];
     private static int pages = 1;
     private static int mostPages;
     /** The search for a free page goes on from here. */
     private static int searched = 1;
-    /** Since that search began: how often no page was free, and an object that the next collection takes. */
     private static int misses;
-    private static PhantomReference<?> sentinel = new PhantomReference<>(new Object(), null);
     private static byte[] garbage;
 
     /** That of the page of its last card. */
@@ -91,8 +91,8 @@ public final class Cards {
         if (mostPages == 0) {
             reserve();
         }
-        if (searched == pages && misses > pages / FEW && sentinel.refersTo(null)) {
-            sentinel = new PhantomReference<>(new Object(), null);
+        garbage = pages > MANY_PAGES && pages < mostPages ? new byte[GARBAGE_BYTES] : null;
+        if (searched == pages && ++misses > pages / PAGES_PER_MISS) {
             searched = 1;
             misses = 0;
         }
@@ -107,7 +107,6 @@ public final class Cards {
     }
 
     private static boolean addPage() {
-        garbage = ++misses > PAGES_BETWEEN_COLLECTIONS && pages < mostPages ? new byte[GARBAGE_BYTES] : null;
         if (pages >= mostPages) {
             return false;
         }
@@ -118,10 +117,9 @@ public final class Cards {
 
     /** It takes memory only where it is used. */
     private static void reserve() {
-        long bytes = Math.max(LEAST_BYTES, 2 * Math.min(Runtime.getRuntime().maxMemory(), MOST_BYTES / 2));
         try {
-            start = Memory.UNSAFE.allocateMemory(bytes) + APART & -APART;
-            mostPages = (int) (bytes / PAGE_BYTES) - 1;
+            start = Memory.UNSAFE.allocateMemory(BYTES) + APART & -APART;
+            mostPages = (int) (BYTES / PAGE_BYTES) - 1;
         } catch (OutOfMemoryError refused) {
             mostPages = 1;
         }

@@ -52,7 +52,8 @@ public final class StandIns {
         StandIn standIn = table.find(object, hash);
         if (standIn == null) {
             int size = table.size;
-            if (size == table.all.length || size % LEAST == 0 && size > survivors + survivors / 2 && hasCollected()) {
+            boolean isDue = size % LEAST == 0 && size > survivors + survivors / 2 && sentinel.refersTo(null);
+            if (isDue || size == table.all.length) {
                 sweep();
             }
             standIn = new StandIn(object, hash);
@@ -61,28 +62,21 @@ public final class StandIns {
         return standIn;
     }
 
-    private boolean hasCollected() {
-        return sentinel.refersTo(null);
-    }
-
     /** It keeps room for as many as came since the last sweep, since as many will come before the next. */
     @DontInline
     private void sweep() {
         Table old = table;
         StandIn[] living = new StandIn[old.size];
         int count = 0;
-        boolean mayBeDead = hasCollected();
         for (int i = 0; i < old.size; i++) {
-            if (!mayBeDead || !old.all[i].refersTo(null)) {
+            if (!old.all[i].refersTo(null)) {
                 living[count++] = old.all[i];
             }
         }
         int room = Math.max(LEAST, Integer.highestOneBit(Math.max(2 * count, old.size) - 1) << 1);
         table = new Table(Arrays.copyOf(living, room), count);
-        if (mayBeDead) {
-            survivors = count;
-            sentinel = new WeakReference<>(new Object());
-        }
+        survivors = count;
+        sentinel = new WeakReference<>(new Object());
     }
 
     private static final class Table {
