@@ -14,8 +14,8 @@ import racewit.runtime.vm.Memory;
 /**
  * The accesses that need no record, of which hot code has millions. Each method gives the token for the access.
  *
- * <p>They are too long for the first compiler to inline, whose code counts its branches. The optimising one inlines them
- * where they are hot, and folds what is constant for the site.
+ * <p>They are too long for the first compiler to inline, whose code counts its branches. The optimising one inlines
+ * them where they are hot, and folds what is constant for the site.
  */
 final class FastPaths {
     private FastPaths() {
@@ -44,13 +44,14 @@ final class FastPaths {
 
     static Object element(Object array, int index, Site site, boolean writes) {
         LoggedThread thread = LoggedThread.current();
-        StandIn standIn = array != null && thread != null && thread.isQuickAt(site) ? thread.knownStandIn(array, site.id)
-                : null;
+        StandIn standIn = array != null && thread != null && thread.isQuickAt(site)
+                ? thread.knownStandIn(array, site.id) : null;
         int mark = standIn == null ? 0 : standIn.mark;
         if (mark < 0 && Ownership.skipsElement(thread, site, -mark, index, writes)) {
             return null;
         }
-        return mark > 0 ? sharedElement(thread, standIn, array, index, site) : Access.element(array, index, site, site.id);
+        return mark > 0 ? sharedElement(thread, standIn, array, index, site)
+                : Access.element(array, index, site, site.id);
     }
 
     /** Inlined, it would cost more to compile than it saves. */

@@ -19,6 +19,7 @@ import racewit.runtime.state.Card;
 import racewit.runtime.state.Cards;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Dealer;
+import racewit.runtime.state.ElementCells;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
 import racewit.runtime.state.Sites;
@@ -52,6 +53,7 @@ public final class StartHooks {
             Card.class, SmallHooks.class, Visits.class, StackBudget.class, Values.class, Scheduling.class,
             Scheduler.Waited.class, Console.class, Model.class, SystemCall.class, Cards.class, FastPaths.class,
             Stretch.class, Rereads.class, StandIn.class, StandIns.class, Dealer.class, Trail.class,
+            ElementCells.class,
         };
         for (Class<?> type : eager) {
             Memory.UNSAFE.ensureClassInitialized(type);

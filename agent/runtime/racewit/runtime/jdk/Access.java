@@ -194,8 +194,7 @@ public final class Access {
         log.keepCounting();
         Scheduling.before(thread, site, number, subject, part);
         subject.touch(thread, object, part);
-        return Agent.recording
-                && !(plain && Ownership.skip(thread, site, number, subject, (int) part, site.is(Traits.WRITES)));
+        return Agent.recording && !(plain && Ownership.skips(thread, site, number, subject, (int) part));
     }
 
     /** A plan must hear of the end of an access that is not logged. */

@@ -123,7 +123,7 @@ public final class Call {
         Scheduling.before(thread, site, visit, shadow,
                 operation instanceof MemoryOperation ? slot : Scheduler.ANY_SLOT);
         if (shadow != null) {
-            shadow.touch(thread, base);
+            shadow.touch(thread, base, slot);
         }
         outer = thread.call;
         thread.call = this;

@@ -329,7 +329,8 @@ public final class ContainerOperation implements Operation {
         int flags = call.thread.flagsAt(call.site)
                 | (call.state == Model.CONTAINER ? 0 : call.state == Model.UNKNOWN ? Flags.SILENT : Flags.VOLATILE);
         int visit = call.closingVisit();
-        if (!Agent.recording || Ownership.skip(call.thread, call.site, visit, call.shadow, ~flags, writes && !sets)) {
+        if (!Agent.recording
+                || Ownership.skipsCall(call.thread, call.site, visit, call.shadow, flags, writes && !sets)) {
             return false;
         }
         call.slot = partOf(call.binding.receiver, call.receiver, call.state == Model.CONTAINER ? call.base : null,

@@ -92,6 +92,7 @@ public final class RangeOperation implements Operation {
             return false;
         }
         call.about(main.array);
+        call.slot = main.from;
         Range other = written != null ? read : alsoRead;
         if (other != null && other.from < other.to) {
             Scheduling.get().alsoAbout(call.thread, other.array);
@@ -148,11 +149,11 @@ public final class RangeOperation implements Operation {
             }
             ProgramThread thread = call.thread;
             Shadow shadow = Shadows.of(array);
-            shadow.touch(thread, array);
+            shadow.touch(thread, array, from);
             int visit = call.closingVisit();
             boolean writes = kind == Records.WRITE;
             boolean isLeftOut = Agent.summarising && (to - from > MAX_OWNED_ELEMENTS || call.site.credit <= 0);
-            int card = isLeftOut ? Dealer.forWhole(thread, shadow, Card.WITH_TRAILS) : 0;
+            int card = isLeftOut ? Dealer.forWhole(thread, call.site, shadow, Card.WITH_TRAILS) : 0;
             if (card != 0) {
                 remember(thread, call.site, visit, card, writes);
                 return;

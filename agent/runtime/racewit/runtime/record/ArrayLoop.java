@@ -84,7 +84,8 @@ public final class ArrayLoop {
         }
         try {
             StandIn standIn = Agent.neverRecords() ? null : thread.standInOf(array, id);
-            int card = standIn == null || standIn.mark > 0 ? 0 : Ownership.cardOf(thread, site, standIn, Card.WITH_TRAILS);
+            int card = standIn == null || standIn.mark > 0 ? 0
+                    : Ownership.cardOf(thread, site, standIn, Card.WITH_TRAILS);
             if (standIn == null ? !thread.isFreeAt(site, trips) : card == 0 && !shares(site, standIn.shadow())) {
                 return false;
             }

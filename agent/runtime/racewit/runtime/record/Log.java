@@ -92,7 +92,8 @@ public final class Log {
         int kind = head & 0xff;
         if (synchronises(kind)) {
             endStretch();
-            if ((kind == Records.INITIALISE || kind == Records.TEST || kind == Records.FINISH) && thread.stretch != null) {
+            boolean changesScope = kind == Records.INITIALISE || kind == Records.TEST || kind == Records.FINISH;
+            if (changesScope && thread.stretch != null) {
                 thread.stretch.rereads.close(thread);
             }
             heldLocks += kind == Records.ACQUIRE ? object : kind == Records.RELEASE ? -object : 0;

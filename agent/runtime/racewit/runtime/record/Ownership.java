@@ -6,6 +6,7 @@ import racewit.runtime.state.Agent;
 import racewit.runtime.state.Card;
 import racewit.runtime.state.ClassInfo;
 import racewit.runtime.state.Dealer;
+import racewit.runtime.state.ElementCells;
 import racewit.runtime.state.Field;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Shadows;
@@ -40,7 +41,7 @@ public final class Ownership {
     public static boolean skipsElement(ThreadState thread, Site site, int card, int index, boolean writes) {
         boolean skips = isHotAndOwn(thread, site, card);
         if (skips) {
-            remember(thread, site, thread.visitBusily(site, 1), card, index, writes);
+            rememberElement(thread, site, thread.visitBusily(site, 1), card, index, writes);
         }
         return skips;
     }
@@ -62,9 +63,9 @@ public final class Ownership {
     /** Likewise, for an element. */
     @DontInline
     public static boolean takesElement(ThreadState thread, Site site, StandIn standIn, int index) {
-        int card = cardOf(thread, site, standIn, Card.FIELDS);
+        int card = cardOf(thread, site, standIn, Card.OF_ARRAY);
         if (card != 0) {
-            remember(thread, site, thread.visit(site), card, index, site.is(Traits.WRITES));
+            rememberElement(thread, site, thread.visit(site), card, index, site.is(Traits.WRITES));
         }
         return card != 0;
     }
@@ -77,32 +78,45 @@ public final class Ownership {
     /** The card on which an access to an object as a whole may be remembered, with so many bytes; or 0. */
     @ForceInline
     public static int cardOf(ThreadState thread, Site site, StandIn standIn, int bytes) {
-        return isHot(site) ? Dealer.forWhole(thread, standIn, bytes) : 0;
+        return isHot(site) ? Dealer.forWhole(thread, site, standIn, bytes) : 0;
     }
 
     /** Likewise. */
     public static int cardOf(ThreadState thread, Site site, Object object, ClassInfo info) {
         return info.shadowOffset == 0 ? cardOf(thread, site, thread.standInOf(object, site.id), Card.FIELDS)
-                : isHot(site) ? Dealer.forWhole(thread, Shadows.of(object, info), Card.FIELDS) : 0;
+                : isHot(site) ? Dealer.forWhole(thread, site, Shadows.of(object, info), Card.FIELDS) : 0;
     }
 
-    /** Whether this access need not be logged. If so, it has been noted on the shadow's card. */
-    public static boolean skip(ThreadState thread, Site site, int visit, Shadow shadow, int index, boolean writes) {
+    /** Whether an access to a field or an element need not be logged. If so, it has been noted on the card. */
+    public static boolean skips(ThreadState thread, Site site, int visit, Shadow shadow, int index) {
+        Field field = site.field;
+        int card = !isWarmedUp(thread, site, shadow) ? 0
+                : field == null ? Dealer.forWhole(thread, site, shadow, Card.OF_ARRAY)
+                : Dealer.forField(thread, field, shadow);
+        if (card != 0 && field == null) {
+            rememberElement(thread, site, visit, card, index, site.is(Traits.WRITES));
+        } else if (card != 0) {
+            fill(thread, site, visit, card, Card.cellsFor(thread, card, field), site.is(Traits.WRITES));
+        }
+        return card != 0;
+    }
+
+    /** Likewise, for a call to a JDK object, with the flags of its record. */
+    public static boolean skipsCall(ThreadState thread, Site site, int visit, Shadow shadow, int flags,
+            boolean writes) {
+        int card = isWarmedUp(thread, site, shadow) ? Dealer.forWhole(thread, site, shadow, Card.FIELDS) : 0;
+        if (card != 0) {
+            remember(thread, site, visit, card, ~flags, writes);
+        }
+        return card != 0;
+    }
+
+    /** Whether the thread owns the object, and the site is hot. If it is not, this access counts towards that. */
+    private static boolean isWarmedUp(ThreadState thread, Site site, Shadow shadow) {
         if (shadow.owner != thread.number || !Agent.summarising) {
             return false;
         }
-        if (site.credit > 0) {
-            site.credit--;
-            return false;
-        }
-        Field field = site.field;
-        int card = field == null ? Dealer.forWhole(thread, shadow, Card.FIELDS) : Dealer.forField(thread, field, shadow);
-        if (card != 0 && field == null) {
-            remember(thread, site, visit, card, index, writes);
-        } else if (card != 0) {
-            fill(thread, site, visit, card, Card.cellsFor(thread, card, field), writes);
-        }
-        return card != 0;
+        return site.credit <= 0 || site.credit-- <= 0;
     }
 
     /** Whether a loop's accesses to an array are not to be left out: it is shared, or others at this site have been. */
@@ -124,6 +138,20 @@ public final class Ownership {
     }
 
     @ForceInline
+    private static void rememberElement(ThreadState thread, Site site, int visit, int card, int index, boolean writes) {
+        remember(thread, site, visit, card, index, writes);
+        long cell = ElementCells.cellOf(card, index, writes);
+        if (cell != 0) {
+            Card.fill(cell, stepOf(site, visit), thread.progress);
+        }
+    }
+
+    @ForceInline
+    private static long stepOf(Site site, int visit) {
+        return (long) site.id << 32 | visit & 0xffff_ffffL;
+    }
+
+    @ForceInline
     private static boolean isHot(Site site) {
         return site.credit <= 0 && Agent.summarising;
     }
@@ -135,7 +163,7 @@ public final class Ownership {
 
     @ForceInline
     private static void fill(ThreadState thread, Site site, int visit, int card, int cells, boolean writes) {
-        Card.fill(card, cells, writes, (long) site.id << 32 | visit & 0xffff_ffffL, ++thread.progress);
+        Card.fill(Card.cellOf(card, cells, writes), stepOf(site, visit), ++thread.progress);
     }
 
     /** Counts so many accesses, and gives the thread's progress. The count must not carry into the high half. */

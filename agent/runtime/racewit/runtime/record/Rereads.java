@@ -19,8 +19,8 @@ import racewit.runtime.vm.Traits;
 /**
  * A thread's further reads of <em>constant</em> variables, which nobody has written since they were shared, or for a
  * long time. Its first read is ordered after all that came before, so the others matter only to a write that is yet to
- * come. For that, this footprint has the latest read by each instruction with each set of locks. It outlasts the thread's
- * synchronisations, and ends at the first such write.
+ * come. For that, this footprint has the latest read by each instruction with each set of locks. It outlasts the
+ * thread's synchronisations, and ends at the first such write.
  *
  * <p>It shares the lock of the thread's {@link Stretch}, and its way of being inside.
  */

@@ -4,6 +4,7 @@ import jdk.internal.vm.annotation.DontInline;
 import racewit.runtime.state.Agent;
 import racewit.runtime.state.Card;
 import racewit.runtime.state.ClassInfo;
+import racewit.runtime.state.ElementCells;
 import racewit.runtime.state.Field;
 import racewit.runtime.state.Shadow;
 import racewit.runtime.state.Site;
@@ -42,32 +43,37 @@ final class Sharing {
         }
         Object object = base != null ? base : shadow.object;
         Object whole = shadow.marked instanceof StandIn standIn ? standIn.get() : null;
-        boolean hasFields = whole == null || !whole.getClass().isArray();
-        noteLast(thread, Records.SKIPPED_READ, shadow, object, owner, hasFields ? -1 : index);
-        noteLast(thread, Records.SKIPPED_WRITE, shadow, object, owner, hasFields ? -1 : index);
-        for (int cell = Card.FIELDS; hasFields && cell < Card.size(card); cell += Card.CELL_BYTES) {
-            int kind = (cell - Card.FIELDS) % Card.PAIR_BYTES == 0 ? Records.SKIPPED_READ : Records.SKIPPED_WRITE;
-            note(thread, kind | Flags.SHARED, shadow, object, owner, Card.step(card, cell), Card.progress(card, cell),
-                    0);
+        boolean isArray = whole != null && whole.getClass().isArray();
+        for (int kind = Records.SKIPPED_READ; kind <= Records.SKIPPED_WRITE; kind++) {
+            boolean writes = kind == Records.SKIPPED_WRITE;
+            long last = Card.cellOf(card, Card.WHOLE, writes);
+            note(thread, kind, shadow, object, owner, Card.step(last), Card.progress(last), Card.index(card, writes));
+            if (isArray && index >= 0) {
+                noteElement(thread, kind, shadow, object, owner, index);
+            }
+            for (int cells = Card.FIELDS; !isArray && cells < Card.size(card); cells += Card.PAIR_BYTES) {
+                long cell = Card.cellOf(card, cells, writes);
+                note(thread, kind | Flags.SHARED, shadow, object, owner, Card.step(cell), Card.progress(cell), 0);
+            }
         }
     }
 
-    /**
-     * If the last access ended an array loop, or a bulk operation, then its access to the element that is wanted is
-     * known too.
-     */
-    private static void noteLast(LoggedThread thread, int kind, Shadow shadow, Object object, int owner, long index) {
+    /** The last access to the element that is wanted: by the loop or bulk operation that came last, or by itself. */
+    private static void noteElement(LoggedThread thread, int kind, Shadow shadow, Object array, int owner, long index) {
         boolean writes = kind == Records.SKIPPED_WRITE;
-        int cell = writes ? Card.WHOLE + Card.CELL_BYTES : Card.WHOLE;
-        long step = Card.step(shadow.card, cell);
-        long progress = Card.progress(shadow.card, cell);
-        note(thread, kind, shadow, object, owner, step, progress, Card.index(shadow.card, writes));
-        long back = index < 0 ? 0 : Trail.tripsBack(shadow.card, writes, progress, index);
-        long accesses = back == 0 ? 0 : back * Trail.accesses(shadow.card, writes);
+        int card = shadow.card;
+        long last = Card.cellOf(card, Card.WHOLE, writes);
+        long step = Card.step(last);
+        long progress = Card.progress(last);
+        long back = Trail.tripsBack(card, writes, progress, index);
+        long accesses = back == 0 ? 0 : back * Trail.accesses(card, writes);
+        long own = ElementCells.cellOf(card, index, writes);
         if (back > 0 && accesses == 0) {
-            note(thread, kind, shadow, object, owner, step, progress, index);
+            note(thread, kind, shadow, array, owner, step, progress, index);
         } else if (back > 0 && accesses < (int) progress && back < (step & 0xffff_ffffL)) {
-            note(thread, kind, shadow, object, owner, step - back, progress - accesses, index);
+            note(thread, kind, shadow, array, owner, step - back, progress - accesses, index);
+        } else if (own != 0 && index != Card.index(card, writes)) {
+            note(thread, kind, shadow, array, owner, Card.step(own), Card.progress(own), index);
         }
     }
 
@@ -78,6 +84,7 @@ final class Sharing {
             return;
         }
         site.credit = Math.max(site.credit, Site.WARM_UP);
+        site.cellCredit = ElementCells.CREDIT;
         int head = kind | (site.is(Traits.SILENT) ? Flags.SILENT : 0);
         long position = progress >>> 32;
         long slot = index;
@@ -90,11 +97,15 @@ final class Sharing {
             Object base = field.isStatic ? field.declaring.type() : object;
             slot = field.offset;
             name = field.nameId();
-            boolean isOverwritten = Card.progress(shadow.card, field.cells + Card.CELL_BYTES) > progress;
+            boolean isOverwritten = field.cells < Card.size(shadow.card)
+                    && Card.progress(Card.cellOf(shadow.card, field.cells, true)) > progress;
             value = base == null || isOverwritten ? Log.UNKNOWN : Values.read(base, slot, field.type);
         } else if (info != null && info.elementType != 0 && slot >= 0) {
             name = info.nameId();
-            value = slot < Memory.lengthOf(object) ? info.readElement(object, slot) : 0;
+            // A loop or a bulk operation may have written it since, and left no cell.
+            boolean mayBeOverwritten = Card.size(shadow.card) >= Card.WITH_TRAILS
+                    && Card.progress(Card.cellOf(shadow.card, Card.WHOLE, true)) > progress;
+            value = mayBeOverwritten || slot >= Memory.lengthOf(object) ? Log.UNKNOWN : info.readElement(object, slot);
         } else {
             // A JDK object, or a range of an array that was too long to log: the index holds the access's flags.
             origin |= NoteFields.OF_OBJECT;

@@ -90,8 +90,8 @@ public final class Stretch {
     }
 
     /**
-     * The fast path for a {@link Familiar} variable, where the thread {@linkplain ThreadState#isQuickAt is quick}. Gives
-     * whether its stretch has taken the access. The thread must then {@link #leave} after that.
+     * The fast path for a {@link Familiar} variable, where the thread {@linkplain ThreadState#isQuickAt is quick}.
+     * Gives whether its stretch has taken the access. The thread must then {@link #leave} after that.
      */
     @ForceInline
     public static boolean takesFamiliar(LoggedThread thread, Site site, long variable) {
@@ -283,8 +283,8 @@ public final class Stretch {
         int start = index & -BLOCK;
         int length = Memory.lengthOf(array);
         int name = ClassInfo.of(array.getClass()).nameId();
-        return claims(shadow, length, index, head) ? add(site, shadow, start, head, name, Math.min(BLOCK, length - start))
-                : 0;
+        int cells = Math.min(BLOCK, length - start);
+        return claims(shadow, length, index, head) ? add(site, shadow, start, head, name, cells) : 0;
     }
 
     @ForceInline

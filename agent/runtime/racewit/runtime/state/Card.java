@@ -8,8 +8,8 @@ import racewit.runtime.vm.Memory;
  * An owned object's last unlogged accesses. It lies outside the heap, among the {@link Cards}, and is known by its
  * number there. 0 is no card.
  *
- * <p>A <em>cell</em> is a step and then a {@linkplain ThreadState#progress progress}. The first two cells are for a read
- * and a write of the object as a whole, and each field may have two more.
+ * <p>A <em>cell</em> is a step and then a {@linkplain ThreadState#progress progress}. The first two cells are for a
+ * read and a write of the object as a whole, and each field may have two more.
  */
 public final class Card {
     public static final int CELL_BYTES = 2 * Long.BYTES;
@@ -17,8 +17,9 @@ public final class Card {
     /** Where the cells of the whole begin, and those of the fields. */
     public static final int WHOLE = 2 * Long.BYTES;
     public static final int FIELDS = WHOLE + PAIR_BYTES;
-    /** The size of an array's card that has two {@link Trail}s in place of fields. */
-    public static final int WITH_TRAILS = FIELDS + 2 * Trail.BYTES;
+    /** In place of fields, an array's card has the way to its {@link ElementCells}, and may have two {@link Trail}s. */
+    public static final int OF_ARRAY = FIELDS + 2 * Long.BYTES;
+    public static final int WITH_TRAILS = OF_ARRAY + 2 * Trail.BYTES;
 
     private static final int OWNER = 0;
     /**
@@ -71,21 +72,25 @@ public final class Card {
         return shape == thread.position() ? WHOLE : field.cells < -shape ? field.cells : 0;
     }
 
-    /** Fills the first or the second of two cells. */
+    /** The address of the first or the second of two cells. */
     @ForceInline
-    public static void fill(int card, int cells, boolean writes, long step, long progress) {
-        long cell = address(card, writes ? cells + CELL_BYTES : cells);
+    public static long cellOf(int card, int cells, boolean writes) {
+        return address(card, writes ? cells + CELL_BYTES : cells);
+    }
+
+    @ForceInline
+    public static void fill(long cell, long step, long progress) {
         Memory.UNSAFE.putLong(null, cell, step);
         Memory.UNSAFE.putLong(null, cell + Long.BYTES, progress);
     }
 
-    public static long step(int card, int cell) {
-        return Memory.UNSAFE.getLong(null, address(card, cell));
+    /** 0 if the cell is empty. */
+    public static long step(long cell) {
+        return Memory.UNSAFE.getLong(null, cell);
     }
 
-    /** 0 if the card has no such cell. */
-    public static long progress(int card, int cell) {
-        return cell < size(card) ? Memory.UNSAFE.getLong(null, address(card, cell + Long.BYTES)) : 0;
+    public static long progress(long cell) {
+        return Memory.UNSAFE.getLong(null, cell + Long.BYTES);
     }
 
     @ForceInline

@@ -40,23 +40,37 @@ public final class Dealer {
     }
 
     /** For an array or a JDK object, with so many bytes. */
-    public static int forWhole(ThreadState thread, StandIn standIn, int bytes) {
+    public static int forWhole(ThreadState thread, Site site, StandIn standIn, int bytes) {
         Object held = standIn.held;
         int card = -standIn.mark;
         if (card > 0 && Card.owner(card) == thread.number && Card.size(card) >= bytes) {
             return card;
         }
         if (held instanceof Shadow shadow) {
-            return forWhole(thread, shadow, bytes);
+            return forWhole(thread, site, shadow, bytes);
         }
-        return card < 0 || card > 0 && Card.owner(card) != thread.number ? 0
-                : replace(thread, standIn, StandIn.HELD, held, card, Card.enlarged(thread, card, bytes));
+        if (card < 0 || card > 0 && Card.owner(card) != thread.number) {
+            return 0;
+        }
+        int fresh = replace(thread, standIn, StandIn.HELD, held, card, Card.enlarged(thread, card, bytes));
+        return card == 0 ? withCells(site, standIn, fresh) : fresh;
     }
 
     /** Likewise. */
-    public static int forWhole(ThreadState thread, Shadow shadow, int bytes) {
+    public static int forWhole(ThreadState thread, Site site, Shadow shadow, int bytes) {
         int card = shadow.card;
-        return shadow.owner != thread.number ? 0 : Card.size(card) >= bytes ? card : enlarge(thread, shadow, bytes);
+        if (shadow.owner != thread.number || Card.size(card) >= bytes) {
+            return shadow.owner == thread.number ? card : 0;
+        }
+        int fresh = enlarge(thread, shadow, bytes);
+        return card == 0 && shadow.marked instanceof StandIn standIn ? withCells(site, standIn, fresh) : fresh;
+    }
+
+    private static int withCells(Site site, StandIn standIn, int card) {
+        if (card != 0 && site.cellCredit > 0) {
+            ElementCells.offer(site, standIn, card);
+        }
+        return card;
     }
 
     /** Another thread that comes between makes a shadow, which must then keep the card. */

@@ -6,9 +6,9 @@ import racewit.runtime.vm.Memory;
 /**
  * Finds an object's shadow: in the field that the agent added to its class, or else in its {@link StandIn}.
  *
- * <p>A second field, the <em>mark</em>, has all that the fast paths need. It is minus the object's {@link Card} while one
- * thread owns it, and its id once it is shared. An object that only its owner's hot code has touched has no shadow, and
- * holds its card's token in place of one.
+ * <p>A second field, the <em>mark</em>, has all that the fast paths need. It is minus the object's {@link Card} while
+ * one thread owns it, and its id once it is shared. An object that only its owner's hot code has touched has no shadow,
+ * and holds its card's token in place of one.
  */
 public final class Shadows {
     /** The mark of a shared object whose id does not fit. */

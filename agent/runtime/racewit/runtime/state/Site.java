@@ -40,6 +40,8 @@ public final class Site {
     public int credit = WARM_UP;
     /** Likewise, for those to shared objects in long stretches. */
     public int sharedCredit = WARM_UP;
+    /** Likewise, for how many more elements of owned arrays it gives {@link ElementCells}. */
+    public int cellCredit = ElementCells.CREDIT;
     /** Whether the scheduler must hear of every visit, by whichever thread. */
     public boolean isWatched;
 

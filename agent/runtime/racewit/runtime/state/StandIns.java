@@ -9,9 +9,9 @@ import racewit.runtime.vm.Memory;
 /**
  * A stripe of the table of {@link StandIn}s. Readers take no lock; one that misses looks again under the lock.
  *
- * <p>Most objects die young, and the collector must not pay much for them. So the stand-ins lie in the order in which they
- * came, the index has only numbers, and the dead go soon after a collection. A queue would give the JVM's reference
- * handler work for each.
+ * <p>Most objects die young, and the collector must not pay much for them. So the stand-ins lie in the order in which
+ * they came, the index has only numbers, and the dead go soon after a collection. A queue would give the JVM's
+ * reference handler work for each.
  */
 public final class StandIns {
     private static final int STRIPE_BITS = 5;

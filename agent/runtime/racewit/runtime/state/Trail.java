@@ -42,6 +42,6 @@ public final class Trail {
     }
 
     private static long address(int card, boolean writes) {
-        return Card.address(card, writes ? Card.FIELDS + BYTES : Card.FIELDS);
+        return Card.address(card, writes ? Card.OF_ARRAY + BYTES : Card.OF_ARRAY);
     }
 }
