@@ -260,7 +260,12 @@ public final class Hooks {
     }
 
     public static Object range(Object first, Object second, int i, int j, int k, int id) {
-        return RangeOperation.begin(first, second, i, j, k, id);
+        try {
+            return RangeOperation.begin(first, second, i, j, k, id);
+        } catch (OutOfMemoryError exhausted) {
+            Agent.giveUp();
+            return null;
+        }
     }
 
     public static void returned(Object token) {

@@ -41,9 +41,8 @@ final class Sharing {
         if (card == 0) {
             return;
         }
-        Object object = base != null ? base : shadow.object;
-        Object whole = shadow.marked instanceof StandIn standIn ? standIn.get() : null;
-        boolean isArray = whole != null && whole.getClass().isArray();
+        Object object = shadow.marked instanceof StandIn standIn ? standIn.get() : base != null ? base : shadow.object;
+        boolean isArray = object != null && object.getClass().isArray();
         for (int kind = Records.SKIPPED_READ; kind <= Records.SKIPPED_WRITE; kind++) {
             boolean writes = kind == Records.SKIPPED_WRITE;
             long last = Card.cellOf(card, Card.WHOLE, writes);
@@ -100,14 +99,16 @@ final class Sharing {
             boolean isOverwritten = field.cells < Card.size(shadow.card)
                     && Card.progress(Card.cellOf(shadow.card, field.cells, true)) > progress;
             value = base == null || isOverwritten ? Log.UNKNOWN : Values.read(base, slot, field.type);
-        } else if (info != null && info.elementType != 0 && slot >= 0) {
+        } else if (info != null && info.elementType != 0) {
+            // An access out of bounds is one that no other can meet.
+            slot = index < 0 ? Memory.lengthOf(object) : index;
             name = info.nameId();
             // A loop or a bulk operation may have written it since, and left no cell.
             boolean mayBeOverwritten = Card.size(shadow.card) >= Card.WITH_TRAILS
                     && Card.progress(Card.cellOf(shadow.card, Card.WHOLE, true)) > progress;
             value = mayBeOverwritten || slot >= Memory.lengthOf(object) ? Log.UNKNOWN : info.readElement(object, slot);
         } else {
-            // A JDK object, or a range of an array that was too long to log: the index holds the access's flags.
+            // A JDK object: the index holds the access's flags.
             origin |= NoteFields.OF_OBJECT;
             head |= (int) ~slot;
             name = info == null ? 0 : shadow.containerName(info);
