@@ -12,7 +12,7 @@ use parking_lot::{Mutex, RwLock};
 use racewit_trace::launch::AgentOptions;
 use racewit_trace::recorded::Chunk;
 use racewit_trace::witness::Witness;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::instrument::{Instrumented, Scope, Treatment};
 use crate::junit::Notes;
@@ -34,8 +34,10 @@ pub struct Session {
     pub exploration: Option<Exploration>,
     /// The binary names of the classes that have an instrumented initialiser.
     pub initialisers: RwLock<FxHashSet<String>>,
-    /// Likewise, those that have a field for their objects' shadows.
-    pub shadowed: RwLock<FxHashSet<String>>,
+    /// Likewise, those that have a field for their objects' shadows, each with whether they have a mark too.
+    pub shadowed: RwLock<FxHashMap<String, bool>>,
+    /// In internal form: those whose objects' fields another class accesses.
+    field_owners: RwLock<FxHashSet<String>>,
     exclusions: Mutex<Exclusions>,
     pub notes: Notes,
     pub children: Children,
@@ -84,6 +86,7 @@ impl Session {
             awaits_hang,
             is_steered,
             shadowed: RwLock::default(),
+            field_owners: RwLock::default(),
             exclusions: Mutex::new(exclusions),
             recorder,
             plan: Mutex::new(plan),
@@ -95,14 +98,21 @@ impl Session {
         }))
     }
 
+    /// Whether a class is to have a mark, if that is settled. One that is rewritten again must get the same fields.
+    pub fn is_marked(&self, class: &str) -> Option<bool> {
+        let earlier = self.shadowed.read().get(&class.replace('/', ".")).copied();
+        earlier.or_else(|| self.field_owners.read().contains(class).then_some(true))
+    }
+
     /// Notes what the rewriting of a class found.
     pub fn add_class(&self, class: &Instrumented) {
         if class.has_initialiser {
             self.initialisers.write().insert(class.name.replace('/', "."));
         }
         if class.has_shadow {
-            self.shadowed.write().insert(class.name.replace('/', "."));
+            self.shadowed.write().insert(class.name.replace('/', "."), class.has_mark);
         }
+        self.field_owners.write().extend(class.field_owners.iter().cloned());
         if class.is_checked {
             self.recorder.count_class();
         }

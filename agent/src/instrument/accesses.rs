@@ -33,6 +33,9 @@ pub(super) fn hook_field(
     if !affordable || unborn || name.starts_with("$jacoco") || is_static && is_jdk(&owner) && !(traced && is_own) {
         return Ok(());
     }
+    if !is_static && !is_own && !method.class.field_owners.contains(&owner) {
+        method.class.field_owners.insert(owner.clone());
+    }
     let (kind, target) = (Type::of(&descriptor), Target { owner, name, descriptor });
     if is_static && !traced && !(is_own && method.member.name == "<clinit>") {
         let site = method.site(index, "use", target.clone(), traits::STATIC);

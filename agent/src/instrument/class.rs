@@ -1,5 +1,7 @@
 //! What the rewriting of a class takes and gives.
 
+use rustc_hash::FxHashSet;
+
 use crate::sites::Site;
 
 /// A rewritten class.
@@ -13,6 +15,9 @@ pub struct Instrumented {
     pub is_checked: bool,
     pub has_initialiser: bool,
     pub has_shadow: bool,
+    pub has_mark: bool,
+    /// The other classes whose objects' fields it accesses, in internal form.
+    pub field_owners: FxHashSet<String>,
     /// Whether it has objects of its own, and all their fields are final.
     pub is_immutable: bool,
     /// What is annotated, and with which of the annotations that accept races.

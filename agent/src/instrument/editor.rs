@@ -30,6 +30,7 @@ pub(super) struct ClassEditor<'a> {
     pub treatment: Treatment,
     pub host: Option<Host>,
     pub omissions: Vec<String>,
+    pub field_owners: FxHashSet<String>,
     name: Arc<str>,
     file: Arc<str>,
     first_site: u32,
@@ -61,8 +62,8 @@ impl<'a> ClassEditor<'a> {
     pub fn new(class: ClassFile<'a>, treatment: Treatment, first_site: u32, host: Option<Host>) -> Self {
         let name = host.as_ref().map_or(class.name(), |host| &host.class).into();
         let file = host.as_ref().map_or(class.source_file().unwrap_or_default(), |host| &host.file).into();
-        let (omissions, sites, targets) = Default::default();
-        Self { class, treatment, host, omissions, name, file, first_site, sites, targets }
+        let (omissions, field_owners, sites, targets) = Default::default();
+        Self { class, treatment, host, omissions, field_owners, name, file, first_site, sites, targets }
     }
 
     /// Edits one method. If that fails, the class stays as it was.
@@ -98,14 +99,6 @@ impl<'a> ClassEditor<'a> {
         editor.commit()
     }
 
-    /// Adds the fields for an object's shadow and mark. Serialisation ignores them, and a patch hides them from
-    /// reflection.
-    pub fn add_shadow_fields(&mut self) -> Result<(), Error> {
-        let flags = access::PRIVATE | access::TRANSIENT | access::SYNTHETIC;
-        self.class.add_field(flags, SHADOW_FIELD, "Ljava/lang/Object;")?;
-        self.class.add_field(flags, MARK_FIELD, "I")
-    }
-
     /// Whether any of its methods has a hook with a site.
     pub fn has_sites(&self) -> bool {
         !self.sites.is_empty()
@@ -119,10 +112,12 @@ impl<'a> ClassEditor<'a> {
             is_checked: self.treatment == Treatment::Checked,
             has_initialiser: program && self.class.methods().iter().any(|method| method.name == "<clinit>"),
             has_shadow: self.class.fields().iter().any(|field| field.name == SHADOW_FIELD),
+            has_mark: self.class.fields().iter().any(|field| field.name == MARK_FIELD),
             is_immutable: program && self.is_immutable(),
             annotations: if program { self.accepting_annotations() } else { Vec::new() },
             sites: self.sites,
             omissions: self.omissions,
+            field_owners: self.field_owners,
         })
     }
 

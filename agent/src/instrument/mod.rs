@@ -6,6 +6,7 @@ mod calls;
 mod class;
 mod collections;
 mod editor;
+mod fields;
 mod indirect;
 mod jdk;
 mod loops;
@@ -46,8 +47,14 @@ pub fn is_proxy(class: &str, bytes: &[u8]) -> bool {
         && ClassFile::parse(bytes).is_ok_and(|it| it.super_name() == Some("java/lang/reflect/Proxy"))
 }
 
-/// Rewrites a class, numbering its sites from `first_site`.
-pub fn instrument(bytes: &[u8], treatment: Treatment, first_site: u32) -> Result<Instrumented, Error> {
+/// Rewrites a class, numbering its sites from `first_site`. `marked` says whether its objects get a
+/// [mark](fields), if that is settled.
+pub fn instrument(
+    bytes: &[u8],
+    treatment: Treatment,
+    first_site: u32,
+    marked: Option<bool>,
+) -> Result<Instrumented, Error> {
     let mut editor = ClassEditor::new(ClassFile::parse(bytes)?, treatment, first_site, None);
     if matches!(treatment, Treatment::Patched | Treatment::Synchronisation) {
         jdk::instrument_all(&mut editor)?;
@@ -65,7 +72,8 @@ pub fn instrument(bytes: &[u8], treatment: Treatment, first_site: u32) -> Result
     let extends_jdk = class.super_name().is_some_and(|parent| may_be_jdk(parent) && parent != "java/lang/Record");
     let has_shadow = class.fields().iter().any(|field| field.name == SHADOW_FIELD);
     if is_known && extends_jdk && !has_shadow && class.access() & access::INTERFACE == 0 {
-        editor.add_shadow_fields()?;
+        fields::add_shadow(&mut editor.class)?;
+        fields::add_mark(&mut editor.class, if treatment.is_of_jdk() { Some(false) } else { marked })?;
     }
     // A debugger or another agent may hand back a class that has been rewritten already.
     if !has_shadow {

@@ -187,7 +187,11 @@ pub(super) fn add_fields(editor: &mut ClassEditor<'_>, wants_shadow: bool) -> Re
     if let Some([_, field, state]) = WITH_STATE.iter().find(|[name, ..]| *name == class) {
         editor.class.add_field(access::TRANSIENT | access::SYNTHETIC, field, state)?;
     }
-    if wants_shadow || WITH_SHADOW.contains(&class.as_str()) { editor.add_shadow_fields() } else { Ok(()) }
+    if wants_shadow || WITH_SHADOW.contains(&class.as_str()) {
+        super::fields::add_shadow(&mut editor.class)
+    } else {
+        Ok(())
+    }
 }
 
 /// One class's patches, each with whether it has found its place.

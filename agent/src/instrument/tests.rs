@@ -48,7 +48,7 @@ fn rewrite_all(folder: &Path, names: &mut Vec<String>) {
         if path.is_dir() {
             rewrite_all(&path, names);
         } else if path.extension().is_some_and(|extension| extension == "class") {
-            let class = instrument(&fs::read(&path).unwrap(), Treatment::Checked, 1).unwrap();
+            let class = instrument(&fs::read(&path).unwrap(), Treatment::Checked, 1, None).unwrap();
             names.push(class.name.replace('/', "."));
             fs::write(path, class.bytes).unwrap();
         }

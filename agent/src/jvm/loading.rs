@@ -49,7 +49,8 @@ pub fn transform(env: Option<Env>, loader: Object, name: Option<&str>, bytes: &[
     if !instrument::concerns(name, treatment, IS_BOOTING.load(Ordering::Relaxed)) {
         return None;
     }
-    let rewritten = rewrite(env, loader, name, bytes, |first| instrument::instrument(bytes, treatment, first))?;
+    let marked = session()?.is_marked(name);
+    let rewritten = rewrite(env, loader, name, bytes, |first| instrument::instrument(bytes, treatment, first, marked))?;
     follow(&rewritten, treatment, None).or(Some(rewritten))
 }
 

@@ -158,7 +158,11 @@ natives! {
     IS_FRAMEWORK => |env, _, name: Object| -> bool { Some(is_framework(&env.text(name))) }
     HAS_SHADOW_FIELD => |env, session, name: Object| -> bool {
         let name = env.text(name);
-        Some(session.shadowed.read().contains(&name))
+        Some(session.shadowed.read().contains_key(&name))
+    }
+    HAS_MARK_FIELD => |env, session, name: Object| -> bool {
+        let name = env.text(name);
+        session.shadowed.read().get(&name).copied()
     }
     ROOMY_STACK => |_, _, size: u64| -> u64 { Some(flags::roomy_stack(size)) }
     RAN_OUT => |_, _, of_stack: u8| -> () {

@@ -34,7 +34,7 @@ fn rewrite_all(folder: &Path, names: &mut Vec<String>, notes: &mut Notes) {
         if path.is_dir() {
             rewrite_all(&path, names, notes);
         } else if path.extension().is_some_and(|extension| extension == "class") {
-            let recorded = instrument(&fs::read(&path).unwrap(), Treatment::Checked, 1).unwrap();
+            let recorded = instrument(&fs::read(&path).unwrap(), Treatment::Checked, 1, None).unwrap();
             names.push(recorded.name.replace('/', "."));
             fs::write(path, follow(&recorded.bytes, None, notes).unwrap()).unwrap();
         }

@@ -58,9 +58,12 @@ public final class ClassInfo {
         synchronises = type == Thread.class || name.startsWith("java.util.concurrent.")
                 || parent != null && parent.synchronises;
         boolean inherits = parent != null && parent.shadowOffset > 0;
-        shadowOffset = inherits ? parent.shadowOffset : ownShadowOffset(type);
-        markOffset = inherits ? parent.markOffset
-                : shadowOffset == 0 ? 0 : Memory.UNSAFE.objectFieldOffset(type, Names.MARK_FIELD);
+        // To ask for a field that is missing throws an InternalError, at which the JVM forgets the thread's scoped
+        // values. So that must be rare.
+        shadowOffset = inherits ? parent.shadowOffset
+                : Native.hasShadowField(type.getName()) ? offsetOf(type, Names.SHADOW_FIELD) : 0;
+        markOffset = inherits && parent.markOffset > 0 ? parent.markOffset
+                : shadowOffset > 0 && Native.hasMarkField(type.getName()) ? offsetOf(type, Names.MARK_FIELD) : 0;
         usesMark = markOffset > 0 && !Cloneable.class.isAssignableFrom(type);
         elementType = type.isArray() ? type.getComponentType().descriptorString().charAt(0) : 0;
         elementBase = type.isArray() ? Native.arrayBase(type) : 0;
@@ -94,13 +97,9 @@ public final class ClassInfo {
         return full.substring(0, lambda >= 0 ? lambda + LAMBDA.length() : full.indexOf('/'));
     }
 
-    private static long ownShadowOffset(Class<?> type) {
-        // A miss throws an InternalError, at which the JVM forgets the thread's scoped values. So it must be rare.
-        if (type.isArray() || !Native.hasShadowField(type.getName())) {
-            return 0;
-        }
+    private static long offsetOf(Class<?> type, String addedField) {
         try {
-            return Memory.UNSAFE.objectFieldOffset(type, Names.SHADOW_FIELD);
+            return Memory.UNSAFE.objectFieldOffset(type, addedField);
         } catch (InternalError absent) {
             return 0;
         }

@@ -83,7 +83,7 @@ public final class Shadows {
 
     /** The id of an object that has the agent's fields. */
     static long idOf(Object object, ClassInfo info) {
-        int mark = Memory.UNSAFE.getInt(object, info.markOffset);
+        int mark = info.usesMark ? Memory.UNSAFE.getInt(object, info.markOffset) : 0;
         return mark > 0 && mark != NO_ID ? mark : inField(object, info.shadowOffset).id;
     }
 }

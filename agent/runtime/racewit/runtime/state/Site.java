@@ -171,7 +171,8 @@ public final class Site {
             statics = field.declaring.statics();
         }
         if (markOffset == 0) {
-            markOffset = offset == 0 || field.isVolatile ? -1 : field.declaring.markOffset;
+            markOffset = offset == 0 || field.isVolatile || field.declaring.markOffset == 0 ? -1
+                    : field.declaring.markOffset;
         }
     }
 }

@@ -58,8 +58,11 @@ public final class Native {
     /** That of the file or the folder at a path; 0 if there is none. */
     public static native long channelAt(String path);
 
-    /** Whether the agent has added its field to a class of this name. */
+    /** Whether the agent has added the field for a shadow to a class of this name. */
     public static native boolean hasShadowField(String name);
+
+    /** Likewise, for a mark. */
+    public static native boolean hasMarkField(String name);
 
     /** The size of stack that a thread needs under the agent, for one of this size without it. */
     public static native long roomyStack(long size);
