@@ -24,7 +24,8 @@ public class BorrowedOffsets {
             }
         }
         Field hash = String.class.getDeclaredField("hash");
-        unsafe.putBoolean(hash, unsafe.objectFieldOffset(LikeAccessibleObject.class.getDeclaredField("override")), true);
+        long override = unsafe.objectFieldOffset(LikeAccessibleObject.class.getDeclaredField("override"));
+        unsafe.putBoolean(hash, override, true);
         System.out.println(hash.getInt(new String(new char[] {'a'})));
     }
 }
