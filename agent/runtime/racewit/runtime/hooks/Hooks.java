@@ -49,7 +49,6 @@ public final class Hooks {
         return field(object, id, true);
     }
 
-    @ForceInline
     private static Object field(Object object, int id, boolean writes) {
         Site site = siteIfKnown(id);
         if (site != null && site.ignored) {
@@ -61,7 +60,6 @@ public final class Hooks {
         return site != null && site.field != null && FastPaths.onlyCounts(site) ? null : Access.field(object, site, id);
     }
 
-    @ForceInline
     public static Object staticField(int id) {
         Site site = siteIfKnown(id);
         if (site != null && site.ignored) {
@@ -81,7 +79,6 @@ public final class Hooks {
         return element(array, index, id, true);
     }
 
-    @ForceInline
     private static Object element(Object array, int index, int id, boolean writes) {
         Site site = siteIfKnown(id);
         if (site != null && !Agent.neverRecords()) {
